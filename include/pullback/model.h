@@ -1,0 +1,81 @@
+// A model is a loaded scene. It never changes, and any number of threads may share it.
+#ifndef PULLBACK_MODEL_H
+#define PULLBACK_MODEL_H
+
+#include "pullback/common.h"
+
+PB_BEGIN
+
+typedef struct pb_model pb_model;
+
+// A field's number in its model, from 0 to pb_model_field_count() - 1.
+typedef int pb_field;
+
+typedef enum {
+    PB_STATE = 0,     // carried from step to step
+    PB_INPUT = 1,     // given for each step
+    PB_PARAMETER = 2, // constant in a rollout
+    PB_OUTPUT = 3     // computed from the state and the current inputs
+} pb_role;
+
+// A named array of doubles, in row-major order. The model owns this struct, which may grow.
+typedef struct {
+    const char *name;
+    pb_role role;
+    int rank;
+    size_t shape[4];
+    size_t length; // the product of the shape
+    const char *unit;
+    double lower, upper;       // of every entry; infinite where there is no bound
+    const char *const *labels; // one for each entry of the first axis
+} pb_field_info;
+
+// Replaces an attribute of the scene's <option> or <flag>, such as {"timestep", "0.002"}.
+typedef struct {
+    const char *name;
+    const char *value;
+} pb_override;
+
+typedef struct {
+    size_t size;
+    const pb_override *overrides;
+    size_t override_count;
+    bool lenient;     // physics that is not implemented gives a warning, not an error
+    const char *text; // the scene itself; the path then only names it and anchors its includes
+} pb_load_options;
+
+PB_API pb_model *pb_model_load(const char *path, const pb_load_options *options, pb_error *error);
+
+// Free a model after everything that was made from it.
+PB_API void pb_model_free(pb_model *model);
+
+PB_API const char *pb_model_name(const pb_model *model);
+
+// The length of one step [s], and the number of equal substeps in it.
+PB_API double pb_model_timestep(const pb_model *model);
+PB_API int pb_model_substeps(const pb_model *model);
+
+// What loading repaired, replaced or passed over, from index 0; NULL after the last.
+PB_API const char *pb_model_warning(const pb_model *model, int index);
+
+PB_API int pb_model_field_count(const pb_model *model);
+
+// Returns -1 if there is no such field.
+PB_API pb_field pb_model_field(const pb_model *model, const char *name, pb_error *error);
+
+// Returns NULL if there is no such field.
+PB_API const pb_field_info *pb_model_field_info(const pb_model *model, pb_field field);
+
+// The names of the scene's keyframes, from index 0; NULL after the last.
+PB_API const char *pb_model_keyframe(const pb_model *model, int index);
+
+// Reads a field's values in the file: at a keyframe, or at the start if `keyframe` is NULL.
+PB_API pb_status pb_model_get(const pb_model *model, const char *keyframe, pb_field field,
+                              double *values, size_t length, pb_error *error);
+
+// The number of doubles in a whole state, hidden parts included. See pb_sim_save.
+PB_API size_t pb_model_state_length(const pb_model *model);
+
+PB_END
+
+#endif

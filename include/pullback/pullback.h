@@ -1,0 +1,11 @@
+// pullback: differentiable physics. This header brings in the whole public interface.
+#ifndef PULLBACK_PULLBACK_H
+#define PULLBACK_PULLBACK_H
+
+#include "pullback/common.h"
+#include "pullback/model.h"
+#include "pullback/rollout.h"
+#include "pullback/sim.h"
+#include "pullback/tape.h"
+
+#endif

@@ -1,0 +1,48 @@
+project('pullback', 'c',
+  version: '0.1.0',
+  license: 'Apache-2.0',
+  meson_version: '>=1.0',
+  default_options: ['c_std=c11', 'buildtype=release', 'warning_level=2'],
+)
+
+cc = meson.get_compiler('c')
+
+# Results must not depend on where the compiler inlines a formula, so it may not fuse or reorder
+# floating-point operations. Nothing reads errno after a maths call.
+compile_args = ['-D_GNU_SOURCE', '-ffp-contract=off', '-fno-math-errno']
+compile_args += cc.get_supported_arguments('-Wshadow', '-Wvla', '-Wstrict-prototypes', '-Wno-psabi')
+if get_option('target') == 'native'
+  compile_args += cc.first_supported_argument('-march=native', '-mcpu=native')
+elif get_option('target') != 'portable'
+  compile_args += '-march=' + get_option('target')
+endif
+add_project_arguments(compile_args, language: 'c')
+
+public_includes = include_directories('include')
+internal_includes = [public_includes, include_directories('.')]
+
+math = cc.find_library('m')
+dependencies = [math, dependency('openmp'), dependency('openblas'), dependency('lapacke')]
+foreach name : ['libxml-2.0', 'libzip']
+  dependencies += dependency(name, include_type: 'system')
+endforeach
+
+sources = []
+subdir('src')
+subdir('adjoint')
+
+# Every object, internal symbols included: for the tools and the tests.
+internal_library = static_library('pullback_internal', sources,
+  c_args: '-DPULLBACK_VERSION="@0@"'.format(meson.project_version()),
+  include_directories: internal_includes,
+  dependencies: dependencies,
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)
+internal_dep = declare_dependency(
+  link_with: internal_library,
+  include_directories: internal_includes,
+  dependencies: dependencies,
+)
+
+subdir('tests')

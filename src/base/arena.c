@@ -1,0 +1,124 @@
+#include "src/base/arena.h"
+
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { FIRST_CHUNK = 16 << 10, DEFAULT_CHUNK_LIMIT = 1 << 20, FIRST_LIST_CAPACITY = 16 };
+
+struct arena_chunk {
+    arena_chunk *next;
+    size_t capacity;
+    _Alignas(ARENA_ALIGNMENT) char bytes[];
+};
+
+static arena_chunk *chunk_new(const arena *memory, size_t footprint)
+{
+    const size_t limit = memory->chunk_limit ? memory->chunk_limit : DEFAULT_CHUNK_LIMIT;
+    size_t capacity = memory->reserved > FIRST_CHUNK ? memory->reserved : FIRST_CHUNK;
+    if (capacity > limit) capacity = limit;
+    if (capacity < footprint) capacity = footprint;
+    capacity = (capacity + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
+    arena_chunk *chunk = aligned_alloc(ARENA_ALIGNMENT, sizeof *chunk + capacity);
+    if (!chunk) return NULL;
+    chunk->capacity = capacity;
+    ASAN_POISON_MEMORY_REGION(chunk->bytes, capacity);
+    return chunk;
+}
+
+static void chunk_drop(arena *memory, arena_chunk **link)
+{
+    arena_chunk *chunk = *link;
+    *link = chunk->next;
+    memory->reserved -= chunk->capacity;
+    free(chunk);
+}
+
+void *arena_take_from_next_chunk(arena *memory, size_t bytes)
+{
+    const size_t footprint = arena_footprint(bytes);
+    arena_chunk **link = memory->current ? &memory->current->next : &memory->first;
+    if (!*link || (*link)->capacity < footprint) {
+        arena_chunk *chunk = bytes < SIZE_MAX / 2 ? chunk_new(memory, footprint) : NULL;
+        if (!chunk) {
+            memory->failed = true;
+            return NULL;
+        }
+        if (*link) chunk_drop(memory, link); // too small: the new chunk takes its place
+        chunk->next = *link;
+        *link = chunk;
+        memory->reserved += chunk->capacity;
+    }
+    if (memory->current) memory->passed += memory->current->capacity;
+    arena_chunk *chunk = memory->current = *link;
+    memory->next = chunk->bytes + footprint;
+    memory->end = chunk->bytes + chunk->capacity;
+    ASAN_UNPOISON_MEMORY_REGION(chunk->bytes, bytes);
+    return chunk->bytes;
+}
+
+char *arena_format(arena *memory, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+    char *text = arena_take(memory, (size_t)length + 1);
+    if (!text) return NULL;
+    va_start(arguments, format);
+    (void)vsnprintf(text, (size_t)length + 1, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+void *arena_extend(arena *memory, void *items, size_t count, size_t item_size)
+{
+    const bool is_full = count == 0 || (count >= FIRST_LIST_CAPACITY && !(count & (count - 1)));
+    if (!is_full) return items;
+    void *moved = arena_take(memory, (count ? 2 * count : FIRST_LIST_CAPACITY) * item_size);
+    return moved && count ? memcpy(moved, items, count * item_size) : moved;
+}
+
+static void poison_from(const arena *memory, arena_mark mark)
+{
+    if (ARENA_GAP == 0 || !memory->current) return;
+    for (arena_chunk *chunk = mark.current ? mark.current : memory->first;; chunk = chunk->next) {
+        char *from = chunk == mark.current ? mark.next : chunk->bytes;
+        ASAN_POISON_MEMORY_REGION(from, (size_t)(chunk->bytes + chunk->capacity - from));
+        if (chunk == memory->current) return;
+    }
+}
+
+void arena_rewind(arena *memory, arena_mark mark)
+{
+    poison_from(memory, mark);
+    memory->current = mark.current;
+    memory->passed = mark.passed;
+    memory->next = mark.next;
+    memory->end = mark.current ? mark.current->bytes + mark.current->capacity : NULL;
+    memory->failed = false;
+}
+
+void arena_clear(arena *memory)
+{
+    arena_rewind(memory,
+                 (arena_mark){memory->first ? memory->first->bytes : NULL, memory->first, 0});
+}
+
+size_t arena_used(const arena *memory)
+{
+    return memory->current ? memory->passed + (size_t)(memory->next - memory->current->bytes) : 0;
+}
+
+void arena_trim(arena *memory, size_t bytes)
+{
+    arena_chunk **link = memory->current ? &memory->current->next : &memory->first;
+    while (*link && memory->reserved > bytes) chunk_drop(memory, link);
+}
+
+void arena_free(arena *memory)
+{
+    while (memory->first) chunk_drop(memory, &memory->first);
+    *memory = (arena){0};
+}

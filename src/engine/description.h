@@ -1,0 +1,30 @@
+// A whole scene as plain data: one description for each solver, and what they share.
+#ifndef ENGINE_DESCRIPTION_H
+#define ENGINE_DESCRIPTION_H
+
+#include "src/rigid/description.h"
+
+typedef struct {
+    const char *field; // a state or input, by name; the engine checks the length
+    const double *values;
+    size_t length;
+} keyframe_entry;
+
+// Fields with no entry keep the scene's start.
+typedef struct {
+    origin origin;
+    double time; // [s]
+    keyframe_entry *entries;
+    int entry_count;
+} keyframe_description;
+
+typedef struct {
+    const char *name;
+    double timestep; // [s]
+    int substeps;
+    keyframe_description *keyframes;
+    int keyframe_count;
+    rigid_description rigid;
+} scene_description;
+
+#endif

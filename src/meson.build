@@ -1,0 +1,3 @@
+foreach folder : ['base', 'geometry', 'io']
+  subdir(folder)
+endforeach
