@@ -1,0 +1,27 @@
+"""Write the C source of the cffi extension: generate_binding.py OUTPUT HEADER...
+
+The declarations come from the public headers, in the order given, and the compiler checks
+every one of them against those same headers.
+"""
+
+import re
+import sys
+from pathlib import Path
+
+from cffi import FFI
+
+DIRECTIVE = re.compile(r"^\s*#(?:.*\\\n)*.*", re.MULTILINE)
+MARKER = re.compile(r"\bPB_(?:API|BEGIN|END)\b")
+
+
+def main(output: str, *headers: str) -> None:
+    ffi = FFI()
+    for header in headers:
+        ffi.cdef(MARKER.sub("", DIRECTIVE.sub("", Path(header).read_text(encoding="utf-8"))))
+    ffi.cdef('extern "Python" bool run_signal_handlers(void *context);')
+    ffi.set_source("pullback._binding", '#include "pullback/pullback.h"')
+    ffi.emit_c_code(output)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

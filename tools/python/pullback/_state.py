@@ -1,0 +1,54 @@
+"""Whole states, to go on from."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ._arguments import Array
+from ._errors import ArgumentError
+from ._model import Model
+
+
+class State:
+    """A whole state, hidden parts included, from `out.state` or `Simulation.save`.
+
+    It never changes, and can be pickled for the same scene and version of pullback. The state
+    of a batch holds one for each environment: `state[env]`.
+    """
+
+    def __init__(self, data: Array, layout: tuple[object, ...]) -> None:
+        self._data = data  # (length,) or (envs, length)
+        self._layout = layout
+
+    def __getitem__(self, env: int) -> "State":
+        if self._data.ndim == 1:
+            raise TypeError("this is the state of one environment, not of a batch")
+        return State(self._data[env, :].copy(), self._layout)
+
+    def __eq__(self, other: object) -> bool:
+        """Whether the two hold the same bits."""
+        if not isinstance(other, State):
+            return NotImplemented
+        same_kind = (self._layout, self._data.shape) == (other._layout, other._data.shape)
+        return same_kind and self._data.tobytes() == other._data.tobytes()
+
+    def __repr__(self) -> str:
+        return "<State>" if self._data.ndim == 1 else f"<State of {len(self._data)} environments>"
+
+
+def state_data(model: Model, state: State | Sequence[State], envs: int | None) -> Array:
+    """The doubles of one state, or of one for each of `envs`, checked against the model."""
+    if isinstance(state, list | tuple) and state:
+        data = np.stack([state_data(model, one, None) for one in state])
+    elif not isinstance(state, State):
+        raise ArgumentError(
+            f"expected a State, such as out.state, got {type(state).__name__}; "
+            "state fields go in `values`"
+        )
+    elif state._layout != model._state_layout:
+        raise ArgumentError("the state is from another scene or another version of pullback")
+    else:
+        data = state._data
+    if data.ndim > 1 and len(data) != envs:
+        raise ArgumentError(f"the state is of {len(data)} environments, but envs is {envs}")
+    return data
