@@ -21,8 +21,20 @@ add_project_arguments(compile_args, language: 'c')
 public_includes = include_directories('include')
 internal_includes = [public_includes, include_directories('.')]
 
+# Debian keeps each build of OpenBLAS in a folder of its own, and prefers the pthread build, whose
+# threads fight OpenMP's. A run path makes the loader take the OpenMP build wherever that exists.
+fs = import('fs')
+openblas = dependency('openblas')
+openblas_libdir = openblas.get_variable(pkgconfig: 'libdir', default_value: '/usr/lib')
+run_path = fs.parent(openblas_libdir) / 'openblas-openmp'
+if fs.is_dir(run_path)
+  openblas = declare_dependency(dependencies: openblas, link_args: '-Wl,-rpath,' + run_path)
+else
+  run_path = ''
+endif
+
 math = cc.find_library('m')
-dependencies = [math, dependency('openmp'), dependency('openblas'), dependency('lapacke')]
+dependencies = [math, dependency('openmp'), openblas, dependency('lapacke')]
 foreach name : ['libxml-2.0', 'libzip']
   dependencies += dependency(name, include_type: 'system')
 endforeach
@@ -45,4 +57,5 @@ internal_dep = declare_dependency(
   dependencies: dependencies,
 )
 
+subdir(get_option('python') ? 'tools/python' : 'tools/library')
 subdir('tests')
