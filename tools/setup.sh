@@ -95,3 +95,12 @@ use_environment() {
 pip_install() {
     "$python" -m pip install --quiet --disable-pip-version-check "$@"
 }
+
+# Installs this checkout into the environment in use. Without isolation the build folder stays
+# valid, and a second run compiles only what changed.
+install_package() {
+    local folder=${python%/bin/python}
+    pip_install meson-python cffi numpy
+    PATH=$folder/bin:$PATH pip_install --no-build-isolation --no-deps --force-reinstall \
+        --config-settings=build-dir="$folder/build" "$root"
+}

@@ -1,0 +1,199 @@
+"""Time pullback against MuJoCo, and print the tables of docs/benchmarks.md."""
+
+import argparse
+import json
+import os
+import platform
+import re
+import subprocess
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from statistics import geometric_mean, median
+from time import perf_counter
+
+import numpy as np
+import peer
+from fresh import LONG_BUDGET, LONG_STEPS
+from workload import STEPS, Workload, load, moving_controls
+
+import pullback as pb
+
+HERE = Path(__file__).resolve().parent
+MODELS = {
+    "hopper": "gymnasium/hopper.xml",
+    "half_cheetah": "gymnasium/half_cheetah.xml",
+    "ant": "gymnasium/ant.xml",
+    "humanoid": "mujoco/humanoid.xml",
+}
+ENVS = 8
+AGREEMENT = 1e-4  # in qpos [m, rad] after 20 steps, with both solvers at the file's tolerance
+
+Paths = dict[str, Path]
+
+
+def medians(repeats: int, *jobs: Callable[[], object]) -> list[float]:
+    """Each job's median time [s]. The jobs take turns, so that the machine's drift hits all."""
+    times: list[list[float]] = [[] for _ in jobs]
+    for _ in range(1 + repeats):
+        for job, job_times in zip(jobs, times, strict=True):
+            began = perf_counter()
+            job()
+            job_times.append(perf_counter() - began)
+    return [median(job_times[1:]) for job_times in times]  # the first round warms up
+
+
+def print_table(
+    title: str, columns: dict[str, str], rows: dict[str, list[float]], mean: bool = True
+) -> None:
+    """A Markdown table. `columns` gives each heading's number format."""
+    if mean:
+        means = [geometric_mean(column) for column in zip(*rows.values(), strict=True)]
+        rows = rows | {"geometric mean": means}
+    cells = [["model", *columns]]
+    cells += [[name, *map(format, row, columns.values())] for name, row in rows.items()]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    cells.insert(1, ["-" * widths[0], *("-" * (width - 1) + ":" for width in widths[1:])])
+    print(f"\n{title}\n")
+    for name, *numbers in cells:
+        padded = [name.ljust(widths[0]), *map(str.rjust, numbers, widths[1:])]
+        print(f"| {' | '.join(padded)} |", flush=True)
+
+
+def against_mujoco(paths: Paths, repeats: int) -> None:
+    times, ratios, differences = {}, {}, {}
+    for name, path in paths.items():
+        model = load(path)
+        ours = Workload(model, moving_controls(model))
+        theirs = peer.Peer(path, ours.controls)
+        differences[name] = [theirs.disagreement(ours)]
+        if not differences[name][0] <= AGREEMENT:
+            sys.exit(f"{name}: the engines do different work: qpos differs by {differences[name]}")
+
+        controls_only = partial(ours.gradient, controls_only=True)
+        seconds = medians(repeats, theirs.forward, ours.forward, ours.gradient, controls_only)
+        reference, forward, everything, controls = seconds
+        by_differences = reference + median(theirs.seconds_in_differences() for _ in range(3))
+        times[name] = [1e6 * time / STEPS for time in (*seconds, by_differences)]
+        ratios[name] = [time / reference for time in (forward, everything, controls)]
+        ratios[name].append(by_differences / everything)
+
+    ours_columns = ["forward", "value + gradient", "same, controls only"]
+    print_table(
+        f"Microseconds a step, one thread, {STEPS} steps. The gradient is in the controls, the "
+        "start and all parameters; MuJoCo's differences give the first two.",
+        dict.fromkeys(["MuJoCo forward", *ours_columns, "mjd_transitionFD"], ".1f"),
+        times,
+    )
+    print_table(
+        "Time over MuJoCo's forward; last, mjd_transitionFD's time over our value + gradient.",
+        dict.fromkeys(ours_columns, ".2f") | {"speed-up on differences": ".0f"},
+        ratios,
+    )
+    print_table(
+        "The same work: 20 steps from ten states along MuJoCo's rollout.",
+        {"largest difference in qpos": ".0e"},
+        differences,
+        mean=False,
+    )
+
+
+def thread_speedups(path: Path, repeats: int) -> list[float]:
+    model = load(path)
+    batch = Workload(model, np.stack([moving_controls(model, seed) for seed in range(ENVS)]))
+    jobs = (partial(job, threads) for job in (batch.forward, batch.gradient) for threads in (1, 2))
+    forward_one, forward_two, gradient_one, gradient_two = medians(repeats, *jobs)
+    return [forward_one / forward_two, gradient_one / gradient_two]
+
+
+def two_threads(paths: Paths, repeats: int) -> None:
+    print_table(
+        f"Speed-up of two threads over one, on {ENVS} environments with different controls.",
+        {"forward": ".2f", "value + gradient": ".2f"},
+        {name: thread_speedups(path, repeats) for name, path in paths.items()},
+    )
+
+
+def in_fresh_process(measurement: str, path: Path) -> dict[str, float]:
+    command = [sys.executable, str(HERE / "fresh.py"), measurement, str(path)]
+    began = perf_counter()
+    output = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
+    return {"process": perf_counter() - began, **json.loads(output)}
+
+
+def first_gradient(paths: Paths, repeats: int) -> None:
+    runs = [in_fresh_process("first", paths["humanoid"]) for _ in range(repeats)]
+    print_table(
+        f"Seconds from the file to a first gradient ({STEPS} steps, in everything), in a new "
+        "process. The whole process includes starting Python and importing NumPy and pullback.",
+        dict.fromkeys(["load", "load + gradient", "whole process"], ".3f"),
+        {"humanoid": [median(run[key] for run in runs) for key in ("load", "seconds", "process")]},
+        mean=False,
+    )
+
+
+def long_gradient(paths: Paths, _repeats: int) -> None:
+    run = in_fresh_process("long", paths["humanoid"])
+    cells = {
+        "peak tape [MB]": (run["peak_bytes"] / 1e6, ".1f"),
+        "resident growth [MB]": (run["resident_growth"] / 1e6, ".1f"),
+        "recomputed substeps": (run["recomputed"], ".0f"),
+        "extra passes": (run["recomputed"] / run["substeps"], ".2f"),
+        "forward [s]": (run["forward"], ".2f"),
+        "value + gradient [s]": (run["seconds"], ".2f"),
+        "ratio": (run["seconds"] / run["forward"], ".2f"),
+        "largest entry": (run["largest"], ".0e"),
+    }
+    print_table(
+        f"One gradient of {LONG_STEPS:,} steps, left to fall and lie, in the start and all "
+        f"parameters, on a tape of {LONG_BUDGET / 1e6:.0f} MB.",
+        {heading: style for heading, (_, style) in cells.items()},
+        {"humanoid": [value for value, _ in cells.values()]},
+        mean=False,
+    )
+
+
+def processor_name() -> str:
+    names = re.findall(r"^model name\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
+    return names[0] if names else platform.machine()
+
+
+def main() -> None:
+    parts = {
+        "mujoco": against_mujoco,
+        "threads": two_threads,
+        "first": first_gradient,
+        "long": long_gradient,
+    }
+    parser = argparse.ArgumentParser(prog="tools/bench/run", description=__doc__)
+    parser.add_argument(
+        "models",
+        nargs="?",
+        type=Path,
+        default=HERE.parents[1].parent / "shared" / "models",
+        help=f"the folder that holds {', '.join(MODELS.values())} (default: ../shared/models)",
+    )
+    parser.add_argument("--repeats", type=int, default=11, help="for each median (default: 11)")
+    parser.add_argument("--only", choices=parts, action="append", help="run just this part")
+    arguments = parser.parse_args()
+    if arguments.repeats < 1:
+        parser.error("--repeats must be at least 1")
+    paths = {name: arguments.models / file for name, file in MODELS.items()}
+    if missing := [str(path) for path in paths.values() if not path.is_file()]:
+        parser.error(
+            f"cannot find {', '.join(missing)}. Give a folder with Gymnasium's MuJoCo assets in "
+            "gymnasium/, and MuJoCo's model/humanoid/humanoid.xml in mujoco/."
+        )
+
+    print(f"{processor_name()}, {len(os.sched_getaffinity(0))} cores")
+    print(
+        f"pullback {pb.__version__}, MuJoCo {peer.VERSION}, NumPy {np.__version__}, "
+        f"Python {platform.python_version()}; Euler, Newton; medians of {arguments.repeats}"
+    )
+    for name in arguments.only or parts:
+        parts[name](paths, arguments.repeats)
+
+
+if __name__ == "__main__":
+    main()
