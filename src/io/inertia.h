@@ -1,0 +1,28 @@
+// The mass and inertia of primitive shapes, and of bodies made of several.
+#ifndef IO_INERTIA_H
+#define IO_INERTIA_H
+
+#include <stdbool.h>
+
+#include "src/geometry/shape.h"
+#include "src/io/pose.h"
+
+typedef struct {
+    double mass;  // [kg]
+    vec3 moments; // [kg m^2] about the principal axes
+    pose frame;   // the centre of mass and those axes
+} mass_part;
+
+// The volume [m^3], or for a shell the area [m^2]. Zero for a plane.
+double shape_measure(shape_type type, vec3 size, bool is_shell);
+
+// The moments about the shape's own axes, for a unit mass [m^2].
+vec3 shape_moments(shape_type type, vec3 size, bool is_shell);
+
+// The principal moments of a symmetric tensor, largest first, and their axes. NaN if it overflows.
+void principal_axes(mat3 tensor, vec3 *moments, quat *orientation);
+
+// The whole of one or more parts that have mass. A lone part keeps its own axes and their order.
+mass_part mass_combine(const mass_part *parts, int count);
+
+#endif

@@ -1,0 +1,216 @@
+// <worldbody>, <body> and <frame>: the tree, walked without recursion so that chains may be long.
+#include "src/io/mjcf/reader.h"
+
+#define UNSUPPORTED_TAGS "composite flexcomp replicate attach plugin"
+#define MOVING_TAGS "joint freejoint inertial"
+#define MEMBER_TAGS "body frame geom site camera light " MOVING_TAGS " " UNSUPPORTED_TAGS
+
+// [kg] A lighter geom does not count towards its body.
+#define LEAST_GEOM_MASS 1e-14
+
+// An element in a body, in a linked list.
+typedef struct member member;
+struct member {
+    const xml_element *element;
+    surroundings around;
+    member *next;
+};
+
+// Reads the pose and childclass of a body or frame, and gives what its children inherit.
+static surroundings read_container(const mjcf_reader *reader, attributes *from, surroundings around)
+{
+    placement place = {.pose = POSE_IDENTITY};
+    read_pose(reader, from, &place);
+    around.frame = pose_compose(around.frame, place.pose);
+    around.class_index =
+        read_reference(from, "childclass", &reader->names.classes, "class", around.class_index);
+    pass_over(from, "name");
+    return around;
+}
+
+// Puts the children of an element into a list, at `link`.
+static pb_status insert_children(mjcf_reader *reader, const xml_element *parent,
+                                 surroundings around, member **link)
+{
+    XML_EACH_CHILD (element, parent) {
+        TRY(element_expect(reader->report, element, MEMBER_TAGS));
+        if (around.body == 0 && word_index(MOVING_TAGS, element->tag, false) >= 0)
+            return element_error(reader->report, element, "it belongs in a body, not in the world");
+        if (word_index(UNSUPPORTED_TAGS, element->tag, false) >= 0)
+            TRY(element_unsupported(reader->report, element, "<%s>", element->tag));
+        member *added = ARENA_ARRAY(reader->scratch, member, 1);
+        if (!added) return error_no_memory(reader->report->error);
+        *added = (member){element, around, *link};
+        *link = added;
+        link = &added->next;
+    }
+    return PB_OK;
+}
+
+// Follows each <frame> or <worldbody> in the list by its children.
+static pb_status open_containers(mjcf_reader *reader, member *members)
+{
+    for (member *at = members; at; at = at->next) {
+        const bool is_frame = xml_is(at->element, "frame");
+        if (!is_frame && !xml_is(at->element, "worldbody")) continue;
+        attributes from = attributes_of(reader, at->element);
+        const surroundings inside =
+            is_frame ? read_container(reader, &from, at->around) : at->around;
+        TRY(attributes_end(&from));
+        TRY(insert_children(reader, at->element, inside, &at->next));
+    }
+    return PB_OK;
+}
+
+static int count_members(const member *members, const char *tag)
+{
+    int count = 0;
+    for (; members; members = members->next) count += xml_is(members->element, tag);
+    return count;
+}
+
+static pb_status read_joints(mjcf_reader *reader, const member *members, choice *align)
+{
+    for (const member *at = members; at; at = at->next) {
+        if (!xml_is(at->element, "joint") && !xml_is(at->element, "freejoint")) continue;
+        TRY(read_joint(reader, at->element, at->around, align));
+        reader->bodies[at->around.body].moves = true;
+    }
+    return PB_OK;
+}
+
+// Replaces `whole` by the geoms' mass, if it is not NULL and they have any.
+static pb_status read_geoms_and_sites(mjcf_reader *reader, const member *members, mass_part *whole)
+{
+    mass_part *parts = ARENA_ZEROED(reader->scratch, mass_part, count_members(members, "geom"));
+    if (!parts) return error_no_memory(reader->report->error);
+    int count = 0;
+    for (const member *at = members; at; at = at->next) {
+        if (xml_is(at->element, "site")) TRY(read_site(reader, at->element, at->around));
+        if (!xml_is(at->element, "geom")) continue;
+        TRY(read_geom(reader, at->element, at->around, whole ? &parts[count] : NULL));
+        count += parts[count].mass > LEAST_GEOM_MASS;
+    }
+    if (whole && count > 0) *whole = mass_combine(parts, count);
+    return PB_OK;
+}
+
+static pb_status read_mass_and_geoms(mjcf_reader *reader, int index, const member *members)
+{
+    // As in MuJoCo, a body with no mass has its own pose for the pose of its inertia.
+    const body_description *body = &reader->rigid->bodies[index];
+    mass_part whole = {.frame = pose_load(body->pos, body->quat)};
+    bool has_inertial = false;
+    for (const member *at = members; at; at = at->next) {
+        if (!xml_is(at->element, "inertial")) continue;
+        if (has_inertial)
+            return element_error(reader->report, at->element, "a body has one <inertial> at most");
+        TRY(read_inertial(reader, at->element, at->around.frame, &whole));
+        has_inertial = true;
+    }
+    const choice from_geoms = reader->compiler.inertia_from_geoms;
+    const bool weighs_geoms = from_geoms == CHOICE_AUTO ? !has_inertial : from_geoms == CHOICE_TRUE;
+    TRY(read_geoms_and_sites(reader, members, weighs_geoms ? &whole : NULL));
+    return settle_body_mass(reader, index, whole);
+}
+
+// Moves the frame of the last body to that of its inertia, and leaves its contents where they are.
+static void align_with_inertia(rigid_description *rigid)
+{
+    const int index = rigid->body_count - 1;
+    body_description *body = &rigid->bodies[index];
+    const pose inertia = pose_load(body->ipos, body->iquat), back = pose_inverse(inertia);
+    pose_store(pose_compose(pose_load(body->pos, body->quat), inertia), body->pos, body->quat);
+    pose_store(POSE_IDENTITY, body->ipos, body->iquat);
+    for (int i = rigid->geom_count - 1; i >= 0 && rigid->geoms[i].body == index; i--) {
+        geom_description *geom = &rigid->geoms[i];
+        pose_store(pose_compose(back, pose_load(geom->pos, geom->quat)), geom->pos, geom->quat);
+    }
+    for (int i = rigid->site_count - 1; i >= 0 && rigid->sites[i].body == index; i--)
+        vec3_store(rigid->sites[i].pos, pose_apply(back, vec3_load(rigid->sites[i].pos)));
+}
+
+static pb_status read_contents(mjcf_reader *reader, int index, const member *members)
+{
+    rigid_description *rigid = reader->rigid;
+    const int first_joint = rigid->joint_count;
+    choice align = CHOICE_AUTO;
+    TRY(read_joints(reader, members, &align));
+    TRY(read_mass_and_geoms(reader, index, members));
+    const bool is_free =
+        rigid->joint_count > first_joint && rigid->joints[first_joint].type == JOINT_FREE;
+    const bool aligns = align == CHOICE_AUTO ? reader->compiler.align_free : align == CHOICE_TRUE;
+    if (is_free && aligns && count_members(members, "body") == 0) align_with_inertia(rigid);
+    return PB_OK;
+}
+
+static pb_status add_body(mjcf_reader *reader, body_description body, const xml_element *element)
+{
+    int index = reader->rigid->body_count;
+    const body_notes notes = {.element = element,
+                              .moves = body.parent > 0 && reader->bodies[body.parent].moves};
+    APPEND_IN(reader, reader->scratch, reader->bodies, index, notes);
+    APPEND(reader, reader->rigid->bodies, reader->rigid->body_count, body);
+    return PB_OK;
+}
+
+static pb_status read_body(mjcf_reader *reader, const member *self, member **members)
+{
+    const xml_element *element = self->element;
+    attributes from = attributes_of(reader, element);
+    const surroundings placed = read_container(reader, &from, self->around);
+    bool is_mocap = false;
+    double gravcomp = 0;
+    read_boolean(&from, "mocap", &is_mocap);
+    read_number(&from, "gravcomp", &gravcomp);
+    pass_over(&from, "user sleep simple");
+    TRY(attributes_end(&from));
+    if (is_mocap) TRY(element_unsupported(reader->report, element, "mocap"));
+    if (gravcomp != 0 && reader->rigid->options.flags.gravity)
+        TRY(element_unsupported(reader->report, element, "gravcomp"));
+
+    const int index = reader->rigid->body_count;
+    body_description body = {.parent = self->around.body};
+    pose_store(placed.frame, body.pos, body.quat);
+    TRY(define_entity(reader, &reader->names.bodies, "body", index, element, &body.origin));
+    TRY(add_body(reader, body, element));
+    const surroundings inside = {index, placed.class_index, POSE_IDENTITY};
+    TRY(insert_children(reader, element, inside, members));
+    TRY(open_containers(reader, *members));
+    return read_contents(reader, index, *members);
+}
+
+static pb_status read_world(mjcf_reader *reader, member **members)
+{
+    const xml_element *root = reader->root;
+    const body_description world = {
+        .origin = {"world", root->file, root->line}, .parent = -1, .quat = {1}, .iquat = {1}};
+    if (!names_add(&reader->names.bodies, reader->scratch, (name_entry){"world", root, 0}))
+        return error_no_memory(reader->report->error);
+    TRY(add_body(reader, world, root));
+    member **link = members;
+    EACH_SECTION (section, reader, "worldbody") {
+        const member whole = {.element = section, .around.frame = POSE_IDENTITY};
+        *link = arena_copy(reader->scratch, &whole, sizeof whole);
+        if (!*link) return error_no_memory(reader->report->error);
+        link = &(*link)->next;
+    }
+    TRY(open_containers(reader, *members));
+    return read_geoms_and_sites(reader, *members, NULL);
+}
+
+// Each body's members follow it in one list, which so comes to hold the bodies depth first.
+pb_status read_bodies(mjcf_reader *reader)
+{
+    member *list = NULL;
+    TRY(read_world(reader, &list));
+    for (member *at = list; at; at = at->next) {
+        if (!xml_is(at->element, "body")) continue;
+        member *members = NULL, **end = &members;
+        TRY(read_body(reader, at, &members));
+        while (*end) end = &(*end)->next;
+        *end = at->next;
+        at->next = members;
+    }
+    return settle_masses(reader);
+}

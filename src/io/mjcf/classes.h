@@ -1,0 +1,87 @@
+// What a default class holds: each kind of entity as far as it is known before its own element is
+// read. An entity is its class's draft with its own attributes read over it, then checked.
+#ifndef IO_MJCF_CLASSES_H
+#define IO_MJCF_CLASSES_H
+
+#include "src/io/pose.h"
+#include "src/rigid/description.h"
+
+typedef enum { CHOICE_FALSE, CHOICE_TRUE, CHOICE_AUTO } choice;
+#define CHOICE_WORDS "false true auto"
+
+// Stiffness and damping are polynomials, of which only the first, linear term is simulated.
+enum { POLYNOMIAL_TERMS = 3 };
+
+typedef struct {
+    choice limited;
+    double range[2];
+} limit_draft;
+
+typedef struct {
+    pose pose;
+    bool is_indirect; // oriented by something other than `quat`, which a later `quat` cannot undo
+    bool has_fromto;
+    double fromto[6];
+} placement;
+
+// What joints and tendons have in common.
+typedef struct {
+    double stiffness[POLYNOMIAL_TERMS], damping[POLYNOMIAL_TERMS];
+    double armature, frictionloss, margin;
+    limit_draft limit, actuator_force;
+    softness_description limit_softness, friction_softness;
+} coordinate_draft;
+
+typedef struct {
+    joint_type type;
+    double pos[3], axis[3], ref, springref, springdamper[2];
+    coordinate_draft coordinate;
+} joint_draft;
+
+// The primitive shapes, then those that an asset describes.
+enum { GEOM_MESH = SHAPE_TYPE_COUNT, GEOM_HFIELD, GEOM_SDF };
+#define GEOM_TYPE_WORDS "plane sphere capsule ellipsoid cylinder box mesh hfield sdf"
+
+typedef struct {
+    geom_description geom; // but for its type and pose
+    int type, group;
+    placement placement;
+    bool names_mesh, is_shell, has_mass;
+    double mass, density, adhesion, surface_velocity[6];
+} geom_draft;
+
+typedef struct {
+    pair_description pair;
+    double adhesion;
+} pair_draft;
+
+typedef struct {
+    coordinate_draft coordinate;
+    double springlength[2];
+} tendon_draft;
+
+enum { GAIN_FIXED, GAIN_AFFINE };
+enum { BIAS_NONE, BIAS_AFFINE };
+
+typedef struct {
+    actuator_description actuator; // its gear, parameters and actearly
+    int dynamics, gain, bias;      // places in MJCF's keywords, which go on beyond ours
+    int group, activation_count;
+    limit_draft ctrl, force, act;
+    double inheritrange, armature, damping[POLYNOMIAL_TERMS], delay;
+} actuator_draft;
+
+typedef struct {
+    joint_draft joint;
+    geom_draft geom;
+    placement site;
+    pair_draft pair;
+    tendon_draft tendon;
+    actuator_draft actuator; // one for all the shortcuts
+    bool equality_active;
+} default_class;
+
+// MJCF's own values, from which the class "main" starts.
+extern const default_class built_in_class;
+
+#endif

@@ -1,0 +1,157 @@
+// <contact>, and what else concerns all geoms once they are read.
+#include <stdlib.h>
+
+#include "src/io/mjcf/reader.h"
+
+void read_pair_draft(attributes *from, pair_draft *draft)
+{
+    pair_description *pair = &draft->pair;
+    read_condim(from, &pair->condim);
+    read_amounts(from, "friction", 1, 5, pair->friction);
+    read_number(from, "margin", &pair->margin);
+    read_number(from, "gap", &pair->gap);
+    read_softness(from, "solref", "solimp", &pair->softness);
+    read_number(from, "adhesion", &draft->adhesion);
+    pass_over(from, "solreffriction"); // only elliptic cones have it
+}
+
+static pb_status read_pair(mjcf_reader *reader, const xml_element *element)
+{
+    rigid_description *rigid = reader->rigid;
+    attributes from = attributes_of(reader, element);
+    pair_draft draft = read_class(reader, &from, 0)->pair;
+    read_pair_draft(&from, &draft);
+    const int first = read_reference(&from, "geom1", &reader->names.geoms, "geom", 0);
+    const int second = read_reference(&from, "geom2", &reader->names.geoms, "geom", 0);
+    require(&from, "geom1 geom2");
+    if (first == second) attributes_fail(&from, "geom1 and geom2 are the same geom");
+    TRY(attributes_end_leaf(&from));
+
+    pair_description *pair = &draft.pair;
+    const bool is_reversed = rigid->geoms[first].body > rigid->geoms[second].body;
+    pair->geoms[is_reversed] = first;
+    pair->geoms[!is_reversed] = second;
+    reader->geoms[first].is_visual = reader->geoms[second].is_visual = false;
+    TRY(define_entity(reader, &reader->names.pairs, "pair", rigid->pair_count, element,
+                      &pair->origin));
+    TRY(settle_softness(reader, element, "solref", &pair->softness));
+    const bool matters = rigid->options.flags.contact && rigid->options.flags.constraint;
+    for (int i = 0; i < 2; i++) {
+        const char *unknown = reader->geoms[pair->geoms[i]].unknown_shape;
+        if (!unknown) continue;
+        return matters ? element_unsupported(reader->report, element, "contact with %s", unknown)
+                       : PB_OK;
+    }
+    if (matters && draft.adhesion != 0)
+        TRY(element_unsupported(reader->report, element, "adhesion"));
+    APPEND(reader, rigid->pairs, rigid->pair_count, *pair);
+    return PB_OK;
+}
+
+static pb_status read_exclude(mjcf_reader *reader, const xml_element *element)
+{
+    rigid_description *rigid = reader->rigid;
+    attributes from = attributes_of(reader, element);
+    const int first = read_reference(&from, "body1", &reader->names.bodies, "body", 0);
+    const int second = read_reference(&from, "body2", &reader->names.bodies, "body", 0);
+    pass_over(&from, "name");
+    require(&from, "body1 body2");
+    TRY(attributes_end_leaf(&from));
+    exclude_description exclude;
+    exclude.bodies[first > second] = first;
+    exclude.bodies[first <= second] = second;
+    TRY(define_entity(reader, &reader->names.excludes, "exclude", rigid->exclude_count, element,
+                      &exclude.origin));
+    APPEND(reader, rigid->excludes, rigid->exclude_count, exclude);
+    return PB_OK;
+}
+
+static pb_status read_member(mjcf_reader *reader, const xml_element *element)
+{
+    return xml_is(element, "pair") ? read_pair(reader, element) : read_exclude(reader, element);
+}
+
+typedef struct {
+    int keys[3]; // the two bodies, and the place in the file
+    pair_description pair;
+} ranked_pair;
+
+static int compare_ranks(const void *first, const void *second)
+{
+    const int *a = ((const ranked_pair *)first)->keys, *b = ((const ranked_pair *)second)->keys;
+    const int key = a[0] != b[0] ? 0 : a[1] != b[1] ? 1 : 2;
+    return a[key] - b[key];
+}
+
+// MuJoCo's order of pairs is that of their bodies.
+static pb_status sort_pairs(mjcf_reader *reader)
+{
+    const rigid_description *rigid = reader->rigid;
+    ranked_pair *ranked = ARENA_ARRAY(reader->scratch, ranked_pair, rigid->pair_count);
+    if (!ranked) return error_no_memory(reader->report->error);
+    for (int i = 0; i < rigid->pair_count; i++) {
+        const int *geoms = rigid->pairs[i].geoms;
+        ranked[i] = (ranked_pair){{rigid->geoms[geoms[0]].body, rigid->geoms[geoms[1]].body, i},
+                                  rigid->pairs[i]};
+    }
+    qsort(ranked, (size_t)rigid->pair_count, sizeof *ranked, compare_ranks);
+    for (int i = 0; i < rigid->pair_count; i++) rigid->pairs[i] = ranked[i].pair;
+    return PB_OK;
+}
+
+// Gives every geom and pair the values that make each contact have those of <option o_...>.
+static pb_status apply_override(mjcf_reader *reader)
+{
+    contact_override *values = &reader->override;
+    const rigid_description *rigid = reader->rigid;
+    const double *friction = values->friction;
+    TRY(settle_softness(reader, values->enabled_by, "o_solref", &values->softness));
+    if (friction[0] != friction[1] || friction[3] != friction[4])
+        TRY(element_unsupported(reader->report, values->enabled_by,
+                                "an o_friction that differs between the two tangents"));
+    for (int i = 0; i < rigid->geom_count; i++) {
+        geom_description *geom = &rigid->geoms[i];
+        geom->margin = values->margin / 2; // a contact has the sum of two
+        geom->softness = values->softness;
+        vec3_store(geom->friction, vec3_make(friction[0], friction[2], friction[3]));
+    }
+    for (int i = 0; i < rigid->pair_count; i++) {
+        pair_description *pair = &rigid->pairs[i];
+        pair->margin = values->margin;
+        pair->softness = values->softness;
+        memcpy(pair->friction, friction, sizeof pair->friction);
+    }
+    return PB_OK;
+}
+
+// <compiler discardvisual>. The geoms have given their bodies mass by now.
+static pb_status discard_visual_geoms(mjcf_reader *reader)
+{
+    rigid_description *rigid = reader->rigid;
+    int *moved_to = ARENA_ARRAY(reader->scratch, int, rigid->geom_count);
+    if (!moved_to) return error_no_memory(reader->report->error);
+    int count = 0;
+    for (int i = 0; i < rigid->geom_count; i++) {
+        moved_to[i] = count;
+        if (reader->geoms[i].is_visual) continue;
+        geom_description *geom = &rigid->geoms[count];
+        *geom = rigid->geoms[i];
+        if (!names_find(&reader->names.geoms, geom->origin.name))
+            geom->origin.name = arena_format(reader->report->memory, "geom#%d", count);
+        if (!geom->origin.name) return error_no_memory(reader->report->error);
+        count++;
+    }
+    rigid->geom_count = count;
+    for (int i = 0; i < rigid->pair_count; i++)
+        for (int side = 0; side < 2; side++)
+            rigid->pairs[i].geoms[side] = moved_to[rigid->pairs[i].geoms[side]];
+    return PB_OK;
+}
+
+pb_status read_contacts(mjcf_reader *reader)
+{
+    TRY(read_sections(reader, "contact", "pair exclude", read_member));
+    TRY(sort_pairs(reader));
+    if (reader->override.enabled_by) TRY(apply_override(reader));
+    return reader->compiler.discard_visual ? discard_visual_geoms(reader) : PB_OK;
+}

@@ -1,0 +1,125 @@
+// <default>: the tree of classes.
+#include "src/io/mjcf/reader.h"
+
+#define SOFTNESS                     \
+    {                                \
+        {0.02, 1},                   \
+        {                            \
+            0.9, 0.95, 0.001, 0.5, 2 \
+        }                            \
+    }
+#define COORDINATE                                                               \
+    {                                                                            \
+        .limit = {CHOICE_AUTO, {0, 0}}, .actuator_force = {CHOICE_AUTO, {0, 0}}, \
+        .limit_softness = SOFTNESS, .friction_softness = SOFTNESS                \
+    }
+
+const default_class built_in_class = {
+    .joint = {.type = JOINT_HINGE, .axis = {0, 0, 1}, .coordinate = COORDINATE},
+    .geom = {.geom = {.contype = 1,
+                      .conaffinity = 1,
+                      .condim = 3,
+                      .friction = {1, 0.005, 0.0001},
+                      .solmix = 1,
+                      .softness = SOFTNESS},
+             .type = SHAPE_SPHERE,
+             .placement.pose.orientation = {1, 0, 0, 0},
+             .density = 1000},
+    .site.pose.orientation = {1, 0, 0, 0},
+    .pair.pair = {.condim = 3, .friction = {1, 1, 0.005, 0.0001, 0.0001}, .softness = SOFTNESS},
+    .tendon = {.coordinate = COORDINATE, .springlength = {-1, -1}},
+    .actuator = {.actuator = {.gear = {1}, .dynprm = {1}, .gainprm = {1}},
+                 .activation_count = -1,
+                 .ctrl.limited = CHOICE_AUTO,
+                 .force.limited = CHOICE_AUTO,
+                 .act.limited = CHOICE_AUTO},
+    .equality_active = true,
+};
+
+#define LOOK_TAGS "mesh material camera light"
+
+static pb_status read_member(mjcf_reader *reader, const xml_element *element, default_class *class)
+{
+    TRY(element_expect(reader->report, element,
+                       "default joint geom site pair tendon equality " LOOK_TAGS " " ACTUATOR_TAGS
+                       " " UNSUPPORTED_ACTUATOR_TAGS));
+    if (word_index("default " LOOK_TAGS, element->tag, false) >= 0) return PB_OK;
+    attributes from = attributes_of(reader, element);
+    if (xml_is(element, "joint")) {
+        read_joint_draft(&from, &class->joint);
+    } else if (xml_is(element, "geom")) {
+        read_geom_draft(reader, &from, &class->geom);
+    } else if (xml_is(element, "site")) {
+        read_site_draft(reader, &from, &class->site);
+    } else if (xml_is(element, "pair")) {
+        read_pair_draft(&from, &class->pair);
+    } else if (xml_is(element, "tendon")) {
+        read_tendon_draft(&from, &class->tendon);
+    } else if (xml_is(element, "equality")) {
+        read_boolean(&from, "active", &class->equality_active);
+        pass_over(&from, "solref solimp");
+    } else {
+        read_actuator_draft(&from, &class->actuator);
+    }
+    return attributes_end_leaf(&from);
+}
+
+static pb_status add_class(mjcf_reader *reader, const char *name, const xml_element *element,
+                           const default_class *parent)
+{
+    const name_entry *earlier = names_find(&reader->names.classes, name);
+    if (earlier)
+        return element_error(reader->report, element, "the class at %s:%d has the same name",
+                             earlier->element->file, earlier->element->line);
+    if (!names_add(&reader->names.classes, reader->scratch,
+                   (name_entry){name, element, reader->class_count}))
+        return error_no_memory(reader->report->error);
+    APPEND_IN(reader, reader->scratch, reader->classes, reader->class_count, *parent);
+    return PB_OK;
+}
+
+static int index_of(const mjcf_reader *reader, const xml_element *element)
+{
+    if (element->parent == reader->root) return 0;
+    return names_find(&reader->names.classes, xml_value(element, "class"))->index;
+}
+
+// A class starts as a copy of its parent, all of whose own members have been read by then.
+static pb_status read_class_element(mjcf_reader *reader, const xml_element *element)
+{
+    const bool is_main = element->parent == reader->root;
+    attributes from = attributes_of(reader, element);
+    const char *name = read_text(&from, "class");
+    if (!is_main) require(&from, "class");
+    if (is_main && name && *name && strcmp(name, "main") != 0)
+        attributes_fail(&from,
+                        "the outermost class is always \"main\": nest this one in a <default>");
+    TRY(attributes_end(&from));
+    if (!is_main)
+        TRY(add_class(reader, name, element, &reader->classes[index_of(reader, element->parent)]));
+    default_class *class = &reader->classes[index_of(reader, element)];
+    XML_EACH_CHILD (member, element) TRY(read_member(reader, member, class));
+    return PB_OK;
+}
+
+static const xml_element *first_class(const xml_element *element)
+{
+    while (element && !xml_is(element, "default")) element = element->next;
+    return element;
+}
+
+// The next <default> in the order of the file, or NULL.
+static const xml_element *next_class(const xml_element *element)
+{
+    const xml_element *next = first_class(element->first_child);
+    for (; !next && element->parent; element = element->parent) next = first_class(element->next);
+    return next;
+}
+
+pb_status read_defaults(mjcf_reader *reader)
+{
+    TRY(add_class(reader, "main", reader->root, &built_in_class));
+    for (const xml_element *at = next_class(reader->root); at; at = next_class(at))
+        TRY(read_class_element(reader, at));
+    return PB_OK;
+}

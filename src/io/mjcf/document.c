@@ -1,0 +1,182 @@
+#include "src/io/mjcf/document.h"
+
+#include <errno.h>
+#include <stdint.h>
+#include <sys/stat.h>
+
+#include "src/io/attributes.h"
+
+enum { INCLUDE_DEPTH_LIMIT = 100 };
+
+// A file whose includes are being expanded.
+typedef struct source source;
+struct source {
+    const char *path;
+    const source *includer;
+    int depth;
+};
+
+typedef struct {
+    arena *memory;
+    load_report *report;
+    const char *main_path;
+    name_table seen; // files by device and inode
+} expansion;
+
+static pb_status expand(expansion *job, const source *file, xml_element *root);
+
+static pb_status check_version(load_report *report, const xml_element *root)
+{
+    if (!xml_is(root, "pullback")) return PB_OK;
+    const char *version = xml_value(root, "version");
+    if (!version)
+        return report_error(report, xml_origin(root),
+                            "the version is missing: write <pullback version=\"1\">");
+    if (strcmp(version, "1") != 0)
+        return report_error(report, xml_origin(root),
+                            "the scene has version \"%.20s\", but this pullback reads version 1",
+                            version);
+    return PB_OK;
+}
+
+// Fails at the <include>, or for the main file at NULL.
+static pb_status read_file(expansion *job, const xml_element *include, const char *path,
+                           text *contents)
+{
+    const int failure = text_read_file(job->memory, path, contents);
+    if (!failure) return PB_OK;
+    if (failure == ENOMEM) return error_no_memory(job->report->error);
+    char buffer[128];
+    const char *reason = strerror_r(failure, buffer, sizeof buffer);
+    if (!include)
+        return error_set(job->report->error, PB_ERROR_FILE, "%s: cannot be read: %s", path, reason);
+    report_write_error(job->report, PB_ERROR_FILE, xml_origin(include),
+                       "the included file \"%s\" cannot be read: %s", path, reason);
+    return PB_ERROR_FILE;
+}
+
+// `name` in the folder of the file `anchor`. Files written on Windows have backslashes.
+static char *path_beside(arena *memory, const char *anchor, const char *name)
+{
+    const char *slash = strrchr(anchor, '/');
+    const int folder = slash && *name != '/' ? (int)(slash + 1 - anchor) : 0;
+    char *path = arena_format(memory, "%.*s%s", folder, anchor, name);
+    for (char *at = path ? path + folder : NULL; at && (at = strchr(at, '\\'));) *at = '/';
+    return path;
+}
+
+// An include is looked for beside the main file, and then beside the file that names it.
+static const char *locate(expansion *job, const source *includer, const char *name)
+{
+    const char *path = path_beside(job->report->memory, job->main_path, name);
+    struct stat facts;
+    if (!path || stat(path, &facts) == 0) return path;
+    return path_beside(job->report->memory, includer->path, name);
+}
+
+static const char *chain_of(arena *memory, const source *file)
+{
+    const char *chain = file->path;
+    for (file = file->includer; file && chain; file = file->includer)
+        chain = arena_format(memory, "%s -> %s", file->path, chain);
+    return chain;
+}
+
+static bool is_open(const source *file, const struct stat *wanted)
+{
+    struct stat facts;
+    for (; file; file = file->includer)
+        if (stat(file->path, &facts) == 0 && facts.st_dev == wanted->st_dev &&
+            facts.st_ino == wanted->st_ino)
+            return true;
+    return false;
+}
+
+// A file may be included once. That rules out cycles, and trees that double with every file.
+static pb_status admit(expansion *job, const xml_element *include, const source *file)
+{
+    struct stat facts;
+    if (stat(file->path, &facts) != 0) return PB_OK; // reading it will say why
+    const char *key =
+        arena_format(job->memory, "%ju:%ju", (uintmax_t)facts.st_dev, (uintmax_t)facts.st_ino);
+    if (!key) return error_no_memory(job->report->error);
+    if (is_open(file->includer, &facts)) {
+        const char *chain = chain_of(job->memory, file);
+        if (!chain) return error_no_memory(job->report->error);
+        return report_error(job->report, xml_origin(include), "include cycle: %s", chain);
+    }
+    const name_entry *earlier = names_find(&job->seen, key);
+    if (earlier)
+        return report_error(job->report, xml_origin(include), "\"%s\" is already included at %s:%d",
+                            file->path, earlier->element->file, earlier->element->line);
+    if (file->depth > INCLUDE_DEPTH_LIMIT)
+        return report_error(job->report, xml_origin(include),
+                            "includes are nested more than %d deep", INCLUDE_DEPTH_LIMIT);
+    const bool is_kept = names_add(&job->seen, job->memory, (name_entry){key, include, 0});
+    return is_kept ? PB_OK : error_no_memory(job->report->error);
+}
+
+static pb_status included_name(expansion *job, const xml_element *include, const char **name)
+{
+    attributes from = {.report = job->report, .element = include};
+    *name = read_text(&from, "file");
+    require(&from, "file");
+    return attributes_end_leaf(&from);
+}
+
+static pb_status read_included(expansion *job, const source *includer, const xml_element *include,
+                               xml_element **root)
+{
+    const char *name;
+    TRY(included_name(job, include, &name));
+    const source file = {locate(job, includer, name), includer, includer->depth + 1};
+    if (!file.path) return error_no_memory(job->report->error);
+    TRY(admit(job, include, &file));
+    text contents;
+    TRY(read_file(job, include, file.path, &contents));
+    TRY(xml_parse(job->memory, job->report, file.path, contents, include->depth - 1, root));
+    TRY(check_version(job->report, *root));
+    return expand(job, &file, *root);
+}
+
+// Walks the tree without recursion: `link` is the pointer to the element in hand.
+static pb_status expand(expansion *job, const source *file, xml_element *root)
+{
+    xml_element *parent = root, **link = &root->first_child;
+    while (*link || parent != root) {
+        xml_element *element = *link;
+        if (!element) {
+            link = &parent->next;
+            parent = parent->parent;
+        } else if (!xml_is(element, "include")) {
+            parent = element;
+            link = &element->first_child;
+        } else {
+            xml_element *included;
+            TRY(read_included(job, file, element, &included));
+            for (*link = included->first_child; *link; link = &(*link)->next)
+                (*link)->parent = parent;
+            *link = element->next;
+        }
+    }
+    return PB_OK;
+}
+
+pb_status document_read(arena *memory, load_report *report, const char *path,
+                        const char *given_text, xml_element **root)
+{
+    const source file = {.path = arena_format(report->memory, "%s", path)};
+    if (!file.path) return error_no_memory(report->error);
+    expansion job = {.memory = memory, .report = report, .main_path = file.path};
+    text contents;
+    if (given_text) {
+        contents.length = strlen(given_text);
+        contents.bytes = arena_copy(memory, given_text, contents.length + 1);
+        if (!contents.bytes) return error_no_memory(report->error);
+    } else {
+        TRY(read_file(&job, NULL, path, &contents));
+    }
+    TRY(xml_parse(memory, report, file.path, contents, 0, root));
+    TRY(check_version(report, *root));
+    return expand(&job, &file, *root);
+}

@@ -1,0 +1,165 @@
+// <geom> and <site>.
+#include "src/io/mjcf/reader.h"
+
+void read_geom_draft(const mjcf_reader *reader, attributes *from, geom_draft *draft)
+{
+    geom_description *geom = &draft->geom;
+    draft->type = read_keyword(from, "type", GEOM_TYPE_WORDS, draft->type);
+    read_numbers(from, "size", 1, 3, geom->size);
+    read_pose(reader, from, &draft->placement);
+    read_fromto(from, &draft->placement);
+    read_integer(from, "contype", &geom->contype);
+    read_integer(from, "conaffinity", &geom->conaffinity);
+    read_condim(from, &geom->condim);
+    read_integer(from, "priority", &geom->priority);
+    read_amounts(from, "friction", 1, 3, geom->friction);
+    read_number(from, "margin", &geom->margin);
+    read_number(from, "gap", &geom->gap);
+    read_amount(from, "solmix", &geom->solmix);
+    read_softness(from, "solref", "solimp", &geom->softness);
+    read_integer(from, "group", &draft->group);
+    if (read_amount(from, "mass", &draft->mass)) draft->has_mass = true;
+    read_amount(from, "density", &draft->density);
+    read_boolean(from, "shellinertia", &draft->is_shell);
+    const char *mesh = read_text(from, "mesh");
+    if (mesh) draft->names_mesh = *mesh;
+    read_number(from, "adhesion", &draft->adhesion);
+    read_numbers(from, "surfacevel", 1, 6, draft->surface_velocity);
+    pass_over(from, "material rgba user hfield fitscale fluidshape fluidcoef");
+}
+
+// A description of the shape if it is one that only an asset can give, or else NULL.
+static const char *unknown_shape(const geom_draft *draft)
+{
+    switch (draft->type) {
+    case GEOM_MESH: return "a mesh";
+    case GEOM_HFIELD: return "a height field";
+    case GEOM_SDF: return "a distance field";
+    default: return draft->names_mesh ? "a shape fitted to a mesh" : NULL;
+    }
+}
+
+static void settle_size(attributes *from, geom_draft *draft)
+{
+    const shape_type type = draft->type;
+    double *size = draft->geom.size;
+    if (draft->placement.has_fromto) {
+        if (type == SHAPE_PLANE || type == SHAPE_SPHERE) {
+            attributes_fail(from, "fromto needs a capsule, cylinder, box or ellipsoid, not a %s",
+                            shape_name(type));
+            return;
+        }
+        size[1] = size[0];
+        size[shape_size_count(type) - 1] = settle_fromto(from, &draft->placement);
+    }
+    const int count = draft->placement.has_fromto ? 1 : shape_size_count(type);
+    for (int i = 0; i < count; i++)
+        if (size[i] <= 0)
+            attributes_fail(from, "the size of this %s must be %d positive number%s",
+                            shape_name(type), count, count > 1 ? "s" : "");
+}
+
+static pb_status check_contact(mjcf_reader *reader, const xml_element *element, geom_draft *draft)
+{
+    const rigid_flags flags = reader->rigid->options.flags;
+    TRY(settle_softness(reader, element, "solref", &draft->geom.softness));
+    if (!flags.contact || !flags.constraint || !(draft->geom.contype || draft->geom.conaffinity))
+        return PB_OK;
+    if (unknown_shape(draft))
+        return element_unsupported(reader->report, element, "contact with %s",
+                                   unknown_shape(draft));
+    if (draft->adhesion != 0) TRY(element_unsupported(reader->report, element, "adhesion"));
+    if (any_nonzero(draft->surface_velocity, 6))
+        TRY(element_unsupported(reader->report, element, "surfacevel"));
+    return PB_OK;
+}
+
+static pb_status weigh(mjcf_reader *reader, const xml_element *element, const geom_draft *draft,
+                       mass_part *part)
+{
+    const int *groups = reader->compiler.inertia_groups;
+    const double amount = draft->has_mass ? draft->mass : draft->density;
+    *part = (mass_part){.frame = pose_load(draft->geom.pos, draft->geom.quat)};
+    if (amount == 0 || draft->group < groups[0] || draft->group > groups[1] ||
+        draft->type == SHAPE_PLANE)
+        return PB_OK;
+    if (unknown_shape(draft)) {
+        body_notes *body = &reader->bodies[draft->geom.body];
+        body->lacks_mesh = true;
+        if (body->moves || reader->compiler.total_mass > 0)
+            return element_unsupported(reader->report, element, "the mass of %s",
+                                       unknown_shape(draft));
+        return element_warning(reader->report, element,
+                               "the mass of %s is left out of a body that cannot move",
+                               unknown_shape(draft));
+    }
+    const vec3 size = vec3_load(draft->geom.size);
+    part->mass =
+        draft->has_mass ? amount : amount * shape_measure(draft->type, size, draft->is_shell);
+    part->moments = part->mass * shape_moments(draft->type, size, draft->is_shell);
+    return PB_OK;
+}
+
+// A shape that is not simulated keeps its index, as a small sphere that touches nothing.
+static void make_placeholder(geom_description *geom)
+{
+    geom->type = SHAPE_SPHERE;
+    geom->contype = geom->conaffinity = 0;
+    vec3_store(geom->size, vec3_make(0.001, 0, 0));
+}
+
+pb_status read_geom(mjcf_reader *reader, const xml_element *element, surroundings around,
+                    mass_part *part)
+{
+    rigid_description *rigid = reader->rigid;
+    attributes from = attributes_of(reader, element);
+    geom_draft draft = read_class(reader, &from, around.class_index)->geom;
+    read_geom_draft(reader, &from, &draft);
+    TRY(attributes_end(&from));
+    XML_EACH_CHILD (child, element) TRY(element_expect(reader->report, child, "plugin"));
+    if (!unknown_shape(&draft)) settle_size(&from, &draft);
+    if (draft.type == SHAPE_PLANE && reader->bodies[around.body].moves)
+        attributes_fail(&from, "a plane belongs to the world, or to a body that cannot move");
+    TRY(from.status);
+
+    geom_description *geom = &draft.geom;
+    geom->body = around.body;
+    pose_store(pose_compose(around.frame, draft.placement.pose), geom->pos, geom->quat);
+    TRY(check_contact(reader, element, &draft));
+    if (part) TRY(weigh(reader, element, &draft, part));
+    const geom_notes notes = {.element = element,
+                              .unknown_shape = unknown_shape(&draft),
+                              .is_visual = !geom->contype && !geom->conaffinity};
+    if (notes.unknown_shape)
+        make_placeholder(geom);
+    else
+        geom->type = draft.type;
+    int index = rigid->geom_count;
+    TRY(define_entity(reader, &reader->names.geoms, "geom", index, element, &geom->origin));
+    APPEND_IN(reader, reader->scratch, reader->geoms, index, notes);
+    APPEND(reader, rigid->geoms, rigid->geom_count, *geom);
+    return PB_OK;
+}
+
+void read_site_draft(const mjcf_reader *reader, attributes *from, placement *draft)
+{
+    read_pose(reader, from, draft);
+    read_fromto(from, draft);
+    pass_over(from, "type size group material rgba user");
+}
+
+pb_status read_site(mjcf_reader *reader, const xml_element *element, surroundings around)
+{
+    rigid_description *rigid = reader->rigid;
+    attributes from = attributes_of(reader, element);
+    placement draft = read_class(reader, &from, around.class_index)->site;
+    read_site_draft(reader, &from, &draft);
+    if (draft.has_fromto) (void)settle_fromto(&from, &draft);
+    TRY(attributes_end_leaf(&from));
+    site_description site = {.body = around.body};
+    vec3_store(site.pos, pose_apply(around.frame, draft.pose.position));
+    TRY(define_entity(reader, &reader->names.sites, "site", rigid->site_count, element,
+                      &site.origin));
+    APPEND(reader, rigid->sites, rigid->site_count, site);
+    return PB_OK;
+}

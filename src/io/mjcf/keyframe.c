@@ -1,0 +1,104 @@
+// <keyframe>. A vector that is too short is completed from the scene's start.
+#include "src/io/mjcf/reader.h"
+
+typedef enum { KEY_QPOS, KEY_QVEL, KEY_ACT, KEY_CTRL, KEY_FIELD_COUNT } key_field;
+
+static int position_count(joint_type type)
+{
+    return joint_dof_count(type) + (joint_dof_count(type) > 1);
+}
+
+static void count_entries(const rigid_description *rigid, int *lengths)
+{
+    for (int i = 0; i < rigid->joint_count; i++) {
+        lengths[KEY_QPOS] += position_count(rigid->joints[i].type);
+        lengths[KEY_QVEL] += joint_dof_count(rigid->joints[i].type);
+    }
+    for (int i = 0; i < rigid->actuator_count; i++)
+        lengths[KEY_ACT] += rigid->actuators[i].dynamics != DYNAMICS_NONE;
+    lengths[KEY_CTRL] = rigid->actuator_count;
+}
+
+static void write_start(const rigid_description *rigid, double *qpos)
+{
+    for (int i = 0; i < rigid->joint_count; i++) {
+        const joint_description *joint = &rigid->joints[i];
+        const body_description *body = &rigid->bodies[joint->body];
+        if (joint->type == JOINT_FREE)
+            pose_store(pose_load(body->pos, body->quat), qpos, qpos + 3);
+        else
+            qpos[0] = joint->type == JOINT_BALL ? 1 : joint->ref;
+        qpos += position_count(joint->type);
+    }
+}
+
+// Files that hold a keyframe of zeros are common, so a zero quaternion is repaired.
+static pb_status normalize_quaternions(mjcf_reader *reader, const xml_element *element,
+                                       double *qpos)
+{
+    for (int i = 0; i < reader->rigid->joint_count; i++) {
+        const joint_description *joint = &reader->rigid->joints[i];
+        qpos += position_count(joint->type);
+        if (joint_dof_count(joint->type) == 1) continue;
+        const quat given = wide_load(qpos - 4);
+        const double norm = quat_norm(given);
+        const bool is_usable = norm >= TINY && isfinite(norm);
+        wide_store(qpos - 4, is_usable ? given / norm : QUAT_IDENTITY);
+        if (!is_usable)
+            TRY(element_warning(reader->report, element,
+                                "the quaternion of joint \"%s\" has no direction, and is replaced "
+                                "by 1 0 0 0",
+                                joint->origin.name));
+    }
+    return PB_OK;
+}
+
+static pb_status read_entry(mjcf_reader *reader, attributes *from, key_field field, int length,
+                            keyframe_description *key)
+{
+    static const char *const names[] = {"qpos", "qvel", "act", "ctrl"};
+    const char *name = names[field];
+    const bool is_given = xml_value(from->element, name);
+    if (!is_given || (field >= KEY_ACT && reader->lacks_actuator)) {
+        pass_over(from, name);
+        if (!is_given) return PB_OK;
+        return element_warning(reader->report, from->element,
+                               "%s is left out, because an actuator is", name);
+    }
+    double *values = ARENA_ZEROED(reader->report->memory, double, length);
+    if (!values) return error_no_memory(reader->report->error);
+    if (field == KEY_QPOS) write_start(reader->rigid, values);
+    const int count = read_numbers(from, name, 0, length, values);
+    if (count == 0) return PB_OK;
+    if (count < length)
+        TRY(element_warning(reader->report, from->element,
+                            "%s has %d of %d numbers: the rest are those of the scene's start",
+                            name, count, length));
+    key->entries[key->entry_count++] = (keyframe_entry){name, values, (size_t)length};
+    return field == KEY_QPOS ? normalize_quaternions(reader, from->element, values) : PB_OK;
+}
+
+static pb_status read_key(mjcf_reader *reader, const xml_element *element)
+{
+    scene_description *scene = reader->scene;
+    keyframe_description key = {
+        .entries = ARENA_ARRAY(reader->report->memory, keyframe_entry, KEY_FIELD_COUNT)};
+    if (!key.entries) return error_no_memory(reader->report->error);
+    int lengths[KEY_FIELD_COUNT] = {0};
+    count_entries(reader->rigid, lengths);
+    attributes from = attributes_of(reader, element);
+    read_number(&from, "time", &key.time);
+    for (key_field field = 0; field < KEY_FIELD_COUNT; field++)
+        TRY(read_entry(reader, &from, field, lengths[field], &key));
+    pass_over(&from, "name mpos mquat");
+    TRY(attributes_end_leaf(&from));
+    TRY(define_entity(reader, &reader->names.keys, "key", scene->keyframe_count, element,
+                      &key.origin));
+    APPEND(reader, scene->keyframes, scene->keyframe_count, key);
+    return PB_OK;
+}
+
+pb_status read_keyframes(mjcf_reader *reader)
+{
+    return read_sections(reader, "keyframe", "key", read_key);
+}

@@ -1,0 +1,3 @@
+sources += files('actuator.c', 'body.c', 'compiler.c', 'constraint.c', 'contact.c',
+  'defaults.c', 'document.c', 'geom.c', 'joint.c', 'keyframe.c', 'mass.c', 'mjcf.c', 'options.c',
+  'placement.c', 'reader.c', 'shortcut.c', 'tendon.c')

@@ -1,0 +1,95 @@
+#include "src/io/mjcf/mjcf.h"
+
+#include "src/io/mjcf/reader.h"
+
+#define SECTION_TAGS                                                                          \
+    "compiler option default worldbody contact tendon actuator keyframe equality deformable " \
+    "sensor extension asset visual size statistic custom"
+
+static pb_status read_root(mjcf_reader *reader)
+{
+    const xml_element *root = reader->root;
+    if (xml_is(root, "robot")) {
+        report_write_error(reader->report, PB_ERROR_UNSUPPORTED, xml_origin(root),
+                           "URDF is not supported: convert the file to MJCF");
+        return PB_ERROR_UNSUPPORTED;
+    }
+    if (xml_is(root, "mujocoinclude"))
+        return report_error(reader->report, xml_origin(root),
+                            "<mujocoinclude> is a part of a scene: load the file that includes it");
+    if (!xml_is(root, "mujoco") && !xml_is(root, "pullback"))
+        return report_error(reader->report, xml_origin(root),
+                            "the root element is <%s>, not <mujoco> or <pullback>", root->tag);
+    attributes from = attributes_of(reader, root);
+    const char *name = read_text(&from, "model");
+    if (xml_is(root, "pullback")) pass_over(&from, "version");
+    TRY(attributes_end(&from));
+    if (name && *name) {
+        reader->scene->name = arena_format(reader->report->memory, "%s", name);
+        if (!reader->scene->name) return error_no_memory(reader->report->error);
+    } else {
+        const char *slash = strrchr(root->file, '/');
+        reader->scene->name = slash ? slash + 1 : root->file;
+    }
+    XML_EACH_CHILD (section, root) TRY(element_expect(reader->report, section, SECTION_TAGS));
+    return PB_OK;
+}
+
+static pb_status refuse_equality(mjcf_reader *reader, const xml_element *element)
+{
+    attributes from = attributes_of(reader, element);
+    bool is_active = read_class(reader, &from, 0)->equality_active;
+    read_boolean(&from, "active", &is_active);
+    TRY(from.status);
+    if (!is_active || !reader->equalities_enabled) return PB_OK;
+    return element_unsupported(reader->report, element, "an equality constraint");
+}
+
+static pb_status refuse_flex(mjcf_reader *reader, const xml_element *element)
+{
+    if (xml_is(element, "skin")) return PB_OK;
+    return element_unsupported(reader->report, element, "a deformable body");
+}
+
+static pb_status mention_sensors(mjcf_reader *reader)
+{
+    EACH_SECTION (section, reader, "sensor")
+        if (section->first_child)
+            return report_warning(reader->report, xml_origin(section),
+                                  "sensors are passed over: there is no sensordata");
+    return PB_OK;
+}
+
+// Sections may come in any order and more than once, so each kind is read in a pass of its own.
+static pb_status read_scene(mjcf_reader *reader, const pb_load_options *options)
+{
+    TRY(read_root(reader));
+    TRY(read_compiler(reader));
+    TRY(read_options(reader, options));
+    TRY(read_defaults(reader));
+    TRY(read_bodies(reader));
+    TRY(read_sections(reader, "deformable", "flex skin", refuse_flex));
+    TRY(read_contacts(reader));
+    TRY(read_tendons(reader));
+    TRY(read_sections(reader, "equality", "connect weld joint tendon flex flexvert flexstrain",
+                      refuse_equality));
+    TRY(read_actuators(reader));
+    TRY(read_keyframes(reader));
+    return mention_sensors(reader);
+}
+
+pb_status mjcf_read(arena *scratch, load_report *report, const xml_element *root,
+                    const pb_load_options *options, scene_description *scene)
+{
+    *scene = (scene_description){0};
+    mjcf_reader reader = {.scratch = scratch,
+                          .report = report,
+                          .c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0),
+                          .root = root,
+                          .scene = scene,
+                          .rigid = &scene->rigid};
+    if (!reader.c_locale) return error_no_memory(report->error);
+    const pb_status status = read_scene(&reader, options);
+    freelocale(reader.c_locale);
+    return status;
+}

@@ -1,0 +1,186 @@
+// The state of reading one scene, and what the reader's files offer each other.
+#ifndef IO_MJCF_READER_H
+#define IO_MJCF_READER_H
+
+#include "pullback/model.h"
+#include "src/engine/description.h"
+#include "src/io/attributes.h"
+#include "src/io/inertia.h"
+#include "src/io/mjcf/classes.h"
+
+typedef struct {
+    double angle_unit; // [rad]
+    char euler_sequence[4];
+    bool autolimits, balance_inertia, align_free, discard_visual;
+    choice inertia_from_geoms;
+    int inertia_groups[2];
+    double least_mass, least_inertia, total_mass;
+    const xml_element *fuse_static; // the element that asks for it, or NULL
+} compiler_settings;
+
+// <flag override>: values for every contact.
+typedef struct {
+    const xml_element *enabled_by; // or NULL
+    double margin, friction[5];
+    softness_description softness;
+} contact_override;
+
+// What is kept of a body or geom while reading, beside its description.
+typedef struct {
+    const xml_element *element;
+    bool moves;      // it or an ancestor has a joint
+    bool lacks_mesh; // the mass of a mesh was left out
+} body_notes;
+
+typedef struct {
+    const xml_element *element;
+    const char *unknown_shape; // what stands behind a placeholder, or NULL for a real shape
+    bool is_visual;            // it has no contype or conaffinity, and is in no pair
+} geom_notes;
+
+// The index of a name whose entity is not in the description.
+enum { LEFT_OUT = -1 };
+
+typedef struct {
+    arena *scratch;
+    load_report *report;
+    locale_t c_locale;
+    const xml_element *root;
+    scene_description *scene;
+    rigid_description *rigid;
+    compiler_settings compiler;
+    contact_override override;
+    bool equalities_enabled;
+    uint32_t disabled_groups; // of actuators, a bit for each
+    bool lacks_actuator;      // one was left out
+    default_class *classes;   // "main" is the first
+    int class_count;
+    body_notes *bodies;
+    geom_notes *geoms;
+    struct {
+        name_table classes, bodies, joints, geoms, sites, pairs, excludes, tendons, actuators, keys;
+    } names;
+} mjcf_reader;
+
+// What an element inherits from the bodies and frames around it.
+typedef struct {
+    int body, class_index;
+    pose frame;
+} surroundings;
+
+// ---- reader.c
+
+// Loops over the root's children with one tag.
+#define EACH_SECTION(section, reader, name)  \
+    XML_EACH_CHILD (section, (reader)->root) \
+        if (xml_is(section, name))
+
+// Adds an item to a list of the description, or returns from the calling function.
+#define APPEND(reader, list, count, item) \
+    APPEND_IN(reader, (reader)->report->memory, list, count, item)
+#define APPEND_IN(reader, memory, list, count, item)                               \
+    do {                                                                           \
+        void *grown = arena_extend(memory, list, (size_t)(count), sizeof *(list)); \
+        if (!grown) return error_no_memory((reader)->report->error);               \
+        (list) = grown;                                                            \
+        (list)[(count)++] = (item);                                                \
+    } while (0)
+
+static inline attributes attributes_of(const mjcf_reader *reader, const xml_element *element)
+{
+    return (attributes){.report = reader->report, .c_locale = reader->c_locale, .element = element};
+}
+
+// Enters the element's name, which must be new among its kind, and gives the entity its origin.
+pb_status define_entity(mjcf_reader *reader, name_table *table, const char *kind, int index,
+                        const xml_element *element, origin *where);
+
+// The index of the entity that an attribute names, or `otherwise`.
+int read_reference(attributes *from, const char *name, const name_table *table, const char *kind,
+                   int otherwise);
+
+// The class that an entity names, or else the inherited one. Also accepts its `name`.
+const default_class *read_class(const mjcf_reader *reader, attributes *from, int inherited);
+
+// Reads each child of each section with one tag, whose tags must be in a word list.
+typedef pb_status element_reader(mjcf_reader *reader, const xml_element *element);
+pb_status read_sections(mjcf_reader *reader, const char *section_tag, const char *tags,
+                        element_reader *read);
+
+bool any_nonzero(const double *values, int count);
+
+// ---- compiler.c, options.c, defaults.c
+
+pb_status read_compiler(mjcf_reader *reader);
+pb_status read_options(mjcf_reader *reader, const pb_load_options *options);
+pb_status read_defaults(mjcf_reader *reader);
+
+// ---- constraint.c
+
+void read_softness(attributes *from, const char *solref, const char *solimp,
+                   softness_description *softness);
+void read_limit(attributes *from, const char *limited, const char *range, limit_draft *limit);
+void read_condim(attributes *from, int *condim);
+
+void read_coordinate(attributes *from, coordinate_draft *coordinate);
+
+// Replaces a solref of mixed signs.
+pb_status settle_softness(mjcf_reader *reader, const xml_element *element, const char *solref,
+                          softness_description *softness);
+
+// Decides whether a range holds, and checks it if so.
+pb_status settle_limit(mjcf_reader *reader, const xml_element *element, const char *range,
+                       limit_draft limit, bool *is_limited);
+pb_status settle_coordinate(mjcf_reader *reader, const xml_element *element,
+                            coordinate_draft *coordinate);
+
+// ---- placement.c
+
+// Reads `pos` and the orientation in any form. Returns whether an orientation was given.
+bool read_pose(const mjcf_reader *reader, attributes *from, placement *place);
+void read_fromto(attributes *from, placement *place);
+
+// Puts the pose midway along `fromto`, with z towards its start. Returns the half length.
+double settle_fromto(attributes *from, placement *place);
+
+// A vector or quaternion scaled to unit length.
+wide unit_or_fail(attributes *from, const char *what, wide direction);
+
+// ---- body.c, joint.c, geom.c, mass.c
+
+pb_status read_bodies(mjcf_reader *reader);
+
+void read_joint_draft(attributes *from, joint_draft *draft);
+pb_status read_joint(mjcf_reader *reader, const xml_element *element, surroundings around,
+                     choice *align);
+int joint_dof_count(joint_type type);
+
+void read_geom_draft(const mjcf_reader *reader, attributes *from, geom_draft *draft);
+void read_site_draft(const mjcf_reader *reader, attributes *from, placement *draft);
+
+// Gives the geom's share of its body's mass if `part` is not NULL.
+pb_status read_geom(mjcf_reader *reader, const xml_element *element, surroundings around,
+                    mass_part *part);
+pb_status read_site(mjcf_reader *reader, const xml_element *element, surroundings around);
+
+pb_status read_inertial(mjcf_reader *reader, const xml_element *element, pose frame,
+                        mass_part *part);
+pb_status settle_body_mass(mjcf_reader *reader, int body, mass_part part);
+pb_status settle_masses(mjcf_reader *reader);
+
+// ---- contact.c, tendon.c, actuator.c, keyframe.c
+
+void read_pair_draft(attributes *from, pair_draft *draft);
+pb_status read_contacts(mjcf_reader *reader);
+
+void read_tendon_draft(attributes *from, tendon_draft *draft);
+pb_status read_tendons(mjcf_reader *reader);
+
+#define ACTUATOR_TAGS "general motor position velocity intvelocity damper cylinder"
+#define UNSUPPORTED_ACTUATOR_TAGS "muscle adhesion dcmotor pid orientation plugin"
+void read_actuator_draft(attributes *from, actuator_draft *draft);
+pb_status read_actuators(mjcf_reader *reader);
+
+pb_status read_keyframes(mjcf_reader *reader);
+
+#endif

@@ -1,0 +1,88 @@
+#include "src/io/text.h"
+
+#include <errno.h>
+#include <iconv.h>
+#include <stdint.h>
+#include <stdio.h>
+
+enum { FIRST_CAPACITY = 1 << 16, LARGEST_FILE = 1 << 28, UTF8_GROWTH = 3 };
+
+static int read_stream(arena *memory, FILE *stream, text *contents)
+{
+    *contents = (text){0};
+    for (size_t capacity = FIRST_CAPACITY; capacity <= LARGEST_FILE; capacity *= 4) {
+        char *bytes = arena_take(memory, capacity + 1);
+        if (!bytes) return ENOMEM;
+        if (contents->length) memcpy(bytes, contents->bytes, contents->length);
+        contents->bytes = bytes;
+        contents->length += fread(bytes + contents->length, 1, capacity - contents->length, stream);
+        bytes[contents->length] = '\0';
+        if (ferror(stream)) return errno ? errno : EIO;
+        if (contents->length < capacity) return 0;
+    }
+    return EFBIG;
+}
+
+int text_read_file(arena *memory, const char *path, text *contents)
+{
+    FILE *stream = fopen(path, "rbe");
+    if (!stream) return errno ? errno : EIO;
+    const int failure = read_stream(memory, stream, contents);
+    (void)fclose(stream);
+    return failure;
+}
+
+// Leaves the contents as they were if they are not in that encoding.
+static int convert(arena *memory, const char *encoding, text *contents)
+{
+    size_t unread = contents->length, room = UTF8_GROWTH * contents->length;
+    char *converted = arena_take(memory, room + 1);
+    if (!converted) return ENOMEM;
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1) return errno == ENOMEM ? ENOMEM : EILSEQ;
+    char *from = contents->bytes, *to = converted;
+    const size_t result = iconv(converter, &from, &unread, &to, &room);
+    (void)iconv_close(converter);
+    if (result == (size_t)-1) return EILSEQ;
+    *to = '\0';
+    *contents = (text){converted, (size_t)(to - converted)};
+    return 0;
+}
+
+static int convert_as_declared(arena *memory, text *contents)
+{
+    const char *end = strstr(contents->bytes, "?>");
+    const char *declared = strstr(contents->bytes, "encoding");
+    char name[32];
+    if (!end || !declared || declared > end ||
+        sscanf(declared, "encoding = %*1[\"']%31[-_A-Za-z0-9]", name) != 1 ||
+        strncasecmp(name, "UTF", 3) == 0)
+        return EILSEQ;
+    return convert(memory, name, contents);
+}
+
+static int convert_any(arena *memory, text *contents)
+{
+    const unsigned char *start = (const unsigned char *)contents->bytes;
+    if (contents->length >= 2) {
+        if ((start[0] == 0xff && start[1] == 0xfe) || start[1] == 0)
+            return convert(memory, "UTF-16LE", contents);
+        if ((start[0] == 0xfe && start[1] == 0xff) || start[0] == 0)
+            return convert(memory, "UTF-16BE", contents);
+    }
+    int failure = convert(memory, "UTF-8", contents);
+    if (failure == EILSEQ) failure = convert_as_declared(memory, contents);
+    if (failure == EILSEQ) failure = convert(memory, "WINDOWS-1252", contents);
+    if (failure == EILSEQ) failure = convert(memory, "ISO-8859-1", contents);
+    return failure;
+}
+
+int text_decode_xml(arena *memory, text *contents)
+{
+    static const char mark[] = "\xef\xbb\xbf";
+    const int failure = convert_any(memory, contents);
+    if (failure) return failure;
+    if (strncmp(contents->bytes, mark, strlen(mark)) == 0)
+        *contents = (text){contents->bytes + strlen(mark), contents->length - strlen(mark)};
+    return strlen(contents->bytes) == contents->length ? 0 : EILSEQ;
+}
