@@ -8,6 +8,8 @@
 // [m] An ellipsoid's shell is the layer between it and one whose radii are longer by this.
 #define SHELL_THICKNESS 1e-6
 
+enum { GUIDING_TURNS = 4 };
+
 // Thomsen's approximation, within 1.1 % of the true area.
 static double ellipsoid_area(vec3 size)
 {
@@ -119,22 +121,46 @@ static void sort_moments(vec3 *moments, quat *orientation, double negligible)
     }
 }
 
+// A tensor has many principal frames: 24, or with equal moments a continuum. MuJoCo's is the one
+// reached by small turns about the axes, each of which clears the largest product of inertia. A
+// few such turns come near enough to tell which that is. Returns the tensor in the frame found.
+static mat3 approach_frame(mat3 tensor, double negligible, quat *frame)
+{
+    *frame = QUAT_IDENTITY;
+    for (int turn = 0; turn < GUIDING_TURNS; turn++) {
+        const vec3 diagonal = vec3_make(tensor.x[0], tensor.y[1], tensor.z[2]);
+        const vec3 products = vec3_make(tensor.y[2], tensor.x[2], tensor.x[1]);
+        int axis = 0;
+        for (int i = 1; i < 3; i++)
+            if (fabs(products[i]) > fabs(products[axis])) axis = i;
+        if (fabs(products[axis]) <= negligible) break;
+        const int low = axis == 0 ? 1 : 0, high = axis == 2 ? 1 : 2;
+        const double cotangent = (diagonal[high] - diagonal[low]) / (2 * products[axis]);
+        const double angle = (cotangent == 0 ? PI / 2 : atan(1 / cotangent)) / 2;
+        const quat step = quat_from_axis_angle(vec3_unit(axis), axis == 1 ? angle : -angle);
+        tensor = mat3_rotate(quat_to_mat3(quat_conjugate(step)), tensor);
+        *frame = quat_multiply(*frame, step);
+    }
+    return tensor;
+}
+
 void principal_axes(mat3 tensor, vec3 *moments, quat *orientation)
 {
     enum { WORK = 16 };
+    const double negligible = NEGLIGIBLE * fabs(tensor.x[0] + tensor.y[1] + tensor.z[2]);
+    tensor = approach_frame(tensor, negligible, orientation);
     double entries[9], values[3], work[WORK];
     vec3_store(entries, tensor.x);
     vec3_store(entries + 3, tensor.y);
     vec3_store(entries + 6, tensor.z);
-    const double negligible = NEGLIGIBLE * fabs(entries[0] + entries[4] + entries[8]);
-    for (int i = 0; i < 9; i++)
-        if (fabs(entries[i]) < negligible) entries[i] = 0;
     *moments = vec3_make(NAN, NAN, NAN);
-    *orientation = QUAT_IDENTITY;
-    if (!isfinite(negligible) ||
-        LAPACKE_dsyev_work(LAPACK_COL_MAJOR, 'V', 'U', 3, entries, 3, values, work, WORK) != 0)
+    for (int i = 0; i < 9; i++) {
+        if (!isfinite(entries[i])) return;
+        if (fabs(entries[i]) < negligible) entries[i] = 0;
+    }
+    if (LAPACKE_dsyev_work(LAPACK_COL_MAJOR, 'V', 'U', 3, entries, 3, values, work, WORK) != 0)
         return;
-    *orientation = least_turned_frame(entries, values, moments);
+    *orientation = quat_multiply(*orientation, least_turned_frame(entries, values, moments));
     sort_moments(moments, orientation, negligible);
 }
 

@@ -16,16 +16,17 @@ struct member {
     member *next;
 };
 
-// Reads the pose and childclass of a body or frame, and gives what its children inherit.
-static surroundings read_container(const mjcf_reader *reader, attributes *from, surroundings around)
+// Reads the pose of a body or frame, and the class that its children inherit.
+static pose read_container(const mjcf_reader *reader, attributes *from, int *class_index)
 {
     placement place = {.pose = POSE_IDENTITY};
     read_pose(reader, from, &place);
-    around.frame = pose_compose(around.frame, place.pose);
-    around.class_index =
-        read_reference(from, "childclass", &reader->names.classes, "class", around.class_index);
+    const name_table *classes = &reader->names.classes;
+    if (xml_is(from->element, "frame"))
+        *class_index = read_reference(from, "class", classes, "class", *class_index);
+    *class_index = read_reference(from, "childclass", classes, "class", *class_index);
     pass_over(from, "name");
-    return around;
+    return place.pose;
 }
 
 // Puts the children of an element into a list, at `link`.
@@ -36,8 +37,10 @@ static pb_status insert_children(mjcf_reader *reader, const xml_element *parent,
         TRY(element_expect(reader->report, element, MEMBER_TAGS));
         if (around.body == 0 && word_index(MOVING_TAGS, element->tag, false) >= 0)
             return element_error(reader->report, element, "it belongs in a body, not in the world");
-        if (word_index(UNSUPPORTED_TAGS, element->tag, false) >= 0)
-            TRY(element_unsupported(reader->report, element, "<%s>", element->tag));
+        if (word_index(UNSUPPORTED_TAGS, element->tag, false) >= 0) {
+            TRY(element_unsupported(reader->report, element, "this element"));
+            reader->lacks_bodies |= !xml_is(element, "plugin");
+        }
         member *added = ARENA_ARRAY(reader->scratch, member, 1);
         if (!added) return error_no_memory(reader->report->error);
         *added = (member){element, around, *link};
@@ -54,8 +57,10 @@ static pb_status open_containers(mjcf_reader *reader, member *members)
         const bool is_frame = xml_is(at->element, "frame");
         if (!is_frame && !xml_is(at->element, "worldbody")) continue;
         attributes from = attributes_of(reader, at->element);
-        const surroundings inside =
-            is_frame ? read_container(reader, &from, at->around) : at->around;
+        surroundings inside = at->around;
+        if (is_frame)
+            inside.frame =
+                pose_compose(at->around.frame, read_container(reader, &from, &inside.class_index));
         TRY(attributes_end(&from));
         TRY(insert_children(reader, at->element, inside, &at->next));
     }
@@ -95,17 +100,17 @@ static pb_status read_geoms_and_sites(mjcf_reader *reader, const member *members
     return PB_OK;
 }
 
-static pb_status read_mass_and_geoms(mjcf_reader *reader, int index, const member *members)
+static pb_status read_mass_and_geoms(mjcf_reader *reader, int index, pose written,
+                                     const member *members)
 {
-    // As in MuJoCo, a body with no mass has its own pose for the pose of its inertia.
-    const body_description *body = &reader->rigid->bodies[index];
-    mass_part whole = {.frame = pose_load(body->pos, body->quat)};
+    // As in MuJoCo, a body with no mass has the pose written on it for the pose of its inertia.
+    mass_part whole = {.frame = written};
     bool has_inertial = false;
     for (const member *at = members; at; at = at->next) {
         if (!xml_is(at->element, "inertial")) continue;
         if (has_inertial)
             return element_error(reader->report, at->element, "a body has one <inertial> at most");
-        TRY(read_inertial(reader, at->element, at->around.frame, &whole));
+        TRY(read_inertial(reader, at->element, &whole));
         has_inertial = true;
     }
     const choice from_geoms = reader->compiler.inertia_from_geoms;
@@ -122,26 +127,36 @@ static void align_with_inertia(rigid_description *rigid)
     const pose inertia = pose_load(body->ipos, body->iquat), back = pose_inverse(inertia);
     pose_store(pose_compose(pose_load(body->pos, body->quat), inertia), body->pos, body->quat);
     pose_store(POSE_IDENTITY, body->ipos, body->iquat);
-    for (int i = rigid->geom_count - 1; i >= 0 && rigid->geoms[i].body == index; i--) {
-        geom_description *geom = &rigid->geoms[i];
-        pose_store(pose_compose(back, pose_load(geom->pos, geom->quat)), geom->pos, geom->quat);
-    }
+    for (int i = rigid->geom_count - 1; i >= 0 && rigid->geoms[i].body == index; i--)
+        move_geom(&rigid->geoms[i], back);
     for (int i = rigid->site_count - 1; i >= 0 && rigid->sites[i].body == index; i--)
-        vec3_store(rigid->sites[i].pos, pose_apply(back, vec3_load(rigid->sites[i].pos)));
+        move_site(&rigid->sites[i], back);
 }
 
-static pb_status read_contents(mjcf_reader *reader, int index, const member *members)
+static pb_status read_contents(mjcf_reader *reader, int index, pose written, const member *members)
 {
     rigid_description *rigid = reader->rigid;
     const int first_joint = rigid->joint_count;
     choice align = CHOICE_AUTO;
     TRY(read_joints(reader, members, &align));
-    TRY(read_mass_and_geoms(reader, index, members));
+    TRY(read_mass_and_geoms(reader, index, written, members));
     const bool is_free =
         rigid->joint_count > first_joint && rigid->joints[first_joint].type == JOINT_FREE;
     const bool aligns = align == CHOICE_AUTO ? reader->compiler.align_free : align == CHOICE_TRUE;
     if (is_free && aligns && count_members(members, "body") == 0) align_with_inertia(rigid);
     return PB_OK;
+}
+
+// Whether the last body is of the one kind whose contacts depend on its being "simple".
+static bool is_lone_slider(const rigid_description *rigid, const member *members)
+{
+    const int index = rigid->body_count - 1;
+    bool slides = false;
+    for (int i = rigid->joint_count - 1; i >= 0 && rigid->joints[i].body == index; i--) {
+        slides = rigid->joints[i].type == JOINT_SLIDE;
+        if (!slides) break;
+    }
+    return slides && rigid->bodies[index].parent == 0 && count_members(members, "body") == 0;
 }
 
 static pb_status add_body(mjcf_reader *reader, body_description body, const xml_element *element)
@@ -158,26 +173,30 @@ static pb_status read_body(mjcf_reader *reader, const member *self, member **mem
 {
     const xml_element *element = self->element;
     attributes from = attributes_of(reader, element);
-    const surroundings placed = read_container(reader, &from, self->around);
+    const int index = reader->rigid->body_count;
+    surroundings inside = {index, self->around.class_index, POSE_IDENTITY};
+    const pose written = read_container(reader, &from, &inside.class_index);
     bool is_mocap = false;
     double gravcomp = 0;
     read_boolean(&from, "mocap", &is_mocap);
     read_number(&from, "gravcomp", &gravcomp);
-    pass_over(&from, "user sleep simple");
+    const bool may_be_simple = read_keyword(&from, "simple", "false auto", true);
+    pass_over(&from, "user sleep");
     TRY(attributes_end(&from));
     if (is_mocap) TRY(element_unsupported(reader->report, element, "mocap"));
     if (gravcomp != 0 && reader->rigid->options.flags.gravity)
         TRY(element_unsupported(reader->report, element, "gravcomp"));
 
-    const int index = reader->rigid->body_count;
     body_description body = {.parent = self->around.body};
-    pose_store(placed.frame, body.pos, body.quat);
+    pose_store(pose_compose(self->around.frame, written), body.pos, body.quat);
     TRY(define_entity(reader, &reader->names.bodies, "body", index, element, &body.origin));
     TRY(add_body(reader, body, element));
-    const surroundings inside = {index, placed.class_index, POSE_IDENTITY};
     TRY(insert_children(reader, element, inside, members));
     TRY(open_containers(reader, *members));
-    return read_contents(reader, index, *members);
+    TRY(read_contents(reader, index, written, *members));
+    if (!may_be_simple && is_lone_slider(reader->rigid, *members))
+        TRY(element_unsupported(reader->report, element, "simple=\"false\" on a sliding body"));
+    return PB_OK;
 }
 
 static pb_status read_world(mjcf_reader *reader, member **members)
@@ -212,5 +231,5 @@ pb_status read_bodies(mjcf_reader *reader)
         *end = at->next;
         at->next = members;
     }
-    return settle_masses(reader);
+    return check_moving_bodies(reader);
 }

@@ -29,8 +29,7 @@ static pb_status read_section(mjcf_reader *reader, const xml_element *section)
     read_amount(&from, "boundmass", &settings->least_mass);
     read_amount(&from, "boundinertia", &settings->least_inertia);
     read_number(&from, "settotalmass", &settings->total_mass);
-    const int fuses = read_keyword(&from, "fusestatic", "false true", -1);
-    if (fuses >= 0) settings->fuse_static = fuses ? section : NULL;
+    read_boolean(&from, "fusestatic", &settings->fuse_static);
     if (read_keyword(&from, "coordinate", "local global", 0))
         attributes_fail(&from, "global coordinates are no longer part of MJCF: load and save the "
                                "file with MuJoCo 2.3.3 to convert it");

@@ -1,4 +1,4 @@
-// <contact>, and what else concerns all geoms once they are read.
+// <contact>: pairs and excludes, and the option that overrides every contact.
 #include <stdlib.h>
 
 #include "src/io/mjcf/reader.h"
@@ -28,9 +28,8 @@ static pb_status read_pair(mjcf_reader *reader, const xml_element *element)
     TRY(attributes_end_leaf(&from));
 
     pair_description *pair = &draft.pair;
-    const bool is_reversed = rigid->geoms[first].body > rigid->geoms[second].body;
-    pair->geoms[is_reversed] = first;
-    pair->geoms[!is_reversed] = second;
+    pair->geoms[0] = first;
+    pair->geoms[1] = second;
     reader->geoms[first].is_visual = reader->geoms[second].is_visual = false;
     TRY(define_entity(reader, &reader->names.pairs, "pair", rigid->pair_count, element,
                       &pair->origin));
@@ -83,19 +82,27 @@ static int compare_ranks(const void *first, const void *second)
     return a[key] - b[key];
 }
 
-// MuJoCo's order of pairs is that of their bodies.
-static pb_status sort_pairs(mjcf_reader *reader)
+// MuJoCo's order of pairs, and within them, is that of their bodies.
+pb_status sort_pairs(mjcf_reader *reader)
 {
     const rigid_description *rigid = reader->rigid;
     ranked_pair *ranked = ARENA_ARRAY(reader->scratch, ranked_pair, rigid->pair_count);
     if (!ranked) return error_no_memory(reader->report->error);
     for (int i = 0; i < rigid->pair_count; i++) {
-        const int *geoms = rigid->pairs[i].geoms;
+        int *geoms = rigid->pairs[i].geoms;
+        const int first = geoms[0];
+        if (rigid->geoms[first].body > rigid->geoms[geoms[1]].body) {
+            geoms[0] = geoms[1];
+            geoms[1] = first;
+        }
         ranked[i] = (ranked_pair){{rigid->geoms[geoms[0]].body, rigid->geoms[geoms[1]].body, i},
                                   rigid->pairs[i]};
     }
     qsort(ranked, (size_t)rigid->pair_count, sizeof *ranked, compare_ranks);
-    for (int i = 0; i < rigid->pair_count; i++) rigid->pairs[i] = ranked[i].pair;
+    for (int i = 0; i < rigid->pair_count; i++) {
+        rigid->pairs[i] = ranked[i].pair;
+        TRY(renumber_entity(reader, &reader->names.pairs, "pair", i, &rigid->pairs[i].origin));
+    }
     return PB_OK;
 }
 
@@ -124,34 +131,8 @@ static pb_status apply_override(mjcf_reader *reader)
     return PB_OK;
 }
 
-// <compiler discardvisual>. The geoms have given their bodies mass by now.
-static pb_status discard_visual_geoms(mjcf_reader *reader)
-{
-    rigid_description *rigid = reader->rigid;
-    int *moved_to = ARENA_ARRAY(reader->scratch, int, rigid->geom_count);
-    if (!moved_to) return error_no_memory(reader->report->error);
-    int count = 0;
-    for (int i = 0; i < rigid->geom_count; i++) {
-        moved_to[i] = count;
-        if (reader->geoms[i].is_visual) continue;
-        geom_description *geom = &rigid->geoms[count];
-        *geom = rigid->geoms[i];
-        if (!names_find(&reader->names.geoms, geom->origin.name))
-            geom->origin.name = arena_format(reader->report->memory, "geom#%d", count);
-        if (!geom->origin.name) return error_no_memory(reader->report->error);
-        count++;
-    }
-    rigid->geom_count = count;
-    for (int i = 0; i < rigid->pair_count; i++)
-        for (int side = 0; side < 2; side++)
-            rigid->pairs[i].geoms[side] = moved_to[rigid->pairs[i].geoms[side]];
-    return PB_OK;
-}
-
 pb_status read_contacts(mjcf_reader *reader)
 {
     TRY(read_sections(reader, "contact", "pair exclude", read_member));
-    TRY(sort_pairs(reader));
-    if (reader->override.enabled_by) TRY(apply_override(reader));
-    return reader->compiler.discard_visual ? discard_visual_geoms(reader) : PB_OK;
+    return reader->override.enabled_by ? apply_override(reader) : PB_OK;
 }

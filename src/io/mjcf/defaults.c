@@ -1,33 +1,25 @@
 // <default>: the tree of classes.
 #include "src/io/mjcf/reader.h"
 
-#define SOFTNESS                     \
-    {                                \
-        {0.02, 1},                   \
-        {                            \
-            0.9, 0.95, 0.001, 0.5, 2 \
-        }                            \
-    }
-#define COORDINATE                                                               \
-    {                                                                            \
-        .limit = {CHOICE_AUTO, {0, 0}}, .actuator_force = {CHOICE_AUTO, {0, 0}}, \
-        .limit_softness = SOFTNESS, .friction_softness = SOFTNESS                \
-    }
+#define SOFTNESS .solref = {0.02, 1}, .solimp = {0.9, 0.95, 0.001, 0.5, 2}
+#define COORDINATE                                                       \
+    .limit.limited = CHOICE_AUTO, .actuator_force.limited = CHOICE_AUTO, \
+    .limit_softness = {SOFTNESS}, .friction_softness = {SOFTNESS}
 
 const default_class built_in_class = {
-    .joint = {.type = JOINT_HINGE, .axis = {0, 0, 1}, .coordinate = COORDINATE},
+    .joint = {.type = JOINT_HINGE, .axis = {0, 0, 1}, .coordinate = {COORDINATE}},
     .geom = {.geom = {.contype = 1,
                       .conaffinity = 1,
                       .condim = 3,
                       .friction = {1, 0.005, 0.0001},
                       .solmix = 1,
-                      .softness = SOFTNESS},
+                      .softness = {SOFTNESS}},
              .type = SHAPE_SPHERE,
              .placement.pose.orientation = {1, 0, 0, 0},
              .density = 1000},
     .site.pose.orientation = {1, 0, 0, 0},
-    .pair.pair = {.condim = 3, .friction = {1, 1, 0.005, 0.0001, 0.0001}, .softness = SOFTNESS},
-    .tendon = {.coordinate = COORDINATE, .springlength = {-1, -1}},
+    .pair.pair = {.condim = 3, .friction = {1, 1, 0.005, 0.0001, 0.0001}, .softness = {SOFTNESS}},
+    .tendon = {.coordinate = {COORDINATE}, .springlength = {-1, -1}},
     .actuator = {.actuator = {.gear = {1}, .dynprm = {1}, .gainprm = {1}},
                  .activation_count = -1,
                  .ctrl.limited = CHOICE_AUTO,

@@ -85,10 +85,12 @@ static pb_status weigh(mjcf_reader *reader, const xml_element *element, const ge
         return PB_OK;
     if (unknown_shape(draft)) {
         body_notes *body = &reader->bodies[draft->geom.body];
+        const bool is_first = !body->lacks_mesh;
         body->lacks_mesh = true;
         if (body->moves || reader->compiler.total_mass > 0)
             return element_unsupported(reader->report, element, "the mass of %s",
                                        unknown_shape(draft));
+        if (!is_first) return PB_OK;
         return element_warning(reader->report, element,
                                "the mass of %s is left out of a body that cannot move",
                                unknown_shape(draft));
@@ -127,8 +129,7 @@ pb_status read_geom(mjcf_reader *reader, const xml_element *element, surrounding
     pose_store(pose_compose(around.frame, draft.placement.pose), geom->pos, geom->quat);
     TRY(check_contact(reader, element, &draft));
     if (part) TRY(weigh(reader, element, &draft, part));
-    const geom_notes notes = {.element = element,
-                              .unknown_shape = unknown_shape(&draft),
+    const geom_notes notes = {.unknown_shape = unknown_shape(&draft),
                               .is_visual = !geom->contype && !geom->conaffinity};
     if (notes.unknown_shape)
         make_placeholder(geom);
@@ -139,6 +140,16 @@ pb_status read_geom(mjcf_reader *reader, const xml_element *element, surrounding
     APPEND_IN(reader, reader->scratch, reader->geoms, index, notes);
     APPEND(reader, rigid->geoms, rigid->geom_count, *geom);
     return PB_OK;
+}
+
+void move_geom(geom_description *geom, pose frame)
+{
+    pose_store(pose_compose(frame, pose_load(geom->pos, geom->quat)), geom->pos, geom->quat);
+}
+
+void move_site(site_description *site, pose frame)
+{
+    vec3_store(site->pos, pose_apply(frame, vec3_load(site->pos)));
 }
 
 void read_site_draft(const mjcf_reader *reader, attributes *from, placement *draft)

@@ -59,11 +59,12 @@ static pb_status read_entry(mjcf_reader *reader, attributes *from, key_field fie
     static const char *const names[] = {"qpos", "qvel", "act", "ctrl"};
     const char *name = names[field];
     const bool is_given = xml_value(from->element, name);
-    if (!is_given || (field >= KEY_ACT && reader->lacks_actuator)) {
+    const bool is_incomplete = reader->lacks_bodies || (field >= KEY_ACT && reader->lacks_actuator);
+    if (!is_given || is_incomplete) {
         pass_over(from, name);
         if (!is_given) return PB_OK;
         return element_warning(reader->report, from->element,
-                               "%s is left out, because an actuator is", name);
+                               "%s is left out, because a part of the scene is", name);
     }
     double *values = ARENA_ZEROED(reader->report->memory, double, length);
     if (!values) return error_no_memory(reader->report->error);

@@ -4,8 +4,7 @@
 // Moments from an eigenvalue solve may break the triangle inequality by this share.
 #define ROUND_OFF 1e-13
 
-pb_status read_inertial(mjcf_reader *reader, const xml_element *element, pose frame,
-                        mass_part *part)
+pb_status read_inertial(mjcf_reader *reader, const xml_element *element, mass_part *part)
 {
     attributes from = attributes_of(reader, element);
     placement place = {.pose = POSE_IDENTITY};
@@ -28,7 +27,7 @@ pb_status read_inertial(mjcf_reader *reader, const xml_element *element, pose fr
         if (!(part->moments[2] > 0))
             return element_error(reader->report, element, "fullinertia is not positive definite");
     }
-    part->frame = pose_compose(frame, place.pose);
+    part->frame = place.pose; // as in MuJoCo, a <frame> around it has no effect
     return PB_OK;
 }
 
@@ -64,7 +63,7 @@ static bool has_inertia(const body_description *body)
 }
 
 // A body with joints needs mass and inertia, of its own or in a descendant that is welded to it.
-static pb_status check_moving_bodies(mjcf_reader *reader)
+pb_status check_moving_bodies(mjcf_reader *reader)
 {
     const rigid_description *rigid = reader->rigid;
     struct {
@@ -88,21 +87,16 @@ static pb_status check_moving_bodies(mjcf_reader *reader)
     return PB_OK;
 }
 
-static void scale_to_total(rigid_description *rigid, double wanted)
+void scale_to_total_mass(mjcf_reader *reader)
 {
+    const rigid_description *rigid = reader->rigid;
+    const double wanted = reader->compiler.total_mass;
     double total = 0;
     for (int i = 1; i < rigid->body_count; i++) total += rigid->bodies[i].mass;
-    if (total < TINY) return;
+    if (wanted <= 0 || total < TINY) return;
     for (int i = 1; i < rigid->body_count; i++) {
         body_description *body = &rigid->bodies[i];
         body->mass *= wanted / total;
         vec3_store(body->inertia, wanted / total * vec3_load(body->inertia));
     }
-}
-
-pb_status settle_masses(mjcf_reader *reader)
-{
-    TRY(check_moving_bodies(reader));
-    if (reader->compiler.total_mass > 0) scale_to_total(reader->rigid, reader->compiler.total_mass);
-    return PB_OK;
 }

@@ -74,6 +74,9 @@ static pb_status read_scene(mjcf_reader *reader, const pb_load_options *options)
     TRY(read_sections(reader, "equality", "connect weld joint tendon flex flexvert flexstrain",
                       refuse_equality));
     TRY(read_actuators(reader));
+    TRY(simplify(reader));
+    TRY(sort_pairs(reader));
+    scale_to_total_mass(reader);
     TRY(read_keyframes(reader));
     return mention_sensors(reader);
 }

@@ -19,6 +19,14 @@ pb_status define_entity(mjcf_reader *reader, name_table *table, const char *kind
     return is_kept ? PB_OK : error_no_memory(reader->report->error);
 }
 
+pb_status renumber_entity(mjcf_reader *reader, const name_table *table, const char *kind, int index,
+                          origin *where)
+{
+    if (names_find(table, where->name)) return PB_OK;
+    where->name = arena_format(reader->report->memory, "%s#%d", kind, index);
+    return where->name ? PB_OK : error_no_memory(reader->report->error);
+}
+
 int read_reference(attributes *from, const char *name, const name_table *table, const char *kind,
                    int otherwise)
 {

@@ -11,11 +11,10 @@
 typedef struct {
     double angle_unit; // [rad]
     char euler_sequence[4];
-    bool autolimits, balance_inertia, align_free, discard_visual;
+    bool autolimits, balance_inertia, align_free, discard_visual, fuse_static;
     choice inertia_from_geoms;
     int inertia_groups[2];
     double least_mass, least_inertia, total_mass;
-    const xml_element *fuse_static; // the element that asks for it, or NULL
 } compiler_settings;
 
 // <flag override>: values for every contact.
@@ -33,7 +32,6 @@ typedef struct {
 } body_notes;
 
 typedef struct {
-    const xml_element *element;
     const char *unknown_shape; // what stands behind a placeholder, or NULL for a real shape
     bool is_visual;            // it has no contype or conaffinity, and is in no pair
 } geom_notes;
@@ -51,9 +49,9 @@ typedef struct {
     compiler_settings compiler;
     contact_override override;
     bool equalities_enabled;
-    uint32_t disabled_groups; // of actuators, a bit for each
-    bool lacks_actuator;      // one was left out
-    default_class *classes;   // "main" is the first
+    uint32_t disabled_groups;          // of actuators, a bit for each
+    bool lacks_bodies, lacks_actuator; // a lenient load left some out
+    default_class *classes;            // "main" is the first
     int class_count;
     body_notes *bodies;
     geom_notes *geoms;
@@ -94,6 +92,10 @@ static inline attributes attributes_of(const mjcf_reader *reader, const xml_elem
 // Enters the element's name, which must be new among its kind, and gives the entity its origin.
 pb_status define_entity(mjcf_reader *reader, name_table *table, const char *kind, int index,
                         const xml_element *element, origin *where);
+
+// Names an entity that has no name of its own after a new index.
+pb_status renumber_entity(mjcf_reader *reader, const name_table *table, const char *kind, int index,
+                          origin *where);
 
 // The index of the entity that an attribute names, or `otherwise`.
 int read_reference(attributes *from, const char *name, const name_table *table, const char *kind,
@@ -163,15 +165,20 @@ pb_status read_geom(mjcf_reader *reader, const xml_element *element, surrounding
                     mass_part *part);
 pb_status read_site(mjcf_reader *reader, const xml_element *element, surroundings around);
 
-pb_status read_inertial(mjcf_reader *reader, const xml_element *element, pose frame,
-                        mass_part *part);
+// Carries what is given in `frame` into the frame around that.
+void move_geom(geom_description *geom, pose frame);
+void move_site(site_description *site, pose frame);
+
+pb_status read_inertial(mjcf_reader *reader, const xml_element *element, mass_part *part);
 pb_status settle_body_mass(mjcf_reader *reader, int body, mass_part part);
-pb_status settle_masses(mjcf_reader *reader);
+pb_status check_moving_bodies(mjcf_reader *reader);
+void scale_to_total_mass(mjcf_reader *reader);
 
 // ---- contact.c, tendon.c, actuator.c, keyframe.c
 
 void read_pair_draft(attributes *from, pair_draft *draft);
 pb_status read_contacts(mjcf_reader *reader);
+pb_status sort_pairs(mjcf_reader *reader);
 
 void read_tendon_draft(attributes *from, tendon_draft *draft);
 pb_status read_tendons(mjcf_reader *reader);
@@ -182,5 +189,10 @@ void read_actuator_draft(attributes *from, actuator_draft *draft);
 pb_status read_actuators(mjcf_reader *reader);
 
 pb_status read_keyframes(mjcf_reader *reader);
+
+// ---- simplify.c
+
+// Renumbers bodies, geoms and sites, after which their notes and names no longer give indices.
+pb_status simplify(mjcf_reader *reader);
 
 #endif
