@@ -1,3 +1,3 @@
-foreach folder : ['base', 'geometry', 'io']
+foreach folder : ['base', 'geometry', 'io', 'jobs']
   subdir(folder)
 endforeach

@@ -6,3 +6,4 @@ endif
 test_deps = [internal_dep, cmocka]
 
 subdir('io')
+subdir('jobs')

@@ -1,0 +1,83 @@
+// Holds the gradient of a rollout against finite differences, for any scene and any fields.
+//
+// The loss is a random weighted sum of the observed fields over the rollout. Its derivative along
+// random directions is compared with differences over a ladder of step sizes. Load the model with
+// a solver `tolerance` near round-off, such as 1e-14: differences magnify a solver's error.
+#ifndef PULLBACK_GRADCHECK_H
+#define PULLBACK_GRADCHECK_H
+
+#include "pullback/rollout.h"
+
+PB_BEGIN
+
+typedef enum {
+    PB_NO_EFFECT = 0,  // the gradient and the differences are both too small to measure
+    PB_RIGHT = 1,      // they agree
+    PB_NON_SMOOTH = 2, // differences give no one slope: a kink, a jump, chaos or failed rollouts
+    PB_WRONG = 3       // differences agree with each other, and not with the gradient
+} pb_verdict;
+
+typedef struct {
+    size_t size;
+    long steps;           // 0 is 100
+    long settle;          // steps that run first, and are not differentiated
+    const char *keyframe; // the start; NULL is the file's
+
+    // A state's start, a parameter, or an input, held or as (steps, *shape). Inputs that are not
+    // given move a little around the file's values.
+    const pb_values *values;
+    size_t value_count;
+
+    const pb_field *fields; // to check; NULL is every state, input and parameter
+    size_t field_count;
+    const pb_field *observed; // by the loss; NULL is every state and output
+    size_t observed_count;
+
+    bool each_entry; // a row for each entry of each field, in place of one for each field
+    unsigned seed;
+    int threads; // 0 is OpenMP's default
+
+    // Called often, on the calling thread, with the fraction that is done; true stops the check.
+    bool (*interrupted)(void *context, double done);
+    void *context;
+} pb_gradcheck_options;
+
+// The verdict on a field, or on one entry of it: the highest that any of its values got. An input
+// has one value for each entry and step. The report owns this struct, which may grow.
+typedef struct {
+    pb_field field;
+    pb_verdict verdict;
+    size_t counts[4]; // of values, by verdict
+    size_t unchecked; // values that were left once one had been found wrong
+
+    // The comparison behind the verdict. A wrong verdict always names one value.
+    long entry;        // its row-major index in the field, or -1 for a direction through several
+    long step;         // of an input's value, or -1
+    double gradient;   // the loss's derivative in that value, or along that direction
+    double difference; // the same by finite differences; 0 where `step_size` is
+    double error;      // their distance, relative to the size of the gradient's terms
+    double step_size;  // relative to the values' own size; 0 if every trial rollout failed
+    bool one_sided;    // the values lie on a bound
+} pb_gradcheck_row;
+
+// The library owns this struct, which may grow.
+typedef struct {
+    const pb_gradcheck_row *const *rows; // by field, in the options' order, and then by entry
+    size_t row_count;
+    const char *const *warnings; // why the gradient is inexact, or differences cannot judge it
+    size_t warning_count;
+    long steps;
+    long rollouts, failed_rollouts; // trials, for the differences
+    double noise;                   // of the loss, from round-off, relative to its size
+    double rollout_seconds;         // of one rollout, on one thread
+    double gradient_seconds;        // of one rollout and its backward pass
+} pb_gradcheck_report;
+
+// Wrong gradients are a result, not an error: this fails if the rollout or its gradient does.
+PB_API pb_gradcheck_report *pb_gradcheck(const pb_model *model, const pb_gradcheck_options *options,
+                                         pb_error *error);
+PB_API void pb_gradcheck_free(pb_gradcheck_report *report);
+
+PB_END
+
+#endif

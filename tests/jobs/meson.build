@@ -1,0 +1,1 @@
+test('ladder', executable('test_ladder', 'test_ladder.c', dependencies: test_deps))
