@@ -1,1 +1,6 @@
 test('writers', executable('test_writers', 'test_writers.c', dependencies: test_deps))
+reading = static_library('reading', 'reading.c', dependencies: test_deps)
+foreach name : ['documents', 'inertia', 'mjcf', 'options', 'refusals']
+  test('io/' + name,
+       executable('test_' + name, 'test_' + name + '.c', link_with: reading, dependencies: test_deps))
+endforeach
