@@ -20,10 +20,10 @@ static int write_label(message *out, const xml_element *element)
 {
     if (xml_is(element, OVERRIDE_TAG)) return snprintf(out->text, sizeof out->text, "override: ");
     const xml_element *owner = element;
-    const char *name = NULL;
-    for (; owner; owner = owner->parent) {
+    const char *name;
+    for (;; owner = owner->parent) {
         name = xml_value(owner, xml_is(owner, "default") ? "class" : "name");
-        if ((name && *name) || (owner != element && xml_is(owner, "body"))) break;
+        if ((name && *name) || !owner->parent || (owner != element && xml_is(owner, "body"))) break;
     }
     if (!name || !*name)
         return snprintf(out->text, sizeof out->text, "%.*s: ", QUOTED, element->tag);

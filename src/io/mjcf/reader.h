@@ -170,7 +170,7 @@ void move_geom(geom_description *geom, pose frame);
 void move_site(site_description *site, pose frame);
 
 pb_status read_inertial(mjcf_reader *reader, const xml_element *element, mass_part *part);
-pb_status settle_body_mass(mjcf_reader *reader, int body, mass_part part);
+pb_status settle_body_mass(mjcf_reader *reader, int index, mass_part part);
 pb_status check_moving_bodies(mjcf_reader *reader);
 void scale_to_total_mass(mjcf_reader *reader);
 
