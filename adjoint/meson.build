@@ -1,1 +1,3 @@
-sources += files()
+foreach folder : ['geometry', 'rigid', 'engine', 'tape']
+  subdir(folder)
+endforeach

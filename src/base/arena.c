@@ -50,7 +50,10 @@ void *arena_take_from_next_chunk(arena *memory, size_t bytes)
         *link = chunk;
         memory->reserved += chunk->capacity;
     }
-    if (memory->current) memory->passed += memory->current->capacity;
+    if (memory->current) {
+        memory->passed += memory->current->capacity;
+        memory->skipped += (size_t)(memory->end - memory->next);
+    }
     arena_chunk *chunk = memory->current = *link;
     memory->next = chunk->bytes + footprint;
     memory->end = chunk->bytes + chunk->capacity;
@@ -95,6 +98,7 @@ void arena_rewind(arena *memory, arena_mark mark)
     poison_from(memory, mark);
     memory->current = mark.current;
     memory->passed = mark.passed;
+    memory->skipped = mark.skipped;
     memory->next = mark.next;
     memory->end = mark.current ? mark.current->bytes + mark.current->capacity : NULL;
     memory->failed = false;
@@ -103,12 +107,17 @@ void arena_rewind(arena *memory, arena_mark mark)
 void arena_clear(arena *memory)
 {
     arena_rewind(memory,
-                 (arena_mark){memory->first ? memory->first->bytes : NULL, memory->first, 0});
+                 (arena_mark){memory->first ? memory->first->bytes : NULL, memory->first, 0, 0});
 }
 
 size_t arena_used(const arena *memory)
 {
     return memory->current ? memory->passed + (size_t)(memory->next - memory->current->bytes) : 0;
+}
+
+size_t arena_taken(const arena *memory)
+{
+    return arena_used(memory) - memory->skipped;
 }
 
 void arena_trim(arena *memory, size_t bytes)

@@ -26,6 +26,7 @@ typedef struct {
     char *next, *end; // the free part of the current chunk
     arena_chunk *first, *current;
     size_t passed;      // [bytes] in the chunks before the current one
+    size_t skipped;     // [bytes] of those, left unused at their ends
     size_t reserved;    // [bytes] in all chunks
     size_t chunk_limit; // [bytes] chunks double up to this; 0 is 1 MiB
     bool failed;        // an allocation gave NULL since the last rewind: check once after several
@@ -34,7 +35,7 @@ typedef struct {
 typedef struct {
     char *next;
     arena_chunk *current;
-    size_t passed;
+    size_t passed, skipped;
 } arena_mark;
 
 void *arena_take_from_next_chunk(arena *memory, size_t bytes);
@@ -81,12 +82,15 @@ void *arena_extend(arena *memory, void *items, size_t count, size_t item_size);
 
 static inline arena_mark arena_position(const arena *memory)
 {
-    return (arena_mark){memory->next, memory->current, memory->passed};
+    return (arena_mark){memory->next, memory->current, memory->passed, memory->skipped};
 }
 
 // Gives back all that was taken since the mark, or all of it.
 void arena_rewind(arena *memory, arena_mark mark);
 void arena_clear(arena *memory);
+
+// [bytes] handed out since the arena was cleared, without the unused ends of chunks.
+size_t arena_taken(const arena *memory);
 
 // [bytes] up to the next free byte, with the unused ends of earlier chunks.
 size_t arena_used(const arena *memory);

@@ -22,6 +22,12 @@ void error_prefix(pb_error *error, const char *format, ...) PRINTF_LIKE(2);
         if (try_status != PB_OK) return try_status; \
     } while (0)
 
+// For the calls that make one object from another, so that an unchecked failure stays an error.
+static inline pb_status check_handle(const void *handle, const char *what, pb_error *error)
+{
+    return handle ? PB_OK : error_set(error, PB_ERROR_ARGUMENT, "the %s is NULL", what);
+}
+
 // Copies a caller's option struct, which may be NULL or from an older header, into `options`,
 // which has `size` bytes. What the caller's struct lacks is zero.
 pb_status options_read(void *options, size_t size, const void *given, pb_error *error);

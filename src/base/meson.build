@@ -1,1 +1,7 @@
-sources += files('arena.c', 'error.c', 'report.c')
+sources += files(
+  'arena.c',
+  'error.c',
+  'field.c',
+  'report.c',
+  'sort.c',
+)

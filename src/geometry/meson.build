@@ -1,1 +1,9 @@
-sources += files('shape.c')
+sources += files(
+  'convex.c',
+  'shape.c',
+  'sweep.c',
+  'touch.c',
+  'touch_plane.c',
+  'touch_round.c',
+  'touch_solid.c',
+)

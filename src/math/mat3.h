@@ -25,6 +25,13 @@ static inline mat3 mat3_scale(double s, mat3 a)
     return (mat3){s * a.x, s * a.y, s * a.z};
 }
 
+// s A + B
+static inline mat3 mat3_scale_add(double s, mat3 a, mat3 b)
+{
+    return (mat3){wide_scale_add(s, a.x, b.x), wide_scale_add(s, a.y, b.y),
+                  wide_scale_add(s, a.z, b.z)};
+}
+
 // A v
 static inline vec3 mat3_apply(mat3 a, vec3 v)
 {

@@ -3,9 +3,10 @@
 #ifndef MATH_WIDE_H
 #define MATH_WIDE_H
 
+#include <stdbool.h>
 #include <string.h>
 
-#ifdef __FMA__
+#ifdef __AVX__
 #include <immintrin.h>
 #endif
 
@@ -66,6 +67,34 @@ static inline wide wide_sums(wide a, wide b, wide c, wide d)
         __builtin_shufflevector(c, d, 0, 4, 2, 6) + __builtin_shufflevector(c, d, 1, 5, 3, 7);
     return __builtin_shufflevector(ab, cd, 0, 1, 4, 5) +
            __builtin_shufflevector(ab, cd, 2, 3, 6, 7);
+}
+
+// Swaps the roles of index and lane in four values.
+static inline void wide_transpose(wide rows[WIDE_LANES])
+{
+    const wide upper_even = __builtin_shufflevector(rows[0], rows[1], 0, 4, 2, 6);
+    const wide upper_odd = __builtin_shufflevector(rows[0], rows[1], 1, 5, 3, 7);
+    const wide lower_even = __builtin_shufflevector(rows[2], rows[3], 0, 4, 2, 6);
+    const wide lower_odd = __builtin_shufflevector(rows[2], rows[3], 1, 5, 3, 7);
+    rows[0] = __builtin_shufflevector(upper_even, lower_even, 0, 1, 4, 5);
+    rows[1] = __builtin_shufflevector(upper_odd, lower_odd, 0, 1, 4, 5);
+    rows[2] = __builtin_shufflevector(upper_even, lower_even, 2, 3, 6, 7);
+    rows[3] = __builtin_shufflevector(upper_odd, lower_odd, 2, 3, 6, 7);
+}
+
+// `a` in the lanes where a comparison held, and `b` in the others.
+static inline wide wide_select(wide_mask holds, wide a, wide b)
+{
+    return (wide)((holds & (wide_mask)a) | (~holds & (wide_mask)b));
+}
+
+static inline bool wide_any(wide_mask holds)
+{
+#ifdef __AVX__
+    return _mm256_movemask_pd((wide)holds) != 0;
+#else
+    return (holds[0] | holds[1] | holds[2] | holds[3]) != 0;
+#endif
 }
 
 // The least multiple of the lane count that holds `count`.

@@ -1,0 +1,40 @@
+// What a solver's adjoint gives the tape: the mirror of src/base/solver.h.
+#ifndef ADJOINT_BASE_SOLVER_H
+#define ADJOINT_BASE_SOLVER_H
+
+#include "src/base/solver.h"
+
+typedef struct {
+    field_values values; // the state, inputs and parameters that the forward call had
+    field_values bar;    // their cotangents, and the outputs'
+    arena *scratch;      // cleared before each substep
+    long *unconverged;   // counts the solves that stopped short of their tolerance
+    pb_error *error;
+} adjoint_context;
+
+typedef struct {
+    // Room for the cotangents of an instance's derived constants. `parameters_bar` stays at this
+    // address. NULL if there is no memory.
+    void *(*create)(const void *instance, double *parameters_bar, arena *memory);
+
+    // Zeroes those, and says which fields' gradients will be read, by the solver's own numbers.
+    // Skipping the others must not change a bit of these.
+    void (*restart)(void *adjoint, const bool *wanted);
+
+    // Together these turn the state's cotangent into that before the substep, and add to the
+    // inputs', the parameters' and the constants'.
+    pb_status (*after_coupling)(void *adjoint, const adjoint_context *context, const void *frame);
+    pb_status (*before_coupling)(void *adjoint, const adjoint_context *context, const void *frame);
+
+    // Adds what the outputs that `seeded` marks give.
+    pb_status (*outputs)(void *adjoint, const adjoint_context *context, const bool *seeded);
+
+    // Adds what the constants' cotangents give to the context's parameter cotangents, which are a
+    // copy. Its own sums stay as they are, since the pass may go on.
+    pb_status (*prepare)(const void *adjoint, const adjoint_context *context);
+
+    // Fails, naming the entity, if an entry of the state's cotangent is not within `limit`.
+    pb_status (*check)(const void *adjoint, const adjoint_context *context, double limit);
+} solver_adjoint;
+
+#endif

@@ -1,0 +1,4 @@
+sources += files(
+  'rollout.c',
+  'schedule.c',
+)

@@ -1,0 +1,118 @@
+#include "adjoint/engine/schedule.h"
+
+#include "adjoint/rigid/solver.h"
+
+#define ADJOINT_ENTRY(name) &name##_adjoint,
+static const solver_adjoint *const adjoint_types[SOLVER_COUNT] = {SOLVERS(ADJOINT_ENTRY)};
+
+static const solver_adjoint *type_of(const sim_adjoint *adjoint, int slot)
+{
+    return adjoint_types[adjoint->sim->model->slots[slot].number];
+}
+
+static adjoint_context context_of(sim_adjoint *adjoint, int slot, const field_values *values,
+                                  const field_values *bar, pb_error *error)
+{
+    const solver_slot *own = &adjoint->sim->model->slots[slot];
+    return (adjoint_context){slot_values(own, values), slot_values(own, bar),
+                             &adjoint->sim->scratch, &adjoint->unconverged, error};
+}
+
+bool sim_adjoint_init(sim_adjoint *adjoint, pb_sim *sim, arena *memory)
+{
+    const pb_model *model = sim->model;
+    *adjoint = (sim_adjoint){
+        .sim = sim,
+        .bar = field_values_new(model->lengths, memory),
+        .wanted = ARENA_ZEROED(memory, bool, model->field_count),
+        .seeded = ARENA_ZEROED(memory, bool, model->field_count),
+        .parameter_gradients = ARENA_ARRAY(memory, double, model->lengths[PB_PARAMETER]),
+    };
+    for (int s = 0; s < model->slot_count && !memory->failed; s++)
+        adjoint->adjoints[s] =
+            type_of(adjoint, s)
+                ->create(sim->instances[s],
+                         slot_values(&model->slots[s], &adjoint->bar).of[PB_PARAMETER], memory);
+    return !memory->failed;
+}
+
+static void forget_seeds(sim_adjoint *adjoint)
+{
+    const pb_model *model = adjoint->sim->model;
+    memset(adjoint->bar.of[PB_OUTPUT], 0, sizeof(double) * model->lengths[PB_OUTPUT]);
+    memset(adjoint->seeded, 0, sizeof(bool) * (size_t)model->field_count);
+    adjoint->is_seeded = adjoint->has_parameter_gradients = false;
+}
+
+void sim_adjoint_restart(sim_adjoint *adjoint)
+{
+    const pb_model *model = adjoint->sim->model;
+    for (int role = PB_STATE; role <= PB_PARAMETER; role++)
+        memset(adjoint->bar.of[role], 0, sizeof(double) * model->lengths[role]);
+    forget_seeds(adjoint);
+    adjoint->unconverged = 0;
+    for (int s = 0; s < model->slot_count; s++)
+        type_of(adjoint, s)
+            ->restart(adjoint->adjoints[s], adjoint->wanted + model->slots[s].first_field);
+}
+
+pb_status sim_substep_adjoint(sim_adjoint *adjoint, field_values values, const substep_frame *frame,
+                              pb_error *error)
+{
+    const int count = adjoint->sim->model->slot_count;
+    values.of[PB_STATE] = (double *)frame->start;
+    adjoint->has_parameter_gradients = false;
+    arena_clear(&adjoint->sim->scratch);
+    adjoint_context contexts[SOLVER_COUNT];
+    for (int s = count - 1; s >= 0; s--) {
+        contexts[s] = context_of(adjoint, s, &values, &adjoint->bar, error);
+        TRY(type_of(adjoint, s)
+                ->after_coupling(adjoint->adjoints[s], &contexts[s], frame->solvers[s]));
+    }
+    for (int s = count - 1; s >= 0; s--)
+        TRY(type_of(adjoint, s)
+                ->before_coupling(adjoint->adjoints[s], &contexts[s], frame->solvers[s]));
+    return PB_OK;
+}
+
+pb_status sim_outputs_adjoint(sim_adjoint *adjoint, field_values values, pb_error *error)
+{
+    if (!adjoint->is_seeded) return PB_OK;
+    const pb_model *model = adjoint->sim->model;
+    for (int s = model->slot_count - 1; s >= 0; s--) {
+        arena_clear(&adjoint->sim->scratch);
+        const adjoint_context context = context_of(adjoint, s, &values, &adjoint->bar, error);
+        TRY(type_of(adjoint, s)
+                ->outputs(adjoint->adjoints[s], &context,
+                          adjoint->seeded + model->slots[s].first_field));
+    }
+    forget_seeds(adjoint);
+    return PB_OK;
+}
+
+pb_status sim_prepare_adjoint(sim_adjoint *adjoint, pb_error *error)
+{
+    if (adjoint->has_parameter_gradients) return PB_OK;
+    pb_sim *sim = adjoint->sim;
+    field_values bar = adjoint->bar;
+    bar.of[PB_PARAMETER] = adjoint->parameter_gradients;
+    numbers_copy(bar.of[PB_PARAMETER], adjoint->bar.of[PB_PARAMETER],
+                 sim->model->lengths[PB_PARAMETER]);
+    for (int s = sim->model->slot_count - 1; s >= 0; s--) {
+        arena_clear(&sim->scratch);
+        const adjoint_context context = context_of(adjoint, s, &sim->values, &bar, error);
+        TRY(type_of(adjoint, s)->prepare(adjoint->adjoints[s], &context));
+    }
+    adjoint->has_parameter_gradients = true;
+    return PB_OK;
+}
+
+pb_status sim_adjoint_check(sim_adjoint *adjoint, double limit, pb_error *error)
+{
+    for (int s = 0; s < adjoint->sim->model->slot_count; s++) {
+        const adjoint_context context =
+            context_of(adjoint, s, &adjoint->sim->values, &adjoint->bar, error);
+        TRY(type_of(adjoint, s)->check(adjoint->adjoints[s], &context, limit));
+    }
+    return PB_OK;
+}

@@ -1,0 +1,6 @@
+sources += files(
+  'touch.c',
+  'touch_plane.c',
+  'touch_round.c',
+  'touch_solid.c',
+)

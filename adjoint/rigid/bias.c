@@ -1,0 +1,73 @@
+#include "adjoint/rigid/bias.h"
+
+#include "src/rigid/bias.h"
+
+static void bias_accelerations_adjoint(const rigid_system *system, const spatial *axes,
+                                       const motion *velocities, spatial *accelerations_bar,
+                                       spatial *axes_bar, double *qvel_bar, double *gravity_bar)
+{
+    const rigid_model *model = system->model;
+    for (int i = model->dof_count - 1; i >= 0; i--) {
+        const int carrier = model->dofs[i].carrier, parent = model->pattern.parent[i];
+        const spatial own_bar = accelerations_bar[i];
+        const spatial carried = spatial_cross_force(velocities->value[carrier], own_bar);
+        const double rate = velocities->rates[i];
+        qvel_bar[i] -= spatial_dot(axes[i], carried);
+        spatial_accumulate(&axes_bar[i], -rate, carried);
+        spatial_accumulate(&velocities->bar[carrier], rate, spatial_cross_force(axes[i], own_bar));
+        accelerations_bar[parent] = spatial_add(accelerations_bar[parent], own_bar);
+    }
+    if (model->options.flags.gravity) vec3_add_to(gravity_bar, -accelerations_bar[-1].linear);
+}
+
+bool bias_force_adjoint(const rigid_system *system, const kinematics *placed,
+                        const motion *velocities, const double *applied, const motion *force_bar,
+                        arena *scratch, const kinematics_bar *placed_bar, double *qvel_bar,
+                        double *applied_bar, const rigid_system_bar *system_bar)
+{
+    const rigid_model *model = system->model;
+    spatial *accelerations = dof_spatials_new(model, scratch);
+    spatial *accelerations_bar = dof_spatials_zeroed(model, scratch);
+    if (scratch->failed) return false;
+    bias_accelerations(system, placed->axes, velocities->rates, velocities->value, accelerations);
+
+    for (int b = 1; b < model->body_count; b++) {
+        const int i = model->bodies[b].dof;
+        const inertia body = placed->inertias[b];
+        const body_balance balance =
+            balance_of(&body, velocities->value[i], accelerations[i], applied + 6 * b);
+        const vec3 spin = velocities->value[i].angular, spin_rate = accelerations[i].angular;
+
+        const vec3 torque_bar = force_bar->value[i].angular;
+        const vec3 push_bar = spatial_velocity_at(force_bar->value[i], body.center);
+        force_bar->bar[i] = spatial_add(force_bar->bar[i], balance.net);
+        if (system_bar->wanted.applied) {
+            vec3_add_to(applied_bar + 6 * b, push_bar);
+            vec3_add_to(applied_bar + 6 * b + 3, torque_bar);
+        }
+
+        const vec3 acceleration_bar = -body.mass * push_bar;
+        const vec3 velocity_bar = vec3_cross(acceleration_bar, spin);
+        const vec3 momentum_bar = vec3_cross(spin, torque_bar);
+        const vec3 spin_bar = vec3_cross(balance.velocity, acceleration_bar) +
+                              vec3_cross(torque_bar, balance.momentum) +
+                              mat3_apply(body.rotational, momentum_bar);
+        accelerations_bar[i] = spatial_add(
+            accelerations_bar[i], spatial_force_at(body.center, acceleration_bar,
+                                                   -mat3_apply(body.rotational, torque_bar)));
+        velocities->bar[i] =
+            spatial_add(velocities->bar[i], spatial_force_at(body.center, velocity_bar, spin_bar));
+
+        inertia *body_bar = &placed_bar->inertias[b];
+        body_bar->mass -= vec3_dot(push_bar, balance.acceleration);
+        body_bar->center += vec3_cross(balance.net.linear, torque_bar) +
+                            vec3_cross(acceleration_bar, spin_rate) +
+                            vec3_cross(velocity_bar, spin);
+        body_bar->rotational =
+            mat3_add(mat3_add(body_bar->rotational, mat3_outer(momentum_bar, spin)),
+                     mat3_outer(-torque_bar, spin_rate));
+    }
+    bias_accelerations_adjoint(system, placed->axes, velocities, accelerations_bar,
+                               placed_bar->axes, qvel_bar, system_bar->parameters.gravity);
+    return true;
+}

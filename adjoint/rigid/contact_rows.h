@@ -1,0 +1,13 @@
+#ifndef ADJOINT_RIGID_CONTACT_ROWS_H
+#define ADJOINT_RIGID_CONTACT_ROWS_H
+
+#include "adjoint/rigid/block.h"
+#include "src/rigid/contact_rows.h"
+
+// `solved` is the contact's first block. Adds to the motions' cotangents, and to the position,
+// distance and axes of `c_bar`, in O(1). Returns false, and adds nothing, if no row pushes.
+bool contact_rows_adjoint(const rigid_system *system, const kinematics *placed, const contact *c,
+                          const block_force *solved, const row_motions *motions, contact *c_bar,
+                          const rigid_system_bar *system_bar);
+
+#endif

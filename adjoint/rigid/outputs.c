@@ -1,0 +1,61 @@
+#include "adjoint/rigid/outputs.h"
+
+#include "adjoint/rigid/kinematics.h"
+#include "src/rigid/outputs.h"
+
+// `moments` becomes their cotangents, summed down the tree.
+static void subtree_centers_adjoint(const rigid_model *model, const kinematics *placed,
+                                    const double *centers_bar, wide *moments,
+                                    const kinematics_bar *placed_bar)
+{
+    subtree_moments(model, placed, moments);
+    for (int b = 0; b < model->body_count; b++) {
+        const vec3 center_bar = vec3_load(centers_bar + 3 * b);
+        const double mass = moments[b][3];
+        inertia *body_bar = &placed_bar->inertias[b];
+        wide moment_bar = b ? moments[model->bodies[b].parent] : wide_splat(0);
+        if (mass < TINY)
+            body_bar->center += center_bar;
+        else
+            moment_bar +=
+                (center_bar - (wide){0, 0, 0, vec3_dot(center_bar, moments[b]) / mass}) / mass;
+        moments[b] = moment_bar;
+        body_bar->mass += vec3_dot(moment_bar, body_center(model, placed, b)) + moment_bar[3];
+        body_bar->center += placed->inertias[b].mass * moment_bar * (wide){1, 1, 1, 0};
+    }
+}
+
+bool outputs_adjoint(const rigid_system *system, const double *qpos, const bool *seeded,
+                     const rigid_outputs *outputs_bar, arena *scratch, double *qpos_bar,
+                     const rigid_system_bar *system_bar)
+{
+    const rigid_model *model = system->model;
+    kinematics placed;
+    wide *of_bodies = ARENA_ARRAY(scratch, wide, model->body_count);
+    const kinematics_bar placed_bar = kinematics_bar_new(model, scratch);
+    if (scratch->failed || !kinematics_compute(system, qpos, scratch, &placed)) return false;
+
+    for (int b = 0; seeded[FIELD_xpos] && b < model->body_count; b++)
+        body_point_adjoint(model, &placed, b, placed.poses[b].position,
+                           vec3_load(outputs_bar->xpos + 3 * b), VEC3_ZERO, &placed_bar);
+    for (int s = 0; seeded[FIELD_site_xpos] && s < model->scene->site_count; s++) {
+        const int b = model->scene->sites[s].body;
+        const vec3 position =
+            pose_apply(&placed.poses[b], vec3_load(system->parameters.site_pos + 3 * s));
+        const vec3 position_bar = vec3_load(outputs_bar->site_xpos + 3 * s);
+        body_point_adjoint(model, &placed, b, position, position_bar, VEC3_ZERO, &placed_bar);
+        vec3_add_to(system_bar->parameters.site_pos + 3 * s,
+                    mat3_apply_transposed(placed.poses[b].rotation, position_bar));
+    }
+    if (seeded[FIELD_xquat]) { // a turn r in world axes gives dq = (0, r) q / 2
+        body_quaternions(system, qpos, of_bodies);
+        for (int b = 0; b < model->body_count; b++)
+            placed_bar.poses[b].angular +=
+                0.5 * quat_vector(quat_multiply(wide_load(outputs_bar->xquat + 4 * b),
+                                                quat_conjugate(of_bodies[b])));
+    }
+    if (seeded[FIELD_subtree_com])
+        subtree_centers_adjoint(model, &placed, outputs_bar->subtree_com, of_bodies, &placed_bar);
+    kinematics_adjoint(system, qpos, &placed, &placed_bar, qpos_bar, system_bar);
+    return true;
+}

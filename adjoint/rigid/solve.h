@@ -1,0 +1,13 @@
+#ifndef ADJOINT_RIGID_SOLVE_H
+#define ADJOINT_RIGID_SOLVE_H
+
+#include "src/rigid/solve.h"
+
+// Replaces the acceleration's cotangent g by u, with (M + J^T D J) u = g: by the saved factor
+// after Newton's method, and by CG after CG. Everything that r(a) depends on then gets -u . dr.
+// Adds to `unconverged`. Returns false if there is no memory.
+bool constraint_solve_adjoint(const constraint_problem *problem,
+                              const constraint_solution *solution, arena *scratch, double *u,
+                              long *unconverged);
+
+#endif

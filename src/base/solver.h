@@ -1,0 +1,50 @@
+// What a solver gives the engine. The engine knows a solver by its fields and these calls alone;
+// adjoint/base/solver.h is the other half.
+#ifndef BASE_SOLVER_H
+#define BASE_SOLVER_H
+
+#include "src/base/field.h"
+#include "src/base/report.h"
+
+// A solver's constant part. It owns one stretch of each role's buffer, which its fields' offsets
+// count from. What no field covers of its stretch of the state is hidden: saved, but with no name
+// and no derivative.
+typedef struct {
+    const void *data;
+    const field *fields;
+    int field_count;
+    size_t lengths[ROLE_COUNT];
+    field_values initial;
+} solver_model;
+
+typedef struct {
+    field_values values; // the solver's stretches
+    const double *start; // its state before this substep, which lives as long as the frame
+    arena *frame;        // for what the adjoint will need; kept or reused, as the tape decides
+    arena *scratch;      // cleared before each substep
+    int threads;
+    pb_error *error; // name the entity; the engine adds the step
+} solver_context;
+
+typedef struct {
+    // Leaves `model` without fields if the scene has nothing for this solver. Allocates from the
+    // report's arena. `substep` is in seconds.
+    pb_status (*create)(const void *description, double substep, load_report *report,
+                        solver_model *model);
+
+    // Room for one simulation's derived constants. `parameters` stays at this address.
+    void *(*instance_new)(const void *data, double *parameters, arena *memory);
+
+    // Derives the constants; called before the first use and after a parameter has changed.
+    pb_status (*prepare)(void *instance, const solver_context *context);
+
+    // A substep is the first of these for every solver, then the coupler, then the second. They
+    // depend on nothing but `start`, the inputs and the parameters, and write the new state.
+    pb_status (*before_coupling)(const void *instance, const solver_context *context, void **frame);
+    pb_status (*after_coupling)(const void *instance, const solver_context *context, void *frame);
+
+    // Computes the outputs that `wanted` marks, by the solver's own field numbers.
+    pb_status (*outputs)(const void *instance, const solver_context *context, const bool *wanted);
+} solver_type;
+
+#endif

@@ -1,0 +1,129 @@
+#include "src/engine/batch.h"
+
+#include <omp.h>
+#include <stdlib.h>
+#include <time.h>
+
+static const double POLL_PERIOD = 0.05; // [s]
+
+pb_batch *pb_batch_new(const pb_model *model, pb_error *error)
+{
+    if (check_handle(model, "model", error) != PB_OK) return NULL;
+    pb_batch *batch = calloc(1, sizeof *batch);
+    if (batch)
+        batch->model = model;
+    else
+        (void)error_no_memory(error);
+    return batch;
+}
+
+void pb_batch_free(pb_batch *batch)
+{
+    if (!batch) return;
+    for (int i = 0; i < batch->sim_count; i++) pb_sim_free(batch->sims[i]);
+    for (int env = 0; env < batch->environment_capacity; env++) {
+        pb_sim *sim = batch->environments[env].sim;
+        if (sim) pb_tape_free(sim->tape);
+        pb_sim_free(sim);
+    }
+    free(batch->sims);
+    free(batch->environments);
+    arena_free(&batch->memory);
+    free(batch);
+}
+
+const pb_error *pb_batch_failure(const pb_batch *batch, int env)
+{
+    if (env < 0 || env >= batch->options.envs) return NULL;
+    const pb_error *failure = &batch->environments[env].failure;
+    return failure->status == PB_OK ? NULL : failure;
+}
+
+pb_tape *pb_batch_tape(pb_batch *batch, int env)
+{
+    if (!batch->is_recorded || env < 0 || env >= batch->options.envs) return NULL;
+    const pb_sim *sim = batch->environments[env].sim;
+    return sim ? sim->tape : NULL;
+}
+
+// Read at every step, so the coarse clock, which costs a few nanoseconds, where there is one.
+static double now(void)
+{
+    struct timespec time;
+#ifdef CLOCK_MONOTONIC_COARSE
+    clock_gettime(CLOCK_MONOTONIC_COARSE, &time);
+#else
+    clock_gettime(CLOCK_MONOTONIC, &time);
+#endif
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+static void poll_caller(batch_run *run)
+{
+    const pb_rollout_options *options = &run->batch->options;
+    if (!options->interrupted || run->is_interrupted || now() < run->next_poll) return;
+    if (options->interrupted(options->context)) run->is_interrupted = true;
+    run->next_poll = now() + POLL_PERIOD;
+}
+
+bool batch_should_stop(batch_run *run, int env, int thread)
+{
+    if (thread == 0) poll_caller(run);
+    return run->is_interrupted || env >= run->stop_from;
+}
+
+// Only the calling thread may ask the caller, so it keeps asking until the others are done.
+static void wait_for_others(batch_run *run)
+{
+    const struct timespec nap = {.tv_nsec = 200000};
+    const double spin_until = omp_get_wtime() + 1e-3;
+    while (run->finished < run->batch->options.envs) {
+        poll_caller(run);
+        if (omp_get_wtime() > spin_until) nanosleep(&nap, NULL);
+    }
+}
+
+static void work(batch_run *run, environment_task task, int thread)
+{
+    const pb_rollout_options *options = &run->batch->options;
+    for (int env = run->next++; env < options->envs; env = run->next++) {
+        pb_error *failure = &run->batch->environments[env].failure;
+        if (failure->status == PB_OK && !batch_should_stop(run, env, thread))
+            failure->status = task(run, env, thread, failure);
+        if (failure->status == PB_ERROR_INTERRUPTED) failure->status = PB_OK;
+        if (failure->status != PB_OK && !options->mask_errors) {
+            int lowest = run->stop_from;
+            while (env < lowest && !atomic_compare_exchange_weak(&run->stop_from, &lowest, env)) {
+            }
+        }
+        run->finished++;
+    }
+    if (thread == 0 && options->interrupted) wait_for_others(run);
+}
+
+pb_status batch_for_each(pb_batch *batch, environment_task task, const void *arguments,
+                         pb_error *error)
+{
+    const pb_rollout_options *options = &batch->options;
+    batch_run run = {.batch = batch,
+                     .arguments = arguments,
+                     .stop_from = options->envs,
+                     .next_poll = now() + POLL_PERIOD};
+    if (batch_thread_count(options) > 1) {
+#pragma omp parallel num_threads(batch_thread_count(options))
+        work(&run, task, omp_get_thread_num());
+    } else {
+        work(&run, task, 0);
+    }
+    if (run.is_interrupted) return error_set(error, PB_ERROR_INTERRUPTED, "interrupted");
+    for (int env = 0; env < options->envs; env++) {
+        const pb_error *failure = &batch->environments[env].failure;
+        if (failure->status == PB_OK ||
+            (options->mask_errors && failure->status != PB_ERROR_MEMORY))
+            continue;
+        if (error) *error = *failure;
+        if (options->envs > 1) error_prefix(error, "environment %d: ", env);
+        return failure->status;
+    }
+    return PB_OK;
+}

@@ -1,0 +1,120 @@
+#include "src/engine/model.h"
+
+#include "pullback/sim.h"
+
+const char *pb_version(void)
+{
+    return PULLBACK_VERSION;
+}
+
+const char *pb_model_name(const pb_model *model)
+{
+    return model->scene.name;
+}
+
+double pb_model_timestep(const pb_model *model)
+{
+    return model->scene.timestep;
+}
+
+int pb_model_substeps(const pb_model *model)
+{
+    return model->scene.substeps;
+}
+
+const char *pb_model_warning(const pb_model *model, int index)
+{
+    return index >= 0 && (size_t)index < model->warning_count ? model->warnings[index] : NULL;
+}
+
+const char *pb_model_keyframe(const pb_model *model, int index)
+{
+    const bool exists = index >= 0 && index < model->scene.keyframe_count;
+    return exists ? model->scene.keyframes[index].origin.name : NULL;
+}
+
+size_t pb_model_state_length(const pb_model *model)
+{
+    return model->lengths[PB_STATE];
+}
+
+int pb_model_field_count(const pb_model *model)
+{
+    return model->field_count;
+}
+
+pb_field pb_model_field(const pb_model *model, const char *name, pb_error *error)
+{
+    for (int i = 0; name && i < model->field_count; i++)
+        if (strcmp(model->fields[i].info.name, name) == 0) return i;
+    error_write(error, PB_ERROR_ARGUMENT, "there is no field '%s'", name ? name : "(NULL)");
+    return -1;
+}
+
+const field *model_field(const pb_model *model, pb_field number, pb_error *error)
+{
+    if (number >= 0 && number < model->field_count) return &model->fields[number];
+    error_write(error, PB_ERROR_ARGUMENT, "there is no field number %d", number);
+    return NULL;
+}
+
+const field *model_field_for(const pb_model *model, pb_field number, const double *values,
+                             size_t length, pb_error *error)
+{
+    const field *f = model_field(model, number, error);
+    return f && field_check_length(f, values, length, error) == PB_OK ? f : NULL;
+}
+
+const pb_field_info *pb_model_field_info(const pb_model *model, pb_field field)
+{
+    return model_field(model, field, NULL) ? &model->fields[field].info : NULL;
+}
+
+pb_status model_start(const pb_model *model, const char *keyframe, const field_values *values,
+                      pb_error *error)
+{
+    const keyframe_description *key = NULL;
+    for (int k = 0; keyframe && !key && k < model->scene.keyframe_count; k++)
+        if (strcmp(model->scene.keyframes[k].origin.name, keyframe) == 0)
+            key = &model->scene.keyframes[k];
+    if (keyframe && !key)
+        return error_set(error, PB_ERROR_ARGUMENT, "there is no keyframe '%s'", keyframe);
+
+    for (int role = PB_STATE; role <= PB_INPUT; role++)
+        memcpy(values->of[role], model->initial.of[role], sizeof(double) * model->lengths[role]);
+    if (!key) return PB_OK;
+    values->of[PB_STATE][STATE_TIME] = key->time;
+    for (int e = 0; e < key->entry_count; e++) {
+        const keyframe_entry *entry = &key->entries[e];
+        const field *f = &model->fields[pb_model_field(model, entry->field, NULL)];
+        numbers_copy(field_data(f, values), entry->values, entry->length);
+    }
+    return PB_OK;
+}
+
+pb_status model_check_state(const pb_model *model, const double *state, size_t length,
+                            pb_error *error)
+{
+    if (!state || length != model->lengths[PB_STATE] ||
+        state[STATE_LAYOUT] != model->initial.of[PB_STATE][STATE_LAYOUT])
+        return error_set(error, PB_ERROR_ARGUMENT, "the state is not one of this model's");
+    const size_t bad = first_not_finite(state, length);
+    if (bad == length) return PB_OK;
+    return error_set(error, PB_ERROR_ARGUMENT, "entry %zu of the state is not finite", bad);
+}
+
+pb_status pb_model_get(const pb_model *model, const char *keyframe, pb_field field, double *values,
+                       size_t length, pb_error *error)
+{
+    if (!model_field_for(model, field, values, length, error)) return PB_ERROR_ARGUMENT;
+    if (!keyframe && model->fields[field].info.role != PB_OUTPUT) {
+        numbers_copy(values, field_data(&model->fields[field], &model->initial), length);
+        return PB_OK;
+    }
+    pb_sim *sim = pb_sim_new(model, NULL, error);
+    if (!sim) return PB_ERROR_MEMORY;
+    pb_status status = pb_sim_reset(sim, keyframe, error);
+    if (status == PB_OK) status = pb_get(sim, field, values, length, error);
+    pb_sim_free(sim);
+    return status;
+}

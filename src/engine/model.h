@@ -1,0 +1,57 @@
+// A model: the solvers that a scene uses, and their fields joined into four buffers.
+#ifndef ENGINE_MODEL_H
+#define ENGINE_MODEL_H
+
+#include "src/base/solver.h"
+#include "src/engine/description.h"
+#include "src/engine/solvers.h"
+
+// A whole state starts with a number that identifies its layout, and the time.
+enum { STATE_LAYOUT, STATE_TIME, STATE_HEADER };
+
+typedef struct {
+    int number; // in SOLVERS
+    const solver_type *type;
+    solver_model model;
+    size_t offsets[ROLE_COUNT];
+    pb_field first_field;
+} solver_slot;
+
+struct pb_model {
+    arena memory;
+    scene_description scene;
+    solver_slot slots[SOLVER_COUNT];
+    int slot_count;
+    field *fields;
+    int field_count;
+    size_t lengths[ROLE_COUNT];
+    field_values initial;
+    const char **warnings;
+    size_t warning_count;
+};
+
+// A solver's stretches of the buffers.
+static inline field_values slot_values(const solver_slot *slot, const field_values *values)
+{
+    field_values own;
+    for (int role = 0; role < ROLE_COUNT; role++)
+        own.of[role] = values->of[role] + slot->offsets[role];
+    return own;
+}
+
+// NULL, with an error, if the number is no field's.
+const field *model_field(const pb_model *model, pb_field number, pb_error *error);
+
+// The same, and the caller's array must fit the field.
+const field *model_field_for(const pb_model *model, pb_field number, const double *values,
+                             size_t length, pb_error *error);
+
+// Writes the state and the inputs of a keyframe, or of the start if the name is NULL.
+pb_status model_start(const pb_model *model, const char *keyframe, const field_values *values,
+                      pb_error *error);
+
+// Checks a whole state that a caller gives.
+pb_status model_check_state(const pb_model *model, const double *state, size_t length,
+                            pb_error *error);
+
+#endif

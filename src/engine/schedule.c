@@ -1,0 +1,83 @@
+// The order of a step: its substeps, and within each the solvers and the coupler.
+#include "src/engine/sim.h"
+
+solver_context sim_context(pb_sim *sim, int slot, const field_values *values, pb_error *error)
+{
+    return (solver_context){.values = slot_values(&sim->model->slots[slot], values),
+                            .scratch = &sim->scratch,
+                            .threads = sim->threads,
+                            .error = error};
+}
+
+pb_status sim_prepare(pb_sim *sim, pb_error *error)
+{
+    if (sim->is_prepared && !sim->parameters_were_set) return PB_OK;
+    const size_t bytes = sizeof(double) * sim->model->lengths[PB_PARAMETER];
+    sim->parameters_were_set = false;
+    if (sim->is_prepared && !memcmp(sim->prepared_parameters, sim->values.of[PB_PARAMETER], bytes))
+        return PB_OK;
+    sim->is_prepared = false;
+    for (int s = 0; s < sim->model->slot_count; s++) {
+        arena_clear(&sim->scratch);
+        const solver_context context = sim_context(sim, s, &sim->values, error);
+        TRY(sim->model->slots[s].type->prepare(sim->instances[s], &context));
+    }
+    memcpy(sim->prepared_parameters, sim->values.of[PB_PARAMETER], bytes);
+    sim->is_prepared = true;
+    return PB_OK;
+}
+
+pb_status sim_substep(pb_sim *sim, const field_values *values, arena *memory, substep_frame **frame,
+                      pb_error *error)
+{
+    const pb_model *model = sim->model;
+    substep_frame *made = ARENA_ARRAY(memory, substep_frame, 1);
+    const double *start =
+        arena_copy(memory, values->of[PB_STATE], sizeof *start * model->lengths[PB_STATE]);
+    if (!made || !start) return error_no_memory(error);
+    made->start = start;
+    *frame = made;
+
+    arena_clear(&sim->scratch);
+    solver_context contexts[SOLVER_COUNT];
+    const int count = model->slot_count;
+    for (int s = 0; s < count; s++) {
+        contexts[s] = sim_context(sim, s, values, error);
+        contexts[s].start = start + model->slots[s].offsets[PB_STATE];
+        contexts[s].frame = memory;
+        TRY(model->slots[s].type->before_coupling(sim->instances[s], &contexts[s],
+                                                  &made->solvers[s]));
+    }
+    for (int s = 0; s < count; s++)
+        TRY(model->slots[s].type->after_coupling(sim->instances[s], &contexts[s],
+                                                 made->solvers[s]));
+    values->of[PB_STATE][STATE_TIME] += model->scene.timestep / model->scene.substeps;
+    return PB_OK;
+}
+
+static pb_status step_without_tape(pb_sim *sim, pb_error *error)
+{
+    for (int k = 0; k < sim->model->scene.substeps; k++) {
+        substep_frame *frame;
+        arena_clear(&sim->frame);
+        TRY(sim_substep(sim, &sim->values, &sim->frame, &frame, error));
+    }
+    return PB_OK;
+}
+
+pb_status pb_step(pb_sim *sim, pb_error *error)
+{
+    TRY(sim_prepare(sim, error));
+    const size_t length = sim->model->lengths[PB_STATE];
+    numbers_copy(sim->backup, sim->values.of[PB_STATE], length);
+    const pb_status status =
+        sim->tape ? sim->recorder->step(sim->tape, error) : step_without_tape(sim, error);
+    if (status != PB_OK) {
+        numbers_copy(sim->values.of[PB_STATE], sim->backup, length);
+        error_prefix(error, "step %ld: ", sim->step_count);
+        return status;
+    }
+    sim->step_count++;
+    sim->has_outputs = false;
+    return PB_OK;
+}

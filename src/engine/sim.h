@@ -1,0 +1,61 @@
+// A simulation, and the substep that it and a tape both run.
+#ifndef ENGINE_SIM_H
+#define ENGINE_SIM_H
+
+#include "pullback/tape.h"
+#include "src/engine/model.h"
+
+// What a substep leaves for its adjoint.
+typedef struct substep_frame {
+    const struct substep_frame *previous; // for the tape's use
+    const double *start;                  // the whole state before the substep
+    void *solvers[SOLVER_COUNT];          // by slot
+} substep_frame;
+
+// The calls by which the engine reaches a tape.
+typedef struct {
+    // Runs and records the substeps of one step. If it fails, the tape is as it was.
+    pb_status (*step)(pb_tape *tape, pb_error *error);
+    // Clears the tape and gives it new options, keeping its memory.
+    pb_status (*configure)(pb_tape *tape, const pb_tape_options *options, pb_error *error);
+    // The simulation is being freed.
+    void (*abandon)(pb_tape *tape);
+} recorder;
+
+struct pb_sim {
+    const pb_model *model;
+    arena memory, frame, scratch;
+    field_values values;
+    void *instances[SOLVER_COUNT]; // by slot
+    double *backup;                // the state before a step
+    double *prepared_parameters;   // those that the instances' constants derive from
+    bool is_prepared, parameters_were_set;
+    bool *wanted_outputs; // by field: each that was ever read is computed with the others
+    bool has_outputs;     // for the current state and inputs
+    long step_count;      // since the last reset or restore, for messages
+    int threads;
+
+    const recorder *recorder;
+    pb_tape *tape;
+    bool is_held; // the tape depends on the state and the parameters staying as they are
+};
+
+#define DEFAULT_TAPE_MEMORY ((size_t)2 << 30)
+
+pb_status check_tape_options(const pb_model *model, const pb_tape_options *options,
+                             pb_error *error);
+
+// Checks a thread count that a caller asks for; 0 is OpenMP's default.
+pb_status choose_threads(int asked, int *threads, pb_error *error);
+
+// Brings the derived constants up to date.
+pb_status sim_prepare(pb_sim *sim, pb_error *error);
+
+solver_context sim_context(pb_sim *sim, int slot, const field_values *values, pb_error *error);
+
+// Advances `values` by one substep, with the simulation's constants, and takes the frame from
+// `memory`. If it fails, the state is undefined.
+pb_status sim_substep(pb_sim *sim, const field_values *values, arena *memory, substep_frame **frame,
+                      pb_error *error);
+
+#endif

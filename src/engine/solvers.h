@@ -1,0 +1,11 @@
+// Every solver, in the order in which a substep runs them. X(name) stands for `name_solver`, its
+// adjoint `name_adjoint`, and the member `name` of scene_description.
+#ifndef ENGINE_SOLVERS_H
+#define ENGINE_SOLVERS_H
+
+#define SOLVERS(X) X(rigid)
+
+#define SOLVER_NUMBER(name) SOLVER_##name,
+enum { SOLVERS(SOLVER_NUMBER) SOLVER_COUNT };
+
+#endif

@@ -1,0 +1,59 @@
+// Contact points between two shapes, for the pairs that have a closed form.
+#ifndef GEOMETRY_TOUCH_H
+#define GEOMETRY_TOUCH_H
+
+#include <stdbool.h>
+
+#include "src/geometry/shape.h"
+
+enum { MOST_TOUCHES = 4 };
+
+// The same struct holds the cotangents.
+typedef struct {
+    vec3 position;   // midway between the surfaces
+    vec3 normal;     // from the first shape to the second
+    double distance; // negative where they overlap [m]
+    int feature;     // which of the pair's candidate points this is
+} touch;
+
+// The first type is never later than the second, here and below.
+bool touch_has_closed_form(shape_type first, shape_type second);
+
+// Writes the points whose distance is at most `reach`, and returns how many.
+int touch_find(shape_type first_type, const shape *first, shape_type second_type,
+               const shape *second, double reach, touch touches[MOST_TOUCHES]);
+
+// The point of a ball that is `distance` from another surface along `normal`.
+static inline touch touch_from_ball(vec3 center, double radius, vec3 normal, double distance)
+{
+    return (touch){wide_scale_add(radius + distance / 2, normal, center), normal, distance, 0};
+}
+
+// The first tangent follows `hint` where that is not along the normal, and otherwise the world
+// axis that this gives.
+static inline vec3 touch_fallback_hint(vec3 normal)
+{
+    return vec3_unit(fabs(normal[0]) < 0.5 ? 0 : 1);
+}
+
+// The hint for every pair but plane-capsule: world y, or z where the normal is near y.
+static inline vec3 touch_default_hint(vec3 normal)
+{
+    return vec3_unit(fabs(normal[1]) < 0.5 ? 1 : 2);
+}
+
+static inline bool touch_hint_is_usable(vec3 normal, vec3 hint)
+{
+    const vec3 across = vec3_reject(hint, normal);
+    return vec3_dot(across, across) >= TINY * TINY;
+}
+
+// Columns: the normal and two tangents.
+static inline mat3 touch_axes(vec3 normal, vec3 hint)
+{
+    if (!touch_hint_is_usable(normal, hint)) hint = touch_fallback_hint(normal);
+    const vec3 tangent = vec3_normalize(vec3_reject(hint, normal));
+    return (mat3){normal, tangent, vec3_cross(normal, tangent)};
+}
+
+#endif

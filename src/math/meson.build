@@ -1,0 +1,4 @@
+sources += files(
+  'mat6.c',
+  'tree_matrix.c',
+)

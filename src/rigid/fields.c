@@ -1,0 +1,125 @@
+#include "src/rigid/fields.h"
+
+#include "src/rigid/labels.h"
+#include "src/rigid/tendon.h"
+
+typedef struct {
+    const char *name, *unit;
+    pb_role role;
+    entity_kind entity;
+    int width;
+    double lower;
+    ptrdiff_t source;
+} field_layout;
+
+#define FREE (-INFINITY)
+#define DERIVED (-1)
+#define FROM(entity, member) offsetof(entity##_description, member)
+#define LAYOUT(role, name, entity, width, unit, lower, source) \
+    {#name, unit, role, ENTITY_##entity, width, lower, source},
+#define STATE(...) LAYOUT(PB_STATE, __VA_ARGS__)
+#define INPUT(...) LAYOUT(PB_INPUT, __VA_ARGS__)
+#define PARAMETER(...) LAYOUT(PB_PARAMETER, __VA_ARGS__)
+#define OUTPUT(...) LAYOUT(PB_OUTPUT, __VA_ARGS__)
+
+static const field_layout layouts[RIGID_FIELD_COUNT] = {
+    RIGID_STATES(STATE) RIGID_INPUTS(INPUT) RIGID_PARAMETERS(PARAMETER) RIGID_OUTPUTS(OUTPUT)};
+
+#define VIEW(name, ...) (double *)buffer + model->fields[FIELD_##name].offset,
+
+rigid_state rigid_state_view(const rigid_model *model, const double *buffer)
+{
+    return (rigid_state){RIGID_STATES(VIEW)};
+}
+
+rigid_inputs rigid_inputs_view(const rigid_model *model, const double *buffer)
+{
+    return (rigid_inputs){RIGID_INPUTS(VIEW)};
+}
+
+rigid_parameters rigid_parameters_view(const rigid_model *model, const double *buffer)
+{
+    return (rigid_parameters){RIGID_PARAMETERS(VIEW)};
+}
+
+rigid_outputs rigid_outputs_view(const rigid_model *model, const double *buffer)
+{
+    return (rigid_outputs){RIGID_OUTPUTS(VIEW)};
+}
+
+static void fill_positions(const rigid_model *model, const rigid_parameters *parameters)
+{
+    for (int j = 0; j < model->joint_count; j++) {
+        const joint_description *joint = &model->scene->joints[j];
+        const body_description *body = &model->scene->bodies[joint->body];
+        double *start = parameters->qpos0 + model->joints[j].qpos;
+        double *rest = parameters->qpos_spring + model->joints[j].qpos;
+        if (joint->type == JOINT_FREE) {
+            memcpy(start, body->pos, sizeof body->pos);
+            memcpy(start + 3, body->quat, sizeof body->quat);
+            memcpy(rest, start, sizeof body->pos + sizeof body->quat);
+        } else {
+            *start = joint->type == JOINT_BALL ? 1 : joint->ref;
+            *rest = joint->type == JOINT_BALL ? 1 : joint->springref;
+        }
+    }
+}
+
+static void fill_derived(const rigid_model *model, const field_values *initial)
+{
+    const rigid_description *scene = model->scene;
+    const rigid_parameters parameters = rigid_parameters_view(model, initial->of[PB_PARAMETER]);
+    memcpy(parameters.gravity, model->options.gravity, sizeof model->options.gravity);
+    fill_positions(model, &parameters);
+    memcpy(rigid_state_view(model, initial->of[PB_STATE]).qpos, parameters.qpos0,
+           sizeof(double) * (size_t)model->position_count);
+    for (int i = 0; i < scene->term_count; i++)
+        parameters.wrap_prm[i] = scene->terms[i].coefficient;
+    for (int t = 0; t < scene->tendon_count; t++) {
+        double *rest = parameters.tendon_lengthspring + 2 * t;
+        if (!scene->tendons[t].has_springlength)
+            rest[0] = rest[1] =
+                row_dot(tendon_length_row(model, &parameters, t), parameters.qpos_spring);
+    }
+}
+
+bool rigid_declare_fields(rigid_model *model, arena *memory, solver_model *declared)
+{
+    const char *const *labels[ENTITY_KIND_COUNT];
+    for (int kind = 0; kind < ENTITY_KIND_COUNT; kind++)
+        if (!(labels[kind] = entity_labels(model, kind, memory))) return false;
+
+    *declared = (solver_model){model, model->fields, RIGID_FIELD_COUNT, {0}, {{0}}};
+    for (int i = 0; i < RIGID_FIELD_COUNT; i++) {
+        const field_layout *layout = &layouts[i];
+        const size_t count = entity_count(model, layout->entity), width = layout->width;
+        const pb_field_info info = {.name = layout->name,
+                                    .role = layout->role,
+                                    .rank = width ? 2 : 1,
+                                    .shape = {count, width},
+                                    .length = width ? count * width : count,
+                                    .unit = layout->unit,
+                                    .lower = layout->lower,
+                                    .upper = INFINITY,
+                                    .labels = labels[layout->entity]};
+        model->fields[i] = (field){info, declared->lengths[layout->role]};
+        declared->lengths[layout->role] += info.length;
+    }
+    model->warm_start = declared->lengths[PB_STATE];
+    declared->lengths[PB_STATE] += model->dof_count;
+
+    declared->initial = field_values_new(declared->lengths, memory);
+    if (memory->failed) return false;
+    for (int i = 0; i < RIGID_FIELD_COUNT; i++) {
+        const field_layout *layout = &layouts[i];
+        if (layout->source == DERIVED) continue;
+        double *values = field_data(&model->fields[i], &declared->initial);
+        const size_t width = layout->width ? layout->width : 1;
+        for (int k = 0; k < entity_count(model, layout->entity); k++)
+            memcpy(values + k * width,
+                   (const char *)entity_origin(model, layout->entity, k) + layout->source,
+                   width * sizeof *values);
+    }
+    fill_derived(model, &declared->initial);
+    return true;
+}

@@ -1,0 +1,137 @@
+#include "src/rigid/model.h"
+
+// Below this, an offset or a turn in the file counts as none.
+static const double SAME_FRAME = 1e-6;
+
+static void number_joints(rigid_model *model)
+{
+    for (int j = 0; j < model->joint_count; j++) {
+        const joint_description *joint = &model->scene->joints[j];
+        model->joints[j] =
+            (rigid_joint){joint->type, joint->body, model->position_count, model->dof_count};
+        model->position_count += joint_position_count(joint->type);
+        model->dof_count += joint_dof_count(joint->type);
+        rigid_body *body = &model->bodies[joint->body];
+        if (body->joint_count++ == 0) body->first_joint = j;
+        if (joint->limited && joint->type != JOINT_FREE)
+            model->limited_joints[model->limited_joint_count++] = j;
+        model->limits_actuator_forces |= joint->actuator_force_limited;
+    }
+}
+
+// The three axes of a rotation turn with the body, but the sum of their turning under their own
+// rates is zero. So all three count as carried by the dof before the first.
+static void link_dofs(rigid_model *model, rigid_body *body, int *parents)
+{
+    for (int j = body->first_joint; j < body->first_joint + body->joint_count; j++) {
+        const rigid_joint *joint = &model->joints[j];
+        int carrier = body->dof;
+        for (int k = 0; k < joint_dof_count(joint->type); k++) {
+            if (k == 3) carrier = body->dof;
+            model->dofs[joint->dof + k] = (rigid_dof){j, body->tree, carrier};
+            parents[joint->dof + k] = body->dof;
+            body->dof = joint->dof + k;
+        }
+    }
+}
+
+static void link_bodies(rigid_model *model, int *dof_parents)
+{
+    model->bodies[0] = (rigid_body){.parent = -1, .dof = -1, .tree = -1};
+    for (int b = 1; b < model->body_count; b++) {
+        rigid_body *body = &model->bodies[b];
+        body->parent = model->scene->bodies[b].parent;
+        const rigid_body *parent = &model->bodies[body->parent];
+        body->dof = parent->dof;
+        body->weld = body->joint_count ? b : parent->weld;
+        body->root = parent->root;
+        body->tree = parent->tree;
+        if (body->tree < 0 && body->joint_count) {
+            body->root = b;
+            body->tree = model->tree_count++;
+            const int first_dof = model->joints[body->first_joint].dof;
+            model->trees[body->tree].span = (rigid_span){b, b, first_dof, first_dof};
+        }
+        link_dofs(model, body, dof_parents);
+        if (body->tree < 0) continue;
+        rigid_span *span = &model->trees[body->tree].span;
+        span->body_end = b + 1;
+        if (body->joint_count) span->dof_end = body->dof + 1;
+    }
+}
+
+static int count_nonzero(const double v[3])
+{
+    return (fabs(v[0]) > SAME_FRAME) + (fabs(v[1]) > SAME_FRAME) + (fabs(v[2]) > SAME_FRAME);
+}
+
+// Both special kinds of tree are decided from the file, so that no parameter makes them jump.
+static void classify_tree(const rigid_model *model, rigid_tree *tree)
+{
+    const rigid_span span = tree->span;
+    const rigid_body *body = &model->bodies[span.first_body];
+    const body_description *written = &model->scene->bodies[span.first_body];
+    const joint_description *joints = &model->scene->joints[body->first_joint];
+
+    tree->is_lone_free = joints->type == JOINT_FREE && span.dof_end - span.first_dof == 6;
+    for (int b = span.first_body + 1; b < span.body_end; b++)
+        tree->is_lone_free &= model->scene->bodies[b].mass == 0;
+
+    tree->is_lone_slider = span.body_end == span.first_body + 1 &&
+                           model->bodies[body->parent].parent <= 0 &&
+                           !count_nonzero(written->ipos) && !count_nonzero(written->iquat + 1);
+    for (int k = 0; k < body->joint_count; k++)
+        tree->is_lone_slider &= joints[k].type == JOINT_SLIDE && !count_nonzero(joints[k].pos) &&
+                                count_nonzero(joints[k].axis) == 1;
+}
+
+static void index_transmissions(rigid_model *model)
+{
+    const rigid_description *scene = model->scene;
+    for (int i = 0; i < scene->term_count; i++) {
+        model->term_dofs[i] = model->joints[scene->terms[i].joint].dof;
+        model->term_positions[i] = model->joints[scene->terms[i].joint].qpos;
+    }
+    for (int a = 0; a < scene->actuator_count; a++)
+        model->actuators[a].act =
+            scene->actuators[a].dynamics == DYNAMICS_NONE ? -1 : model->act_count++;
+}
+
+rigid_model *rigid_model_new(const rigid_description *scene, double substep, arena *memory)
+{
+    rigid_model *model = ARENA_ARRAY(memory, rigid_model, 1);
+    if (!model) return NULL;
+    *model = (rigid_model){
+        .scene = scene,
+        .options = scene->options,
+        .substep = substep,
+        .body_count = scene->body_count,
+        .joint_count = scene->joint_count,
+        .bodies = ARENA_ZEROED(memory, rigid_body, scene->body_count),
+        .joints = ARENA_ARRAY(memory, rigid_joint, scene->joint_count),
+        .trees = ARENA_ZEROED(memory, rigid_tree, scene->body_count),
+        .actuators = ARENA_ARRAY(memory, rigid_actuator, scene->actuator_count),
+        .term_dofs = ARENA_ARRAY(memory, int, scene->term_count),
+        .term_positions = ARENA_ARRAY(memory, int, scene->term_count),
+        .limited_joints = ARENA_ARRAY(memory, int, scene->joint_count),
+    };
+    if (memory->failed) return NULL;
+    rigid_flags *flags = &model->options.flags;
+    if (!flags->constraint) flags->frictionloss = flags->limit = flags->contact = false;
+    number_joints(model);
+    index_transmissions(model);
+
+    model->dofs = ARENA_ARRAY(memory, rigid_dof, model->dof_count);
+    model->counting = ARENA_ARRAY(memory, int, model->dof_count);
+    int *dof_parents = ARENA_ARRAY(memory, int, model->dof_count);
+    if (memory->failed) return NULL;
+    for (int i = 0; i < model->dof_count; i++) model->counting[i] = i;
+    link_bodies(model, dof_parents);
+    for (int t = 0; t < model->tree_count; t++) classify_tree(model, &model->trees[t]);
+    model->whole = (rigid_span){1, model->body_count, 0, model->dof_count};
+
+    const bool is_built =
+        tree_pattern_build(&model->pattern, dof_parents, model->dof_count, memory) &&
+        contact_filter_build(&model->filter, model, memory);
+    return is_built ? model : NULL;
+}

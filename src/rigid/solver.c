@@ -1,0 +1,101 @@
+#include "src/rigid/solver.h"
+
+#include "src/rigid/health.h"
+#include "src/rigid/outputs.h"
+#include "src/rigid/substep.h"
+#include "src/rigid/weights.h"
+
+// One warning for each kind of pair that could meet and has no closed form.
+static pb_status warn_of_missing_pairs(const rigid_model *model, load_report *report)
+{
+    const geom_description *geoms = model->scene->geoms;
+    const contact_filter *filter = &model->filter;
+    const origin *found[SHAPE_TYPE_COUNT][SHAPE_TYPE_COUNT] = {0};
+    for (int i = filter->listed_count - 1; i >= 0; i--) {
+        const geom_description *second = &geoms[filter->listed[i].second];
+        found[geoms[filter->listed[i].first].type][second->type] = &second->origin;
+    }
+    bool is_swept[SHAPE_TYPE_COUNT] = {0};
+    for (int i = 0; i < filter->swept_count; i++) {
+        const geom_description *geom = &geoms[filter->swept[i]];
+        for (shape_type other = 0; other < SHAPE_TYPE_COUNT; other++) {
+            const origin **slot =
+                other < geom->type ? &found[other][geom->type] : &found[geom->type][other];
+            if (is_swept[other] && !*slot) *slot = &geom->origin;
+        }
+        is_swept[geom->type] = true;
+    }
+    for (shape_type first = SHAPE_SPHERE; first < SHAPE_TYPE_COUNT; first++)
+        for (shape_type second = first; second < SHAPE_TYPE_COUNT; second++)
+            if (found[first][second] && !touch_has_closed_form(first, second))
+                TRY(report_unsupported(report, *found[first][second], "geom '%s': %s-%s contact",
+                                       found[first][second]->name, shape_name(first),
+                                       shape_name(second)));
+    return PB_OK;
+}
+
+// Checks the file's own parameters, and completes those that need the mass matrix.
+static pb_status settle_parameters(const rigid_model *model, double *parameters, arena *scratch,
+                                   load_report *report)
+{
+    pb_error error;
+    rigid_system *system = rigid_system_new(model, parameters, scratch);
+    pb_status status = system ? rigid_system_prepare(system, scratch, &error) : PB_ERROR_MEMORY;
+    if (status == PB_OK && !resolve_damping_ratios(system, scratch)) status = PB_ERROR_MEMORY;
+    if (status == PB_ERROR_MEMORY) return error_no_memory(report->error);
+    if (status == PB_OK) return PB_OK;
+    const int body = system->faulty_body;
+    return report_error(report, model->scene->bodies[body].origin, "%s", error.message);
+}
+
+static pb_status create(const void *description, double substep, load_report *report,
+                        solver_model *declared)
+{
+    rigid_model *model = rigid_model_new(description, substep, report->memory);
+    if (!model || !rigid_declare_fields(model, report->memory, declared))
+        return error_no_memory(report->error);
+    model->is_lenient = report->lenient;
+    if (model->is_lenient) TRY(warn_of_missing_pairs(model, report));
+    arena scratch = {0};
+    const pb_status status =
+        settle_parameters(model, declared->initial.of[PB_PARAMETER], &scratch, report);
+    arena_free(&scratch);
+    return status;
+}
+
+static void *instance_new(const void *data, double *parameters, arena *memory)
+{
+    return rigid_system_new(data, parameters, memory);
+}
+
+static pb_status prepare(void *instance, const solver_context *context)
+{
+    return rigid_system_prepare(instance, context->scratch, context->error);
+}
+
+static pb_status before_coupling(const void *instance, const solver_context *context, void **frame)
+{
+    rigid_frame *made = NULL;
+    const pb_status status = substep_accelerate(instance, context, &made);
+    *frame = made;
+    return status;
+}
+
+static pb_status after_coupling(const void *instance, const solver_context *context, void *frame)
+{
+    return substep_advance(instance, context, frame);
+}
+
+static pb_status outputs(const void *instance, const solver_context *context, const bool *wanted)
+{
+    const rigid_system *system = instance;
+    const double *qpos = rigid_state_view(system->model, context->values.of[PB_STATE]).qpos;
+    const rigid_outputs view = rigid_outputs_view(system->model, context->values.of[PB_OUTPUT]);
+    TRY(check_rotations(system->model, qpos, context->error));
+    return outputs_compute(system, qpos, wanted, context->scratch, &view)
+               ? PB_OK
+               : error_no_memory(context->error);
+}
+
+const solver_type rigid_solver = {create,          instance_new,   prepare,
+                                  before_coupling, after_coupling, outputs};

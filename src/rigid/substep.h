@@ -1,0 +1,55 @@
+// One substep of the rigid solver, under each integrator.
+#ifndef RIGID_SUBSTEP_H
+#define RIGID_SUBSTEP_H
+
+#include "src/rigid/implicit.h"
+
+// The time derivative of a state. The same struct holds the cotangents.
+typedef struct {
+    double *qvel, *qacc, *act_rates;
+} rigid_rates;
+
+typedef struct {
+    // What the state moves at. Outside RK4 there is no `qvel`: positions move at the new velocity.
+    rigid_rates rates;
+    double *next_qvel;
+    implicit_solution implicit; // if the system is implicit
+    int stage_count;
+    dynamics stages[]; // RK4 has four; the first is at the substep's start
+} rigid_frame;
+
+// RK4's stage k starts this share of a substep along the rates of stage k - 1, and has this
+// weight in the mean.
+static inline double stage_share(int k)
+{
+    return k < 3 ? 0.5 : 1;
+}
+
+static inline double stage_weight(int k)
+{
+    return k == 0 || k == 3 ? 1. / 6 : 1. / 3;
+}
+
+static inline rigid_rates stage_rates(const dynamics *stage)
+{
+    return (rigid_rates){stage->state.qvel, stage->solution.acceleration,
+                         stage->actuators.act_rates};
+}
+
+// Zeroed; check the arena afterwards.
+rigid_rates rigid_rates_new(const rigid_model *model, arena *memory);
+rigid_state rigid_state_new(const rigid_model *model, arena *memory);
+
+// y += s x
+void rigid_rates_accumulate(const rigid_model *model, const rigid_rates *y, double s,
+                            const rigid_rates *x);
+
+// Finds the rates.
+pb_status substep_accelerate(const rigid_system *system, const solver_context *context,
+                             rigid_frame **result);
+
+// Writes the new state. Fails, naming the body, if it has diverged.
+pb_status substep_advance(const rigid_system *system, const solver_context *context,
+                          rigid_frame *frame);
+
+#endif

@@ -1,0 +1,52 @@
+// A model with one simulation's parameters, and the constants that derive from them.
+#ifndef RIGID_SYSTEM_H
+#define RIGID_SYSTEM_H
+
+#include "src/math/quat.h"
+#include "src/math/spatial.h"
+#include "src/rigid/model.h"
+
+typedef struct {
+    pose placement;  // in its parent, before its joints move it
+    inertia inertia; // in its own axes
+} body_constants;
+
+typedef struct {
+    vec3 position, axis; // in its body; the axis has unit length
+    mat3 cross, square;  // K and K^2 for K = [axis]x, as in Rodrigues' formula
+} joint_constants;
+
+typedef struct {
+    pose placement;
+    vec3 size;
+    double reach; // the bounding radius, plus margin and gap [m]
+} geom_constants;
+
+// The diagonal of J M^-1 J^T at qpos0, which scales the softness of constraints. A body's is the
+// mean over the three translations of its centre of mass. The same struct holds the cotangents.
+typedef struct {
+    double *bodies, *dofs, *tendons;
+} inverse_weights;
+
+typedef struct {
+    const rigid_model *model;
+    rigid_parameters parameters;
+    vec3 gravity;
+    body_constants *bodies;
+    joint_constants *joints;
+    geom_constants *geoms;
+    inverse_weights weights;
+    bool has_friction_loss;
+    bool is_implicit; // whether the integrator solves again, with M + h B
+    int faulty_body;  // where preparing failed for want of mass, for a message with its line
+} rigid_system;
+
+inverse_weights inverse_weights_new(const rigid_model *model, arena *memory);
+
+// NULL if there is no memory.
+rigid_system *rigid_system_new(const rigid_model *model, double *parameters, arena *memory);
+
+// Checks the parameters for what their bounds cannot say, and derives the constants.
+pb_status rigid_system_prepare(rigid_system *system, arena *scratch, pb_error *error);
+
+#endif
