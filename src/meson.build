@@ -1,3 +1,3 @@
-foreach folder : ['base', 'geometry', 'io', 'jobs']
+foreach folder : ['base', 'math', 'geometry', 'rigid', 'engine', 'io', 'jobs']
   subdir(folder)
 endforeach

@@ -30,7 +30,7 @@ static pb_status read_gradients(const pb_batch *batch, const backward_plan *plan
 {
     for (size_t i = 0; i < plan->gradient_count; i++) {
         const pb_buffer gradient = plan->gradients[i];
-        const field *f = &batch->model->fields[gradient.field];
+        const declared_field *f = &batch->model->fields[gradient.field];
         if ((f->info.role == PB_INPUT) != are_inputs || gradient.length == 0) continue;
         const size_t first = batch_value_length(&batch->options, f) * env + f->info.length * step;
         TRY(pb_grad_get(tape, gradient.field, gradient.data + first, f->info.length, error));
@@ -57,7 +57,7 @@ static pb_status run_environment(batch_run *run, int env, int thread, pb_error *
 
 static pb_status check_cotangent(const pb_batch *batch, pb_values rows, pb_error *error)
 {
-    const field *f = batch_check_rows(batch, &batch->options, rows, error);
+    const declared_field *f = batch_check_rows(batch, &batch->options, rows, error);
     if (!f) return PB_ERROR_ARGUMENT;
     const size_t bad = first_not_finite(rows.data, rows.length);
     if (bad == rows.length) return PB_OK;
@@ -71,7 +71,7 @@ static pb_status check_cotangent(const pb_batch *batch, pb_values rows, pb_error
 static pb_status plan_gradient(pb_batch *batch, pb_buffer gradient, pb_buffer *own, pb_error *error)
 {
     const pb_values array = {gradient.field, gradient.data, gradient.length};
-    const field *f = batch_check_value(batch, &batch->options, array, error);
+    const declared_field *f = batch_check_value(batch, &batch->options, array, error);
     if (!f) return PB_ERROR_ARGUMENT;
     TRY(tape_check_wanted(batch->environments[0].sim->tape, gradient.field, error));
     *own = gradient;

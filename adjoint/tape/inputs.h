@@ -5,7 +5,7 @@
 #include "src/engine/model.h"
 
 typedef struct {
-    const field *source;
+    const declared_field *source;
     double *changes; // each is its step, then the field's values
     long count, capacity;
     long shown; // the change that the log's `current` holds, or -1

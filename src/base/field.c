@@ -12,7 +12,7 @@ field_values field_values_new(const size_t lengths[ROLE_COUNT], arena *memory)
     return values;
 }
 
-entry_name field_entry_name(const field *f, size_t index)
+entry_name field_entry_name(const declared_field *f, size_t index)
 {
     entry_name name;
     const size_t width = f->info.length / f->info.shape[0];
@@ -25,7 +25,8 @@ entry_name field_entry_name(const field *f, size_t index)
     return name;
 }
 
-pb_status field_check_length(const field *f, const double *values, size_t length, pb_error *error)
+pb_status field_check_length(const declared_field *f, const double *values, size_t length,
+                             pb_error *error)
 {
     if (length != f->info.length)
         return error_set(error, PB_ERROR_ARGUMENT, "%s has %zu entries, not %zu", f->info.name,
@@ -35,7 +36,7 @@ pb_status field_check_length(const field *f, const double *values, size_t length
     return PB_OK;
 }
 
-pb_status field_check_settable(const field *f, pb_error *error)
+pb_status field_check_settable(const declared_field *f, pb_error *error)
 {
     if (f->info.role != PB_OUTPUT) return PB_OK;
     return error_set(error, PB_ERROR_ARGUMENT,
@@ -53,7 +54,7 @@ size_t first_not_finite(const double *values, size_t count)
     return first;
 }
 
-pb_status field_check_finite(const field *f, const double *values, pb_error *error)
+pb_status field_check_finite(const declared_field *f, const double *values, pb_error *error)
 {
     const size_t bad = first_not_finite(values, f->info.length);
     if (bad == f->info.length) return PB_OK;
@@ -61,7 +62,7 @@ pb_status field_check_finite(const field *f, const double *values, pb_error *err
                      field_entry_name(f, bad).text, isnan(values[bad]) ? "NaN" : "infinite");
 }
 
-pb_status field_check_bounds(const field *f, const double *values, pb_error *error)
+pb_status field_check_bounds(const declared_field *f, const double *values, pb_error *error)
 {
     TRY(field_check_finite(f, values, error));
     if (isinf(f->info.lower) && isinf(f->info.upper)) return PB_OK;

@@ -10,14 +10,14 @@ enum { ROLE_COUNT = 4 };
 typedef struct {
     pb_field_info info;
     size_t offset; // in its role's buffer
-} field;
+} declared_field;
 
 // The buffers, by role. The same struct holds their cotangents.
 typedef struct {
     double *of[ROLE_COUNT];
 } field_values;
 
-static inline double *field_data(const field *f, const field_values *values)
+static inline double *field_data(const declared_field *f, const field_values *values)
 {
     return values->of[f->info.role] + f->offset;
 }
@@ -36,19 +36,20 @@ typedef struct {
     char text[256];
 } entry_name;
 
-entry_name field_entry_name(const field *f, size_t index);
+entry_name field_entry_name(const declared_field *f, size_t index);
 
 // Checks that the caller's array is there and has the field's length.
-pb_status field_check_length(const field *f, const double *values, size_t length, pb_error *error);
+pb_status field_check_length(const declared_field *f, const double *values, size_t length,
+                             pb_error *error);
 
 // An output can be neither set nor differentiated by.
-pb_status field_check_settable(const field *f, pb_error *error);
+pb_status field_check_settable(const declared_field *f, pb_error *error);
 
 // The index of the first entry that is infinite or not a number, or `count` if there is none.
 size_t first_not_finite(const double *values, size_t count);
 
 // Check one field's worth of numbers: that they are finite, and also within the bounds.
-pb_status field_check_finite(const field *f, const double *values, pb_error *error);
-pb_status field_check_bounds(const field *f, const double *values, pb_error *error);
+pb_status field_check_finite(const declared_field *f, const double *values, pb_error *error);
+pb_status field_check_bounds(const declared_field *f, const double *values, pb_error *error);
 
 #endif

@@ -11,7 +11,7 @@
 // and no derivative.
 typedef struct {
     const void *data;
-    const field *fields;
+    const declared_field *fields;
     int field_count;
     size_t lengths[ROLE_COUNT];
     field_values initial;

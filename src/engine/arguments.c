@@ -1,16 +1,16 @@
 // Checks of what a rollout is given, all before any environment runs.
 #include "src/engine/batch.h"
 
-static pb_status check_array(pb_values array, const field *f, pb_error *error)
+static pb_status check_array(pb_values array, const declared_field *f, pb_error *error)
 {
     if (array.data || array.length == 0) return PB_OK;
     return error_set(error, PB_ERROR_ARGUMENT, "the array for %s is NULL", f->info.name);
 }
 
-const field *batch_check_value(const pb_batch *batch, const pb_rollout_options *options,
-                               pb_values array, pb_error *error)
+const declared_field *batch_check_value(const pb_batch *batch, const pb_rollout_options *options,
+                                        pb_values array, pb_error *error)
 {
-    const field *f = model_field(batch->model, array.field, error);
+    const declared_field *f = model_field(batch->model, array.field, error);
     if (!f || field_check_settable(f, error) != PB_OK || check_array(array, f, error) != PB_OK)
         return NULL;
     const size_t length = batch_value_length(options, f);
@@ -21,10 +21,10 @@ const field *batch_check_value(const pb_batch *batch, const pb_rollout_options *
     return NULL;
 }
 
-const field *batch_check_rows(const pb_batch *batch, const pb_rollout_options *options,
-                              pb_values array, pb_error *error)
+const declared_field *batch_check_rows(const pb_batch *batch, const pb_rollout_options *options,
+                                       pb_values array, pb_error *error)
 {
-    const field *f = model_field(batch->model, array.field, error);
+    const declared_field *f = model_field(batch->model, array.field, error);
     if (!f || check_array(array, f, error) != PB_OK) return NULL;
     const size_t length = f->info.length * batch_row_count(options) * (size_t)options->envs;
     if (array.length == length) return f;
@@ -37,7 +37,7 @@ static pb_status check_value(const pb_batch *batch, const pb_rollout_options *op
                              pb_error *error)
 {
     const pb_values value = options->values[index];
-    const field *f = batch_check_value(batch, options, value, error);
+    const declared_field *f = batch_check_value(batch, options, value, error);
     if (!f) return PB_ERROR_ARGUMENT;
     for (size_t i = 0; i < index; i++)
         if (options->values[i].field == value.field)

@@ -56,7 +56,7 @@ static inline size_t batch_row_count(const pb_rollout_options *options)
 }
 
 // The length of a field's value, or gradient, for one environment.
-static inline size_t batch_value_length(const pb_rollout_options *options, const field *f)
+static inline size_t batch_value_length(const pb_rollout_options *options, const declared_field *f)
 {
     return f->info.role == PB_INPUT ? f->info.length * (size_t)options->steps : f->info.length;
 }
@@ -69,10 +69,10 @@ static inline size_t batch_offset(size_t whole, size_t length, int env)
 
 // These check a caller's array: of a value or gradient, and of an observation or its cotangent.
 // Each gives NULL, with an error, or the field.
-const field *batch_check_value(const pb_batch *batch, const pb_rollout_options *options,
-                               pb_values array, pb_error *error);
-const field *batch_check_rows(const pb_batch *batch, const pb_rollout_options *options,
-                              pb_values array, pb_error *error);
+const declared_field *batch_check_value(const pb_batch *batch, const pb_rollout_options *options,
+                                        pb_values array, pb_error *error);
+const declared_field *batch_check_rows(const pb_batch *batch, const pb_rollout_options *options,
+                                       pb_values array, pb_error *error);
 
 // Checks everything that a rollout is given, and fills in the defaults.
 pb_status batch_check_options(const pb_batch *batch, pb_rollout_options *options, pb_error *error);

@@ -47,13 +47,13 @@ static double identify_layout(const pb_model *model)
 
 static pb_status join_fields(pb_model *model, load_report *report)
 {
-    model->fields = ARENA_ARRAY(report->memory, field, model->field_count);
+    model->fields = ARENA_ARRAY(report->memory, declared_field, model->field_count);
     model->initial = field_values_new(model->lengths, report->memory);
     if (report->memory->failed) return error_no_memory(report->error);
     for (int s = 0; s < model->slot_count; s++) {
         const solver_slot *slot = &model->slots[s];
         for (int i = 0; i < slot->model.field_count; i++) {
-            field *f = &model->fields[slot->first_field + i];
+            declared_field *f = &model->fields[slot->first_field + i];
             *f = slot->model.fields[i];
             f->offset += slot->offsets[f->info.role];
         }

@@ -51,17 +51,17 @@ pb_field pb_model_field(const pb_model *model, const char *name, pb_error *error
     return -1;
 }
 
-const field *model_field(const pb_model *model, pb_field number, pb_error *error)
+const declared_field *model_field(const pb_model *model, pb_field number, pb_error *error)
 {
     if (number >= 0 && number < model->field_count) return &model->fields[number];
     error_write(error, PB_ERROR_ARGUMENT, "there is no field number %d", number);
     return NULL;
 }
 
-const field *model_field_for(const pb_model *model, pb_field number, const double *values,
-                             size_t length, pb_error *error)
+const declared_field *model_field_for(const pb_model *model, pb_field number, const double *values,
+                                      size_t length, pb_error *error)
 {
-    const field *f = model_field(model, number, error);
+    const declared_field *f = model_field(model, number, error);
     return f && field_check_length(f, values, length, error) == PB_OK ? f : NULL;
 }
 
@@ -86,7 +86,7 @@ pb_status model_start(const pb_model *model, const char *keyframe, const field_v
     values->of[PB_STATE][STATE_TIME] = key->time;
     for (int e = 0; e < key->entry_count; e++) {
         const keyframe_entry *entry = &key->entries[e];
-        const field *f = &model->fields[pb_model_field(model, entry->field, NULL)];
+        const declared_field *f = &model->fields[pb_model_field(model, entry->field, NULL)];
         numbers_copy(field_data(f, values), entry->values, entry->length);
     }
     return PB_OK;

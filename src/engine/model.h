@@ -22,7 +22,7 @@ struct pb_model {
     scene_description scene;
     solver_slot slots[SOLVER_COUNT];
     int slot_count;
-    field *fields;
+    declared_field *fields;
     int field_count;
     size_t lengths[ROLE_COUNT];
     field_values initial;
@@ -40,11 +40,11 @@ static inline field_values slot_values(const solver_slot *slot, const field_valu
 }
 
 // NULL, with an error, if the number is no field's.
-const field *model_field(const pb_model *model, pb_field number, pb_error *error);
+const declared_field *model_field(const pb_model *model, pb_field number, pb_error *error);
 
 // The same, and the caller's array must fit the field.
-const field *model_field_for(const pb_model *model, pb_field number, const double *values,
-                             size_t length, pb_error *error);
+const declared_field *model_field_for(const pb_model *model, pb_field number, const double *values,
+                                      size_t length, pb_error *error);
 
 // Writes the state and the inputs of a keyframe, or of the start if the name is NULL.
 pb_status model_start(const pb_model *model, const char *keyframe, const field_values *values,

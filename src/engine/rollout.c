@@ -16,7 +16,7 @@ static void write_values(pb_sim *sim, const pb_rollout_options *options, int env
 {
     for (size_t i = 0; i < options->value_count; i++) {
         const pb_values value = options->values[i];
-        const field *f = &sim->model->fields[value.field];
+        const declared_field *f = &sim->model->fields[value.field];
         if (f->info.role != role || value.length == 0) continue;
         const size_t first = batch_offset(value.length, batch_value_length(options, f), env);
         numbers_copy(field_data(f, &sim->values), value.data + first + f->info.length * step,
@@ -68,7 +68,7 @@ static void fill_rest(const pb_sim *sim, const pb_rollout_options *options, int 
                       size_t row_count)
 {
     for (size_t i = 0; i < options->observed_count; i++) {
-        const field *f = &sim->model->fields[options->observed[i].field];
+        const declared_field *f = &sim->model->fields[options->observed[i].field];
         const size_t length = f->info.length;
         const double *last =
             field_data(f, f->info.role == PB_OUTPUT ? &sim->model->initial : &sim->values);

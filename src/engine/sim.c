@@ -37,7 +37,7 @@ pb_status check_tape_options(const pb_model *model, const pb_tape_options *optio
     if (options->window < 0 || options->steps < 0)
         return error_set(error, PB_ERROR_ARGUMENT, "a tape's window and steps cannot be negative");
     for (size_t i = 0; options->wanted && i < options->wanted_count; i++) {
-        const field *f = model_field(model, options->wanted[i], error);
+        const declared_field *f = model_field(model, options->wanted[i], error);
         if (!f) return PB_ERROR_ARGUMENT;
         TRY(field_check_settable(f, error));
     }
@@ -104,7 +104,7 @@ static pb_status update_outputs(pb_sim *sim, pb_field wanted, pb_error *error)
         }
         sim->has_outputs = true;
     }
-    const field *f = &model->fields[wanted];
+    const declared_field *f = &model->fields[wanted];
     const size_t bad = first_not_finite(field_data(f, &sim->values), f->info.length);
     if (bad == f->info.length) return PB_OK;
     return error_set(error, PB_ERROR_DIVERGED, "step %ld: %s overflows", sim->step_count,

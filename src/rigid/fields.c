@@ -102,7 +102,7 @@ bool rigid_declare_fields(rigid_model *model, arena *memory, solver_model *decla
                                     .lower = layout->lower,
                                     .upper = INFINITY,
                                     .labels = labels[layout->entity]};
-        model->fields[i] = (field){info, declared->lengths[layout->role]};
+        model->fields[i] = (declared_field){info, declared->lengths[layout->role]};
         declared->lengths[layout->role] += info.length;
     }
     model->warm_start = declared->lengths[PB_STATE];

@@ -58,7 +58,7 @@ struct rigid_model {
     bool limits_actuator_forces; // on some joint
     bool is_lenient;             // pairs with no closed form pass through each other
     contact_filter filter;
-    field fields[RIGID_FIELD_COUNT];
+    declared_field fields[RIGID_FIELD_COUNT];
     size_t warm_start; // its offset in the state
 };
 

@@ -25,7 +25,7 @@ rigid_system *rigid_system_new(const rigid_model *model, double *parameters, are
     return memory->failed ? NULL : system;
 }
 
-static pb_status check_direction(const field *f, int index, wide value, pb_error *error)
+static pb_status check_direction(const declared_field *f, int index, wide value, pb_error *error)
 {
     const double length = quat_norm(value);
     if (length >= TINY && isfinite(length)) return PB_OK;
@@ -33,8 +33,8 @@ static pb_status check_direction(const field *f, int index, wide value, pb_error
                      f->info.name, f->info.labels[index], length);
 }
 
-static pb_status read_rotation(const field *f, const double *quats, int index, mat3 *rotation,
-                               pb_error *error)
+static pb_status read_rotation(const declared_field *f, const double *quats, int index,
+                               mat3 *rotation, pb_error *error)
 {
     const quat q = wide_load(quats + 4 * index);
     *rotation = quat_to_mat3(quat_normalize(q));
@@ -44,7 +44,7 @@ static pb_status read_rotation(const field *f, const double *quats, int index, m
 static pb_status prepare_bodies(rigid_system *system, pb_error *error)
 {
     const rigid_parameters *p = &system->parameters;
-    const field *fields = system->model->fields;
+    const declared_field *fields = system->model->fields;
     for (int b = 0; b < system->model->body_count; b++) {
         body_constants *body = &system->bodies[b];
         mat3 principal;
