@@ -270,7 +270,8 @@ static void what_has_no_effect_is_passed_over_in_silence(void **state)
                "file='gone.stl'/></asset>"
                "<option density='0' wind='1 0 0' jacobian='sparse' iterations='50'><flag "
                "energy='enable'/></option>" WORLD(
-                   "<light/><body mocap='false' gravcomp='0'><camera/><joint stiffness='1 0 0'/>"
+                   "<light/><body mocap='true' gravcomp='1'><site/></body>"
+                   "<body mocap='false' gravcomp='0'><camera/><joint stiffness='1 0 0'/>"
                    "<geom type='mesh' mesh='m' contype='0' conaffinity='0' density='0'/>" BALL
                    "</body>") "<equality><weld body1='x' active='false'/></equality><sensor/>"));
     assert_int_equal(last->report.warning_count, 0);
