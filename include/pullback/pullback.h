@@ -3,6 +3,7 @@
 #define PULLBACK_PULLBACK_H
 
 #include "pullback/common.h"
+#include "pullback/gradcheck.h"
 #include "pullback/model.h"
 #include "pullback/rollout.h"
 #include "pullback/sim.h"

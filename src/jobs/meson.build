@@ -1,1 +1,1 @@
-sources += files('ladder.c')
+sources += files('experiment.c', 'gradcheck.c', 'ladder.c', 'point.c', 'survey.c')

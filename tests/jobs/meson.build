@@ -1,1 +1,8 @@
 test('ladder', executable('test_ladder', 'test_ladder.c', dependencies: test_deps))
+
+test('gradcheck', executable('test_gradcheck', 'test_gradcheck.c',
+  c_args: '-DSCENES="@0@"'.format(meson.project_source_root() / 'examples/scenes'),
+  link_args: '-Wl,--wrap=pb_rollout_back,--wrap=passive_force_adjoint',
+  dependencies: test_deps,
+  override_options: 'b_lto=false',
+))
