@@ -58,4 +58,6 @@ internal_dep = declare_dependency(
 )
 
 subdir(get_option('python') ? 'tools/python' : 'tools/library')
+subdir('tools/cli')
+subdir('examples/c')
 subdir('tests')

@@ -1,0 +1,66 @@
+"""`pullback gradcheck`: its table, its JSON and its exit status."""
+
+import re
+
+from command import BALL, CARTPOLE, QUADRUPED, pullback, pullback_json
+
+
+def rows_of(*words):
+    return pullback_json("gradcheck", *words)["rows"]
+
+
+def test_every_field_of_the_quadruped_is_right():
+    result = pullback("gradcheck", QUADRUPED)
+    assert result.stderr == ""
+    for field in pullback_json("info", QUADRUPED)["fields"]:
+        if field["role"] != "output":
+            assert re.search(rf"\n{field['name']} +\d+ +right ", result.stdout), field["name"]
+    assert "0 no effect, 0 non-smooth, 0 wrong" in result.stdout
+    assert re.search(r"\nrollout and gradient +[\d.]+ ms", result.stdout)
+
+
+def test_entries_are_named():
+    rows = rows_of(CARTPOLE, "--entries", "--fields", "body_mass,ctrl", "--duration", 0.2)
+    assert {row["entry"]: row["verdict"] for row in rows} == {
+        "body_mass[world]": "no effect",
+        "body_mass[cart]": "right",
+        "body_mass[pole]": "right",
+        "ctrl[push]": "right",
+    }
+    assert rows[-1]["values"]["right"] == 20
+
+
+def test_a_tie_is_non_smooth_and_no_failure():
+    words = ["--keyframe", "thrown", "--fields", "geom_friction", "--set", "geom_friction=0.1"]
+    table = pullback("gradcheck", BALL, *words).stdout
+    assert re.search(r"non-smooth .* 2 of 6, geom_friction\[\w+\]\[0\]", table)
+
+
+def test_a_control_that_is_set_is_held():
+    rows = rows_of(CARTPOLE, "--fields", "ctrl", "--set", "ctrl=2", "--steps", 10)
+    assert rows[0]["verdict"] == "no effect"
+
+
+def test_settle_reaches_the_contact():
+    words = [BALL, "--fields", "geom_solref", "--steps", 10]
+    assert rows_of(*words)[0]["verdict"] == "no effect"
+    assert rows_of(*words, "--settle", 68)[0]["verdict"] == "right"
+
+
+def test_the_seed_alone_decides_a_row():
+    words = [CARTPOLE, "--steps", 20, "--fields"]
+    first = rows_of(*words, "ctrl")
+    assert rows_of(*words, "qvel,ctrl")[1:] == first
+    assert rows_of(*words, "ctrl", "--seed", 1) != first
+
+
+def test_a_capped_solver_warns_and_fails():
+    words = ["--fields", "qvel,body_mass", "--option", "solver=CG", "--option", "iterations=1"]
+    result = pullback("gradcheck", QUADRUPED, "--steps", 10, *words, status=1)
+    assert re.search("warning: .*iteration", result.stderr)
+    assert "WRONG" in result.stdout
+
+
+def test_a_rollout_that_diverges_fails_the_job():
+    result = pullback("gradcheck", CARTPOLE, "--set", "qfrc_applied=1e300", status=1)
+    assert "step 0" in result.stderr

@@ -1,0 +1,10 @@
+// The value of --set: "field=numbers", "field[label]=numbers" or "field[label][index]=number".
+#ifndef CLI_ASSIGNMENT_H
+#define CLI_ASSIGNMENT_H
+
+#include "tools/cli/scene.h"
+
+// Sets the scene's simulation, and gives the field that changed.
+pb_status assignment_apply(scene *loaded, const char *text, pb_field *field, pb_error *error);
+
+#endif

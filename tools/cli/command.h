@@ -1,0 +1,18 @@
+// Subcommands. main.c parses the flags, loads the scene and reports what a subcommand returns.
+#ifndef CLI_COMMAND_H
+#define CLI_COMMAND_H
+
+#include "tools/cli/scene.h"
+
+typedef struct {
+    const char *name;
+    const char *summary;     // one line
+    const char *description; // for its own help
+    flag_help flags;
+    pb_override default_option; // if it has a name, applies unless --option gives the same
+    pb_status (*run)(scene *loaded, pb_error *error);
+} command;
+
+extern const command info_command, run_command, gradcheck_command;
+
+#endif

@@ -1,0 +1,26 @@
+// The process's surroundings: messages and progress on standard error, and signals.
+#ifndef CLI_CONSOLE_H
+#define CLI_CONSOLE_H
+
+#include "src/base/error.h"
+
+#define STANDARD_OUTPUT "standard output"
+
+// From here on a request to stop only sets a mark, and a failed write is an error, not a signal.
+void console_catch_signals(void);
+bool console_interrupted(void *unused);
+
+// If a signal asked to stop, ends the process by that signal, as shells expect.
+void console_obey_signal(void);
+
+// Prints "pullback: kind: message".
+void console_message(const char *kind, const char *message);
+
+// Shows the fraction that is done, if standard error is a terminal and the job has taken a while.
+void console_progress(double done);
+void console_end_progress(void);
+
+// Whether nobody reads standard output any more, as after `| head`.
+bool console_output_is_closed(void);
+
+#endif

@@ -1,0 +1,93 @@
+// pullback gradcheck: a scene's gradients against finite differences.
+#include <limits.h>
+
+#include "tools/cli/command.h"
+#include "tools/cli/console.h"
+#include "tools/cli/gradcheck_output.h"
+
+static bool show_progress(void *context, double done)
+{
+    console_progress(done);
+    return console_interrupted(context);
+}
+
+static pb_status read_values(scene *loaded, pb_gradcheck_options *options, pb_error *error)
+{
+    pb_values *values = ARENA_ARRAY(&loaded->memory, pb_values, loaded->changed.count);
+    if (!values) return error_no_memory(error);
+    for (size_t i = 0; i < loaded->changed.count; i++) {
+        const pb_field field = loaded->changed.items[i];
+        double *data;
+        TRY(scene_values(loaded, field, &data, error));
+        values[i] = (pb_values){field, data, pb_model_field_info(loaded->model, field)->length};
+    }
+    options->values = values;
+    options->value_count = loaded->changed.count;
+    return PB_OK;
+}
+
+static pb_status read_options(scene *loaded, pb_gradcheck_options *options, pb_error *error)
+{
+    const arguments *flags = &loaded->flags;
+    const unsigned checkable = STATES | INPUTS | PARAMETERS, observable = STATES | OUTPUTS;
+    field_list checked, observed;
+    long seed = 0;
+    TRY(scene_fields(loaded, FLAG_FIELDS, checkable, checkable, &checked, error));
+    TRY(scene_fields(loaded, FLAG_OBSERVE, observable, observable, &observed, error));
+    TRY(argument_integer(flags, FLAG_SEED, 0, UINT_MAX, &seed, error));
+    *options = (pb_gradcheck_options){.size = sizeof *options,
+                                      .keyframe = argument_text(flags, FLAG_KEYFRAME),
+                                      .fields = checked.items,
+                                      .field_count = checked.count,
+                                      .observed = observed.items,
+                                      .observed_count = observed.count,
+                                      .each_entry = argument_text(flags, FLAG_ENTRIES),
+                                      .seed = (unsigned)seed,
+                                      .interrupted = show_progress};
+    TRY(argument_steps(flags, pb_model_timestep(loaded->model), 1, &options->steps, error));
+    TRY(argument_integer(flags, FLAG_SETTLE, 0, LONG_MAX, &options->settle, error));
+    return read_values(loaded, options, error);
+}
+
+static pb_status check(scene *loaded, pb_error *error)
+{
+    pb_gradcheck_options options;
+    TRY(read_options(loaded, &options, error));
+    pb_gradcheck_report *report = pb_gradcheck(loaded->model, &options, error);
+    if (!report) return error->status;
+    console_end_progress();
+    for (size_t i = 0; i < report->warning_count; i++)
+        console_message("warning", report->warnings[i]);
+
+    pb_status status = argument_text(&loaded->flags, FLAG_JSON)
+                           ? gradcheck_print_json(loaded, &options, report, error)
+                           : gradcheck_print_table(loaded, &options, report, error);
+    const size_t wrong = gradcheck_count(report, PB_WRONG);
+    if (status == PB_OK && wrong > 0)
+        status = error_set(error, PB_ERROR_GRADIENT, "the gradient is wrong in %zu of %zu rows",
+                           wrong, report->row_count);
+    pb_gradcheck_free(report);
+    return status;
+}
+
+const command gradcheck_command = {
+    .name = "gradcheck",
+    .summary = "check a scene's gradients against finite differences",
+    .description =
+        "Checks the gradient of a random loss over a short rollout against finite differences.\n"
+        "Inputs that are not set move a little, and the solver's tolerance is 1e-14.\n\n"
+        "  right       the differences agree with the gradient\n"
+        "  no effect   both are too small to measure\n"
+        "  non-smooth  the differences give no one slope: a kink, a jump or chaos\n"
+        "  WRONG       they agree with each other but not with it; the exit status is 1",
+    .flags = {[FLAG_STEPS] = "differentiate this many steps (default: 100)",
+              [FLAG_DURATION] = "or this long a time",
+              [FLAG_SETTLE] = "take N steps first, to reach a later part of the motion",
+              [FLAG_FIELDS] = "check these: 'ctrl,geom_*' (default: all but outputs)",
+              [FLAG_ENTRIES] = "check entry by entry, not along random directions",
+              [FLAG_OBSERVE] = "put these in the loss (default: every state and output)",
+              [FLAG_SEED] = "of the loss, the directions and the inputs (default: 0)",
+              COMMON_FLAGS},
+    .default_option = {"tolerance", "1e-14"},
+    .run = check,
+};

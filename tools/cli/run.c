@@ -1,0 +1,78 @@
+// pullback run: steps a scene and writes rows as it goes, so that memory does not grow.
+#include <limits.h>
+#include <math.h>
+#include <unistd.h>
+
+#include "tools/cli/command.h"
+#include "tools/cli/console.h"
+#include "tools/cli/run_output.h"
+
+#define DEFAULT_DURATION 1.0 // [s]
+
+typedef struct {
+    pb_sim *sim;
+    long steps, every;
+    field_list observed;
+    run_output output;
+    double *row;
+} run;
+
+static pb_status write_row(run *job, pb_error *error)
+{
+    double *next = job->row;
+    for (size_t i = 0; i < job->observed.count; i++) {
+        const size_t length = job->output.layout.fields[i]->length;
+        TRY(pb_get(job->sim, job->observed.items[i], next, length, error));
+        next += length;
+    }
+    return run_output_write(&job->output, pb_sim_time(job->sim), job->row, error);
+}
+
+static pb_status take_steps(run *job, pb_error *error)
+{
+    const bool rows_on_screen = !job->output.path && isatty(STDOUT_FILENO);
+    for (long step = 0;; step++) {
+        if (console_interrupted(NULL)) return error_set(error, PB_ERROR_INTERRUPTED, "interrupted");
+        if (step % job->every == 0) TRY(write_row(job, error));
+        if (step == job->steps) return PB_OK;
+        if (!rows_on_screen) console_progress((double)step / (double)job->steps);
+        TRY(pb_step(job->sim, error));
+    }
+}
+
+static pb_status simulate(scene *loaded, pb_error *error)
+{
+    const double timestep = pb_model_timestep(loaded->model);
+    run job = {.sim = loaded->sim,
+               .steps = lround(fmin(fmax(DEFAULT_DURATION / timestep, 1), INT_MAX)),
+               .every = 1};
+    TRY(argument_steps(&loaded->flags, timestep, 0, &job.steps, error));
+    TRY(argument_integer(&loaded->flags, FLAG_EVERY, 1, LONG_MAX, &job.every, error));
+    TRY(scene_fields(loaded, FLAG_OBSERVE, ALL_ROLES, STATES, &job.observed, error));
+
+    const pb_field_info **fields =
+        ARENA_ARRAY(&loaded->memory, const pb_field_info *, job.observed.count);
+    if (!fields) return error_no_memory(error);
+    for (size_t i = 0; i < job.observed.count; i++)
+        fields[i] = pb_model_field_info(loaded->model, job.observed.items[i]);
+    TRY(run_output_open(&job.output, loaded, (trajectory_layout){fields, job.observed.count},
+                        error));
+    job.row = ARENA_ARRAY(&loaded->memory, double, job.output.width);
+    const pb_status status = job.row ? take_steps(&job, error) : error_no_memory(error);
+    console_end_progress();
+    return run_output_close(&job.output, status, error);
+}
+
+const command run_command = {
+    .name = "run",
+    .summary = "simulate a scene, and write its trajectory as CSV or NPZ",
+    .description = "Simulates a scene, and writes a row for its start and for each step: as CSV\n"
+                   "on standard output, or to a file. Inputs are held at their values.",
+    .flags = {[FLAG_STEPS] = "take this many steps",
+              [FLAG_DURATION] = "or run for this long (default: 1)",
+              [FLAG_OBSERVE] = "write these fields: 'qpos,site_xpos' (default: every state)",
+              [FLAG_EVERY] = "keep only rows 0, N, 2N, ...",
+              [FLAG_OUTPUT] = "write to a file whose name ends in .csv or .npz",
+              COMMON_FLAGS},
+    .run = simulate,
+};

@@ -1,0 +1,115 @@
+#include "tools/cli/run_output.h"
+
+#include <strings.h>
+
+#include "src/io/csv.h"
+#include "tools/cli/console.h"
+
+static bool has_extension(const char *path, const char *extension)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}
+
+static pb_status open_file(run_output *output, pb_error *error)
+{
+    const bool is_npz = has_extension(output->path, ".npz");
+    if (!is_npz && !has_extension(output->path, ".csv"))
+        return error_set(error, PB_ERROR_ARGUMENT,
+                         "--output needs a name that ends in .csv or .npz, not '%s'", output->path);
+    pb_status status = staged_file_open(&output->file, output->path, error);
+    if (status == PB_ERROR_FILE) return PB_ERROR_ARGUMENT; // the path is at fault, not the job
+    TRY(status);
+    if (is_npz) {
+        output->npz = npz_new(&output->file, output->layout, error);
+        status = output->npz ? PB_OK : error->status;
+    } else {
+        status = csv_write_header(output->file.stream, output->path, output->layout, error);
+    }
+    if (status != PB_OK) staged_file_discard(&output->file);
+    return status;
+}
+
+static void begin_json(run_output *output, const pb_model *model)
+{
+    json *out = &output->document;
+    *out = json_begin();
+    json_text(out, "name", pb_model_name(model));
+    json_model_texts(out, "warnings", model, pb_model_warning);
+    json_open(out, "fields", '[');
+    for (size_t i = 0; i < output->layout.field_count; i++) {
+        json_open(out, NULL, '{');
+        json_describe_field(out, output->layout.fields[i]);
+        json_close(out, '}');
+    }
+    json_close(out, ']');
+    if (!output->path) json_open(out, "rows", '[');
+}
+
+pb_status run_output_open(run_output *output, const scene *loaded, trajectory_layout layout,
+                          pb_error *error)
+{
+    *output = (run_output){.layout = layout,
+                           .path = argument_text(&loaded->flags, FLAG_OUTPUT),
+                           .wants_json = argument_text(&loaded->flags, FLAG_JSON)};
+    for (size_t i = 0; i < layout.field_count; i++) output->width += layout.fields[i]->length;
+    if (output->path) TRY(open_file(output, error));
+    if (output->wants_json)
+        begin_json(output, loaded->model);
+    else if (!output->path)
+        return csv_write_header(stdout, STANDARD_OUTPUT, layout, error);
+    return PB_OK;
+}
+
+static pb_status write_json_row(run_output *output, double time, const double *values,
+                                pb_error *error)
+{
+    json *out = &output->document;
+    json_open(out, NULL, '{');
+    json_number(out, "time", time);
+    for (size_t i = 0; i < output->layout.field_count; i++) {
+        const pb_field_info *info = output->layout.fields[i];
+        json_values(out, info->name, info, values);
+        values += info->length;
+    }
+    json_close(out, '}');
+    return ferror(stdout) ? write_failure(STANDARD_OUTPUT, error) : PB_OK;
+}
+
+pb_status run_output_write(run_output *output, double time, const double *values, pb_error *error)
+{
+    output->row_count++;
+    if (output->npz) return npz_write_row(output->npz, time, values, error);
+    if (output->path)
+        return csv_write_row(output->file.stream, output->path, time, values, output->width, error);
+    if (output->wants_json) return write_json_row(output, time, values, error);
+    return csv_write_row(stdout, STANDARD_OUTPUT, time, values, output->width, error);
+}
+
+static pb_status close_file(run_output *output, pb_status status, pb_error *error)
+{
+    if (status == PB_OK && output->npz)
+        status = npz_finish(output->npz, console_interrupted, NULL, error);
+    npz_free(output->npz);
+    if (status == PB_OK) return staged_file_commit(&output->file, error);
+    staged_file_discard(&output->file);
+    return status;
+}
+
+pb_status run_output_close(run_output *output, pb_status status, pb_error *error)
+{
+    if (output->path) status = close_file(output, status, error);
+    if (!output->wants_json) return status;
+
+    // The document is ended after a failure too, so that its rows can still be parsed.
+    json *out = &output->document;
+    if (!output->path) json_close(out, ']');
+    if (status != PB_OK) {
+        json_text(out, "error", error->message);
+    } else {
+        json_number(out, "row_count", (double)output->row_count);
+        if (output->path) json_text(out, "output", output->path);
+    }
+    json_end(out);
+    return status;
+}

@@ -1,0 +1,28 @@
+// Where the rows of `pullback run` go: CSV or JSON on standard output, or a CSV or NPZ file.
+#ifndef CLI_RUN_OUTPUT_H
+#define CLI_RUN_OUTPUT_H
+
+#include "src/io/npz.h"
+#include "tools/cli/json.h"
+#include "tools/cli/scene.h"
+
+typedef struct {
+    trajectory_layout layout;
+    size_t width; // the values in a row
+    long row_count;
+    const char *path; // NULL for standard output
+    bool wants_json;
+    json document;
+    staged_file file;
+    npz_writer *npz;
+} run_output;
+
+// After a success, close the output.
+pb_status run_output_open(run_output *output, const scene *loaded, trajectory_layout layout,
+                          pb_error *error);
+pb_status run_output_write(run_output *output, double time, const double *values, pb_error *error);
+
+// Takes the run's status and returns the job's. A file is kept only if all went well.
+pb_status run_output_close(run_output *output, pb_status status, pb_error *error);
+
+#endif

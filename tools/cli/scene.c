@@ -1,0 +1,139 @@
+#include "tools/cli/scene.h"
+
+#include <fnmatch.h>
+
+#include "tools/cli/assignment.h"
+#include "tools/cli/console.h"
+
+const char *role_name(pb_role role)
+{
+    static const char *const names[] = {"state", "input", "parameter", "output"};
+    return names[role];
+}
+
+static pb_status new_list(scene *loaded, field_list *fields, pb_error *error)
+{
+    *fields = (field_list){
+        ARENA_ARRAY(&loaded->memory, pb_field, pb_model_field_count(loaded->model)), 0};
+    return fields->items ? PB_OK : error_no_memory(error);
+}
+
+static void add_once(field_list *fields, pb_field field)
+{
+    for (size_t i = 0; i < fields->count; i++)
+        if (fields->items[i] == field) return;
+    fields->items[fields->count++] = field;
+}
+
+// A later value for the same name replaces the earlier.
+static void add_override(pb_override *overrides, size_t *count, pb_override added)
+{
+    size_t at = 0;
+    while (at < *count && strcmp(overrides[at].name, added.name) != 0) at++;
+    overrides[at] = added;
+    if (at == *count) ++*count;
+}
+
+static pb_status load_model(scene *loaded, pb_override default_option, pb_error *error)
+{
+    const text_list given = loaded->flags.given[FLAG_OPTION];
+    pb_override *overrides = ARENA_ARRAY(&loaded->memory, pb_override, given.count + 1);
+    if (!overrides) return error_no_memory(error);
+    pb_load_options options = {.size = sizeof options,
+                               .overrides = overrides,
+                               .lenient = argument_text(&loaded->flags, FLAG_LENIENT)};
+    if (default_option.name) overrides[options.override_count++] = default_option;
+    for (size_t i = 0; i < given.count; i++) {
+        const char *text = given.items[i], *equals = strchr(text, '=');
+        if (!equals)
+            return error_set(error, PB_ERROR_ARGUMENT, "--option needs NAME=VALUE, not '%s'", text);
+        const char *name = arena_format(&loaded->memory, "%.*s", (int)(equals - text), text);
+        if (!name) return error_no_memory(error);
+        add_override(overrides, &options.override_count, (pb_override){name, equals + 1});
+    }
+    loaded->model = pb_model_load(loaded->flags.scene, &options, error);
+    return loaded->model ? PB_OK : error->status;
+}
+
+static pb_status set_values(scene *loaded, pb_error *error)
+{
+    TRY(new_list(loaded, &loaded->changed, error));
+    const text_list given = loaded->flags.given[FLAG_SET];
+    for (size_t i = 0; i < given.count; i++) {
+        pb_field field;
+        const pb_status status = assignment_apply(loaded, given.items[i], &field, error);
+        if (status != PB_OK) {
+            error_prefix(error, "--set %.200s: ", given.items[i]);
+            return status;
+        }
+        add_once(&loaded->changed, field);
+    }
+    return PB_OK;
+}
+
+pb_status scene_open(scene *loaded, pb_override default_option, pb_error *error)
+{
+    TRY(load_model(loaded, default_option, error));
+    for (int i = 0; pb_model_warning(loaded->model, i); i++)
+        console_message("warning", pb_model_warning(loaded->model, i));
+    loaded->sim = pb_sim_new(loaded->model, NULL, error);
+    if (!loaded->sim) return error->status;
+    TRY(pb_sim_reset(loaded->sim, argument_text(&loaded->flags, FLAG_KEYFRAME), error));
+    return set_values(loaded, error);
+}
+
+void scene_close(scene *loaded)
+{
+    pb_sim_free(loaded->sim);
+    pb_model_free(loaded->model);
+    arena_free(&loaded->memory);
+}
+
+// Returns whether any field matched.
+static bool add_matches(const pb_model *model, const char *pattern, unsigned roles,
+                        field_list *fields)
+{
+    bool matched = false;
+    for (pb_field field = 0; field < pb_model_field_count(model); field++) {
+        const pb_field_info *info = pb_model_field_info(model, field);
+        if (!(roles >> info->role & 1) || fnmatch(pattern, info->name, 0) != 0) continue;
+        add_once(fields, field);
+        matched = true;
+    }
+    return matched;
+}
+
+static pb_status add_named(const pb_model *model, const char *name, unsigned roles,
+                           field_list *fields, pb_error *error)
+{
+    const pb_field field = pb_model_field(model, name, error);
+    if (field >= 0) {
+        add_once(fields, field);
+        return PB_OK;
+    }
+    if (!strpbrk(name, "*?")) return PB_ERROR_ARGUMENT;
+    if (add_matches(model, name, roles, fields)) return PB_OK;
+    return error_set(error, PB_ERROR_ARGUMENT, "no field that can be used here matches '%s'", name);
+}
+
+pb_status scene_fields(scene *loaded, flag which, unsigned roles, unsigned default_roles,
+                       field_list *fields, pb_error *error)
+{
+    TRY(new_list(loaded, fields, error));
+    const text_list given = loaded->flags.given[which];
+    if (given.count == 0) (void)add_matches(loaded->model, "*", default_roles, fields);
+    for (size_t i = 0; i < given.count; i++) {
+        char *rest = arena_format(&loaded->memory, "%s", given.items[i]);
+        if (!rest) return error_no_memory(error);
+        while (rest) TRY(add_named(loaded->model, strsep(&rest, ","), roles, fields, error));
+    }
+    return PB_OK;
+}
+
+pb_status scene_values(scene *loaded, pb_field field, double **values, pb_error *error)
+{
+    const size_t length = pb_model_field_info(loaded->model, field)->length;
+    *values = ARENA_ARRAY(&loaded->memory, double, length);
+    if (!*values) return error_no_memory(error);
+    return pb_get(loaded->sim, field, *values, length, error);
+}

@@ -1,0 +1,44 @@
+// A scene as the command line gives it: loaded with its options, at its keyframe, values set.
+#ifndef CLI_SCENE_H
+#define CLI_SCENE_H
+
+#include "pullback/pullback.h"
+#include "tools/cli/arguments.h"
+
+typedef struct {
+    pb_field *items;
+    size_t count;
+} field_list;
+
+typedef struct {
+    arguments flags;
+    arena memory;
+    pb_model *model;
+    pb_sim *sim;
+    field_list changed; // by --set
+} scene;
+
+// Reads `flags`, and prints the model's warnings. Close the scene whether or not this fails.
+pb_status scene_open(scene *loaded, pb_override default_option, pb_error *error);
+void scene_close(scene *loaded);
+
+// Sets of roles.
+enum {
+    STATES = 1 << PB_STATE,
+    INPUTS = 1 << PB_INPUT,
+    PARAMETERS = 1 << PB_PARAMETER,
+    OUTPUTS = 1 << PB_OUTPUT,
+    ALL_ROLES = STATES | INPUTS | PARAMETERS | OUTPUTS
+};
+
+const char *role_name(pb_role role);
+
+// The fields that a flag names, once each, or those of `default_roles` if it was not given.
+// A pattern such as "geom_*" matches only fields of `roles`.
+pb_status scene_fields(scene *loaded, flag which, unsigned roles, unsigned default_roles,
+                       field_list *fields, pb_error *error);
+
+// A field's present values, in the scene's arena.
+pb_status scene_values(scene *loaded, pb_field field, double **values, pb_error *error);
+
+#endif
