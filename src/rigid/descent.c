@@ -32,6 +32,7 @@ static void update_residual(descent *d)
         const int b = d->group->blocks[k];
         const block_force response = block_respond(&d->problem->blocks[b], d->y[b]);
         changes |= response.stiffness != d->solution->forces[b].stiffness;
+        changes |= (response.stiffness == 0) & (response.force != d->solution->forces[b].force);
         d->solution->forces[b] = response;
         if (wide_any(response.force != 0))
             block_accumulate(d->residual, &d->problem->blocks[b], -response.force);
@@ -62,7 +63,7 @@ void descent_start(descent *d)
     for (int k = 0; k < d->group->block_count; k++) {
         const int b = d->group->blocks[k];
         d->y[b] = block_apply(&problem->blocks[b], acceleration) + problem->blocks[b].offset;
-        d->solution->forces[b].stiffness = wide_splat(0);
+        d->solution->forces[b] = (block_force){0};
     }
     d->floor = 0;
     update_residual(d);
