@@ -7,3 +7,4 @@ test_deps = [internal_dep, cmocka]
 
 subdir('io')
 subdir('jobs')
+subdir('install')
