@@ -125,7 +125,7 @@ static pb_status summarise(const experiment *test, owned_report *owned)
     if (ladder_is_chaotic(test->noise, test->size))
         owned->warnings[report->warning_count++] =
             arena_format(&owned->memory,
-                         "the loss is %.0f times noisier than round-off, so differences can judge "
+                         "the loss is %.0e times noisier than round-off, so differences can judge "
                          "little: the motion is chaotic or a solver is loose; try fewer steps",
                          report->noise / DBL_EPSILON);
     return owned->memory.failed ? error_no_memory(test->error) : PB_OK;

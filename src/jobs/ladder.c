@@ -129,9 +129,13 @@ static bool refutes(const ladder *steps, int k)
     if (!both->valid || both->miss <= MARGIN * both->doubt) return false;
     if (both->kink > 10 * both->noise && both->miss <= KINK_MARGIN * both->kink) return false;
 
+    // Far from a huge claim is not enough: the rungs must agree with each other, or both be zero.
+    if (MARGIN * both->doubt > fabs(both->slope) &&
+        fmax(both->doubt, fabs(both->slope)) > negligible_slope(problem))
+        return false;
+
     // A small chaotic part of f has a huge true slope, and looks like noise at every step.
-    if (ladder_is_chaotic(problem->noise, problem->size) &&
-        both->miss * 1e-14 > 1e-2 * problem->noise)
+    if (ladder_is_chaotic(problem->noise, problem->size) && both->miss > 10 * fabs(both->slope))
         return false;
     return !is_contradicted(steps, k);
 }

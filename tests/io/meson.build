@@ -1,6 +1,5 @@
-test('writers', executable('test_writers', 'test_writers.c', dependencies: test_deps))
 reading = static_library('reading', 'reading.c', dependencies: test_deps)
-foreach name : ['documents', 'inertia', 'mjcf', 'options', 'refusals']
+foreach name : ['documents', 'inertia', 'mjcf', 'options', 'refusals', 'writers']
   test('io/' + name,
        executable('test_' + name, 'test_' + name + '.c', link_with: reading, dependencies: test_deps))
 endforeach

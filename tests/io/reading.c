@@ -1,6 +1,7 @@
 #include "tests/io/reading.h"
 
 #include <ftw.h>
+#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -95,4 +96,20 @@ void assert_near(const char *what, const double *got, const double *wanted, size
     for (size_t i = 0; i < count; i++)
         if (!(fabs(got[i] - wanted[i]) <= 1e-12 * (1 + fabs(wanted[i]))))
             fail_msg("%s[%zu] is %.17g, not %.17g", what, i, got[i], wanted[i]);
+}
+
+void use_decimal_comma(const reading *last)
+{
+    write_file(
+        "rules",
+        "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \"\"\ngrouping -1\nEND LC_NUMERIC\n");
+    write_file("letters", "CHARMAP\n<U002C> \\x2c\nEND CHARMAP\n");
+    assert_int_not_equal(system("localedef --quiet --force -i ./rules -f ./letters ./comma"), -1);
+    assert_int_equal(setenv("LOCPATH", last->folder, 1), 0);
+    const bool has_comma = setlocale(LC_NUMERIC, "comma");
+    assert_int_equal(unsetenv("LOCPATH"), 0);
+    if (!has_comma) {
+        print_message("localedef could not make a locale with a decimal comma\n");
+        skip();
+    }
 }

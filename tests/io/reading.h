@@ -42,6 +42,9 @@ const rigid_description *read_scene(reading *last, const char *contents);
 void write_bytes(const char *path, const char *bytes, size_t length);
 void write_file(const char *path, const char *contents);
 
+// Switches LC_NUMERIC to a locale made in the scratch folder, or skips the test.
+void use_decimal_comma(const reading *last);
+
 void assert_holds(const char *message, const char *part);
 void assert_refused(reading *last, const char *path, pb_load_options options, pb_status status,
                     const char *part);

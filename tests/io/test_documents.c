@@ -161,18 +161,7 @@ static void chains_load_up_to_the_limit(void **state)
 
 static void numbers_ignore_the_locale(void **state)
 {
-    write_file(
-        "rules",
-        "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \"\"\ngrouping -1\nEND LC_NUMERIC\n");
-    write_file("letters", "CHARMAP\n<U002C> \\x2c\nEND CHARMAP\n");
-    assert_int_not_equal(system("localedef --quiet --force -i ./rules -f ./letters ./comma"), -1);
-    assert_int_equal(setenv("LOCPATH", ((reading *)*state)->folder, 1), 0);
-    const bool has_comma = setlocale(LC_NUMERIC, "comma");
-    assert_int_equal(unsetenv("LOCPATH"), 0);
-    if (!has_comma) {
-        print_message("localedef could not make a locale with a decimal comma\n");
-        skip();
-    }
+    use_decimal_comma(*state);
     const double size = read_scene(*state, NAMED("a"))->geoms[0].size[0];
     (void)setlocale(LC_ALL, "C");
     assert_values(&size, 1.5);

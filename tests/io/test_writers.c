@@ -1,10 +1,4 @@
 // CSV, NPZ, and files that appear whole or not at all.
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
 #include <dirent.h>
 #include <float.h>
 #include <locale.h>
@@ -22,6 +16,7 @@
 #include "src/io/npz.h"
 #include "src/io/utf8.h"
 #include "src/jobs/random.h"
+#include "tests/io/reading.h"
 
 static const char *const labels[] = {"=1+1", "a,\"b\"\n\xc3\xa9"};
 static const pb_field_info pairs = {
@@ -31,16 +26,8 @@ static const pb_field_info *const fields[] = {&pairs, &formula};
 static const trajectory_layout layout = {fields, 2};
 static const double row[] = {0.1, -0.0, 1e-300, 1.0 / 3, 7};
 
-static int enter_new_folder(void **state)
-{
-    char folder[] = "writers-XXXXXX";
-    if (!mkdtemp(folder)) return -1;
-    *state = strdup(folder);
-    return chdir(folder);
-}
-
 // Counts the working folder's files, hidden ones too.
-static int count_files(bool remove_them)
+static int count_files(void)
 {
     DIR *folder = opendir(".");
     if (!folder) return -1;
@@ -48,21 +35,12 @@ static int count_files(bool remove_them)
     for (const struct dirent *entry; (entry = readdir(folder));) {
         if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0) continue;
         count++;
-        if (remove_them) (void)remove(entry->d_name);
     }
     closedir(folder);
     return count;
 }
 
-static int remove_folder(void **state)
-{
-    (void)count_files(true);
-    const int result = chdir("..") || rmdir(*state);
-    free(*state);
-    return result;
-}
-
-static void assert_holds(const char *path, const char *expected)
+static void assert_file(const char *path, const char *expected)
 {
     char contents[512] = "";
     FILE *stream = fopen(path, "r");
@@ -103,8 +81,7 @@ static void numbers_read_back_to_the_same_bits(void **state)
 
 static void numbers_have_a_point_in_every_locale(void **state)
 {
-    (void)state;
-    if (!setlocale(LC_NUMERIC, "de_DE.UTF-8")) skip();
+    use_decimal_comma(*state);
     const decimal plain = decimal_from(-0.1), scaled = decimal_from(2.5e-30);
     (void)setlocale(LC_NUMERIC, "C");
     assert_string_equal(plain.text, "-0.1");
@@ -127,9 +104,9 @@ static void csv_keeps_labels_as_text(void **state)
     assert_int_equal(csv_write_header(file.stream, file.path, layout, NULL), PB_OK);
     assert_int_equal(csv_write_row(file.stream, file.path, 0.5, row, 5, NULL), PB_OK);
     assert_int_equal(staged_file_commit(&file, NULL), PB_OK);
-    assert_holds("out.csv", "time,pos[=1+1][0],pos[=1+1][1],\"pos[a,\"\"b\"\"\n\xc3\xa9][0]\","
-                            "\"pos[a,\"\"b\"\"\n\xc3\xa9][1]\",'=x.mass,pullback_format\n"
-                            "0.5,0.1,-0.0,1e-300,0.3333333333333333,7,1\n");
+    assert_file("out.csv", "time,pos[=1+1][0],pos[=1+1][1],\"pos[a,\"\"b\"\"\n\xc3\xa9][0]\","
+                           "\"pos[a,\"\"b\"\"\n\xc3\xa9][1]\",'=x.mass,pullback_format\n"
+                           "0.5,0.1,-0.0,1e-300,0.3333333333333333,7,1\n");
 }
 
 static void assert_member(zip_t *archive, const char *name, const char *header_part,
@@ -161,7 +138,7 @@ static void npz_holds_arrays_labels_units_and_its_version(void **state)
     staged_file file = draft_of("out.npz", "");
     assert_int_equal(write_npz(&file, NULL), PB_OK);
     assert_int_equal(staged_file_commit(&file, NULL), PB_OK);
-    assert_int_equal(count_files(false), 1);
+    assert_int_equal(count_files(), 1);
 
     zip_t *archive = zip_open("out.npz", ZIP_RDONLY | ZIP_CHECKCONS, NULL);
     assert_non_null(archive);
@@ -188,8 +165,8 @@ static void an_interrupted_npz_leaves_the_earlier_file(void **state)
     staged_file file = draft_of("out.npz", "");
     assert_int_equal(write_npz(&file, always), PB_ERROR_INTERRUPTED);
     staged_file_discard(&file);
-    assert_holds("out.npz", "earlier");
-    assert_int_equal(count_files(false), 1);
+    assert_file("out.npz", "earlier");
+    assert_int_equal(count_files(), 1);
 }
 
 static void a_file_is_replaced_at_once_through_its_link_with_its_permissions(void **state)
@@ -199,13 +176,13 @@ static void a_file_is_replaced_at_once_through_its_link_with_its_permissions(voi
     assert_int_equal(chmod("real", 0600) | symlink("real", "link"), 0);
     staged_file file = draft_of("link", "later");
     assert_int_equal(fflush(file.stream), 0);
-    assert_holds("real", "earlier");
+    assert_file("real", "earlier");
     assert_int_equal(staged_file_commit(&file, NULL), PB_OK);
-    assert_holds("real", "later");
+    assert_file("real", "later");
     struct stat status;
     assert_int_equal(stat("real", &status), 0);
     assert_int_equal(status.st_mode & 0777, 0600);
-    assert_int_equal(count_files(false), 2);
+    assert_int_equal(count_files(), 2);
 }
 
 static void a_failed_write_leaves_the_earlier_file(void **state)
@@ -222,8 +199,8 @@ static void a_failed_write_leaves_the_earlier_file(void **state)
     assert_int_equal(setrlimit(RLIMIT_FSIZE, &usual), 0);
     assert_int_equal(status, PB_ERROR_FILE);
     assert_string_equal(error.message, "out: cannot write: File too large");
-    assert_holds("out", "earlier");
-    assert_int_equal(count_files(false), 1);
+    assert_file("out", "earlier");
+    assert_int_equal(count_files(), 1);
 }
 
 static void a_path_that_cannot_be_a_file_is_named(void **state)
@@ -235,23 +212,21 @@ static void a_path_that_cannot_be_a_file_is_named(void **state)
     assert_string_equal(error.message, "missing/out: cannot write: No such file or directory");
     assert_int_equal(staged_file_open(&file, ".", &error), PB_ERROR_FILE);
     assert_string_equal(error.message, ".: cannot write: not a regular file");
-    assert_int_equal(count_files(false), 0);
+    assert_int_equal(count_files(), 0);
 }
-
-#define IN_FOLDER(test) cmocka_unit_test_setup_teardown(test, enter_new_folder, remove_folder)
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(numbers_read_back_to_the_same_bits),
-        cmocka_unit_test(numbers_have_a_point_in_every_locale),
+        READING_TEST(numbers_have_a_point_in_every_locale),
         cmocka_unit_test(broken_utf8_is_replaced_byte_by_byte),
-        IN_FOLDER(csv_keeps_labels_as_text),
-        IN_FOLDER(npz_holds_arrays_labels_units_and_its_version),
-        IN_FOLDER(an_interrupted_npz_leaves_the_earlier_file),
-        IN_FOLDER(a_file_is_replaced_at_once_through_its_link_with_its_permissions),
-        IN_FOLDER(a_failed_write_leaves_the_earlier_file),
-        IN_FOLDER(a_path_that_cannot_be_a_file_is_named),
+        READING_TEST(csv_keeps_labels_as_text),
+        READING_TEST(npz_holds_arrays_labels_units_and_its_version),
+        READING_TEST(an_interrupted_npz_leaves_the_earlier_file),
+        READING_TEST(a_file_is_replaced_at_once_through_its_link_with_its_permissions),
+        READING_TEST(a_failed_write_leaves_the_earlier_file),
+        READING_TEST(a_path_that_cannot_be_a_file_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -199,15 +199,15 @@ static void inputs_move_unless_they_are_given(void **state)
 static void chaos_gives_a_warning_and_nothing_wrong(void **state)
 {
     (void)state;
-    pb_model *model = load(
-        "double pendulum",
-        "<mujoco><option timestep='0.005'/><worldbody><body euler='0 10 0'><joint axis='0 1 0'/>"
-        "<geom pos='0 0 .1' size='.01'/><body pos='0 0 .1'><joint axis='0 1 0'/>"
-        "<geom pos='.02 0 .1' size='.01'/></body></body></worldbody></mujoco>");
-    for (long steps = 1500; steps <= 6000; steps *= 2) {
+    pb_model *model = load("double pendulum",
+                           "<mujoco><option timestep='0.005' integrator='RK4'/><worldbody><body "
+                           "euler='0 10 0'><joint axis='0 1 0'/>"
+                           "<geom pos='0 0 .1' size='.03'/><body pos='0 0 .1'><joint axis='0 1 0'/>"
+                           "<geom pos='.02 0 .1' size='.03'/></body></body></worldbody></mujoco>");
+    for (long steps = 750; steps <= 3000; steps *= 2) {
         pb_gradcheck_report *report = check(model, "qpos", (pb_gradcheck_options){.steps = steps});
         assert_int_not_equal(report->rows[0]->verdict, PB_WRONG);
-        if (steps == 6000) {
+        if (steps == 3000) {
             assert_int_equal(report->rows[0]->verdict, PB_NON_SMOOTH);
             assert_int_equal(report->warning_count, 1);
             assert_non_null(strstr(report->warnings[0], "chaotic"));

@@ -85,6 +85,12 @@ static double chaotic(double t)
     return t + 1e-8 * sin(1e18 * t);
 }
 
+// Round-off alone moves it across its whole range.
+static double scrambled(double t)
+{
+    return sin(1e12 * t + 1);
+}
+
 static double failing_far_out(double t)
 {
     return fabs(t) > 2e-7 ? NAN : exp(t);
@@ -145,6 +151,8 @@ static void chaos_and_failure_are_non_smooth(void **state)
 {
     (void)state;
     expect(PB_NON_SMOOTH, (trial){.function = chaotic, .claim = 1e10, .noise = 1e-8});
+    expect(PB_NON_SMOOTH, (trial){.function = scrambled, .claim = 1e12 * cos(1), .noise = 1});
+    expect(PB_NON_SMOOTH, (trial){.function = scrambled, .claim = 1e12 * cos(1)});
     expect(PB_NON_SMOOTH, (trial){.function = failing, .claim = 1});
 }
 

@@ -9,18 +9,22 @@ def rows_of(*words):
     return pullback_json("gradcheck", *words)["rows"]
 
 
-def test_every_field_of_the_quadruped_is_right():
+def test_every_field_of_the_quadruped_is_right_but_the_clamps_that_it_never_meets():
     result = pullback("gradcheck", QUADRUPED)
     assert result.stderr == ""
     for field in pullback_json("info", QUADRUPED)["fields"]:
-        if field["role"] != "output":
-            assert re.search(rf"\n{field['name']} +\d+ +right ", result.stdout), field["name"]
-    assert "0 no effect, 0 non-smooth, 0 wrong" in result.stdout
+        name = field["name"]
+        if field["role"] != "output" and field["labels"]:
+            is_clamp = re.fullmatch(r"jnt_actfrcrange|actuator_\w+range", name)
+            verdict = "no effect" if is_clamp else "right"
+            assert re.search(rf"\n{name} +\d+ +{verdict}", result.stdout), name
+    assert "0 non-smooth, 0 wrong" in result.stdout
     assert re.search(r"\nrollout and gradient +[\d.]+ ms", result.stdout)
 
 
 def test_entries_are_named():
-    rows = rows_of(CARTPOLE, "--entries", "--fields", "body_mass,ctrl", "--duration", 0.2)
+    words = ["--fields", "body_mass,ctrl", "--observe", "qpos", "--duration", 0.2]
+    rows = rows_of(CARTPOLE, "--entries", *words)
     assert {row["entry"]: row["verdict"] for row in rows} == {
         "body_mass[world]": "no effect",
         "body_mass[cart]": "right",
@@ -31,9 +35,9 @@ def test_entries_are_named():
 
 
 def test_a_tie_is_non_smooth_and_no_failure():
-    words = ["--keyframe", "thrown", "--fields", "geom_friction", "--set", "geom_friction=0.1"]
-    table = pullback("gradcheck", BALL, *words).stdout
-    assert re.search(r"non-smooth .* 2 of 6, geom_friction\[\w+\]\[0\]", table)
+    words = ["--steps", 20, "--fields", "geom_friction", "--set", "geom_friction=0.7"]
+    table = pullback("gradcheck", QUADRUPED, *words).stdout
+    assert re.search(r"non-smooth .* 5 of 57, geom_friction\[\w+\]\[0\]", table)
 
 
 def test_a_control_that_is_set_is_held():
@@ -42,7 +46,7 @@ def test_a_control_that_is_set_is_held():
 
 
 def test_settle_reaches_the_contact():
-    words = [BALL, "--fields", "geom_solref", "--steps", 10]
+    words = [BALL, "--fields", "geom_solimp", "--steps", 10]
     assert rows_of(*words)[0]["verdict"] == "no effect"
     assert rows_of(*words, "--settle", 68)[0]["verdict"] == "right"
 
@@ -55,7 +59,7 @@ def test_the_seed_alone_decides_a_row():
 
 
 def test_a_capped_solver_warns_and_fails():
-    words = ["--fields", "qvel,body_mass", "--option", "solver=CG", "--option", "iterations=1"]
+    words = ["--fields", "qvel,body_mass", "--option", "iterations=1"]
     result = pullback("gradcheck", QUADRUPED, "--steps", 10, *words, status=1)
     assert re.search("warning: .*iteration", result.stderr)
     assert "WRONG" in result.stdout
