@@ -119,6 +119,9 @@ bool rigid_declare_fields(rigid_model *model, arena *memory, solver_model *decla
             memcpy(values + k * width,
                    (const char *)entity_origin(model, layout->entity, k) + layout->source,
                    width * sizeof *values);
+        // A field's bounds hold the file's own values, a negative margin for one.
+        for (size_t k = 0; k < model->fields[i].info.length; k++)
+            if (values[k] < layout->lower) model->fields[i].info.lower = FREE;
     }
     fill_derived(model, &declared->initial);
     return true;

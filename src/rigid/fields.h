@@ -32,7 +32,7 @@
     X(jnt_axis,            JOINT,    3, "1",            FREE, FROM(joint, axis))               \
     X(jnt_stiffness,       JOINT,    0, "N/m or N m/rad", FREE, FROM(joint, stiffness))        \
     X(jnt_range,           JOINT,    2, "m or rad",     FREE, FROM(joint, range))              \
-    X(jnt_margin,          JOINT,    0, "m or rad",     FREE, FROM(joint, margin))             \
+    X(jnt_margin,          JOINT,    0, "m or rad",     0,    FROM(joint, margin))             \
     X(jnt_solref,          JOINT,    2, "s, 1",         FREE, FROM(joint, limit.solref))       \
     X(jnt_solimp,          JOINT,    5, "1; width in m or rad", 0, FROM(joint, limit.solimp))  \
     X(jnt_actfrcrange,     JOINT,    2, "N or N m",     FREE, FROM(joint, actuator_force_range)) \
@@ -45,13 +45,13 @@
     X(geom_pos,            GEOM,     3, "m",            FREE, FROM(geom, pos))                 \
     X(geom_quat,           GEOM,     4, "1",            FREE, FROM(geom, quat))                \
     X(geom_friction,       GEOM,     3, "1, m, m",      0,    FROM(geom, friction))            \
-    X(geom_margin,         GEOM,     0, "m",            FREE, FROM(geom, margin))              \
+    X(geom_margin,         GEOM,     0, "m",            0,    FROM(geom, margin))              \
     X(geom_solmix,         GEOM,     0, "1",            0,    FROM(geom, solmix))              \
     X(geom_solref,         GEOM,     2, "s, 1",         FREE, FROM(geom, softness.solref))     \
     X(geom_solimp,         GEOM,     5, "1; width in m", 0,   FROM(geom, softness.solimp))     \
     X(site_pos,            SITE,     3, "m",            FREE, FROM(site, pos))                 \
     X(pair_friction,       PAIR,     5, "1, 1, m, m, m", 0,   FROM(pair, friction))            \
-    X(pair_margin,         PAIR,     0, "m",            FREE, FROM(pair, margin))              \
+    X(pair_margin,         PAIR,     0, "m",            0,    FROM(pair, margin))              \
     X(pair_solref,         PAIR,     2, "s, 1",         FREE, FROM(pair, softness.solref))     \
     X(pair_solimp,         PAIR,     5, "1; width in m", 0,   FROM(pair, softness.solimp))     \
     X(wrap_prm,            TERM,     0, "1",            FREE, DERIVED)                         \
@@ -60,7 +60,7 @@
     X(tendon_damping,      TENDON,   0, "N s/m",        0,    FROM(tendon, damping))           \
     X(tendon_frictionloss, TENDON,   0, "N",            0,    FROM(tendon, frictionloss))      \
     X(tendon_range,        TENDON,   2, "m",            FREE, FROM(tendon, range))             \
-    X(tendon_margin,       TENDON,   0, "m",            FREE, FROM(tendon, margin))            \
+    X(tendon_margin,       TENDON,   0, "m",            0,    FROM(tendon, margin))            \
     X(tendon_solref_lim,   TENDON,   2, "s, 1",         FREE, FROM(tendon, limit.solref))      \
     X(tendon_solimp_lim,   TENDON,   5, "1; width in m", 0,   FROM(tendon, limit.solimp))      \
     X(tendon_solref_fri,   TENDON,   2, "s, 1",         FREE, FROM(tendon, friction.solref))   \
