@@ -25,6 +25,7 @@ typedef struct {
     keyframe_description *keyframes;
     int keyframe_count;
     rigid_description rigid;
+    ghost_list ghosts;
 } scene_description;
 
 #endif

@@ -2,14 +2,14 @@
 
 const char *shape_name(shape_type type)
 {
-    static const char *const names[] = {"plane",     "sphere",   "capsule",
-                                        "ellipsoid", "cylinder", "box"};
+    static const char *const names[] = {"plane",     "hfield",   "sphere", "capsule",
+                                        "ellipsoid", "cylinder", "box",    "mesh"};
     return names[type];
 }
 
 int shape_size_count(shape_type type)
 {
-    static const int counts[] = {0, 1, 2, 3, 2, 3};
+    static const int counts[] = {0, 0, 1, 2, 3, 2, 3, 0};
     return counts[type];
 }
 

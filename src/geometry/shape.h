@@ -6,12 +6,14 @@
 
 // In the order that decides the direction of a contact's normal: from the earlier to the later.
 typedef enum {
-    SHAPE_PLANE,     // the half space z <= 0
+    SHAPE_PLANE, // the half space z <= 0
+    SHAPE_HEIGHT_FIELD,
     SHAPE_SPHERE,    // size: radius
     SHAPE_CAPSULE,   // size: radius, half length along z
     SHAPE_ELLIPSOID, // size: the three radii
     SHAPE_CYLINDER,  // size: radius, half length along z
     SHAPE_BOX,       // size: the three half lengths
+    SHAPE_MESH,      // its convex hull
     SHAPE_TYPE_COUNT
 } shape_type;
 

@@ -70,6 +70,14 @@ static void fill_derived(const rigid_model *model, const field_values *initial)
     const rigid_description *scene = model->scene;
     const rigid_parameters parameters = rigid_parameters_view(model, initial->of[PB_PARAMETER]);
     memcpy(parameters.gravity, model->options.gravity, sizeof model->options.gravity);
+    memcpy(parameters.wind, model->options.wind, sizeof model->options.wind);
+    *parameters.density = model->options.density;
+    *parameters.viscosity = model->options.viscosity;
+    *parameters.impratio = model->options.impratio;
+    for (int h = 0; h < scene->height_field_count; h++)
+        numbers_copy(parameters.hfield_data + model->first_elevations[h],
+                     scene->height_fields[h].elevations,
+                     model->first_elevations[h + 1] - model->first_elevations[h]);
     fill_positions(model, &parameters);
     memcpy(rigid_state_view(model, initial->of[PB_STATE]).qpos, parameters.qpos0,
            sizeof(double) * (size_t)model->position_count);

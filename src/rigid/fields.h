@@ -16,10 +16,16 @@
 #define RIGID_INPUTS(X)                                                                        \
     X(ctrl,                ACTUATOR, 0, "1",            FREE, DERIVED)                         \
     X(qfrc_applied,        DOF,      0, "N or N m",     FREE, DERIVED)                         \
-    X(xfrc_applied,        BODY,     6, "N, N m",       FREE, DERIVED)
+    X(xfrc_applied,        BODY,     6, "N, N m",       FREE, DERIVED)                         \
+    X(mocap_pos,           MOCAP,    3, "m",            FREE, FROM(body, pos))                 \
+    X(mocap_quat,          MOCAP,    4, "1",            FREE, FROM(body, quat))
 
 #define RIGID_PARAMETERS(X)                                                                    \
     X(gravity,             AXIS,     0, "m/s^2",        FREE, DERIVED)                         \
+    X(wind,                AXIS,     0, "m/s",          FREE, DERIVED)                         \
+    X(density,             SCENE,    0, "kg/m^3",       0,    DERIVED)                         \
+    X(viscosity,           SCENE,    0, "Pa s",         0,    DERIVED)                         \
+    X(impratio,            SCENE,    0, "1",            0,    DERIVED)                         \
     X(qpos0,               POSITION, 0, "m or rad",     FREE, DERIVED)                         \
     X(qpos_spring,         POSITION, 0, "m or rad",     FREE, DERIVED)                         \
     X(body_mass,           BODY,     0, "kg",           0,    FROM(body, mass))                \
@@ -28,6 +34,7 @@
     X(body_iquat,          BODY,     4, "1",            FREE, FROM(body, iquat))               \
     X(body_pos,            BODY,     3, "m",            FREE, FROM(body, pos))                 \
     X(body_quat,           BODY,     4, "1",            FREE, FROM(body, quat))                \
+    X(body_gravcomp,       BODY,     0, "1",            FREE, FROM(body, gravcomp))            \
     X(jnt_pos,             JOINT,    3, "m",            FREE, FROM(joint, pos))                \
     X(jnt_axis,            JOINT,    3, "1",            FREE, FROM(joint, axis))               \
     X(jnt_stiffness,       JOINT,    0, "N/m or N m/rad", FREE, FROM(joint, stiffness))        \
@@ -49,11 +56,19 @@
     X(geom_solmix,         GEOM,     0, "1",            0,    FROM(geom, solmix))              \
     X(geom_solref,         GEOM,     2, "s, 1",         FREE, FROM(geom, softness.solref))     \
     X(geom_solimp,         GEOM,     5, "1; width in m", 0,   FROM(geom, softness.solimp))     \
+    X(mesh_scale,          MESH,     3, "1",            FREE, FROM(mesh, scale))               \
+    X(hfield_size,         HEIGHT_FIELD, 4, "m",            0,    FROM(height_field, size))    \
+    X(hfield_data,         ELEVATION, 0, "1",            FREE, DERIVED)                        \
     X(site_pos,            SITE,     3, "m",            FREE, FROM(site, pos))                 \
+    X(site_quat,           SITE,     4, "1",            FREE, FROM(site, quat))                \
     X(pair_friction,       PAIR,     5, "1, 1, m, m, m", 0,   FROM(pair, friction))            \
     X(pair_margin,         PAIR,     0, "m",            0,    FROM(pair, margin))              \
     X(pair_solref,         PAIR,     2, "s, 1",         FREE, FROM(pair, softness.solref))     \
     X(pair_solimp,         PAIR,     5, "1; width in m", 0,   FROM(pair, softness.solimp))     \
+    X(pair_solreffriction, PAIR,     2, "s, 1",         FREE, FROM(pair, solreffriction))      \
+    X(eq_data,             EQUALITY, 11, "m, rad or 1",  FREE, FROM(equality, data))           \
+    X(eq_solref,           EQUALITY, 2, "s, 1",         FREE, FROM(equality, softness.solref)) \
+    X(eq_solimp,           EQUALITY, 5, "1; width in m or rad", 0,    FROM(equality, softness.solimp)) \
     X(wrap_prm,            TERM,     0, "1",            FREE, DERIVED)                         \
     X(tendon_stiffness,    TENDON,   0, "N/m",          FREE, FROM(tendon, stiffness))         \
     X(tendon_lengthspring, TENDON,   2, "m",            FREE, FROM(tendon, springlength))      \

@@ -7,7 +7,13 @@ int entity_count(const rigid_model *model, entity_kind kind)
 {
     const rigid_description *scene = model->scene;
     const int counts[ENTITY_KIND_COUNT] = {
+        [ENTITY_SCENE] = 1,
         [ENTITY_AXIS] = 3,
+        [ENTITY_ELEVATION] = model->first_elevations[scene->height_field_count],
+        [ENTITY_MOCAP] = model->mocap_count,
+        [ENTITY_EQUALITY] = scene->equality_count,
+        [ENTITY_MESH] = scene->mesh_count,
+        [ENTITY_HEIGHT_FIELD] = scene->height_field_count,
         [ENTITY_POSITION] = model->position_count,
         [ENTITY_DOF] = model->dof_count,
         [ENTITY_ACT] = model->act_count,
@@ -35,6 +41,10 @@ const origin *entity_origin(const rigid_model *model, entity_kind kind, int inde
     case ENTITY_PAIR: return &scene->pairs[index].origin;
     case ENTITY_TENDON: return &scene->tendons[index].origin;
     case ENTITY_ACTUATOR: return &scene->actuators[index].origin;
+    case ENTITY_MOCAP: return &scene->bodies[model->mocap_bodies[index]].origin;
+    case ENTITY_EQUALITY: return &scene->equalities[index].origin;
+    case ENTITY_MESH: return &scene->meshes[index].origin;
+    case ENTITY_HEIGHT_FIELD: return &scene->height_fields[index].origin;
     default: return NULL;
     }
 }
@@ -59,9 +69,23 @@ static void label_terms(const rigid_description *scene, const char **labels, are
 {
     for (int t = 0; t < scene->tendon_count; t++) {
         const tendon_description *tendon = &scene->tendons[t];
-        for (int i = tendon->first_term; i < tendon->first_term + tendon->term_count; i++)
-            labels[i] = arena_format(memory, "%s.%s", tendon->origin.name,
-                                     scene->joints[scene->terms[i].joint].origin.name);
+        for (int k = 0; k < tendon->term_count; k++) {
+            const tendon_term *term = &scene->terms[tendon->first_term + k];
+            labels[tendon->first_term + k] =
+                term->type == TERM_JOINT ? arena_format(memory, "%s.%s", tendon->origin.name,
+                                                        scene->joints[term->object].origin.name)
+                                         : arena_format(memory, "%s.%d", tendon->origin.name, k);
+        }
+    }
+}
+
+static void label_elevations(const rigid_description *scene, const char **labels, arena *memory)
+{
+    for (int h = 0; h < scene->height_field_count; h++) {
+        const height_field_description *grid = &scene->height_fields[h];
+        for (int row = 0; row < grid->row_count; row++)
+            for (int column = 0; column < grid->column_count; column++)
+                *labels++ = arena_format(memory, "%s.%d.%d", grid->origin.name, row, column);
     }
 }
 
@@ -72,6 +96,10 @@ const char *const *entity_labels(const rigid_model *model, entity_kind kind, are
     if (!labels) return NULL;
     if (kind == ENTITY_POSITION || kind == ENTITY_DOF) {
         label_joint_entries(model, kind == ENTITY_POSITION, labels, memory);
+    } else if (kind == ENTITY_SCENE) {
+        *labels = "scene";
+    } else if (kind == ENTITY_ELEVATION) {
+        label_elevations(model->scene, labels, memory);
     } else if (kind == ENTITY_TERM) {
         label_terms(model->scene, labels, memory);
     } else if (kind == ENTITY_ACT) {

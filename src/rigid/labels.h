@@ -5,7 +5,9 @@
 #include "src/rigid/model.h"
 
 typedef enum {
+    ENTITY_SCENE,
     ENTITY_AXIS,
+    ENTITY_ELEVATION,
     ENTITY_POSITION,
     ENTITY_DOF,
     ENTITY_ACT,
@@ -17,6 +19,10 @@ typedef enum {
     ENTITY_PAIR,
     ENTITY_TENDON,
     ENTITY_ACTUATOR,
+    ENTITY_MOCAP,
+    ENTITY_EQUALITY,
+    ENTITY_MESH,
+    ENTITY_HEIGHT_FIELD,
     ENTITY_KIND_COUNT
 } entity_kind;
 

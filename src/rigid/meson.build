@@ -8,6 +8,7 @@ sources += files(
   'dynamics.c',
   'fields.c',
   'filter.c',
+  'geoms.c',
   'health.c',
   'hessian.c',
   'implicit.c',

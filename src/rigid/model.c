@@ -37,13 +37,15 @@ static void link_dofs(rigid_model *model, rigid_body *body, int *parents)
 
 static void link_bodies(rigid_model *model, int *dof_parents)
 {
-    model->bodies[0] = (rigid_body){.parent = -1, .dof = -1, .tree = -1};
+    model->bodies[0] = (rigid_body){.parent = -1, .dof = -1, .tree = -1, .mocap = -1};
     for (int b = 1; b < model->body_count; b++) {
         rigid_body *body = &model->bodies[b];
         body->parent = model->scene->bodies[b].parent;
         const rigid_body *parent = &model->bodies[body->parent];
         body->dof = parent->dof;
         body->weld = body->joint_count ? b : parent->weld;
+        body->mocap = model->scene->bodies[b].is_mocap ? model->mocap_count++ : -1;
+        if (body->mocap >= 0) model->mocap_bodies[body->mocap] = b;
         body->root = parent->root;
         body->tree = parent->tree;
         if (body->tree < 0 && body->joint_count) {
@@ -89,8 +91,8 @@ static void index_transmissions(rigid_model *model)
 {
     const rigid_description *scene = model->scene;
     for (int i = 0; i < scene->term_count; i++) {
-        model->term_dofs[i] = model->joints[scene->terms[i].joint].dof;
-        model->term_positions[i] = model->joints[scene->terms[i].joint].qpos;
+        model->term_dofs[i] = model->joints[scene->terms[i].object].dof;
+        model->term_positions[i] = model->joints[scene->terms[i].object].qpos;
     }
     for (int a = 0; a < scene->actuator_count; a++)
         model->actuators[a].act =
@@ -113,6 +115,8 @@ rigid_model *rigid_model_new(const rigid_description *scene, double substep, are
         .actuators = ARENA_ARRAY(memory, rigid_actuator, scene->actuator_count),
         .term_dofs = ARENA_ARRAY(memory, int, scene->term_count),
         .term_positions = ARENA_ARRAY(memory, int, scene->term_count),
+        .mocap_bodies = ARENA_ARRAY(memory, int, scene->body_count),
+        .first_elevations = ARENA_ZEROED(memory, int, scene->height_field_count + 1),
         .limited_joints = ARENA_ARRAY(memory, int, scene->joint_count),
     };
     if (memory->failed) return NULL;
@@ -120,6 +124,10 @@ rigid_model *rigid_model_new(const rigid_description *scene, double substep, are
     if (!flags->constraint) flags->frictionloss = flags->limit = flags->contact = false;
     number_joints(model);
     index_transmissions(model);
+    for (int h = 0; h < scene->height_field_count; h++)
+        model->first_elevations[h + 1] =
+            model->first_elevations[h] +
+            scene->height_fields[h].row_count * scene->height_fields[h].column_count;
 
     model->dofs = ARENA_ARRAY(memory, rigid_dof, model->dof_count);
     model->counting = ARENA_ARRAY(memory, int, model->dof_count);

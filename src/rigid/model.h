@@ -9,10 +9,11 @@
 typedef struct {
     int parent;
     int first_joint, joint_count;
-    int dof;  // the last dof that moves it; -1 if it is static
-    int weld; // the nearest body, itself or above, that has a joint; the world if it is static
-    int root; // its tree's first body, whose position is the origin of its spatial vectors
-    int tree; // -1 if it is static
+    int dof;   // the last dof that moves it; -1 if it is static
+    int weld;  // the nearest body, itself or above, that has a joint; the world if it is static
+    int root;  // its tree's first body, whose position is the origin of its spatial vectors
+    int tree;  // -1 if it is static
+    int mocap; // its row of mocap_pos, or -1
 } rigid_body;
 
 typedef struct {
@@ -57,6 +58,8 @@ struct rigid_model {
     int *limited_joints, limited_joint_count;
     bool limits_actuator_forces; // on some joint
     bool is_lenient;             // pairs with no closed form pass through each other
+    int *mocap_bodies, mocap_count;
+    int *first_elevations; // of each height field in hfield_data, and the total
     contact_filter filter;
     declared_field fields[RIGID_FIELD_COUNT];
     size_t warm_start; // its offset in the state

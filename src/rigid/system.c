@@ -19,13 +19,13 @@ rigid_system *rigid_system_new(const rigid_model *model, double *parameters, are
         .parameters = rigid_parameters_view(model, parameters),
         .bodies = ARENA_ARRAY(memory, body_constants, model->body_count),
         .joints = ARENA_ZEROED(memory, joint_constants, model->joint_count),
-        .geoms = ARENA_ARRAY(memory, geom_constants, model->scene->geom_count),
+        .geoms = geoms_new(model, memory),
         .weights = inverse_weights_new(model, memory),
     };
     return memory->failed ? NULL : system;
 }
 
-static pb_status check_direction(const declared_field *f, int index, wide value, pb_error *error)
+pb_status check_direction(const declared_field *f, int index, wide value, pb_error *error)
 {
     const double length = quat_norm(value);
     if (length >= TINY && isfinite(length)) return PB_OK;
@@ -33,8 +33,8 @@ static pb_status check_direction(const declared_field *f, int index, wide value,
                      f->info.name, f->info.labels[index], length);
 }
 
-static pb_status read_rotation(const declared_field *f, const double *quats, int index,
-                               mat3 *rotation, pb_error *error)
+pb_status read_rotation(const declared_field *f, const double *quats, int index, mat3 *rotation,
+                        pb_error *error)
 {
     const quat q = wide_load(quats + 4 * index);
     *rotation = quat_to_mat3(quat_normalize(q));
@@ -83,28 +83,6 @@ static pb_status prepare_joints(rigid_system *system, pb_error *error)
     return PB_OK;
 }
 
-static pb_status prepare_geoms(rigid_system *system, pb_error *error)
-{
-    const rigid_model *model = system->model;
-    const rigid_parameters *p = &system->parameters;
-    for (int g = 0; g < model->scene->geom_count; g++) {
-        const geom_description *written = &model->scene->geoms[g];
-        geom_constants *geom = &system->geoms[g];
-        TRY(read_rotation(&model->fields[FIELD_geom_quat], p->geom_quat, g,
-                          &geom->placement.rotation, error));
-        geom->placement.position = vec3_load(p->geom_pos + 3 * g);
-        geom->size = vec3_load(p->geom_size + 3 * g);
-        if (written->type == SHAPE_ELLIPSOID &&
-            !(geom->size[0] * geom->size[1] * geom->size[2] > 0))
-            return error_set(error, PB_ERROR_ARGUMENT, "geom_size[%s] makes the ellipsoid flat",
-                             written->origin.name);
-        const double radius =
-            written->type == SHAPE_PLANE ? 0 : shape_radius(written->type, geom->size);
-        geom->reach = radius + p->geom_margin[g] + written->gap;
-    }
-    return PB_OK;
-}
-
 static pb_status check_references(const rigid_system *system, pb_error *error)
 {
     const rigid_parameters *p = &system->parameters;
@@ -148,6 +126,6 @@ pb_status rigid_system_prepare(rigid_system *system, arena *scratch, pb_error *e
     TRY(check_references(system, error));
     TRY(prepare_bodies(system, error));
     TRY(prepare_joints(system, error));
-    TRY(prepare_geoms(system, error));
+    TRY(geoms_prepare(system, error));
     return inverse_weights_compute(system, scratch, error);
 }

@@ -4,6 +4,7 @@
 
 #include "src/math/quat.h"
 #include "src/math/spatial.h"
+#include "src/rigid/geoms.h"
 #include "src/rigid/model.h"
 
 typedef struct {
@@ -16,19 +17,13 @@ typedef struct {
     mat3 cross, square;  // K and K^2 for K = [axis]x, as in Rodrigues' formula
 } joint_constants;
 
-typedef struct {
-    pose placement;
-    vec3 size;
-    double reach; // the bounding radius, plus margin and gap [m]
-} geom_constants;
-
 // The diagonal of J M^-1 J^T at qpos0, which scales the softness of constraints. A body's is the
 // mean over the three translations of its centre of mass. The same struct holds the cotangents.
 typedef struct {
     double *bodies, *dofs, *tendons;
 } inverse_weights;
 
-typedef struct {
+struct rigid_system {
     const rigid_model *model;
     rigid_parameters parameters;
     vec3 gravity;
@@ -39,12 +34,17 @@ typedef struct {
     bool has_friction_loss;
     bool is_implicit; // whether the integrator solves again, with M + h B
     int faulty_body;  // where preparing failed for want of mass, for a message with its line
-} rigid_system;
+};
 
 inverse_weights inverse_weights_new(const rigid_model *model, arena *memory);
 
 // NULL if there is no memory.
 rigid_system *rigid_system_new(const rigid_model *model, double *parameters, arena *memory);
+
+// These fail, naming row `index` of the field, if an axis or a quaternion has no direction.
+pb_status check_direction(const declared_field *f, int index, wide value, pb_error *error);
+pb_status read_rotation(const declared_field *f, const double *quats, int index, mat3 *rotation,
+                        pb_error *error);
 
 // Checks the parameters for what their bounds cannot say, and derives the constants.
 pb_status rigid_system_prepare(rigid_system *system, arena *scratch, pb_error *error);

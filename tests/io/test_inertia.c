@@ -33,7 +33,7 @@ static void solids_equal_sums_over_points(void **state)
     (void)state;
     enum { POINTS = 300000 };
     const vec3 size = vec3_make(1, 1.5, 2), reach = vec3_make(1, 1.5, 2.5);
-    for (shape_type type = SHAPE_SPHERE; type < SHAPE_TYPE_COUNT; type++) {
+    for (shape_type type = SHAPE_SPHERE; type <= SHAPE_BOX; type++) {
         wide sum = {0};
         for (int i = 0; i < POINTS; i++) {
             const vec3 at =
@@ -51,7 +51,7 @@ static void shells_are_the_growth_of_solids(void **state)
     (void)state;
     const double step = 1e-5;
     const vec3 size = vec3_make(1, 1.5, 2);
-    for (shape_type type = SHAPE_SPHERE; type < SHAPE_TYPE_COUNT; type++) {
+    for (shape_type type = SHAPE_SPHERE; type <= SHAPE_BOX; type++) {
         const vec3 growth = step * vec3_make(1, type != SHAPE_CAPSULE, 1);
         wide layer =
             (integrals(type, size + growth, false) - integrals(type, size - growth, false)) /

@@ -39,8 +39,8 @@ typedef struct {
 } joint_draft;
 
 // The primitive shapes, then those that an asset describes.
-enum { GEOM_MESH = SHAPE_TYPE_COUNT, GEOM_HFIELD, GEOM_SDF };
-#define GEOM_TYPE_WORDS "plane sphere capsule ellipsoid cylinder box mesh hfield sdf"
+enum { GEOM_MESH = SHAPE_MESH, GEOM_HFIELD = SHAPE_HEIGHT_FIELD, GEOM_SDF = SHAPE_TYPE_COUNT };
+#define GEOM_TYPE_WORDS "plane hfield sphere capsule ellipsoid cylinder box mesh sdf"
 
 typedef struct {
     geom_description geom; // but for its type and pose

@@ -167,7 +167,7 @@ pb_status read_site(mjcf_reader *reader, const xml_element *element, surrounding
     read_site_draft(reader, &from, &draft);
     if (draft.has_fromto) (void)settle_fromto(&from, &draft);
     TRY(attributes_end_leaf(&from));
-    site_description site = {.body = around.body};
+    site_description site = {.body = around.body, .quat = {1}};
     vec3_store(site.pos, pose_apply(around.frame, draft.pose.position));
     TRY(define_entity(reader, &reader->names.sites, "site", rigid->site_count, element,
                       &site.origin));

@@ -16,11 +16,12 @@ static pb_status read_term(mjcf_reader *reader, const xml_element *element)
     rigid_description *rigid = reader->rigid;
     TRY(element_expect(reader->report, element, "joint"));
     attributes from = attributes_of(reader, element);
-    tendon_term term = {.joint = read_reference(&from, "joint", &reader->names.joints, "joint", 0)};
+    tendon_term term = {.object =
+                            read_reference(&from, "joint", &reader->names.joints, "joint", 0)};
     read_number(&from, "coef", &term.coefficient);
     require(&from, "joint coef");
     TRY(attributes_end_leaf(&from));
-    const joint_description *joint = &rigid->joints[term.joint];
+    const joint_description *joint = &rigid->joints[term.object];
     if (joint_dof_count(joint->type) > 1)
         return element_unsupported(reader->report, element,
                                    "a tendon on the ball or free joint \"%s\"", joint->origin.name);
