@@ -4,14 +4,24 @@
 
 #include "src/base/solver.h"
 
+// An observer adds to the observed solver's cotangents, those of its constants included.
+typedef struct {
+    observed_solver forward;
+    void *adjoint;
+    field_values bar;
+} observed_adjoint;
+
 typedef struct {
     field_values values; // the state, inputs and parameters that the forward call had
     field_values bar;    // their cotangents, and the outputs'
     arena *scratch;      // cleared before each substep
     long *unconverged;   // counts the solves that stopped short of their tolerance
     pb_error *error;
+    const observed_adjoint *observed; // in an observer's `outputs`; otherwise NULL
 } adjoint_context;
 
+// A solver with no state needs `outputs` alone; any other call may then be NULL. Without `create`
+// the calls get the instance as their `adjoint`.
 typedef struct {
     // Room for the cotangents of an instance's derived constants. `parameters_bar` stays at this
     // address. NULL if there is no memory.

@@ -14,8 +14,12 @@ static adjoint_context context_of(sim_adjoint *adjoint, int slot, const field_va
                                   const field_values *bar, pb_error *error)
 {
     const solver_slot *own = &adjoint->sim->model->slots[slot];
-    return (adjoint_context){slot_values(own, values), slot_values(own, bar),
-                             &adjoint->sim->scratch, &adjoint->unconverged, error};
+    return (adjoint_context){slot_values(own, values),
+                             slot_values(own, bar),
+                             &adjoint->sim->scratch,
+                             &adjoint->unconverged,
+                             error,
+                             NULL};
 }
 
 bool sim_adjoint_init(sim_adjoint *adjoint, pb_sim *sim, arena *memory)
@@ -28,11 +32,13 @@ bool sim_adjoint_init(sim_adjoint *adjoint, pb_sim *sim, arena *memory)
         .seeded = ARENA_ZEROED(memory, bool, model->field_count),
         .parameter_gradients = ARENA_ARRAY(memory, double, model->lengths[PB_PARAMETER]),
     };
-    for (int s = 0; s < model->slot_count && !memory->failed; s++)
-        adjoint->adjoints[s] =
-            type_of(adjoint, s)
-                ->create(sim->instances[s],
-                         slot_values(&model->slots[s], &adjoint->bar).of[PB_PARAMETER], memory);
+    for (int s = 0; s < model->slot_count && !memory->failed; s++) {
+        const solver_adjoint *type = type_of(adjoint, s);
+        double *parameters_bar = slot_values(&model->slots[s], &adjoint->bar).of[PB_PARAMETER];
+        adjoint->adjoints[s] = type->create
+                                   ? type->create(sim->instances[s], parameters_bar, memory)
+                                   : sim->instances[s];
+    }
     return !memory->failed;
 }
 
@@ -52,14 +58,15 @@ void sim_adjoint_restart(sim_adjoint *adjoint)
     forget_seeds(adjoint);
     adjoint->unconverged = 0;
     for (int s = 0; s < model->slot_count; s++)
-        type_of(adjoint, s)
-            ->restart(adjoint->adjoints[s], adjoint->wanted + model->slots[s].first_field);
+        if (type_of(adjoint, s)->restart)
+            type_of(adjoint, s)
+                ->restart(adjoint->adjoints[s], adjoint->wanted + model->slots[s].first_field);
 }
 
 pb_status sim_substep_adjoint(sim_adjoint *adjoint, field_values values, const substep_frame *frame,
                               pb_error *error)
 {
-    const int count = adjoint->sim->model->slot_count;
+    const int count = adjoint->sim->model->stepping_count;
     values.of[PB_STATE] = (double *)frame->start;
     adjoint->has_parameter_gradients = false;
     arena_clear(&adjoint->sim->scratch);
@@ -75,17 +82,30 @@ pb_status sim_substep_adjoint(sim_adjoint *adjoint, field_values values, const s
     return PB_OK;
 }
 
+static pb_status slot_outputs_adjoint(sim_adjoint *adjoint, int s, const field_values *values,
+                                      pb_error *error)
+{
+    const solver_slot *slots = adjoint->sim->model->slots;
+    const bool *seeded = adjoint->seeded + slots[s].first_field;
+    if (!memchr(seeded, true, (size_t)slots[s].model.field_count)) return PB_OK;
+    arena_clear(&adjoint->sim->scratch);
+    adjoint_context context = context_of(adjoint, s, values, &adjoint->bar, error);
+    const int other = slots[s].observed;
+    observed_adjoint observed;
+    if (other >= 0) {
+        observed =
+            (observed_adjoint){sim_observed(adjoint->sim, other, values), adjoint->adjoints[other],
+                               slot_values(&slots[other], &adjoint->bar)};
+        context.observed = &observed;
+    }
+    return type_of(adjoint, s)->outputs(adjoint->adjoints[s], &context, seeded);
+}
+
 pb_status sim_outputs_adjoint(sim_adjoint *adjoint, field_values values, pb_error *error)
 {
     if (!adjoint->is_seeded) return PB_OK;
-    const pb_model *model = adjoint->sim->model;
-    for (int s = model->slot_count - 1; s >= 0; s--) {
-        arena_clear(&adjoint->sim->scratch);
-        const adjoint_context context = context_of(adjoint, s, &values, &adjoint->bar, error);
-        TRY(type_of(adjoint, s)
-                ->outputs(adjoint->adjoints[s], &context,
-                          adjoint->seeded + model->slots[s].first_field));
-    }
+    for (int s = adjoint->sim->model->slot_count - 1; s >= 0; s--)
+        TRY(slot_outputs_adjoint(adjoint, s, &values, error));
     forget_seeds(adjoint);
     return PB_OK;
 }
@@ -99,6 +119,7 @@ pb_status sim_prepare_adjoint(sim_adjoint *adjoint, pb_error *error)
     numbers_copy(bar.of[PB_PARAMETER], adjoint->bar.of[PB_PARAMETER],
                  sim->model->lengths[PB_PARAMETER]);
     for (int s = sim->model->slot_count - 1; s >= 0; s--) {
+        if (!type_of(adjoint, s)->prepare) continue;
         arena_clear(&sim->scratch);
         const adjoint_context context = context_of(adjoint, s, &sim->values, &bar, error);
         TRY(type_of(adjoint, s)->prepare(adjoint->adjoints[s], &context));
@@ -109,7 +130,7 @@ pb_status sim_prepare_adjoint(sim_adjoint *adjoint, pb_error *error)
 
 pb_status sim_adjoint_check(sim_adjoint *adjoint, double limit, pb_error *error)
 {
-    for (int s = 0; s < adjoint->sim->model->slot_count; s++) {
+    for (int s = 0; s < adjoint->sim->model->stepping_count; s++) {
         const adjoint_context context =
             context_of(adjoint, s, &adjoint->sim->values, &adjoint->bar, error);
         TRY(type_of(adjoint, s)->check(adjoint->adjoints[s], &context, limit));

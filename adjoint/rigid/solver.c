@@ -1,14 +1,7 @@
 #include "adjoint/rigid/solver.h"
 
 #include "adjoint/rigid/outputs.h"
-#include "adjoint/rigid/substep.h"
 #include "src/rigid/health.h"
-
-typedef struct {
-    const rigid_system *system;
-    rigid_system_bar bar;
-    rigid_rates rates_bar; // between the two halves of a substep
-} rigid_pass;
 
 static pb_status status_of(bool had_memory, const adjoint_context *context)
 {

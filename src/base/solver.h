@@ -17,16 +17,24 @@ typedef struct {
     field_values initial;
 } solver_model;
 
+// What an observer's outputs read of the solver that it observes. They change none of it.
+typedef struct {
+    const void *instance;
+    field_values values;
+    double time; // [s]
+} observed_solver;
+
 typedef struct {
     field_values values; // the solver's stretches
     const double *start; // its state before this substep, which lives as long as the frame
     arena *frame;        // for what the adjoint will need; kept or reused, as the tape decides
     arena *scratch;      // cleared before each substep
     int threads;
-    pb_error *error; // name the entity; the engine adds the step
+    pb_error *error;                 // name the entity; the engine adds the step
+    const observed_solver *observed; // in an observer's `outputs`; otherwise NULL
 } solver_context;
 
-typedef struct {
+typedef struct solver_type {
     // Leaves `model` without fields if the scene has nothing for this solver. Allocates from the
     // report's arena. `substep` is in seconds.
     pb_status (*create)(const void *description, double substep, load_report *report,
@@ -36,15 +44,21 @@ typedef struct {
     void *(*instance_new)(const void *data, double *parameters, arena *memory);
 
     // Derives the constants; called before the first use and after a parameter has changed.
+    // NULL where there are none.
     pb_status (*prepare)(void *instance, const solver_context *context);
 
     // A substep is the first of these for every solver, then the coupler, then the second. They
     // depend on nothing but `start`, the inputs and the parameters, and write the new state.
+    // Both are NULL for a solver with no state, which then costs a step nothing.
     pb_status (*before_coupling)(const void *instance, const solver_context *context, void **frame);
     pb_status (*after_coupling)(const void *instance, const solver_context *context, void *frame);
 
     // Computes the outputs that `wanted` marks, by the solver's own field numbers.
     pb_status (*outputs)(const void *instance, const solver_context *context, const bool *wanted);
+
+    // An earlier solver whose fields the outputs depend on too, or NULL. Without it in the scene
+    // this one is absent as well.
+    const struct solver_type *observes;
 } solver_type;
 
 #endif

@@ -12,12 +12,21 @@ static const struct {
     size_t description;
 } solvers[SOLVER_COUNT] = {SOLVERS(SOLVER_ENTRY)};
 
+static int find_slot(const pb_model *model, const solver_type *type)
+{
+    for (int s = 0; s < model->slot_count; s++)
+        if (model->slots[s].type == type) return s;
+    return -1;
+}
+
 static pb_status create_solvers(pb_model *model, load_report *report)
 {
     const scene_description *scene = &model->scene;
     model->lengths[PB_STATE] = STATE_HEADER;
     for (int number = 0; number < SOLVER_COUNT; number++) {
         solver_slot slot = {number, solvers[number].type, .first_field = model->field_count};
+        slot.observed = find_slot(model, slot.type->observes);
+        if (slot.type->observes && slot.observed < 0) continue;
         TRY(slot.type->create((const char *)scene + solvers[number].description,
                               scene->timestep / scene->substeps, report, &slot.model));
         if (slot.model.field_count == 0) continue;
@@ -27,6 +36,7 @@ static pb_status create_solvers(pb_model *model, load_report *report)
         }
         model->field_count += slot.model.field_count;
         model->slots[model->slot_count++] = slot;
+        if (slot.type->before_coupling) model->stepping_count = model->slot_count;
     }
     return PB_OK;
 }

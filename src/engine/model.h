@@ -15,6 +15,7 @@ typedef struct {
     solver_model model;
     size_t offsets[ROLE_COUNT];
     pb_field first_field;
+    int observed; // the slot that it observes, or -1
 } solver_slot;
 
 struct pb_model {
@@ -22,6 +23,7 @@ struct pb_model {
     scene_description scene;
     solver_slot slots[SOLVER_COUNT];
     int slot_count;
+    int stepping_count; // the first slots, which have substeps
     declared_field *fields;
     int field_count;
     size_t lengths[ROLE_COUNT];
@@ -37,6 +39,13 @@ static inline field_values slot_values(const solver_slot *slot, const field_valu
     for (int role = 0; role < ROLE_COUNT; role++)
         own.of[role] = values->of[role] + slot->offsets[role];
     return own;
+}
+
+static inline int slot_of_field(const pb_model *model, pb_field field)
+{
+    int s = model->slot_count - 1;
+    while (model->slots[s].first_field > field) s--;
+    return s;
 }
 
 // NULL, with an error, if the number is no field's.

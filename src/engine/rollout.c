@@ -22,7 +22,7 @@ static void write_values(pb_sim *sim, const pb_rollout_options *options, int env
         numbers_copy(field_data(f, &sim->values), value.data + first + f->info.length * step,
                      f->info.length);
     }
-    sim->has_outputs = false;
+    sim->has_outputs = 0;
 }
 
 static void write_start(pb_sim *sim, const pb_rollout_options *options, int env)

@@ -9,6 +9,12 @@ solver_context sim_context(pb_sim *sim, int slot, const field_values *values, pb
                             .error = error};
 }
 
+observed_solver sim_observed(const pb_sim *sim, int slot, const field_values *values)
+{
+    return (observed_solver){sim->instances[slot], slot_values(&sim->model->slots[slot], values),
+                             values->of[PB_STATE][STATE_TIME]};
+}
+
 pb_status sim_prepare(pb_sim *sim, pb_error *error)
 {
     if (sim->is_prepared && !sim->parameters_were_set) return PB_OK;
@@ -18,6 +24,7 @@ pb_status sim_prepare(pb_sim *sim, pb_error *error)
         return PB_OK;
     sim->is_prepared = false;
     for (int s = 0; s < sim->model->slot_count; s++) {
+        if (!sim->model->slots[s].type->prepare) continue;
         arena_clear(&sim->scratch);
         const solver_context context = sim_context(sim, s, &sim->values, error);
         TRY(sim->model->slots[s].type->prepare(sim->instances[s], &context));
@@ -40,7 +47,7 @@ pb_status sim_substep(pb_sim *sim, const field_values *values, arena *memory, su
 
     arena_clear(&sim->scratch);
     solver_context contexts[SOLVER_COUNT];
-    const int count = model->slot_count;
+    const int count = model->stepping_count;
     for (int s = 0; s < count; s++) {
         contexts[s] = sim_context(sim, s, values, error);
         contexts[s].start = start + model->slots[s].offsets[PB_STATE];
@@ -78,6 +85,6 @@ pb_status pb_step(pb_sim *sim, pb_error *error)
         return status;
     }
     sim->step_count++;
-    sim->has_outputs = false;
+    sim->has_outputs = 0;
     return PB_OK;
 }

@@ -85,24 +85,34 @@ pb_status pb_set(pb_sim *sim, pb_field field, const double *values, size_t lengt
     TRY(field_check_bounds(&sim->model->fields[field], values, error));
     numbers_copy(field_data(&sim->model->fields[field], &sim->values), values, length);
     sim->parameters_were_set |= info->role == PB_PARAMETER;
-    sim->has_outputs = false;
+    sim->has_outputs = 0;
     return PB_OK;
+}
+
+static pb_status compute_outputs(pb_sim *sim, int s, pb_error *error)
+{
+    const solver_slot *slot = &sim->model->slots[s];
+    TRY(sim_prepare(sim, error));
+    arena_clear(&sim->scratch);
+    solver_context context = sim_context(sim, s, &sim->values, error);
+    observed_solver observed;
+    if (slot->observed >= 0) {
+        observed = sim_observed(sim, slot->observed, &sim->values);
+        context.observed = &observed;
+    }
+    return slot->type->outputs(sim->instances[s], &context,
+                               sim->wanted_outputs + slot->first_field);
 }
 
 static pb_status update_outputs(pb_sim *sim, pb_field wanted, pb_error *error)
 {
     const pb_model *model = sim->model;
-    if (!sim->has_outputs || !sim->wanted_outputs[wanted]) {
-        TRY(sim_prepare(sim, error));
-        sim->has_outputs = false;
+    const int s = slot_of_field(model, wanted);
+    if (!(sim->has_outputs & 1U << s) || !sim->wanted_outputs[wanted]) {
+        sim->has_outputs &= ~(1U << s);
         sim->wanted_outputs[wanted] = true;
-        for (int s = 0; s < model->slot_count; s++) {
-            arena_clear(&sim->scratch);
-            const solver_context context = sim_context(sim, s, &sim->values, error);
-            TRY(model->slots[s].type->outputs(sim->instances[s], &context,
-                                              sim->wanted_outputs + model->slots[s].first_field));
-        }
-        sim->has_outputs = true;
+        TRY(compute_outputs(sim, s, error));
+        sim->has_outputs |= 1U << s;
     }
     const declared_field *f = &model->fields[wanted];
     const size_t bad = first_not_finite(field_data(f, &sim->values), f->info.length);
@@ -129,7 +139,7 @@ pb_status pb_sim_reset(pb_sim *sim, const char *keyframe, pb_error *error)
     TRY(check_not_held(sim, "the state", error));
     TRY(model_start(sim->model, keyframe, &sim->values, error));
     sim->step_count = 0;
-    sim->has_outputs = false;
+    sim->has_outputs = 0;
     return PB_OK;
 }
 
@@ -148,6 +158,6 @@ pb_status pb_sim_restore(pb_sim *sim, const double *state, size_t length, pb_err
     TRY(model_check_state(sim->model, state, length, error));
     numbers_copy(sim->values.of[PB_STATE], state, length);
     sim->step_count = 0;
-    sim->has_outputs = false;
+    sim->has_outputs = 0;
     return PB_OK;
 }

@@ -30,8 +30,8 @@ struct pb_sim {
     double *backup;                // the state before a step
     double *prepared_parameters;   // those that the instances' constants derive from
     bool is_prepared, parameters_were_set;
-    bool *wanted_outputs; // by field: each that was ever read is computed with the others
-    bool has_outputs;     // for the current state and inputs
+    bool *wanted_outputs; // by field: each that was ever read is computed with its solver's others
+    unsigned has_outputs; // a bit for each slot: they are those of the current state and inputs
     long step_count;      // since the last reset or restore, for messages
     int threads;
 
@@ -52,6 +52,7 @@ pb_status choose_threads(int asked, int *threads, pb_error *error);
 pb_status sim_prepare(pb_sim *sim, pb_error *error);
 
 solver_context sim_context(pb_sim *sim, int slot, const field_values *values, pb_error *error);
+observed_solver sim_observed(const pb_sim *sim, int slot, const field_values *values);
 
 // Advances `values` by one substep, with the simulation's constants, and takes the frame from
 // `memory`. If it fails, the state is undefined.

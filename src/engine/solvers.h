@@ -1,5 +1,6 @@
 // Every solver, in the order in which a substep runs them. X(name) stands for `name_solver`, its
-// adjoint `name_adjoint`, and the member `name` of scene_description.
+// adjoint `name_adjoint`, and the member `name` of scene_description. Those with no state, and so
+// no substep, come last.
 #ifndef ENGINE_SOLVERS_H
 #define ENGINE_SOLVERS_H
 

@@ -97,5 +97,5 @@ static pb_status outputs(const void *instance, const solver_context *context, co
                : error_no_memory(context->error);
 }
 
-const solver_type rigid_solver = {create,          instance_new,   prepare,
-                                  before_coupling, after_coupling, outputs};
+const solver_type rigid_solver = {create,         instance_new, prepare, before_coupling,
+                                  after_coupling, outputs,      NULL};
