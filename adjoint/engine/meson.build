@@ -1,4 +1,5 @@
 sources += files(
+  'jacobian.c',
   'rollout.c',
   'schedule.c',
 )

@@ -18,5 +18,6 @@ sources += files(
   'solver.c',
   'substep.c',
   'system.c',
+  'tangent.c',
   'weights.c',
 )

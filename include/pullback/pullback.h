@@ -4,6 +4,7 @@
 
 #include "pullback/common.h"
 #include "pullback/gradcheck.h"
+#include "pullback/jacobian.h"
 #include "pullback/model.h"
 #include "pullback/rollout.h"
 #include "pullback/sim.h"

@@ -6,4 +6,5 @@ sources += files(
   'rollout.c',
   'schedule.c',
   'sim.c',
+  'tangent.c',
 )

@@ -22,6 +22,8 @@ typedef struct {
     void (*abandon)(pb_tape *tape);
 } recorder;
 
+typedef struct linearizer linearizer;
+
 struct pb_sim {
     const pb_model *model;
     arena memory, frame, scratch;
@@ -34,6 +36,7 @@ struct pb_sim {
     unsigned has_outputs; // a bit for each slot: they are those of the current state and inputs
     long step_count;      // since the last reset or restore, for messages
     int threads;
+    linearizer *linearizer; // in `memory`, from the first step Jacobian on
 
     const recorder *recorder;
     pb_tape *tape;

@@ -27,5 +27,6 @@ sources += files(
   'solver.c',
   'substep.c',
   'system.c',
+  'tangent.c',
   'weights.c',
 )

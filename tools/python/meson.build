@@ -2,7 +2,7 @@ python = import('python').find_installation(pure: false, modules: 'cffi')
 
 # Each header after those that it includes.
 bound_headers = []
-foreach name : ['common', 'model', 'sim', 'tape', 'rollout']
+foreach name : ['common', 'model', 'sim', 'tape', 'rollout', 'jacobian']
   bound_headers += files('../../include/pullback' / name + '.h')
 endforeach
 

@@ -19,11 +19,13 @@ from ._errors import (
     SceneError,
     UnsupportedError,
 )
+from ._jacobian import Jacobians, jacobians
 from ._model import Field, Model, load
 from ._native import read_text as _read_text
 from ._rollout import Backward, Trajectory, rollout, vjp
 from ._simulation import Simulation
 from ._state import State
+from ._tangent import qpos_add, qpos_subtract
 from ._tape import Tape, TapeStats
 
 __version__ = _read_text(_lib.pb_version())
@@ -36,6 +38,7 @@ __all__ = [
     "Field",
     "FileError",
     "GradientError",
+    "Jacobians",
     "Model",
     "OrderError",
     "PullbackWarning",
@@ -46,7 +49,10 @@ __all__ = [
     "TapeStats",
     "Trajectory",
     "UnsupportedError",
+    "jacobians",
     "load",
+    "qpos_add",
+    "qpos_subtract",
     "rollout",
     "vjp",
 ]

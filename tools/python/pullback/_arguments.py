@@ -60,6 +60,12 @@ def as_names(names: str | Iterable[str]) -> Iterable[str]:
     return (names,) if isinstance(names, str) else names
 
 
+def as_mapping(name: str, given: Mapping[str, ArrayLike]) -> Mapping[str, ArrayLike]:
+    if not isinstance(given, dict | Mapping):
+        raise ArgumentError(f"{name} must map field names to arrays, not be {type(given).__name__}")
+    return given
+
+
 def as_count(name: str, value: int | float, least: int, most: int = LONG_MAX) -> int:
     """A whole number in a range. A float such as 64e6 will do."""
     try:
@@ -79,18 +85,24 @@ def as_option(name: str, value: int | float | None, most: int = LONG_MAX) -> int
     return 0 if value is None else as_count(name, value, 1, most)
 
 
-def as_array(name: str, value: ArrayLike, *shapes: Shape) -> Array:
-    """`value` as aligned, contiguous doubles in one of `shapes`; copied only if it must be."""
+def as_reals(name: str, value: ArrayLike) -> Array:
+    """`value` as aligned, contiguous doubles; copied only if it must be."""
     try:
         array = np.asarray(value)
     except (TypeError, ValueError) as error:
         raise ArgumentError(f"{name}: not an array of numbers ({error})") from None
     if array.dtype.kind not in "fiub":
         raise ArgumentError(f"{name}: expected real numbers, got {array.dtype.name}")
+    return array.astype(np.float64, order="C", copy=not array.flags.aligned)
+
+
+def as_array(name: str, value: ArrayLike, *shapes: Shape) -> Array:
+    """The same, in one of `shapes`."""
+    array = as_reals(name, value)
     if array.shape not in shapes:
         expected = " or ".join(map(str, shapes))
         raise ArgumentError(f"{name}: expected shape {expected}, got {array.shape}")
-    return array.astype(np.float64, order="C", copy=not array.flags.aligned)
+    return array
 
 
 def span(array: Array) -> tuple[Pointer, int]:

@@ -103,6 +103,11 @@ class Model:
         return f"<Model {self.name!r}: timestep {self.timestep:g} s{states}>"
 
 
+def check_model(model: object) -> None:
+    if not isinstance(model, Model):
+        raise ArgumentError(f"expected a Model from load(), got {type(model).__name__}")
+
+
 class _Keyframes(Named[dict[str, Array]]):
     def __init__(self, model: Handle, states: dict[str, Field]) -> None:
         names = read_texts(lib.pb_model_keyframe, model.pointer)

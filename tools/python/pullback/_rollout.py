@@ -15,13 +15,14 @@ from ._arguments import (
     Shape,
     as_array,
     as_count,
+    as_mapping,
     as_names,
     as_option,
     span,
 )
 from ._binding import ffi, lib
 from ._errors import ArgumentError, Error, warn
-from ._model import Field, Model
+from ._model import Field, Model, check_model
 from ._native import Handle, Pointer, call, exception_from, new_options, read_text, when_dropped
 from ._state import State, state_data
 from ._tape import TapeOptions, TapeStats, read_stats
@@ -79,12 +80,6 @@ def _field_list(
     return ffi.new(item_type, items), len(items)
 
 
-def _mapping(name: str, given: Mapping[str, ArrayLike]) -> Mapping[str, ArrayLike]:
-    if not isinstance(given, dict | Mapping):
-        raise ArgumentError(f"{name} must map field names to arrays, not be {type(given).__name__}")
-    return given
-
-
 class _Request:
     """A rollout's checked arguments, and the arrays that it fills."""
 
@@ -100,8 +95,7 @@ class _Request:
         threads: int | None,
         on_error: str,
     ) -> None:
-        if not isinstance(model, Model):
-            raise ArgumentError(f"expected a Model from load(), got {type(model).__name__}")
+        check_model(model)
         if on_error not in ("raise", "mask"):
             raise ArgumentError(f"on_error must be 'raise' or 'mask', not {on_error!r}")
         self.model = model
@@ -114,7 +108,7 @@ class _Request:
         options.interrupted = lib.run_signal_handlers
         self.batch_shape: Shape = () if envs is None else (options.envs,)
 
-        given = {} if values is None else _mapping("values", values)
+        given = {} if values is None else as_mapping("values", values)
         self.values = {name: self._value(name, value) for name, value in given.items()}
         self.start = None if start is None else state_data(model, start, envs)
         leading = (*self.batch_shape, steps // (options.every or 1) + 1)
@@ -225,7 +219,7 @@ class Backward:
         """
         given = {
             name: as_array(f"the cotangent of {name}", value, self._observed[name])
-            for name, value in _mapping("the cotangents", cotangents).items()
+            for name, value in as_mapping("the cotangents", cotangents).items()
         }
         gradients = {name: np.empty(shape) for name, shape in self._wrt.items()}
         with self._lock:

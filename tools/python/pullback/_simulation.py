@@ -1,13 +1,15 @@
 """One environment, stepped call by call."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ._arguments import INT_MAX, Array, as_array, as_option, span
 from ._binding import ffi, lib
+from ._errors import warn
+from ._jacobian import INEXACT, Jacobians, Matrices
 from ._model import Model
 from ._native import Handle, call, new_options, new_text
 from ._state import State, state_data
@@ -55,6 +57,21 @@ class Simulation:
     def step(self) -> None:
         """Advance by one timestep."""
         self._call(lib.pb_step)
+
+    def jacobians(
+        self, *, wrt: str | Iterable[str] = (), observe: str | Iterable[str] = "sensordata"
+    ) -> Jacobians:
+        """The `Jacobians` of the step that `step` would take now. The simulation does not change.
+
+        Args:
+            wrt: the inputs and parameters that get columns, besides the state and ctrl.
+            observe: the outputs that get rows, besides the next state.
+        """
+        matrices = Matrices(self.model, wrt, observe, ())
+        self._call(lib.pb_step_jacobians, matrices.list, len(matrices.list), matrices.is_exact)
+        if not matrices.is_exact[0]:
+            warn(INEXACT)
+        return Jacobians(matrices.arrays)
 
     @property
     def time(self) -> float:

@@ -1,0 +1,236 @@
+// Step Jacobians. The step runs once, on a copy of the state, and its adjoint then goes back over
+// the same frames once for each row.
+#include "pullback/jacobian.h"
+
+#include "adjoint/engine/schedule.h"
+#include "adjoint/rigid/tangent.h"
+
+// What a simulation keeps from one call to the next.
+struct linearizer {
+    sim_adjoint adjoint;
+    double *next; // the whole state after the step
+};
+
+typedef struct {
+    pb_sim *sim;
+    const solver_slot *slot; // the rigid solver's
+    const rigid_model *rigid;
+    const pb_jacobian *matrices;
+    size_t count;
+    pb_error *error;
+} request;
+
+static size_t side_length(const request *r, pb_field side)
+{
+    return side == PB_TANGENT ? (size_t)tangent_length(r->rigid)
+                              : r->sim->model->fields[side].info.length;
+}
+
+static const char *side_name(const request *r, pb_field side)
+{
+    return side == PB_TANGENT ? "the state" : r->sim->model->fields[side].info.name;
+}
+
+static bool side_is(const request *r, pb_field side, pb_role role)
+{
+    return side != PB_TANGENT && r->sim->model->fields[side].info.role == role;
+}
+
+static rigid_state rigid_part(const request *r, const double *whole_state)
+{
+    return rigid_state_view(r->rigid, whole_state + r->slot->offsets[PB_STATE]);
+}
+
+static pb_status check_matrix(const request *r, const pb_jacobian *m)
+{
+    if ((m->of != PB_TANGENT && !model_field(r->sim->model, m->of, r->error)) ||
+        (m->by != PB_TANGENT && !model_field(r->sim->model, m->by, r->error)))
+        return PB_ERROR_ARGUMENT;
+    if (m->of != PB_TANGENT && !side_is(r, m->of, PB_OUTPUT))
+        return error_set(r->error, PB_ERROR_ARGUMENT,
+                         "a Jacobian's rows are the whole state or an output, and %s is neither",
+                         side_name(r, m->of));
+    if (side_is(r, m->by, PB_STATE) || side_is(r, m->by, PB_OUTPUT))
+        return error_set(r->error, PB_ERROR_ARGUMENT,
+                         "a Jacobian's columns are the whole state, an input or a parameter, and "
+                         "%s is none of those",
+                         side_name(r, m->by));
+    const size_t height = side_length(r, m->of), width = side_length(r, m->by);
+    const size_t given = m->data ? m->length : 0;
+    if (given == height * width) return PB_OK;
+    return error_set(r->error, PB_ERROR_ARGUMENT,
+                     "the Jacobian of %s by %s has %zu x %zu entries, not %zu", side_name(r, m->of),
+                     side_name(r, m->by), height, width, given);
+}
+
+static pb_status check_finite(const request *r, const pb_jacobian *m)
+{
+    const size_t height = side_length(r, m->of), width = side_length(r, m->by);
+    const size_t bad = first_not_finite(m->data, height * width);
+    if (width == 0 || bad == height * width) return PB_OK;
+    return error_set(r->error, PB_ERROR_GRADIENT,
+                     "the Jacobian of %s by %s overflows in row %zu, column %zu",
+                     side_name(r, m->of), side_name(r, m->by), bad / width, bad % width);
+}
+
+static pb_status make_linearizer(pb_sim *sim, pb_error *error)
+{
+    if (sim->linearizer) return PB_OK;
+    const arena_mark mark = arena_position(&sim->memory);
+    linearizer *made = ARENA_ARRAY(&sim->memory, linearizer, 1);
+    if (made) made->next = ARENA_ARRAY(&sim->memory, double, sim->model->lengths[PB_STATE]);
+    if (made && sim_adjoint_init(&made->adjoint, sim, &sim->memory)) {
+        sim->linearizer = made;
+        return PB_OK;
+    }
+    arena_rewind(&sim->memory, mark);
+    return error_no_memory(error);
+}
+
+// Keeps the matrices whose rows are `of` and that have entries; returns how many there are.
+static size_t select_matrices(const request *r, pb_field of, pb_jacobian *selected)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < r->count; i++)
+        if (r->matrices[i].of == of && r->matrices[i].data && r->matrices[i].length)
+            selected[count++] = r->matrices[i];
+    return count;
+}
+
+// Tells the adjoint which gradients will be read. Returns whether a parameter's is among them.
+static bool want_columns(const request *r)
+{
+    const pb_model *model = r->sim->model;
+    sim_adjoint *adjoint = &r->sim->linearizer->adjoint;
+    for (int f = 0; f < model->field_count; f++) adjoint->wanted[f] = side_is(r, f, PB_STATE);
+    bool has_parameters = false;
+    for (size_t i = 0; i < r->count; i++) {
+        if (r->matrices[i].by != PB_TANGENT) adjoint->wanted[r->matrices[i].by] = true;
+        has_parameters |= side_is(r, r->matrices[i].by, PB_PARAMETER);
+    }
+    sim_adjoint_restart(adjoint);
+    return has_parameters;
+}
+
+// Goes back from one entry of the new tangent state through the step, or from one of an output.
+static pb_status pull_row_back(const request *r, const substep_frame *last, int row)
+{
+    sim_adjoint *adjoint = &r->sim->linearizer->adjoint;
+    const pb_field of = r->matrices->of;
+    if (of != PB_TANGENT) {
+        field_data(&r->sim->model->fields[of], &adjoint->bar)[row] = 1;
+        adjoint->seeded[of] = adjoint->is_seeded = true;
+        return sim_outputs_adjoint(adjoint, r->sim->values, r->error);
+    }
+    const rigid_state state_bar = rigid_part(r, adjoint->bar.of[PB_STATE]);
+    tangent_seed(r->rigid, rigid_part(r, r->sim->linearizer->next).qpos, row, &state_bar);
+    for (const substep_frame *frame = last; frame; frame = frame->previous)
+        TRY(sim_substep_adjoint(adjoint, r->sim->values, frame, r->error));
+    return PB_OK;
+}
+
+static void write_row(const request *r, const pb_jacobian *m, int row)
+{
+    const sim_adjoint *adjoint = &r->sim->linearizer->adjoint;
+    const size_t width = side_length(r, m->by);
+    double *entries = m->data + row * width;
+    field_values gradients = adjoint->bar;
+    gradients.of[PB_PARAMETER] = adjoint->parameter_gradients;
+    const rigid_state state_bar = rigid_part(r, gradients.of[PB_STATE]);
+    if (m->by == PB_TANGENT)
+        tangent_adjoint(r->rigid, rigid_part(r, r->sim->values.of[PB_STATE]).qpos, &state_bar,
+                        entries);
+    else
+        numbers_copy(entries, field_data(&r->sim->model->fields[m->by], &gradients), width);
+}
+
+// Fills the rows from `first` on, in matrices that all have the same rows.
+static pb_status fill_rows(const request *r, const substep_frame *last, int first, bool *is_exact)
+{
+    if (r->count == 0) return PB_OK;
+    sim_adjoint *adjoint = &r->sim->linearizer->adjoint;
+    const bool has_parameters = want_columns(r);
+    for (int row = first; (size_t)row < side_length(r, r->matrices->of); row++) {
+        TRY(pull_row_back(r, last, row));
+        if (has_parameters) TRY(sim_prepare_adjoint(adjoint, r->error));
+        for (size_t i = 0; i < r->count; i++) write_row(r, &r->matrices[i], row);
+        *is_exact &= adjoint->unconverged == 0;
+
+        // Sums for parameters that nobody reads need no zeroing.
+        if (has_parameters) sim_adjoint_restart(adjoint);
+        for (int role = PB_STATE; role <= PB_INPUT; role++)
+            memset(adjoint->bar.of[role], 0, sizeof(double) * r->sim->model->lengths[role]);
+    }
+    return PB_OK;
+}
+
+static pb_status step_aside(pb_sim *sim, const substep_frame **last, pb_error *error)
+{
+    field_values values = sim->values;
+    values.of[PB_STATE] = sim->linearizer->next;
+    numbers_copy(values.of[PB_STATE], sim->values.of[PB_STATE], sim->model->lengths[PB_STATE]);
+    *last = NULL;
+    for (int k = 0; k < sim->model->scene.substeps; k++) {
+        substep_frame *frame;
+        TRY(sim_substep(sim, &values, &sim->frame, &frame, error));
+        frame->previous = *last;
+        *last = frame;
+    }
+    return PB_OK;
+}
+
+static pb_status fill_state_rows(const request *r, bool *is_exact)
+{
+    const substep_frame *last;
+    TRY(step_aside(r->sim, &last, r->error));
+    if (r->sim->model->scene.substeps > 1 || r->rigid->options.integrator == INTEGRATOR_RK4)
+        return fill_rows(r, last, 0, is_exact);
+
+    TRY(fill_rows(r, last, r->rigid->dof_count, is_exact));
+    for (const pb_jacobian *m = r->matrices; m < r->matrices + r->count; m++)
+        position_rows_fill(r->rigid, rigid_part(r, r->sim->linearizer->next).qvel,
+                           m->by == PB_TANGENT, side_length(r, m->by), m->data);
+    return PB_OK;
+}
+
+static bool is_first_with_its_rows(const request *r, size_t index)
+{
+    for (size_t i = 0; i < index; i++)
+        if (r->matrices[i].of == r->matrices[index].of) return false;
+    return true;
+}
+
+static pb_status fill_matrices(const request *r, bool *is_exact)
+{
+    arena_clear(&r->sim->frame);
+    pb_jacobian *selected = ARENA_ARRAY(&r->sim->frame, pb_jacobian, r->count);
+    if (!selected) return error_no_memory(r->error);
+    for (size_t i = 0; i < r->count; i++) {
+        if (!is_first_with_its_rows(r, i)) continue;
+        request part = *r;
+        part.matrices = selected;
+        part.count = select_matrices(r, r->matrices[i].of, selected);
+        if (part.count == 0) continue;
+        TRY(selected->of == PB_TANGENT ? fill_state_rows(&part, is_exact)
+                                       : fill_rows(&part, NULL, 0, is_exact));
+    }
+    for (size_t i = 0; i < r->count; i++) TRY(check_finite(r, &r->matrices[i]));
+    return PB_OK;
+}
+
+pb_status pb_step_jacobians(pb_sim *sim, const pb_jacobian *matrices, size_t count, bool *is_exact,
+                            pb_error *error)
+{
+    const solver_slot *slot = &sim->model->slots[SOLVER_rigid];
+    const request r = {sim, slot, slot->model.data, matrices, count, error};
+    if (count) TRY(check_handle(matrices, "list of matrices", error));
+    for (size_t i = 0; i < count; i++) TRY(check_matrix(&r, &matrices[i]));
+    TRY(sim_prepare(sim, error));
+    TRY(make_linearizer(sim, error));
+
+    bool has_converged = true;
+    const pb_status status = fill_matrices(&r, &has_converged);
+    if (status != PB_OK) error_prefix(error, "step %ld: ", sim->step_count);
+    if (status == PB_OK && is_exact) *is_exact = has_converged;
+    return status;
+}
