@@ -1,5 +1,6 @@
 sources += files(
   'convex.c',
+  'hull.c',
   'shape.c',
   'sweep.c',
   'touch.c',

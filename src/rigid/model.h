@@ -5,6 +5,7 @@
 #include "src/math/tree_matrix.h"
 #include "src/rigid/fields.h"
 #include "src/rigid/filter.h"
+#include "src/rigid/geoms.h"
 
 typedef struct {
     int parent;
@@ -60,6 +61,7 @@ struct rigid_model {
     bool is_lenient;             // pairs with no closed form pass through each other
     int *mocap_bodies, mocap_count;
     int *first_elevations; // of each height field in hfield_data, and the total
+    rigid_mesh *meshes;
     contact_filter filter;
     declared_field fields[RIGID_FIELD_COUNT];
     size_t warm_start; // its offset in the state

@@ -56,6 +56,7 @@ static pb_status create(const void *description, double substep, load_report *re
         return error_no_memory(report->error);
     model->is_lenient = report->lenient;
     if (model->is_lenient) TRY(warn_of_missing_pairs(model, report));
+    TRY(meshes_build(model, report));
     arena scratch = {0};
     const pb_status status =
         settle_parameters(model, declared->initial.of[PB_PARAMETER], &scratch, report);
