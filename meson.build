@@ -35,7 +35,7 @@ endif
 
 math = cc.find_library('m')
 dependencies = [math, dependency('openmp'), openblas, dependency('lapacke')]
-foreach name : ['libxml-2.0', 'libzip', 'qhull_r']
+foreach name : ['libxml-2.0', 'libzip', 'assimp', 'libpng', 'qhull_r']
   dependencies += dependency(name, include_type: 'system')
 endforeach
 

@@ -172,6 +172,16 @@ int read_amounts(attributes *from, const char *name, int least, int most, double
     return read_list(from, name, AMOUNT, least, most, values);
 }
 
+int read_many_numbers(attributes *from, arena *memory, const char *name, double **values)
+{
+    const char *written = xml_value(from->element, name);
+    const int most = written ? (int)(strlen(written) / 2 + 1) : 0;
+    *values = ARENA_ARRAY(memory, double, most);
+    if (*values) return read_numbers(from, name, 0, most, *values);
+    if (from->status == PB_OK) from->status = error_no_memory(from->report->error);
+    return 0;
+}
+
 int read_integers(attributes *from, const char *name, int least, int most, int *values)
 {
     enum { LONGEST = 64 };

@@ -37,6 +37,9 @@ int read_numbers(attributes *from, const char *name, int least, int most, double
 int read_amounts(attributes *from, const char *name, int least, int most, double *values);
 int read_integers(attributes *from, const char *name, int least, int most, int *values);
 
+// Any number of numbers, into a new array.
+int read_many_numbers(attributes *from, arena *memory, const char *name, double **values);
+
 static inline bool read_number(attributes *from, const char *name, double *value)
 {
     return read_numbers(from, name, 1, 1, value);

@@ -8,7 +8,7 @@
 // [m] An ellipsoid's shell is the layer between it and one whose radii are longer by this.
 #define SHELL_THICKNESS 1e-6
 
-enum { GUIDING_TURNS = 4 };
+enum { GUIDING_TURNS = 12 };
 
 // Thomsen's approximation, within 1.1 % of the true area.
 static double ellipsoid_area(vec3 size)
@@ -144,10 +144,11 @@ static mat3 approach_frame(mat3 tensor, double negligible, quat *frame)
     return tensor;
 }
 
-void principal_axes(mat3 tensor, vec3 *moments, quat *orientation)
+void principal_axes_within(mat3 tensor, double slack, vec3 *moments, quat *orientation)
 {
     enum { WORK = 16 };
-    const double negligible = NEGLIGIBLE * fabs(tensor.x[0] + tensor.y[1] + tensor.z[2]);
+    const double negligible =
+        larger(slack, NEGLIGIBLE * fabs(tensor.x[0] + tensor.y[1] + tensor.z[2]));
     tensor = approach_frame(tensor, negligible, orientation);
     double entries[9], values[3], work[WORK];
     vec3_store(entries, tensor.x);
@@ -156,12 +157,17 @@ void principal_axes(mat3 tensor, vec3 *moments, quat *orientation)
     *moments = vec3_make(NAN, NAN, NAN);
     for (int i = 0; i < 9; i++) {
         if (!isfinite(entries[i])) return;
-        if (fabs(entries[i]) < negligible) entries[i] = 0;
+        if (i % 4 && fabs(entries[i]) < negligible) entries[i] = 0;
     }
     if (LAPACKE_dsyev_work(LAPACK_COL_MAJOR, 'V', 'U', 3, entries, 3, values, work, WORK) != 0)
         return;
     *orientation = quat_multiply(*orientation, least_turned_frame(entries, values, moments));
     sort_moments(moments, orientation, negligible);
+}
+
+void principal_axes(mat3 tensor, vec3 *moments, quat *orientation)
+{
+    principal_axes_within(tensor, 0, moments, orientation);
 }
 
 mass_part mass_combine(const mass_part *parts, int count)

@@ -22,6 +22,9 @@ vec3 shape_moments(shape_type type, vec3 size, bool is_shell);
 // The principal moments of a symmetric tensor, largest first, and their axes. NaN if it overflows.
 void principal_axes(mat3 tensor, vec3 *moments, quat *orientation);
 
+// The same, but products of inertia and differences between moments up to `slack` count as zero.
+void principal_axes_within(mat3 tensor, double slack, vec3 *moments, quat *orientation);
+
 // The whole of one or more parts that have mass. A lone part keeps its own axes and their order.
 mass_part mass_combine(const mass_part *parts, int count);
 

@@ -267,7 +267,7 @@ static void what_has_no_effect_is_passed_over_in_silence(void **state)
         *state,
         MUJOCO("<size memory='1M'/><visual><map znear='1'/></visual><statistic extent='2'/>"
                "<custom><text name='a' data='b'/></custom><asset><mesh name='m' "
-               "file='gone.stl'/></asset>"
+               "vertex='0 0 0'/></asset>"
                "<option density='0' wind='1 0 0' jacobian='sparse' iterations='50'><flag "
                "energy='enable'/></option>" WORLD(
                    "<light/><body mocap='true' gravcomp='1'><site/></body>"

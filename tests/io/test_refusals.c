@@ -111,15 +111,15 @@ static const refusal unsupported[] = {
     {MUJOCO(WORLD("<body simple='false'><joint type='slide'/>" BALL "</body>")), "simple"},
     {MUJOCO(WORLD("<replicate count='2'><body/></replicate>")), "replicate: this element"},
     {MUJOCO(WORLD("<composite/>")), "composite"},
-    {MUJOCO(WORLD("<geom type='hfield' hfield='h'/>")), "contact with a height field"},
-    {MUJOCO(WORLD("<geom type='box' mesh='m'/>")), "contact with a shape fitted to a mesh"},
-    {MUJOCO(BODY("<joint/><geom type='mesh' contype='0' conaffinity='0'/>" BALL)),
-     "the mass of a mesh"},
+    {MUJOCO(WORLD("<geom type='sdf'/>")), "contact with a distance field"},
+    {MUJOCO("<asset><mesh name='m' builtin='cone'/></asset>" WORLD("<geom mesh='m'/>")),
+     "contact with a built-in or plugin mesh"},
+    {MUJOCO(BODY("<joint/><geom type='sdf' contype='0' conaffinity='0'/>" BALL)),
+     "the mass of a distance field"},
     {MUJOCO(WORLD(
-         "<geom name='m' type='mesh' contype='0' conaffinity='0'/>" BALL) "<contact><pair "
-                                                                          "geom1='g' "
-                                                                          "geom2='m'/></contact>"),
-     "pair: contact with a mesh"},
+         "<geom name='m' type='sdf' contype='0' conaffinity='0'/>" BALL) "<contact><pair geom1='g' "
+                                                                         "geom2='m'/></contact>"),
+     "pair: contact with a distance field"},
     {GEOM("size='1' adhesion='1'"), "adhesion"},
     {GEOM("size='1' surfacevel='0 1'"), "surfacevel"},
     {JOINT("springdamper='1 1'"), "joint \"j\": springdamper"},
@@ -167,7 +167,7 @@ static void missing_physics_that_is_switched_off_does_not_matter(void **state)
 {
     const rigid_description *rigid = read_scene(
         *state, MUJOCO("<option cone='elliptic'><flag constraint='disable'/></option>" WORLD(
-                    "<geom type='mesh' mesh='m'/>") "<equality><weld/></equality>"));
+                    "<geom type='sdf'/>") "<equality><weld/></equality>"));
     assert_int_equal(rigid->geoms[0].contype | rigid->geoms[0].conaffinity, 0);
 }
 

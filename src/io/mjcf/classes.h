@@ -46,9 +46,19 @@ typedef struct {
     geom_description geom; // but for its type and pose
     int type, group;
     placement placement;
-    bool names_mesh, is_shell, has_mass;
-    double mass, density, adhesion, surface_velocity[6];
+    const char *mesh, *height_field; // names, or NULL
+    bool is_shell, has_mass;
+    double fitscale, mass, density, adhesion, surface_velocity[6];
 } geom_draft;
+
+typedef enum { INERTIA_LEGACY, INERTIA_EXACT, INERTIA_CONVEX, INERTIA_SHELL } mesh_inertia;
+#define MESH_INERTIA_WORDS "legacy exact convex shell"
+
+typedef struct {
+    double scale[3];
+    mesh_inertia inertia;
+    int hull_limit;
+} mesh_draft;
 
 typedef struct {
     pair_description pair;
@@ -74,6 +84,7 @@ typedef struct {
 typedef struct {
     joint_draft joint;
     geom_draft geom;
+    mesh_draft mesh;
     placement site;
     pair_draft pair;
     tendon_draft tendon;

@@ -33,8 +33,11 @@ static pb_status read_section(mjcf_reader *reader, const xml_element *section)
     if (read_keyword(&from, "coordinate", "local global", 0))
         attributes_fail(&from, "global coordinates are no longer part of MJCF: load and save the "
                                "file with MuJoCo 2.3.3 to convert it");
-    pass_over(&from, "assetdir meshdir texturedir strippath fitaabb usethread saveinertial "
-                     "conflict convexhull exactmeshinertia");
+    const char *assets = read_text(&from, "assetdir"), *meshes = read_text(&from, "meshdir");
+    if (meshes || assets) settings->mesh_folder = meshes ? meshes : assets;
+    read_boolean(&from, "strippath", &settings->strip_path);
+    read_boolean(&from, "fitaabb", &settings->fits_bounds);
+    pass_over(&from, "texturedir usethread saveinertial conflict convexhull exactmeshinertia");
     TRY(attributes_end(&from));
     XML_EACH_CHILD (child, section) TRY(element_expect(reader->report, child, "lengthrange"));
     return PB_OK;

@@ -36,6 +36,7 @@ static pb_status read_pair(mjcf_reader *reader, const xml_element *element)
     TRY(settle_softness(reader, element, "solref", &pair->softness));
     const bool matters = rigid->options.flags.contact && rigid->options.flags.constraint;
     for (int i = 0; i < 2; i++) {
+        TRY(require_geom_shape(reader, pair->geoms[i]));
         const char *unknown = reader->geoms[pair->geoms[i]].unknown_shape;
         if (!unknown) continue;
         return matters ? element_unsupported(reader->report, element, "contact with %s", unknown)

@@ -16,7 +16,9 @@ const default_class built_in_class = {
                       .softness = {SOFTNESS}},
              .type = SHAPE_SPHERE,
              .placement.pose.orientation = {1, 0, 0, 0},
+             .fitscale = 1,
              .density = 1000},
+    .mesh.scale = {1, 1, 1},
     .site.pose.orientation = {1, 0, 0, 0},
     .pair.pair = {.condim = 3, .friction = {1, 1, 0.005, 0.0001, 0.0001}, .softness = {SOFTNESS}},
     .tendon = {.coordinate = {COORDINATE}, .springlength = {-1, -1}},
@@ -28,19 +30,21 @@ const default_class built_in_class = {
     .equality_active = true,
 };
 
-#define LOOK_TAGS "mesh material camera light"
+#define LOOK_TAGS "material camera light"
 
 static pb_status read_member(mjcf_reader *reader, const xml_element *element, default_class *class)
 {
     TRY(element_expect(reader->report, element,
-                       "default joint geom site pair tendon equality " LOOK_TAGS " " ACTUATOR_TAGS
-                       " " UNSUPPORTED_ACTUATOR_TAGS));
+                       "default joint geom mesh site pair tendon equality " LOOK_TAGS
+                       " " ACTUATOR_TAGS " " UNSUPPORTED_ACTUATOR_TAGS));
     if (word_index("default " LOOK_TAGS, element->tag, false) >= 0) return PB_OK;
     attributes from = attributes_of(reader, element);
     if (xml_is(element, "joint")) {
         read_joint_draft(&from, &class->joint);
     } else if (xml_is(element, "geom")) {
         read_geom_draft(reader, &from, &class->geom);
+    } else if (xml_is(element, "mesh")) {
+        read_mesh_draft(&from, &class->mesh);
     } else if (xml_is(element, "site")) {
         read_site_draft(reader, &from, &class->site);
     } else if (xml_is(element, "pair")) {

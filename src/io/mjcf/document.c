@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "src/io/attributes.h"
+#include "src/io/path.h"
 
 enum { INCLUDE_DEPTH_LIMIT = 100 };
 
@@ -53,16 +54,6 @@ static pb_status read_file(expansion *job, const xml_element *include, const cha
     report_write_error(job->report, PB_ERROR_FILE, xml_origin(include),
                        "the included file \"%s\" cannot be read: %s", path, reason);
     return PB_ERROR_FILE;
-}
-
-// `name` in the folder of the file `anchor`. Files written on Windows have backslashes.
-static char *path_beside(arena *memory, const char *anchor, const char *name)
-{
-    const char *slash = strrchr(anchor, '/');
-    const int folder = slash && *name != '/' ? (int)(slash + 1 - anchor) : 0;
-    char *path = arena_format(memory, "%.*s%s", folder, anchor, name);
-    for (char *at = path ? path + folder : NULL; at && (at = strchr(at, '\\'));) *at = '/';
-    return path;
 }
 
 // An include is looked for beside the main file, and then beside the file that names it.

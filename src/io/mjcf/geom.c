@@ -21,21 +21,47 @@ void read_geom_draft(const mjcf_reader *reader, attributes *from, geom_draft *dr
     if (read_amount(from, "mass", &draft->mass)) draft->has_mass = true;
     read_amount(from, "density", &draft->density);
     read_boolean(from, "shellinertia", &draft->is_shell);
-    const char *mesh = read_text(from, "mesh");
-    if (mesh) draft->names_mesh = *mesh;
+    const char *mesh = read_text(from, "mesh"), *height_field = read_text(from, "hfield");
+    if (mesh) draft->mesh = *mesh ? mesh : NULL;
+    if (height_field) draft->height_field = *height_field ? height_field : NULL;
+    read_amount(from, "fitscale", &draft->fitscale);
     read_number(from, "adhesion", &draft->adhesion);
     read_numbers(from, "surfacevel", 1, 6, draft->surface_velocity);
-    pass_over(from, "material rgba user hfield fitscale fluidshape fluidcoef");
+    pass_over(from, "material rgba user fluidshape fluidcoef");
 }
 
-// A description of the shape if it is one that only an asset can give, or else NULL.
-static const char *unknown_shape(const geom_draft *draft)
+static int find_asset(attributes *from, const name_table *table, const char *kind, const char *name)
 {
-    switch (draft->type) {
-    case GEOM_MESH: return "a mesh";
-    case GEOM_HFIELD: return "a height field";
-    case GEOM_SDF: return "a distance field";
-    default: return draft->names_mesh ? "a shape fitted to a mesh" : NULL;
+    const name_entry *found = name ? names_find(table, name) : NULL;
+    if (found) return found->index;
+    suggestion nearest = {.given = name};
+    if (name) suggest_from_table(&nearest, table);
+    if (name) attributes_fail(from, "unknown %s \"%s\"%s", kind, name, nearest.advice);
+    attributes_fail(from, "%s is missing", kind);
+    return 0;
+}
+
+// Finds the mesh or height field that gives the geom its shape.
+static void settle_asset(const mjcf_reader *reader, attributes *from, geom_draft *draft,
+                         geom_notes *notes)
+{
+    if (draft->type == GEOM_SDF) {
+        notes->unknown_shape = "a distance field";
+    } else if (draft->type == GEOM_HFIELD) {
+        const int index =
+            find_asset(from, &reader->names.height_fields, "hfield", draft->height_field);
+        if (from->status != PB_OK) return;
+        const double *size = reader->rigid->height_fields[index].size;
+        draft->geom.asset = index;
+        vec3_store(draft->geom.size, vec3_make(size[0], size[1], size[2] / 4 + size[3] / 2));
+    } else {
+        const int index = find_asset(from, &reader->names.meshes, "mesh", draft->mesh);
+        if (draft->type == SHAPE_PLANE || draft->placement.has_fromto)
+            attributes_fail(from, "a mesh goes with neither a plane nor fromto");
+        if (from->status != PB_OK) return;
+        notes->mesh = (mesh_use){index, draft->type, draft->fitscale, reader->compiler.fits_bounds};
+        notes->awaits_mesh = !is_generated_mesh(reader, index);
+        if (!notes->awaits_mesh) notes->unknown_shape = "a built-in or plugin mesh";
     }
 }
 
@@ -59,15 +85,15 @@ static void settle_size(attributes *from, geom_draft *draft)
                             shape_name(type), count, count > 1 ? "s" : "");
 }
 
-static pb_status check_contact(mjcf_reader *reader, const xml_element *element, geom_draft *draft)
+static pb_status check_contact(mjcf_reader *reader, const xml_element *element, geom_draft *draft,
+                               const char *unknown_shape)
 {
     const rigid_flags flags = reader->rigid->options.flags;
     TRY(settle_softness(reader, element, "solref", &draft->geom.softness));
     if (!flags.contact || !flags.constraint || !(draft->geom.contype || draft->geom.conaffinity))
         return PB_OK;
-    if (unknown_shape(draft))
-        return element_unsupported(reader->report, element, "contact with %s",
-                                   unknown_shape(draft));
+    if (unknown_shape)
+        return element_unsupported(reader->report, element, "contact with %s", unknown_shape);
     if (draft->adhesion != 0) TRY(element_unsupported(reader->report, element, "adhesion"));
     if (any_nonzero(draft->surface_velocity, 6))
         TRY(element_unsupported(reader->report, element, "surfacevel"));
@@ -75,7 +101,7 @@ static pb_status check_contact(mjcf_reader *reader, const xml_element *element, 
 }
 
 static pb_status weigh(mjcf_reader *reader, const xml_element *element, const geom_draft *draft,
-                       mass_part *part)
+                       const geom_notes *notes, mass_part *part)
 {
     const int *groups = reader->compiler.inertia_groups;
     const double amount = draft->has_mass ? draft->mass : draft->density;
@@ -83,22 +109,29 @@ static pb_status weigh(mjcf_reader *reader, const xml_element *element, const ge
     if (amount == 0 || draft->group < groups[0] || draft->group > groups[1] ||
         draft->type == SHAPE_PLANE)
         return PB_OK;
-    if (unknown_shape(draft)) {
+    if (notes->unknown_shape) {
         body_notes *body = &reader->bodies[draft->geom.body];
         const bool is_first = !body->lacks_mesh;
         body->lacks_mesh = true;
         if (body->moves || reader->compiler.total_mass > 0)
             return element_unsupported(reader->report, element, "the mass of %s",
-                                       unknown_shape(draft));
+                                       notes->unknown_shape);
         if (!is_first) return PB_OK;
         return element_warning(reader->report, element,
                                "the mass of %s is left out of a body that cannot move",
-                               unknown_shape(draft));
+                               notes->unknown_shape);
     }
-    const vec3 size = vec3_load(draft->geom.size);
-    part->mass =
-        draft->has_mass ? amount : amount * shape_measure(draft->type, size, draft->is_shell);
-    part->moments = part->mass * shape_moments(draft->type, size, draft->is_shell);
+    geom_description shaped = draft->geom;
+    shaped.type = draft->type == GEOM_HFIELD ? SHAPE_BOX : draft->type;
+    if (notes->awaits_mesh) TRY(shape_from_mesh(reader, notes->mesh, false, &shaped));
+    const vec3 size = vec3_load(shaped.size);
+    const mass_part *mesh =
+        shaped.type == SHAPE_MESH ? &reader->meshes[notes->mesh.mesh].body : NULL;
+    const double measure = mesh ? mesh->mass : shape_measure(shaped.type, size, draft->is_shell);
+    part->frame = pose_load(shaped.pos, shaped.quat);
+    part->mass = draft->has_mass ? amount : amount * measure;
+    part->moments = mesh ? part->mass / measure * mesh->moments
+                         : part->mass * shape_moments(shaped.type, size, draft->is_shell);
     return PB_OK;
 }
 
@@ -119,7 +152,11 @@ pb_status read_geom(mjcf_reader *reader, const xml_element *element, surrounding
     read_geom_draft(reader, &from, &draft);
     TRY(attributes_end(&from));
     XML_EACH_CHILD (child, element) TRY(element_expect(reader->report, child, "plugin"));
-    if (!unknown_shape(&draft)) settle_size(&from, &draft);
+    geom_notes notes = {.is_visual = !draft.geom.contype && !draft.geom.conaffinity};
+    if (draft.mesh || draft.type >= GEOM_MESH || draft.type == GEOM_HFIELD)
+        settle_asset(reader, &from, &draft, &notes);
+    else
+        settle_size(&from, &draft);
     if (draft.type == SHAPE_PLANE && reader->bodies[around.body].moves)
         attributes_fail(&from, "a plane belongs to the world, or to a body that cannot move");
     TRY(from.status);
@@ -127,11 +164,13 @@ pb_status read_geom(mjcf_reader *reader, const xml_element *element, surrounding
     geom_description *geom = &draft.geom;
     geom->body = around.body;
     pose_store(pose_compose(around.frame, draft.placement.pose), geom->pos, geom->quat);
-    TRY(check_contact(reader, element, &draft));
-    if (part) TRY(weigh(reader, element, &draft, part));
-    const geom_notes notes = {.unknown_shape = unknown_shape(&draft),
-                              .is_visual = !geom->contype && !geom->conaffinity};
-    if (notes.unknown_shape)
+    TRY(check_contact(reader, element, &draft, notes.unknown_shape));
+    if (part) TRY(weigh(reader, element, &draft, &notes, part));
+    if (notes.awaits_mesh && !notes.is_visual) {
+        TRY(shape_from_mesh(reader, notes.mesh, true, geom));
+        notes.awaits_mesh = false;
+    }
+    if (notes.unknown_shape || notes.awaits_mesh)
         make_placeholder(geom);
     else
         geom->type = draft.type;
@@ -140,6 +179,14 @@ pb_status read_geom(mjcf_reader *reader, const xml_element *element, surrounding
     APPEND_IN(reader, reader->scratch, reader->geoms, index, notes);
     APPEND(reader, rigid->geoms, rigid->geom_count, *geom);
     return PB_OK;
+}
+
+pb_status require_geom_shape(mjcf_reader *reader, int index)
+{
+    geom_notes *notes = &reader->geoms[index];
+    if (!notes->awaits_mesh) return PB_OK;
+    notes->awaits_mesh = false;
+    return shape_from_mesh(reader, notes->mesh, true, &reader->rigid->geoms[index]);
 }
 
 void move_geom(geom_description *geom, pose frame)

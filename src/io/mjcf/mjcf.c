@@ -67,6 +67,7 @@ static pb_status read_scene(mjcf_reader *reader, const pb_load_options *options)
     TRY(read_compiler(reader));
     TRY(read_options(reader, options));
     TRY(read_defaults(reader));
+    TRY(read_assets(reader));
     TRY(read_bodies(reader));
     TRY(read_sections(reader, "deformable", "flex skin", refuse_flex));
     TRY(read_contacts(reader));
@@ -74,6 +75,7 @@ static pb_status read_scene(mjcf_reader *reader, const pb_load_options *options)
     TRY(read_sections(reader, "equality", "connect weld joint tendon flex flexvert flexstrain",
                       refuse_equality));
     TRY(read_actuators(reader));
+    TRY(mention_missing_meshes(reader));
     TRY(simplify(reader));
     TRY(sort_pairs(reader));
     scale_to_total_mass(reader);

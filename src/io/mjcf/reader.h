@@ -6,6 +6,7 @@
 #include "src/engine/description.h"
 #include "src/io/attributes.h"
 #include "src/io/inertia.h"
+#include "src/io/mjcf/assets.h"
 #include "src/io/mjcf/classes.h"
 
 typedef struct {
@@ -15,6 +16,8 @@ typedef struct {
     choice inertia_from_geoms;
     int inertia_groups[2];
     double least_mass, least_inertia, total_mass;
+    const char *mesh_folder; // or NULL
+    bool strip_path, fits_bounds;
 } compiler_settings;
 
 // <flag override>: values for every contact.
@@ -34,6 +37,8 @@ typedef struct {
 typedef struct {
     const char *unknown_shape; // what stands behind a placeholder, or NULL for a real shape
     bool is_visual;            // it has no contype or conaffinity, and is in no pair
+    bool awaits_mesh;          // it is a placeholder until something needs its shape
+    mesh_use mesh;
 } geom_notes;
 
 // The index of a name whose entity is not in the description.
@@ -55,8 +60,11 @@ typedef struct {
     int class_count;
     body_notes *bodies;
     geom_notes *geoms;
+    mesh_asset *meshes;
+    int mesh_count;
     struct {
         name_table classes, bodies, joints, geoms, sites, pairs, excludes, tendons, actuators, keys;
+        name_table meshes, height_fields;
     } names;
 } mjcf_reader;
 
@@ -117,6 +125,18 @@ pb_status read_compiler(mjcf_reader *reader);
 pb_status read_options(mjcf_reader *reader, const pb_load_options *options);
 pb_status read_defaults(mjcf_reader *reader);
 
+// ---- assets.c, mesh.c
+
+void read_mesh_draft(attributes *from, mesh_draft *draft);
+pb_status read_assets(mjcf_reader *reader);
+pb_status mention_missing_meshes(mjcf_reader *reader);
+
+// Whether a plugin or a built-in rule would make the mesh.
+bool is_generated_mesh(const mjcf_reader *reader, int index);
+
+// Opens the mesh, gives the geom its type and size, and moves it to the mesh's centre and axes.
+pb_status shape_from_mesh(mjcf_reader *reader, mesh_use use, bool collides, geom_description *geom);
+
 // ---- constraint.c
 
 void read_softness(attributes *from, const char *solref, const char *solimp,
@@ -163,6 +183,10 @@ void read_site_draft(const mjcf_reader *reader, attributes *from, placement *dra
 // Gives the geom's share of its body's mass if `part` is not NULL.
 pb_status read_geom(mjcf_reader *reader, const xml_element *element, surroundings around,
                     mass_part *part);
+
+// Gives a geom that has been read its real shape, if it is the placeholder of a mesh.
+pb_status require_geom_shape(mjcf_reader *reader, int index);
+
 pb_status read_site(mjcf_reader *reader, const xml_element *element, surroundings around);
 
 // Carries what is given in `frame` into the frame around that.

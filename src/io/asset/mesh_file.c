@@ -1,0 +1,204 @@
+#include <assimp/cfileio.h>
+#include <assimp/cimport.h>
+#include <assimp/config.h>
+#include <assimp/postprocess.h>
+#include <assimp/scene.h>
+
+#include "src/io/asset/mesh.h"
+#include "src/io/path.h"
+
+enum { MSH_HEADER = 16, POINT_LIMIT = 1 << 26 };
+
+// ---- Files as assimp sees them: the checked contents, and for glTF the buffers beside them.
+
+typedef struct {
+    const asset_file *file;
+    const char *name; // given to assimp, which chooses its reader by the extension
+    bool has_buffers;
+} file_system;
+
+typedef struct {
+    struct aiFile calls;
+    text contents;
+    size_t offset;
+} open_file;
+
+static size_t on_read(struct aiFile *calls, char *to, size_t size, size_t count)
+{
+    open_file *file = (open_file *)calls;
+    const size_t left = size ? (file->contents.length - file->offset) / size : 0;
+    if (count > left) count = left;
+    memcpy(to, file->contents.bytes + file->offset, size * count);
+    file->offset += size * count;
+    return count;
+}
+
+static size_t on_tell(struct aiFile *calls)
+{
+    return ((open_file *)calls)->offset;
+}
+
+static size_t on_size(struct aiFile *calls)
+{
+    return ((open_file *)calls)->contents.length;
+}
+
+static enum aiReturn on_seek(struct aiFile *calls, size_t offset, enum aiOrigin from)
+{
+    offset += from == aiOrigin_SET ? 0 : from == aiOrigin_CUR ? on_tell(calls) : on_size(calls);
+    if (offset > on_size(calls)) return aiReturn_FAILURE;
+    ((open_file *)calls)->offset = offset;
+    return aiReturn_SUCCESS;
+}
+
+static struct aiFile *on_open(struct aiFileIO *calls, const char *name, const char *mode)
+{
+    (void)mode;
+    const file_system *system = (const file_system *)calls->UserData;
+    arena *memory = system->file->memory;
+    open_file file = {.calls = {.ReadProc = on_read,
+                                .TellProc = on_tell,
+                                .FileSizeProc = on_size,
+                                .SeekProc = on_seek},
+                      .contents = system->file->contents};
+    if (strcmp(name, system->name) != 0) {
+        const char *path = path_beside(memory, system->file->path, name);
+        if (!system->has_buffers || !path || text_read_file(memory, path, &file.contents))
+            return NULL;
+    }
+    return arena_copy(memory, &file, sizeof file);
+}
+
+static void on_close(struct aiFileIO *calls, struct aiFile *file)
+{
+    (void)calls, (void)file;
+}
+
+static pb_status import(const asset_file *file, mesh_format format, const struct aiScene **scene)
+{
+    static const char *const names[] = {"mesh.stl",  "mesh.obj", "mesh.dae",
+                                        "mesh.gltf", "mesh.glb", "mesh.ply"};
+    file_system system = {file, names[format], format == MESH_GLTF || format == MESH_GLB};
+    struct aiFileIO calls = {on_open, on_close, (char *)&system};
+    struct aiPropertyStore *settings = aiCreatePropertyStore();
+    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION, 1);
+    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
+    pb_status status = PB_OK;
+#pragma omp critical(pullback_assimp) // it keeps its last message in a global
+    {
+        *scene = aiImportFileExWithProperties(system.name, aiProcess_Triangulate, &calls, settings);
+        if (!*scene) status = asset_error(file, "is not a readable mesh: %s", aiGetErrorString());
+    }
+    aiReleasePropertyStore(settings);
+    return status;
+}
+
+// ---- From assimp's tree of nodes to one list of triangles.
+
+typedef struct {
+    mat3 linear;
+    vec3 offset;
+} affine_map;
+
+static affine_map map_compose(affine_map outer, const struct aiMatrix4x4 *m)
+{
+    const mat3 inner = {vec3_make(m->a1, m->b1, m->c1), vec3_make(m->a2, m->b2, m->c2),
+                        vec3_make(m->a3, m->b3, m->c3)};
+    return (affine_map){mat3_multiply(outer.linear, inner),
+                        outer.offset + mat3_apply(outer.linear, vec3_make(m->a4, m->b4, m->c4))};
+}
+
+// The turn that takes the axis that a DAE file calls up to z.
+static mat3 upright_turn(const char *document)
+{
+    const char *up = strstr(document, "<up_axis>");
+    up = up ? up + strcspn(up, "XYZ") : "Z";
+    if (*up == 'Y') return (mat3){vec3_unit(0), vec3_unit(2), -vec3_unit(1)};
+    if (*up == 'X') return (mat3){vec3_unit(2), -vec3_unit(0), -vec3_unit(1)};
+    return MAT3_IDENTITY;
+}
+
+// Only counts while the mesh has no arrays. Every corner becomes a point of its own.
+static void add_part(const struct aiMesh *part, affine_map map, triangle_mesh *mesh)
+{
+    const bool is_mirrored = vec3_dot(vec3_cross(map.linear.x, map.linear.y), map.linear.z) < 0;
+    for (unsigned i = 0; i < part->mNumFaces && mesh->point_count < POINT_LIMIT; i++) {
+        const unsigned *corners = part->mFaces[i].mIndices, count = part->mNumVertices;
+        if (part->mFaces[i].mNumIndices != 3) continue;
+        for (int k = 0; k < 3 && mesh->points; k++) {
+            const unsigned corner = corners[is_mirrored ? 2 - k : k];
+            const struct aiVector3D v =
+                corner < count ? part->mVertices[corner] : (struct aiVector3D){NAN, NAN, NAN};
+            const int index = mesh->point_count + k;
+            vec3_store(mesh->points + 3 * (size_t)index,
+                       map.offset + mat3_apply(map.linear, vec3_make(v.x, v.y, v.z)));
+            mesh->triangles[index] = index;
+        }
+        mesh->point_count += 3;
+        mesh->triangle_count++;
+    }
+}
+
+static void add_node(const struct aiScene *scene, const struct aiNode *node, affine_map map,
+                     triangle_mesh *mesh)
+{
+    if (!node) return;
+    map = map_compose(map, &node->mTransformation);
+    for (unsigned i = 0; i < node->mNumMeshes; i++)
+        if (node->mMeshes[i] < scene->mNumMeshes)
+            add_part(scene->mMeshes[node->mMeshes[i]], map, mesh);
+    for (unsigned i = 0; i < node->mNumChildren; i++)
+        add_node(scene, node->mChildren[i], map, mesh);
+}
+
+static pb_status make_mesh(const asset_file *file, size_t points, size_t triangles,
+                           triangle_mesh *mesh)
+{
+    *mesh = (triangle_mesh){.points = ARENA_ARRAY(file->memory, double, 3 * points),
+                            .triangles = ARENA_ARRAY(file->memory, int, 3 * triangles)};
+    return mesh->points && mesh->triangles ? PB_OK : error_no_memory(file->report->error);
+}
+
+static pb_status flatten(const asset_file *file, const struct aiScene *scene, affine_map map,
+                         triangle_mesh *mesh)
+{
+    triangle_mesh counts = {0};
+    add_node(scene, scene->mRootNode, map, &counts);
+    if (!counts.triangle_count)
+        return asset_error(file, "%s", "has no triangles: it is empty or truncated");
+    if (counts.point_count >= POINT_LIMIT)
+        return asset_error(file, "has more than %d triangles", POINT_LIMIT / 3);
+    TRY(make_mesh(file, (size_t)counts.point_count, (size_t)counts.triangle_count, mesh));
+    add_node(scene, scene->mRootNode, map, mesh);
+    return PB_OK;
+}
+
+// MuJoCo's own format: the counts of points, normals, texture points and triangles, then those.
+static pb_status read_msh(const asset_file *file, triangle_mesh *mesh)
+{
+    TRY(asset_check_length(file, MSH_HEADER));
+    const uint64_t points = asset_integer(file, 0), normals = asset_integer(file, 4);
+    const uint64_t texture_points = asset_integer(file, 8), triangles = asset_integer(file, 12);
+    const uint64_t faces_at = MSH_HEADER + 12 * (points + normals) + 8 * texture_points;
+    TRY(asset_check_length(file, faces_at + 12 * triangles));
+    TRY(make_mesh(file, points, triangles, mesh));
+    mesh->point_count = (int)points;
+    mesh->triangle_count = (int)triangles;
+    for (size_t i = 0; i < 3 * points; i++) mesh->points[i] = asset_float(file, MSH_HEADER + 4 * i);
+    for (size_t i = 0; i < 3 * triangles; i++)
+        mesh->triangles[i] = (int)asset_integer(file, faces_at + 4 * i);
+    return PB_OK;
+}
+
+pb_status mesh_read(asset_file *file, mesh_format format, triangle_mesh *mesh)
+{
+    TRY(asset_read(file));
+    TRY(mesh_check_contents(file, format));
+    if (format == MESH_MSH) return read_msh(file, mesh);
+    const struct aiScene *scene = NULL;
+    TRY(import(file, format, &scene));
+    const mat3 turn = format == MESH_DAE ? upright_turn(file->contents.bytes) : MAT3_IDENTITY;
+    const pb_status status = flatten(file, scene, (affine_map){turn, VEC3_ZERO}, mesh);
+    aiReleaseImport(scene);
+    return status;
+}

@@ -1,0 +1,1 @@
+sources += files('file.c', 'heights.c', 'mesh_file.c', 'mesh_format.c', 'mesh_mass.c')

@@ -1,0 +1,32 @@
+#include "src/io/path.h"
+
+#include <unistd.h>
+
+char *path_beside(arena *memory, const char *anchor, const char *name)
+{
+    if (!anchor || !name) return NULL;
+    const char *slash = strrchr(anchor, '/');
+    const int folder = slash && *name != '/' ? (int)(slash + 1 - anchor) : 0;
+    char *path = arena_format(memory, "%.*s%s", folder, anchor, name);
+    for (char *at = path ? path + folder : NULL; at && (at = strchr(at, '\\'));) *at = '/';
+    return path;
+}
+
+const char *path_file_name(const char *path)
+{
+    const char *name = path;
+    for (; *path; path++)
+        if (*path == '/' || *path == '\\') name = path + 1;
+    return name;
+}
+
+const char *path_extension(const char *path)
+{
+    const char *dot = strrchr(path_file_name(path), '.');
+    return dot ? dot + 1 : "";
+}
+
+bool path_exists(const char *path)
+{
+    return access(path, F_OK) == 0;
+}

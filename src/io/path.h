@@ -1,0 +1,19 @@
+// Paths that one file gives to another.
+#ifndef IO_PATH_H
+#define IO_PATH_H
+
+#include "src/base/arena.h"
+
+// `name` in the folder of the file `anchor`, unless it is absolute. Backslashes, as in files
+// written on Windows, become slashes. NULL when there is no memory, or if either is NULL.
+char *path_beside(arena *memory, const char *anchor, const char *name);
+
+// What follows the last slash or backslash.
+const char *path_file_name(const char *path);
+
+// What follows the last dot of the file's name; empty if there is none.
+const char *path_extension(const char *path);
+
+bool path_exists(const char *path);
+
+#endif
