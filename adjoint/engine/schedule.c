@@ -1,5 +1,6 @@
 #include "adjoint/engine/schedule.h"
 
+#include "adjoint/rigid/ghost.h"
 #include "adjoint/rigid/solver.h"
 
 #define ADJOINT_ENTRY(name) &name##_adjoint,

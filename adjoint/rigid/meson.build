@@ -5,6 +5,7 @@ sources += files(
   'collision.c',
   'contact_rows.c',
   'dynamics.c',
+  'ghost.c',
   'implicit.c',
   'joint_rows.c',
   'kinematics.c',

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "src/engine/model.h"
+#include "src/rigid/ghost.h"
 #include "src/rigid/solver.h"
 
 #define SOLVER_ENTRY(name) {&name##_solver, offsetof(scene_description, name)},

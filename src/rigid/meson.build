@@ -9,6 +9,7 @@ sources += files(
   'fields.c',
   'filter.c',
   'geoms.c',
+  'ghost.c',
   'health.c',
   'hessian.c',
   'implicit.c',

@@ -117,6 +117,12 @@ static bool has_friction_loss(const rigid_system *system)
     return has && system->model->options.flags.frictionloss;
 }
 
+pb_status rigid_system_prepare_skeleton(rigid_system *system, pb_error *error)
+{
+    TRY(prepare_bodies(system, error));
+    return prepare_joints(system, error);
+}
+
 pb_status rigid_system_prepare(rigid_system *system, arena *scratch, pb_error *error)
 {
     const bool has_gravity = system->model->options.flags.gravity;
@@ -124,8 +130,7 @@ pb_status rigid_system_prepare(rigid_system *system, arena *scratch, pb_error *e
     system->has_friction_loss = has_friction_loss(system);
     system->is_implicit = implicit_is_needed(system);
     TRY(check_references(system, error));
-    TRY(prepare_bodies(system, error));
-    TRY(prepare_joints(system, error));
+    TRY(rigid_system_prepare_skeleton(system, error));
     TRY(geoms_prepare(system, error));
     return inverse_weights_compute(system, scratch, error);
 }

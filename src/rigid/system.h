@@ -49,4 +49,7 @@ pb_status read_rotation(const declared_field *f, const double *quats, int index,
 // Checks the parameters for what their bounds cannot say, and derives the constants.
 pb_status rigid_system_prepare(rigid_system *system, arena *scratch, pb_error *error);
 
+// The same for the bodies and joints alone, which is all that kinematics needs.
+pb_status rigid_system_prepare_skeleton(rigid_system *system, pb_error *error);
+
 #endif

@@ -241,5 +241,5 @@ pb_status read_bodies(mjcf_reader *reader)
         *end = at->next;
         at->next = members;
     }
-    return check_moving_bodies(reader);
+    return reader->is_ghost ? PB_OK : check_moving_bodies(reader);
 }

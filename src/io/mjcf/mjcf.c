@@ -4,7 +4,7 @@
 
 #define SECTION_TAGS                                                                          \
     "compiler option default worldbody contact tendon actuator keyframe equality deformable " \
-    "sensor extension asset visual size statistic custom"
+    "sensor extension asset visual size statistic custom ghost"
 
 static pb_status read_root(mjcf_reader *reader)
 {
@@ -61,13 +61,14 @@ static pb_status mention_sensors(mjcf_reader *reader)
 }
 
 // Sections may come in any order and more than once, so each kind is read in a pass of its own.
-static pb_status read_scene(mjcf_reader *reader, const pb_load_options *options)
+pb_status read_scene(mjcf_reader *reader, const pb_load_options *options)
 {
     TRY(read_root(reader));
     TRY(read_compiler(reader));
     TRY(read_options(reader, options));
     TRY(read_defaults(reader));
     TRY(read_assets(reader));
+    if (reader->is_ghost) return read_ghost_bodies(reader);
     TRY(read_bodies(reader));
     TRY(read_sections(reader, "deformable", "flex skin", refuse_flex));
     TRY(read_contacts(reader));
@@ -80,6 +81,7 @@ static pb_status read_scene(mjcf_reader *reader, const pb_load_options *options)
     TRY(sort_pairs(reader));
     scale_to_total_mass(reader);
     TRY(read_keyframes(reader));
+    TRY(read_ghosts(reader));
     return mention_sensors(reader);
 }
 

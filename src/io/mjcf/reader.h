@@ -51,6 +51,7 @@ typedef struct {
     const xml_element *root;
     scene_description *scene;
     rigid_description *rigid;
+    bool is_ghost; // the scene is a ghost's, of which only the bodies are read
     compiler_settings compiler;
     contact_override override;
     bool equalities_enabled;
@@ -213,6 +214,12 @@ void read_actuator_draft(attributes *from, actuator_draft *draft);
 pb_status read_actuators(mjcf_reader *reader);
 
 pb_status read_keyframes(mjcf_reader *reader);
+
+// ---- mjcf.c, ghost.c
+
+pb_status read_scene(mjcf_reader *reader, const pb_load_options *options);
+pb_status read_ghosts(mjcf_reader *reader);
+pb_status read_ghost_bodies(mjcf_reader *reader);
 
 // ---- simplify.c
 
