@@ -22,6 +22,12 @@ static inline quat quat_turn_adjoint(quat q, vec3 turn_bar)
     return 2 / wide_sum(q * q) * quat_multiply(q, quat_make(0, turn_bar));
 }
 
+// The cotangent of a small rotation vector r in world axes, for a unit q: dq = (0, r) q / 2.
+static inline vec3 quat_world_turn_adjoint(quat q, quat q_bar)
+{
+    return 0.5 * quat_vector(quat_multiply(q_bar, quat_conjugate(q)));
+}
+
 // Returns r_bar. With t = |r|, q = (cos(t/2), s r) and s = sin(t/2) / t.
 static inline vec3 quat_exp_adjoint(vec3 r, quat q_bar)
 {

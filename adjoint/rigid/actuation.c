@@ -1,6 +1,12 @@
 #include "adjoint/rigid/actuation.h"
 
-#include "adjoint/rigid/row.h"
+actuation_bar actuation_bar_new(const rigid_model *model, arena *memory)
+{
+    const int count = model->scene->actuator_count;
+    return (actuation_bar){ARENA_ZEROED(memory, double, count), ARENA_ZEROED(memory, double, count),
+                           ARENA_ZEROED(memory, double, model->act_count),
+                           ARENA_ZEROED(memory, double, model->dof_count)};
+}
 
 static double limit_to_adjoint(bool is_limited, double x, const double *ranges, int index,
                                double y_bar, double *ranges_bar)
@@ -31,32 +37,6 @@ double activation_next_adjoint(const rigid_system *system, int a, double act, do
                               parameters_bar);
     }
     return sum_bar;
-}
-
-static void transmission_length_adjoint(const rigid_system *system, int a, const double *qpos,
-                                        double length_bar, double *qpos_bar,
-                                        const rigid_parameters *p_bar)
-{
-    const rigid_model *model = system->model;
-    const actuator_description *actuator = &model->scene->actuators[a];
-    const double *gear = system->parameters.actuator_gear + 6 * a;
-    double *gear_bar = p_bar->actuator_gear + 6 * a;
-    if (actuator->transmission == TRANSMISSION_TENDON) {
-        const sparse_row row = tendon_length_row(model, &system->parameters, actuator->target);
-        *gear_bar += length_bar * row_dot(row, qpos);
-        row_dot_adjoint(row, qpos, length_bar * *gear,
-                        tendon_coefficients(model, p_bar, actuator->target), qpos_bar);
-        return;
-    }
-    const rigid_joint *joint = &model->joints[actuator->target];
-    if (joint_is_scalar(joint->type)) {
-        *gear_bar += length_bar * qpos[joint->qpos];
-        qpos_bar[joint->qpos] += length_bar * *gear;
-    } else if (joint->type == JOINT_BALL) {
-        const quat q = wide_load(qpos + joint->qpos);
-        vec3_add_to(gear_bar, length_bar * quat_log(q));
-        quat_add_to(qpos_bar + joint->qpos, quat_log_adjoint(q, length_bar * vec3_load(gear)));
-    }
 }
 
 // Returns ctrl_bar.
@@ -94,26 +74,18 @@ static void affine_adjoint(const double *coefficients, const actuator_result *at
     at_bar->velocity += value_bar * coefficients[2];
 }
 
-// From the joint forces back to the state; returns the drive's cotangent.
+// From the clamped force back to the transmission; returns the drive's cotangent.
 static double actuator_force_adjoint(const rigid_system *system, int a, const rigid_state *state,
-                                     const actuator_result *r, const double *joint_forces_bar,
-                                     const rigid_state *state_bar, const rigid_parameters *p_bar)
+                                     const actuator_result *r, sparse_row arms, double clamped_bar,
+                                     const rigid_state *state_bar, linkage_bar *transmission_bar,
+                                     const rigid_parameters *p_bar)
 {
     const actuator_description *actuator = &system->model->scene->actuators[a];
     const rigid_parameters *p = &system->parameters;
     const double *gain = p->actuator_gainprm + 10 * a, *bias = p->actuator_biasprm + 10 * a;
-    const transmission arms = actuator_transmission(system, a);
-    const double applied = limit_to(actuator->force_limited, r->force, p->actuator_forcerange, a);
-
-    double unused = 0;
-    const transmission_bar arms_bar = actuator_transmission_bar(system->model, a, p_bar, &unused);
-    const double scaled_bar =
-        row_accumulate_adjoint(arms.scale * applied, arms.row, joint_forces_bar, arms_bar.row);
-    *arms_bar.scale += scaled_bar * applied;
     const double force_bar =
-        limit_to_adjoint(actuator->force_limited, r->force, p->actuator_forcerange, a,
-                         scaled_bar * arms.scale, p_bar->actuator_forcerange);
-
+        limit_to_adjoint(actuator->force_limited, r->force, p->actuator_forcerange, a, clamped_bar,
+                         p_bar->actuator_forcerange);
     actuator_result r_bar = {0};
     if (actuator->affine_bias)
         affine_adjoint(bias, r, force_bar, p_bar->actuator_biasprm + 10 * a, &r_bar);
@@ -122,42 +94,44 @@ static double actuator_force_adjoint(const rigid_system *system, int a, const ri
     else
         p_bar->actuator_gainprm[10 * a] += force_bar * r->drive;
     if (actuator->affine_gain || actuator->affine_bias) {
-        *arms_bar.scale += r_bar.velocity * row_dot(arms.row, state->qvel);
-        row_dot_adjoint(arms.row, state->qvel, r_bar.velocity * arms.scale, arms_bar.row,
-                        state_bar->qvel);
-        transmission_length_adjoint(system, a, state->qpos, r_bar.length, state_bar->qpos, p_bar);
+        row_dot_adjoint(arms, state->qvel, r_bar.velocity, transmission_bar->row, state_bar->qvel);
+        transmission_bar->length += r_bar.length;
     }
     return force_bar * (actuator->affine_gain ? affine(gain, r) : *gain);
 }
 
-bool actuation_adjoint(const rigid_system *system, const rigid_state *state, const double *ctrl,
-                       const actuation *result, actuation_bar result_bar, arena *scratch,
-                       const rigid_state *state_bar, double *ctrl_bar,
+void actuation_adjoint(const rigid_system *system, const rigid_state *state, const double *ctrl,
+                       const linkage *transmissions, const actuation *result,
+                       const actuation_bar *result_bar, const rigid_state *state_bar,
+                       double *ctrl_bar, linkage_bar *transmissions_bar,
                        const rigid_parameters *parameters_bar)
 {
     const rigid_model *model = system->model;
-    const double *joint_forces_bar = result_bar.force;
-    if (result->joint_forces) {
-        double *unclamped_bar = ARENA_ARRAY(scratch, double, model->dof_count);
-        if (!unclamped_bar) return false;
-        for (int i = 0; i < model->dof_count; i++) {
-            const int j = model->dofs[i].joint;
-            unclamped_bar[i] =
-                limit_to_adjoint(model->scene->joints[j].actuator_force_limited,
-                                 result->joint_forces[i], system->parameters.jnt_actfrcrange, j,
-                                 result_bar.force[i], parameters_bar->jnt_actfrcrange);
-        }
-        joint_forces_bar = unclamped_bar;
+    double *joint_forces_bar = result_bar->joint_forces;
+    if (!actuation_is_on(model)) {
+        memset(joint_forces_bar, 0, sizeof(double) * (size_t)model->dof_count);
+        return;
+    }
+    for (int i = 0; model->limits_actuator_forces && i < model->dof_count; i++) {
+        const int j = model->dofs[i].joint;
+        joint_forces_bar[i] =
+            limit_to_adjoint(model->scene->joints[j].actuator_force_limited,
+                             result->joint_forces[i], system->parameters.jnt_actfrcrange, j,
+                             joint_forces_bar[i], parameters_bar->jnt_actfrcrange);
     }
     for (int a = 0; a < model->scene->actuator_count; a++) {
-        if (!actuator_is_on(model, a)) continue;
+        if (model->scene->actuators[a].disabled) continue;
+        const sparse_row arms = transmissions[a].row;
+        const double clamped_bar =
+            result_bar->forces[a] + row_accumulate_adjoint(actuator_force(system, result, a), arms,
+                                                           joint_forces_bar,
+                                                           transmissions_bar[a].row);
         const double drive_bar =
-            result_bar.drives[a] + actuator_force_adjoint(system, a, state, &result->actuators[a],
-                                                          joint_forces_bar, state_bar,
-                                                          parameters_bar);
+            result_bar->drives[a] + actuator_force_adjoint(system, a, state, &result->actuators[a],
+                                                           arms, clamped_bar, state_bar,
+                                                           &transmissions_bar[a], parameters_bar);
         ctrl_bar[a] +=
             actuator_drive_adjoint(system, a, ctrl[a], state->act, result->act_rates, drive_bar,
-                                   result_bar.act_rates, state_bar->act, parameters_bar);
+                                   result_bar->act_rates, state_bar->act, parameters_bar);
     }
-    return true;
 }

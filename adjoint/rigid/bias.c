@@ -2,11 +2,23 @@
 
 #include "src/rigid/bias.h"
 
-static void bias_accelerations_adjoint(const rigid_system *system, const spatial *axes,
-                                       const motion *velocities, spatial *accelerations_bar,
-                                       spatial *axes_bar, double *qvel_bar, double *gravity_bar)
+bool body_motions_new(const rigid_system *system, const kinematics *placed, const double *qvel,
+                      arena *memory, motion *velocities, motion *accelerations)
+{
+    body_motions moving;
+    if (!body_motions_compute(system, placed->axes, qvel, memory, &moving)) return false;
+    *velocities = (motion){qvel, moving.velocities, dof_spatials_zeroed(system->model, memory)};
+    *accelerations =
+        (motion){NULL, moving.accelerations, dof_spatials_zeroed(system->model, memory)};
+    return !memory->failed;
+}
+
+void body_motions_adjoint(const rigid_system *system, const spatial *axes, const motion *velocities,
+                          const motion *accelerations, spatial *axes_bar, double *qvel_bar,
+                          double *gravity_bar)
 {
     const rigid_model *model = system->model;
+    spatial *accelerations_bar = accelerations->bar;
     for (int i = model->dof_count - 1; i >= 0; i--) {
         const int carrier = model->dofs[i].carrier, parent = model->pattern.parent[i];
         const spatial own_bar = accelerations_bar[i];
@@ -18,30 +30,26 @@ static void bias_accelerations_adjoint(const rigid_system *system, const spatial
         accelerations_bar[parent] = spatial_add(accelerations_bar[parent], own_bar);
     }
     if (model->options.flags.gravity) vec3_add_to(gravity_bar, -accelerations_bar[-1].linear);
+    motion_spread_adjoint(model, model->whole, axes, velocities, axes_bar, qvel_bar);
 }
 
-bool bias_force_adjoint(const rigid_system *system, const kinematics *placed,
-                        const motion *velocities, const double *applied, const motion *force_bar,
-                        arena *scratch, const kinematics_bar *placed_bar, double *qvel_bar,
-                        double *applied_bar, const rigid_system_bar *system_bar)
+void bias_force_adjoint(const rigid_model *model, const kinematics *placed,
+                        const motion *velocities, const motion *accelerations,
+                        const double *applied, const motion *forces_bar,
+                        const kinematics_bar *placed_bar, double *applied_bar)
 {
-    const rigid_model *model = system->model;
-    spatial *accelerations = dof_spatials_new(model, scratch);
-    spatial *accelerations_bar = dof_spatials_zeroed(model, scratch);
-    if (scratch->failed) return false;
-    bias_accelerations(system, placed->axes, velocities->rates, velocities->value, accelerations);
-
+    spatial *accelerations_bar = accelerations->bar;
     for (int b = 1; b < model->body_count; b++) {
         const int i = model->bodies[b].dof;
         const inertia body = placed->inertias[b];
         const body_balance balance =
-            balance_of(&body, velocities->value[i], accelerations[i], applied + 6 * b);
-        const vec3 spin = velocities->value[i].angular, spin_rate = accelerations[i].angular;
+            balance_of(&body, velocities->value[i], accelerations->value[i], applied + 6 * b);
+        const vec3 spin = velocities->value[i].angular, spin_rate = accelerations->value[i].angular;
 
-        const vec3 torque_bar = force_bar->value[i].angular;
-        const vec3 push_bar = spatial_velocity_at(force_bar->value[i], body.center);
-        force_bar->bar[i] = spatial_add(force_bar->bar[i], balance.net);
-        if (system_bar->wanted.applied) {
+        const vec3 torque_bar = forces_bar->value[i].angular;
+        const vec3 push_bar = spatial_velocity_at(forces_bar->value[i], body.center);
+        forces_bar->bar[i] = spatial_add(forces_bar->bar[i], balance.net);
+        if (applied_bar) {
             vec3_add_to(applied_bar + 6 * b, push_bar);
             vec3_add_to(applied_bar + 6 * b + 3, torque_bar);
         }
@@ -67,7 +75,4 @@ bool bias_force_adjoint(const rigid_system *system, const kinematics *placed,
             mat3_add(mat3_add(body_bar->rotational, mat3_outer(momentum_bar, spin)),
                      mat3_outer(-torque_bar, spin_rate));
     }
-    bias_accelerations_adjoint(system, placed->axes, velocities, accelerations_bar,
-                               placed_bar->axes, qvel_bar, system_bar->parameters.gravity);
-    return true;
 }

@@ -1,5 +1,6 @@
 #include "adjoint/rigid/contact_rows.h"
 
+#include "adjoint/rigid/cone.h"
 #include "adjoint/rigid/material.h"
 #include "adjoint/rigid/softness.h"
 
@@ -46,49 +47,67 @@ static spatial to_components_adjoint(const contact_site *site, spatial relative,
     return relative_bar;
 }
 
-static wide to_edges(const double components[6], const double friction[5], int dimension, int block)
+static void to_rows(const contact_law *law, const double components[6], wide *rows)
 {
-    wide edges = components[0] * edge_lanes(dimension, block);
-    for (int j = 2 * block; j < 2 * block + 2 && j < dimension - 1; j++)
-        edges = wide_scale_add(friction[j] * components[j + 1], edge_signs(j), edges);
-    return edges;
+    for (int b = 0; b < law->block_count; b++) rows[b] = components[0] * normal_lanes(law, b);
+    for (int j = 0; j < law->dimension - 1; j++)
+        rows[friction_block(law, j)] +=
+            law->coefficients[j] * components[j + 1] * friction_lanes(law, j);
 }
 
-// Unused lanes of `edges_bar` are zero.
-static void to_edges_adjoint(const double components[6], const double friction[5], int dimension,
-                             int block, wide edges_bar, double components_bar[6],
-                             double friction_bar[5])
+// The cotangents of a contact_law. `weight_work` is the rows' weight times its cotangent.
+typedef struct {
+    material given;
+    double coefficients[5], slope, weight_work;
+} contact_law_bar;
+
+static void to_rows_adjoint(const contact_law *law, const double components[6],
+                            const wide *rows_bar, double components_bar[6],
+                            contact_law_bar *law_bar)
 {
-    components_bar[0] += wide_sum(edges_bar);
-    for (int j = 2 * block; j < 2 * block + 2 && j < dimension - 1; j++) {
-        const double product_bar = wide_sum(edges_bar * edge_signs(j));
-        components_bar[j + 1] += product_bar * friction[j];
-        friction_bar[j] += product_bar * components[j + 1];
+    for (int b = 0; b < law->block_count; b++)
+        components_bar[0] += wide_sum(rows_bar[b] * normal_lanes(law, b));
+    for (int j = 0; j < law->dimension - 1; j++) {
+        const double product_bar =
+            wide_sum(rows_bar[friction_block(law, j)] * friction_lanes(law, j));
+        components_bar[j + 1] += product_bar * law->coefficients[j];
+        law_bar->coefficients[j] += product_bar * components[j + 1];
     }
 }
 
-// `weight_work` is the rows' weight times its cotangent.
-static void contact_softness_adjoint(const rigid_system *system, const contact *c,
-                                     const material *m, int dimension, const contact_softness *soft,
-                                     double weight, double weight_work, row_law law_bar,
-                                     material *m_bar, contact *c_bar,
-                                     const inverse_weights *weights_bar)
+static void contact_law_adjoint(const rigid_system *system, const contact *c,
+                                const contact_law *law, contact_law_bar *law_bar,
+                                const rigid_parameters *p_bar)
 {
-    law_bar.weight = weight_work / weight * soft->scale;
-    softness given_bar = {m_bar->solref, m_bar->solimp, 0, 0};
-    softness_law_adjoint(soft->given, least_time_constant(system->model), law_bar, &given_bar);
+    double slope_work = law_bar->slope * law->slope; // the slope times its cotangent
+    if (law->dimension > 1 && !law->is_elliptic) slope_work -= 2 * law_bar->weight_work;
+    for (int j = 0; j < law->dimension - 1; j++) {
+        law_bar->given.friction[j] +=
+            law_bar->coefficients[j] / (law->is_elliptic ? law->slope : 1);
+        if (law->is_elliptic) slope_work -= law_bar->coefficients[j] * law->coefficients[j];
+    }
+    law_bar->given.friction[0] += slope_work / law->given.friction[0];
+    *p_bar->impratio -= slope_work / (2 * *system->parameters.impratio);
+    contact_material_adjoint(system, c->geoms, &law_bar->given, p_bar);
+}
+
+// `weight` is the rows'.
+static void contact_softness_adjoint(const rigid_system *system, const contact *c, contact_law *law,
+                                     double weight, row_law normal_bar, contact_law_bar *law_bar,
+                                     contact *c_bar, const inverse_weights *weights_bar)
+{
+    normal_bar.weight = law_bar->weight_work / weight * law->scale;
+    softness given_bar = {law_bar->given.solref, law_bar->given.solimp, 0, 0};
+    softness_law_adjoint(contact_softness(c, law), least_time_constant(system->model), normal_bar,
+                         &given_bar);
     c_bar->point.distance += given_bar.violation;
-    m_bar->margin -= given_bar.violation;
-
-    double body_weights_bar = given_bar.inverse_weight;
-    if (dimension > 1) {
-        const double mu = m->friction[0];
-        body_weights_bar *= 1 + mu * mu;
-        m_bar->friction[0] +=
-            2 * (given_bar.inverse_weight * soft->body_weights * mu - weight_work / mu);
-    }
-    weights_bar->bodies[system->model->scene->geoms[c->geoms.first].body] += body_weights_bar;
-    weights_bar->bodies[system->model->scene->geoms[c->geoms.second].body] += body_weights_bar;
+    law_bar->given.margin -= given_bar.violation;
+    if (law->dimension > 1 && !law->is_elliptic)
+        law_bar->given.friction[0] +=
+            2 * given_bar.inverse_weight * law->body_weights * law->given.friction[0];
+    const geom_description *geoms = system->model->scene->geoms;
+    weights_bar->bodies[geoms[c->geoms.first].body] += given_bar.inverse_weight * law->widening;
+    weights_bar->bodies[geoms[c->geoms.second].body] += given_bar.inverse_weight * law->widening;
 }
 
 static contact_site site_of(const rigid_model *model, const kinematics *placed, const contact *c)
@@ -101,48 +120,105 @@ static contact_site site_of(const rigid_model *model, const kinematics *placed, 
                           c->axes};
 }
 
+// The rows' weight; zero if none of them pushes.
+static double solved_weight(const rigid_system *system, const contact *c, const block_force *forces)
+{
+    double weight = 0;
+    for (int b = 0; b < contact_block_count(system->model, c); b++)
+        for (int lane = 0; lane < WIDE_LANES; lane++)
+            weight = larger(weight, forces[b].stiffness[lane]);
+    return weight;
+}
+
+// From the rows' forces to y; gives the cotangents of both sets of components.
+static void respond_adjoint(const contact_law *law, solved_rows solved, const double u[6],
+                            const double y[6], double u_bar[6], double y_bar[6],
+                            contact_law_bar *law_bar)
+{
+    wide forces[MOST_CONTACT_BLOCKS] = {0}, forces_bar[MOST_CONTACT_BLOCKS] = {0};
+    to_rows(law, u, forces_bar);
+    for (int b = 0; b < law->block_count; b++) {
+        forces[b] = solved.forces[b].force;
+        forces_bar[b] += direct_force_bar(solved, b);
+        law_bar->weight_work += wide_sum(forces_bar[b] * forces[b]);
+    }
+    to_rows_adjoint(law, u, forces, u_bar, law_bar);
+    if (law->is_elliptic) {
+        law_bar->slope +=
+            cone_slope_adjoint(solved.forces, law->block_count, law->slope, forces_bar);
+        cone_stiffen(solved.forces, law->block_count, law->slope, forces_bar);
+    }
+    for (int b = 0; b < law->block_count; b++)
+        forces_bar[b] *= law->is_elliptic ? wide_splat(-1) : -solved.forces[b].stiffness;
+    to_rows_adjoint(law, y, forces_bar, y_bar, law_bar);
+}
+
 bool contact_rows_adjoint(const rigid_system *system, const kinematics *placed, const contact *c,
-                          const block_force *solved, const row_motions *motions, contact *c_bar,
+                          solved_rows solved, const row_motions *motions, contact *c_bar,
                           const rigid_system_bar *system_bar)
 {
-    const rigid_model *model = system->model;
-    const int dimension = contact_dimension(model->scene, c->geoms);
-    double weight = 0;
-    for (int b = 0; b < contact_block_count(dimension); b++)
-        for (int lane = 0; lane < WIDE_LANES; lane++)
-            weight = larger(weight, solved[b].stiffness[lane]);
+    double weight = solved_weight(system, c, solved.forces);
     if (weight == 0) return false;
+    contact_law law;
+    contact_law_of(system, c, &law);
+    const double least_time = least_time_constant(system->model);
+    if (law.is_elliptic) weight = softness_law(contact_softness(c, &law), least_time).weight;
+    const double damping = softness_damping(contact_softness(c, &law), least_time);
+    const double friction_damping =
+        law.has_friction_reference
+            ? softness_damping(friction_softness(&system->parameters, c, &law.given), least_time)
+            : damping;
 
-    material m = contact_material(system, c->geoms), m_bar = {0};
-    const contact_softness soft = contact_softness_of(system, c, &m, dimension);
-    const double damping = softness_damping(soft.given, least_time_constant(model));
-    const contact_site site = site_of(model, placed, c);
+    // y is at the friction's damping. The normal's component enters with no coefficient, so its
+    // own damping matters only on the way back.
+    const contact_site site = site_of(system->model, placed, c);
     const spatial u = relative_motion(&site, &motions->u);
     const spatial velocity = relative_motion(&site, &motions->velocity);
-    const spatial y =
-        spatial_scale_add(damping, velocity, relative_motion(&site, &motions->acceleration));
+    const spatial y = spatial_scale_add(friction_damping, velocity,
+                                        relative_motion(&site, &motions->acceleration));
     double u_parts[6], y_parts[6], u_parts_bar[6] = {0}, y_parts_bar[6] = {0};
     to_components(&site, u, u_parts);
     to_components(&site, y, y_parts);
 
-    double weight_work = 0;
-    for (int b = 0; b < contact_block_count(dimension); b++) {
-        const wide force_bar = to_edges(u_parts, m.friction, dimension, b);
-        weight_work += wide_sum(force_bar * solved[b].force);
-        to_edges_adjoint(u_parts, m.friction, dimension, b, solved[b].force, u_parts_bar,
-                         m_bar.friction);
-        to_edges_adjoint(y_parts, m.friction, dimension, b, -solved[b].stiffness * force_bar,
-                         y_parts_bar, m_bar.friction);
-    }
+    contact_law_bar law_bar = {0};
+    respond_adjoint(&law, solved, u_parts, y_parts, u_parts_bar, y_parts_bar, &law_bar);
     const spatial y_bar = to_components_adjoint(&site, y, y_parts_bar, c_bar);
+    spatial velocity_bar = spatial_scale(friction_damping, y_bar);
+    row_law normal_bar = {.damping = spatial_dot(y_bar, velocity), .spring = y_parts_bar[0]};
+    if (law.has_friction_reference) {
+        const double extra_bar[6] = {(damping - friction_damping) * y_parts_bar[0]};
+        velocity_bar =
+            spatial_add(velocity_bar, to_components_adjoint(&site, velocity, extra_bar, c_bar));
+        const double own_bar = y_parts_bar[0] * vec3_dot(c->axes.x, velocity.linear);
+        softness friction_bar = friction_softness(&system_bar->parameters, c, &law_bar.given);
+        softness_law_adjoint(friction_softness(&system->parameters, c, &law.given), least_time,
+                             (row_law){.damping = normal_bar.damping - own_bar}, &friction_bar);
+        normal_bar.damping = own_bar;
+    }
     relative_motion_adjoint(&site, &motions->u,
                             to_components_adjoint(&site, u, u_parts_bar, c_bar));
     relative_motion_adjoint(&site, &motions->acceleration, y_bar);
-    relative_motion_adjoint(&site, &motions->velocity, spatial_scale(damping, y_bar));
-
-    const row_law law_bar = {.damping = spatial_dot(y_bar, velocity), .spring = y_parts_bar[0]};
-    contact_softness_adjoint(system, c, &m, dimension, &soft, weight, weight_work, law_bar, &m_bar,
-                             c_bar, &system_bar->weights);
-    contact_material_adjoint(system, c->geoms, &m_bar, &system_bar->parameters);
+    relative_motion_adjoint(&site, &motions->velocity, velocity_bar);
+    contact_softness_adjoint(system, c, &law, weight, normal_bar, &law_bar, c_bar,
+                             &system_bar->weights);
+    contact_law_adjoint(system, c, &law, &law_bar, &system_bar->parameters);
     return true;
+}
+
+void contact_force_adjoint(const rigid_system *system, const contact *c, const block_force *solved,
+                           const double components_bar[6], wide *forces_bar,
+                           const rigid_parameters *parameters_bar)
+{
+    contact_law law;
+    contact_law_of(system, c, &law);
+    wide forces[MOST_CONTACT_BLOCKS] = {0}, rows_bar[MOST_CONTACT_BLOCKS] = {0};
+    to_rows(&law, components_bar, rows_bar);
+    for (int b = 0; b < law.block_count; b++) {
+        forces[b] = solved[b].force;
+        forces_bar[b] += rows_bar[b];
+    }
+    double components[6] = {0};
+    contact_law_bar law_bar = {0};
+    to_rows_adjoint(&law, components_bar, forces, components, &law_bar);
+    contact_law_adjoint(system, c, &law, &law_bar, parameters_bar);
 }

@@ -2,7 +2,7 @@
 // fixed w and a'.
 #include "adjoint/rigid/implicit.h"
 
-#include "adjoint/rigid/actuation.h"
+#include "adjoint/rigid/fluid.h"
 #include "adjoint/rigid/gyroscopic.h"
 #include "adjoint/rigid/mass.h"
 #include "src/rigid/mass.h"
@@ -32,13 +32,32 @@ static void actuator_damping_adjoint(const rigid_system *system, const dynamics 
     if (!model->scene->actuators[a].affine_gain) return;
     p_bar->actuator_gainprm[10 * a + 2] -=
         damping_bar * damping_drive(model, &d->actuators, ctrl, a);
-    double *drives_bar = model->actuators[a].act < 0 ? d_bar->inputs.ctrl : d_bar->drives;
+    double *drives_bar = model->actuators[a].act < 0 ? d_bar->inputs.ctrl : d_bar->actuators.drives;
     drives_bar[a] -= damping_bar * system->parameters.actuator_gainprm[10 * a + 2];
 }
 
-static void add_damping_adjoint(const rigid_system *system, const dynamics *d, const double *ctrl,
+static bool add_drag_adjoint(const rigid_system *system, const dynamics *d, const double *w,
+                             const double *acceleration, const dynamics_bar *d_bar, arena *scratch)
+{
+    const rigid_model *model = system->model;
+    const motion velocities = motion_new(model, &d->placed, d->state.qvel, scratch);
+    const motion x = motion_new(model, &d->placed, w, scratch),
+                 y = motion_new(model, &d->placed, acceleration, scratch);
+    if (scratch->failed) return false;
+    fluid_damping_adjoint(system, &d->placed, &velocities, -model->substep, &x, &y, &d_bar->placed,
+                          d_bar->system);
+    if (!system->has_fluid) return true;
+    const spatial *axes = d->placed.axes;
+    motion_spread_adjoint(model, model->whole, axes, &x, d_bar->placed.axes, NULL);
+    motion_spread_adjoint(model, model->whole, axes, &y, d_bar->placed.axes, NULL);
+    motion_spread_adjoint(model, model->whole, axes, &velocities, d_bar->placed.axes,
+                          d_bar->state.qvel);
+    return true;
+}
+
+static bool add_damping_adjoint(const rigid_system *system, const dynamics *d, const double *ctrl,
                                 const double *w, const double *acceleration,
-                                const dynamics_bar *d_bar)
+                                const dynamics_bar *d_bar, arena *scratch)
 {
     const rigid_model *model = system->model;
     const rigid_parameters *p = &system->parameters, *p_bar = &d_bar->system->parameters;
@@ -46,24 +65,21 @@ static void add_damping_adjoint(const rigid_system *system, const dynamics *d, c
     if (joint_damping_is_implicit(model))
         for (int i = 0; i < model->dof_count; i++)
             p_bar->dof_damping[i] -= h * w[i] * acceleration[i];
-    if (model->options.integrator != INTEGRATOR_IMPLICITFAST) return;
+    if (model->options.integrator != INTEGRATOR_IMPLICITFAST) return true;
     for (int t = 0; model->options.flags.damper && t < model->scene->tendon_count; t++)
         p_bar->tendon_damping[t] -=
-            h * add_outer_adjoint(&model->pattern, -h * p->tendon_damping[t],
-                                  tendon_row(model, p, t), w, acceleration,
-                                  tendon_coefficients(model, p_bar, t));
+            h * add_outer_adjoint(&model->pattern, -h * p->tendon_damping[t], d->tendons[t].row, w,
+                                  acceleration, d_bar->tendons[t].row);
     for (int a = 0; a < model->scene->actuator_count; a++) {
         if (!actuator_is_damping(system, &d->actuators, a)) continue;
-        double unused = 0;
-        const transmission arms = actuator_transmission(system, a);
-        const transmission_bar arms_bar = actuator_transmission_bar(model, a, p_bar, &unused);
         const double damping = actuator_damping(system, &d->actuators, ctrl, a);
-        const double square = arms.scale * arms.scale;
-        const double product_bar = -h * add_outer_adjoint(&model->pattern, -h * damping * square,
-                                                          arms.row, w, acceleration, arms_bar.row);
-        *arms_bar.scale += 2 * product_bar * damping * arms.scale;
-        actuator_damping_adjoint(system, d, ctrl, a, product_bar * square, d_bar);
+        const double damping_bar =
+            -h * add_outer_adjoint(&model->pattern, -h * damping, d->transmissions[a].row, w,
+                                   acceleration, d_bar->transmissions[a].row);
+        actuator_damping_adjoint(system, d, ctrl, a, damping_bar, d_bar);
     }
+    if (!system->has_fluid && !d_bar->system->wanted.unused_fluid) return true;
+    return add_drag_adjoint(system, d, w, acceleration, d_bar, scratch);
 }
 
 static void lone_body_adjoint(const rigid_system *system, const dynamics *d, rigid_span span,
@@ -103,7 +119,8 @@ bool implicit_solve_adjoint(const rigid_system *system, const dynamics *d, const
             tree_solve(&model->pattern, solution->factor, span_dofs(model, span), w);
         }
     }
-    add_damping_adjoint(system, d, ctrl, w, solution->acceleration, d_bar);
+    if (!add_damping_adjoint(system, d, ctrl, w, solution->acceleration, d_bar, scratch))
+        return false;
 
     // a_bar = M w: the armature's part here, and the bodies' from the motion of a - a'.
     for (int i = 0; i < model->dof_count; i++) {
@@ -132,6 +149,5 @@ bool unused_damping_adjoint(const rigid_system *system, const dynamics *d, const
     if (!w || !factor) return false;
     tree_factor(&model->pattern, factor, span_dofs(model, model->whole));
     tree_solve(&model->pattern, factor, span_dofs(model, model->whole), w);
-    add_damping_adjoint(system, d, ctrl, w, d->solution.acceleration, d_bar);
-    return true;
+    return add_damping_adjoint(system, d, ctrl, w, d->solution.acceleration, d_bar, scratch);
 }

@@ -1,73 +1,69 @@
 #include "adjoint/rigid/joint_rows.h"
 
-#include "adjoint/rigid/row.h"
 #include "adjoint/rigid/softness.h"
 
-enum { AXIS_LENGTH = 3 };
-
-static void coordinate_adjoint(const rigid_system *system, joint_row row, const double *qpos,
-                               double value_bar, const double axis_bar[AXIS_LENGTH],
-                               double *qpos_bar, const rigid_parameters *p_bar)
+void joint_row_linkage_adjoint(const rigid_model *model, joint_row row, const double *qpos,
+                               double length_bar, vec3 axis_bar, double *qpos_bar,
+                               linkage_bar *tendons_bar)
 {
-    const rigid_model *model = system->model;
     if (row.kind == TENDON_LIMIT) {
-        row_dot_adjoint(tendon_length_row(model, &system->parameters, row.index), qpos, value_bar,
-                        tendon_coefficients(model, p_bar, row.index), qpos_bar);
+        tendons_bar[row.index].length += length_bar;
         return;
     }
     const rigid_joint *joint = &model->joints[row.index];
     if (joint_is_scalar(joint->type)) {
-        qpos_bar[joint->qpos] += value_bar;
+        qpos_bar[joint->qpos] += length_bar;
         return;
     }
     const quat q = wide_load(qpos + joint->qpos);
     const vec3 turn = quat_log(q);
-    const vec3 turn_bar = vec3_norm(turn) < TINY ? value_bar * vec3_unit(0)
-                                                 : value_bar * vec3_normalize(turn) +
-                                                       normalize_adjoint(turn, vec3_load(axis_bar));
+    const vec3 turn_bar = vec3_norm(turn) < TINY ? length_bar * vec3_unit(0)
+                                                 : length_bar * vec3_normalize(turn) +
+                                                       normalize_adjoint(turn, axis_bar);
     quat_add_to(qpos_bar + joint->qpos, quat_log_adjoint(q, turn_bar));
 }
 
-void joint_row_adjoint(const rigid_system *system, const rigid_state *state, joint_row row,
-                       const block_force *solved, const row_motions *motions,
-                       const rigid_state *state_bar, const rigid_system_bar *system_bar)
+void joint_row_adjoint(const rigid_system *system, const rigid_state *state, const linkage *tendons,
+                       joint_row row, solved_rows solved, const row_motions *motions,
+                       const rigid_state *state_bar, linkage_bar *tendons_bar,
+                       const rigid_system_bar *system_bar)
 {
     const rigid_model *model = system->model;
-    const double force = solved->force[0], stiffness = solved->stiffness[0], sign = row_sign(row);
+    const double force = solved.forces->force[0], stiffness = solved.forces->stiffness[0];
+    const double sign = row_sign(row);
     if (force == 0 && stiffness == 0) return;
-    double axis[AXIS_LENGTH], axis_bar[AXIS_LENGTH] = {0};
-    const coordinate x = joint_row_coordinate(system, row, state->qpos, axis);
+    double axis[3], axis_bar[3] = {0};
+    const linkage x = joint_row_linkage(model, row, state->qpos, tendons, axis);
     const row_sources sources =
         joint_row_sources(model, &system->parameters, &system->weights, row);
     const row_sources sources_bar =
         joint_row_sources(model, &system_bar->parameters, &system_bar->weights, row);
-    double *gradient_bar = row_is_on_tendon(row)
-                               ? tendon_coefficients(model, &system_bar->parameters, row.index)
-                               : axis_bar;
+    double *row_bar = row_is_on_tendon(row) ? tendons_bar[row.index].row : axis_bar;
 
     const double force_bar =
-        sign * row_accumulate_adjoint(sign * force, x.gradient, motions->u.rates, gradient_bar);
+        direct_force_bar(solved, 0)[0] +
+        sign * row_accumulate_adjoint(sign * force, x.row, motions->u.rates, row_bar);
     if (stiffness == 0) { // friction that slides
         *sources_bar.loss += force > 0 ? force_bar : -force_bar;
         return;
     }
-    const softness given = joint_row_softness(model, row, sources, x.value);
+    const softness given = joint_row_softness(model, row, sources, x.length);
     const double least_time = least_time_constant(model);
     const double y_bar = -stiffness * force_bar;
-    row_values_adjoint(x.gradient, sign * y_bar, motions->acceleration.rates, gradient_bar);
-    row_dot_adjoint(x.gradient, state->qvel, sign * y_bar * softness_damping(given, least_time),
-                    gradient_bar, state_bar->qvel);
+    row_values_adjoint(x.row, sign * y_bar, motions->acceleration.rates, row_bar);
+    row_dot_adjoint(x.row, state->qvel, sign * y_bar * softness_damping(given, least_time), row_bar,
+                    state_bar->qvel);
 
     const row_law law_bar = {force_bar * force / stiffness,
-                             y_bar * sign * row_dot(x.gradient, state->qvel), y_bar};
+                             y_bar * sign * row_dot(x.row, state->qvel), y_bar, 0};
     softness given_bar = {sources_bar.solref, sources_bar.solimp, 0, 0};
     softness_law_adjoint(given, least_time, law_bar, &given_bar);
     *sources_bar.inverse_weight += given_bar.inverse_weight;
     if (!row_is_limit(row)) return;
     *sources_bar.margin -= given_bar.violation;
     sources_bar.range[joint_row_bound(model, row, sources.range)] -= sign * given_bar.violation;
-    coordinate_adjoint(system, row, state->qpos, sign * given_bar.violation, axis_bar,
-                       state_bar->qpos, &system_bar->parameters);
+    joint_row_linkage_adjoint(model, row, state->qpos, sign * given_bar.violation,
+                              vec3_load(axis_bar), state_bar->qpos, tendons_bar);
 }
 
 static double unused_loss_adjoint(const rigid_model *model, sparse_row row, double *solref,
@@ -80,8 +76,8 @@ static double unused_loss_adjoint(const rigid_model *model, sparse_row row, doub
     return ((y < 0) - (y > 0)) * row_dot(row, motions->u.rates);
 }
 
-void unused_friction_adjoint(const rigid_system *system, const row_motions *motions,
-                             const rigid_parameters *parameters_bar)
+void unused_friction_adjoint(const rigid_system *system, const linkage *tendons,
+                             const row_motions *motions, const rigid_parameters *parameters_bar)
 {
     const rigid_model *model = system->model;
     const rigid_parameters *p = &system->parameters;
@@ -93,6 +89,6 @@ void unused_friction_adjoint(const rigid_system *system, const row_motions *moti
     for (int t = 0; t < model->scene->tendon_count; t++)
         if (p->tendon_frictionloss[t] == 0)
             parameters_bar->tendon_frictionloss[t] +=
-                unused_loss_adjoint(model, tendon_row(model, p, t), p->tendon_solref_fri + 2 * t,
+                unused_loss_adjoint(model, tendons[t].row, p->tendon_solref_fri + 2 * t,
                                     p->tendon_solimp_fri + 5 * t, motions);
 }

@@ -92,8 +92,19 @@ static void joint_placement_adjoint(const rigid_system *system, int j, const dou
     joint_bar->axis += vec3_cross(turn_bar, system->joints[j].axis);
 }
 
-void kinematics_adjoint(const rigid_system *system, const double *qpos, const kinematics *placed,
-                        const kinematics_bar *placed_bar, double *qpos_bar,
+static void mocap_adjoint(const rigid_inputs *inputs, int m, const pose *frame, spatial pose_bar,
+                          const rigid_inputs *inputs_bar)
+{
+    const vec3 turn_bar =
+        mat3_apply_transposed(frame->rotation, spatial_torque_at(pose_bar, frame->position));
+    vec3_add_to(inputs_bar->mocap_pos + 3 * m, pose_bar.linear);
+    quat_add_to(inputs_bar->mocap_quat + 4 * m,
+                quat_turn_adjoint(wide_load(inputs->mocap_quat + 4 * m), turn_bar));
+}
+
+void kinematics_adjoint(const rigid_system *system, const double *qpos, const rigid_inputs *inputs,
+                        const kinematics *placed, const kinematics_bar *placed_bar,
+                        double *qpos_bar, const rigid_inputs *inputs_bar,
                         const rigid_system_bar *system_bar)
 {
     const rigid_model *model = system->model;
@@ -106,6 +117,10 @@ void kinematics_adjoint(const rigid_system *system, const double *qpos, const ki
 
         spatial pose_bar = spatial_add(
             placed_bar->poses[b], inertia_adjoint(placed, b, &placed_bar->inertias[b], system_bar));
+        if (body->mocap >= 0 && inputs) {
+            mocap_adjoint(inputs, body->mocap, &placed->poses[b], pose_bar, inputs_bar);
+            continue;
+        }
         for (int k = body->joint_count - 1; k >= 0; k--) {
             const int j = body->first_joint + k;
             const spatial below = pose_bar;

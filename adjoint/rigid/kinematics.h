@@ -26,9 +26,10 @@ static inline void body_point_adjoint(const rigid_model *model, const kinematics
         spatial_add(placed_bar->poses[body], spatial_force_at(point, position_bar, turn_bar));
 }
 
-// Uses up `placed_bar`.
-void kinematics_adjoint(const rigid_system *system, const double *qpos, const kinematics *placed,
-                        const kinematics_bar *placed_bar, double *qpos_bar,
+// Uses up `placed_bar`. The inputs and their cotangents are NULL together.
+void kinematics_adjoint(const rigid_system *system, const double *qpos, const rigid_inputs *inputs,
+                        const kinematics *placed, const kinematics_bar *placed_bar,
+                        double *qpos_bar, const rigid_inputs *inputs_bar,
                         const rigid_system_bar *system_bar);
 
 #endif

@@ -1,6 +1,6 @@
 #include "adjoint/rigid/outputs.h"
 
-#include "adjoint/rigid/kinematics.h"
+#include "adjoint/rigid/attachment.h"
 #include "src/rigid/outputs.h"
 
 // `moments` becomes their cotangents, summed down the tree.
@@ -25,37 +25,35 @@ static void subtree_centers_adjoint(const rigid_model *model, const kinematics *
     }
 }
 
-bool outputs_adjoint(const rigid_system *system, const double *qpos, const bool *seeded,
-                     const rigid_outputs *outputs_bar, arena *scratch, double *qpos_bar,
+bool outputs_adjoint(const rigid_system *system, const double *qpos, const rigid_inputs *inputs,
+                     const bool *seeded, const rigid_outputs *outputs_bar, arena *scratch,
+                     double *qpos_bar, const rigid_inputs *inputs_bar,
                      const rigid_system_bar *system_bar)
 {
     const rigid_model *model = system->model;
     kinematics placed;
     wide *of_bodies = ARENA_ARRAY(scratch, wide, model->body_count);
     const kinematics_bar placed_bar = kinematics_bar_new(model, scratch);
-    if (scratch->failed || !kinematics_compute(system, qpos, scratch, &placed)) return false;
+    if (scratch->failed || !kinematics_compute(system, qpos, inputs, scratch, &placed))
+        return false;
 
     for (int b = 0; seeded[FIELD_xpos] && b < model->body_count; b++)
         body_point_adjoint(model, &placed, b, placed.poses[b].position,
                            vec3_load(outputs_bar->xpos + 3 * b), VEC3_ZERO, &placed_bar);
     for (int s = 0; seeded[FIELD_site_xpos] && s < model->scene->site_count; s++) {
-        const int b = model->scene->sites[s].body;
-        const vec3 position =
-            pose_apply(&placed.poses[b], vec3_load(system->parameters.site_pos + 3 * s));
-        const vec3 position_bar = vec3_load(outputs_bar->site_xpos + 3 * s);
-        body_point_adjoint(model, &placed, b, position, position_bar, VEC3_ZERO, &placed_bar);
-        vec3_add_to(system_bar->parameters.site_pos + 3 * s,
-                    mat3_apply_transposed(placed.poses[b].rotation, position_bar));
+        attachment_adjoint(model, &placed, site_attachment(model, &system->parameters, s),
+                           vec3_load(outputs_bar->site_xpos + 3 * s), VEC3_ZERO, &placed_bar,
+                           site_attachment(model, &system_bar->parameters, s));
     }
-    if (seeded[FIELD_xquat]) { // a turn r in world axes gives dq = (0, r) q / 2
-        body_quaternions(system, qpos, of_bodies);
+    if (seeded[FIELD_xquat]) {
+        body_quaternions(system, qpos, inputs, of_bodies);
         for (int b = 0; b < model->body_count; b++)
             placed_bar.poses[b].angular +=
-                0.5 * quat_vector(quat_multiply(wide_load(outputs_bar->xquat + 4 * b),
-                                                quat_conjugate(of_bodies[b])));
+                quat_world_turn_adjoint(of_bodies[b], wide_load(outputs_bar->xquat + 4 * b));
     }
     if (seeded[FIELD_subtree_com])
         subtree_centers_adjoint(model, &placed, outputs_bar->subtree_com, of_bodies, &placed_bar);
-    kinematics_adjoint(system, qpos, &placed, &placed_bar, qpos_bar, system_bar);
+    kinematics_adjoint(system, qpos, inputs, &placed, &placed_bar, qpos_bar, inputs_bar,
+                       system_bar);
     return true;
 }

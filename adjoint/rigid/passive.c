@@ -1,8 +1,5 @@
 #include "adjoint/rigid/passive.h"
 
-#include "adjoint/rigid/row.h"
-#include "src/rigid/tendon.h"
-
 // A spring with no stiffness gives no force, but its stiffness has a gradient.
 static void joint_springs_adjoint(const rigid_system *system, const double *qpos,
                                   const double *force_bar, double *qpos_bar,
@@ -37,20 +34,21 @@ static void joint_springs_adjoint(const rigid_system *system, const double *qpos
 }
 
 static void tendon_adjoint(const rigid_system *system, int t, const rigid_state *state,
-                           const double *force_bar, const rigid_state *state_bar,
+                           const linkage *tendon, const double *force_bar,
+                           const rigid_state *state_bar, linkage_bar *tendon_bar,
                            const rigid_parameters *p_bar)
 {
     const rigid_model *model = system->model;
     const rigid_parameters *p = &system->parameters;
     const rigid_flags flags = model->options.flags;
-    const sparse_row row = tendon_row(model, p, t), length_row = tendon_length_row(model, p, t);
+    const sparse_row row = tendon->row;
     const double *rest = p->tendon_lengthspring + 2 * t;
-    const double length = row_dot(length_row, state->qpos), velocity = row_dot(row, state->qvel);
+    const double length = tendon->length, velocity = row_dot(row, state->qvel);
     const double stretch = length - clamp(length, rest[0], rest[1]);
     const double stiffness = flags.spring ? p->tendon_stiffness[t] : 0;
     const double damping = flags.damper ? p->tendon_damping[t] : 0;
 
-    double *row_bar = tendon_coefficients(model, p_bar, t);
+    double *row_bar = tendon_bar->row;
     const double tension_bar = -row_accumulate_adjoint(-(stiffness * stretch + damping * velocity),
                                                        row, force_bar, row_bar);
     if (flags.damper) p_bar->tendon_damping[t] += tension_bar * velocity;
@@ -60,11 +58,12 @@ static void tendon_adjoint(const rigid_system *system, int t, const rigid_state 
     // With no dead band the spring is linear through its rest, so the ends of the band are outside.
     if (length > rest[0] && length < rest[1]) return;
     p_bar->tendon_lengthspring[2 * t + (length > rest[0])] -= tension_bar * stiffness;
-    row_dot_adjoint(length_row, state->qpos, tension_bar * stiffness, row_bar, state_bar->qpos);
+    tendon_bar->length += tension_bar * stiffness;
 }
 
 void passive_force_adjoint(const rigid_system *system, const rigid_state *state,
-                           const double *force_bar, const rigid_state *state_bar,
+                           const linkage *tendons, const double *force_bar,
+                           const rigid_state *state_bar, linkage_bar *tendons_bar,
                            const rigid_parameters *parameters_bar)
 {
     const rigid_model *model = system->model;
@@ -76,5 +75,6 @@ void passive_force_adjoint(const rigid_system *system, const rigid_state *state,
             state_bar->qvel[i] -= force_bar[i] * system->parameters.dof_damping[i];
         }
     for (int t = 0; t < model->scene->tendon_count; t++)
-        tendon_adjoint(system, t, state, force_bar, state_bar, parameters_bar);
+        tendon_adjoint(system, t, state, &tendons[t], force_bar, state_bar, &tendons_bar[t],
+                       parameters_bar);
 }

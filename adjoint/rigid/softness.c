@@ -49,14 +49,15 @@ void softness_law_adjoint(softness given, double least_time, row_law law_bar, so
     const spring_damper gains = reference_gains(given.solref, least_time, d.end);
     const double compliance = given.inverse_weight * (1 - d.value);
 
-    double value_bar = law_bar.spring * gains.stiffness * given.violation;
+    const double stiffness_bar = law_bar.stiffness + law_bar.spring * given.violation;
+    double value_bar = stiffness_bar * gains.stiffness;
     given_bar->violation += law_bar.spring * gains.stiffness * d.value;
     if (compliance > TINY * d.value) {
         const double weight_work = law_bar.weight * d.value / compliance;
         given_bar->inverse_weight -= weight_work / given.inverse_weight;
         value_bar += weight_work / (d.value * (1 - d.value));
     }
-    const spring_damper gains_bar = {law_bar.spring * d.value * given.violation, law_bar.damping};
+    const spring_damper gains_bar = {stiffness_bar * d.value, law_bar.damping};
     const double end_bar = reference_gains_adjoint(given.solref, least_time, d.end, gains,
                                                    gains_bar, given_bar->solref);
     impedance_adjoint(given, &d, value_bar, end_bar, given_bar);

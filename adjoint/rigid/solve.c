@@ -2,6 +2,20 @@
 
 #include <float.h>
 
+#include "src/rigid/cone.h"
+
+void constraint_forces_adjoint(const constraint_problem *problem,
+                               const constraint_solution *solution, const wide *forces_bar,
+                               double *acceleration_bar)
+{
+    for (int b = 0; b < problem->block_count; b += block_group_length(&problem->blocks[b])) {
+        wide x[MOST_CONE_BLOCKS] = {0};
+        memcpy(x, forces_bar + b, sizeof *x * (size_t)block_group_length(&problem->blocks[b]));
+        group_accumulate_stiffened(acceleration_bar, -1, &problem->blocks[b], &solution->forces[b],
+                                   x);
+    }
+}
+
 typedef struct {
     double *residual, *scaled, *direction, *product;
 } vectors;
@@ -10,10 +24,13 @@ static void hessian_multiply(const constraint_problem *problem, const constraint
                              const island *group, const double *x, double *y)
 {
     tree_multiply(solution->pattern, problem->mass, group->dofs, x, y);
-    for (int k = 0; k < group->block_count; k++) {
-        const row_block *block = &problem->blocks[group->blocks[k]];
-        block_accumulate(y, block,
-                         solution->forces[group->blocks[k]].stiffness * block_apply(block, x));
+    for (int k = 0; k < group->block_count;) {
+        const int first = group->blocks[k];
+        const row_block *blocks = &problem->blocks[first];
+        wide rates[MOST_CONE_BLOCKS] = {0};
+        for (int b = 0; b < block_group_length(blocks); b++, k++)
+            rates[b] = block_apply(blocks + b, x);
+        group_accumulate_stiffened(y, 1, blocks, &solution->forces[first], rates);
     }
 }
 

@@ -46,10 +46,13 @@ static pb_status outputs(void *adjoint, const adjoint_context *context, const bo
     const rigid_model *model = pass->system->model;
     const double *qpos = rigid_state_view(model, context->values.of[PB_STATE]).qpos;
     const rigid_outputs outputs_bar = rigid_outputs_view(model, context->bar.of[PB_OUTPUT]);
-    TRY(check_rotations(model, qpos, context->error));
-    return status_of(outputs_adjoint(pass->system, qpos, seeded, &outputs_bar, context->scratch,
+    const rigid_inputs inputs = rigid_inputs_view(model, context->values.of[PB_INPUT]);
+    const rigid_inputs inputs_bar = rigid_inputs_view(model, context->bar.of[PB_INPUT]);
+    TRY(check_rotations(model, qpos, &inputs, context->error));
+    return status_of(outputs_adjoint(pass->system, qpos, &inputs, seeded, &outputs_bar,
+                                     context->scratch,
                                      rigid_state_view(model, context->bar.of[PB_STATE]).qpos,
-                                     &pass->bar),
+                                     &inputs_bar, &pass->bar),
                      context);
 }
 

@@ -42,13 +42,9 @@ static bool stage_adjoint(const rigid_system *system, const rigid_frame *frame, 
     arena *scratch = context->scratch;
     const rigid_inputs inputs = rigid_inputs_view(model, context->values.of[PB_INPUT]);
     const arena_mark mark = arena_position(scratch);
-    const dynamics_bar d_bar = {rates_bar->qacc,
-                                rates_bar->act_rates,
-                                ARENA_ZEROED(scratch, double, model->scene->actuator_count),
-                                kinematics_bar_new(model, scratch),
-                                *state_bar,
-                                rigid_inputs_view(model, context->bar.of[PB_INPUT]),
-                                system_bar};
+    dynamics_bar d_bar = dynamics_bar_new(system, d, state_bar, &context->bar, system_bar, scratch);
+    d_bar.acceleration = rates_bar->qacc;
+    d_bar.actuators.act_rates = rates_bar->act_rates;
     if (scratch->failed) return false;
     if (system->is_implicit) {
         if (!implicit_solve_adjoint(system, d, inputs.ctrl, &frame->implicit, &d_bar, scratch))

@@ -1,16 +1,18 @@
 #include "adjoint/rigid/system.h"
 
+#include "adjoint/rigid/fluid.h"
 #include "adjoint/rigid/weights.h"
 
 rigid_system_bar rigid_system_bar_new(const rigid_model *model, double *parameters_bar,
                                       arena *memory)
 {
-    return (rigid_system_bar){rigid_parameters_view(model, parameters_bar),
-                              ARENA_ZEROED(memory, body_constants_bar, model->body_count),
-                              ARENA_ZEROED(memory, joint_constants_bar, model->joint_count),
-                              ARENA_ZEROED(memory, placement_bar, model->scene->geom_count),
-                              inverse_weights_new(model, memory),
-                              {true, true, true, true, true, true}};
+    return (rigid_system_bar){
+        rigid_parameters_view(model, parameters_bar),
+        ARENA_ZEROED(memory, body_constants_bar, model->body_count),
+        ARENA_ZEROED(memory, joint_constants_bar, model->joint_count),
+        ARENA_ZEROED(memory, placement_bar, model->scene->geom_count),
+        inverse_weights_new(model, memory),
+        {true, true, true, true, true, true, passive_is_on(model), passive_is_on(model)}};
 }
 
 void rigid_system_bar_restart(const rigid_model *model, const bool *wanted, rigid_system_bar *bar)
@@ -19,6 +21,8 @@ void rigid_system_bar_restart(const rigid_model *model, const bool *wanted, rigi
     memset(bar->joints, 0, sizeof *bar->joints * (size_t)model->joint_count);
     memset(bar->geoms, 0, sizeof *bar->geoms * (size_t)model->scene->geom_count);
     memset(bar->weights.bodies, 0, sizeof(double) * (size_t)model->body_count);
+    memset(bar->weights.turns, 0, sizeof(double) * (size_t)model->body_count);
+    memset(bar->weights.tendon_lengths, 0, sizeof(double) * (size_t)model->scene->tendon_count);
     memset(bar->weights.dofs, 0, sizeof(double) * (size_t)model->dof_count);
     memset(bar->weights.tendons, 0, sizeof(double) * (size_t)model->scene->tendon_count);
 
@@ -29,10 +33,15 @@ void rigid_system_bar_restart(const rigid_model *model, const bool *wanted, rigi
                          wanted[FIELD_jnt_pos] || wanted[FIELD_jnt_axis];
     groups->applied = wanted[FIELD_xfrc_applied];
     groups->weights = groups->inertias || groups->placements || wanted[FIELD_qpos0] ||
-                      wanted[FIELD_dof_armature] || wanted[FIELD_wrap_prm];
+                      wanted[FIELD_dof_armature] || wanted[FIELD_wrap_prm] ||
+                      wanted[FIELD_site_pos];
+    groups->unused_fluid =
+        passive_is_on(model) && (wanted[FIELD_density] || wanted[FIELD_viscosity]);
+    groups->unused_gravcomp = passive_is_on(model) && wanted[FIELD_body_gravcomp];
     groups->unused_friction = wanted[FIELD_dof_frictionloss] || wanted[FIELD_tendon_frictionloss];
     groups->unused_damping = wanted[FIELD_dof_damping] || wanted[FIELD_tendon_damping] ||
-                             wanted[FIELD_actuator_gainprm] || wanted[FIELD_actuator_biasprm];
+                             wanted[FIELD_actuator_gainprm] || wanted[FIELD_actuator_biasprm] ||
+                             groups->unused_fluid;
 }
 
 static void placement_adjoint(const double *quats, int i, placement_bar bar, double *positions_bar,
@@ -42,18 +51,21 @@ static void placement_adjoint(const double *quats, int i, placement_bar bar, dou
     quat_add_to(quats_bar + 4 * i, quat_turn_adjoint(wide_load(quats + 4 * i), bar.turn));
 }
 
-static void inertia_adjoint(const rigid_system *system, int b, const inertia *inertia_bar,
+static void inertia_adjoint(const rigid_system *system, int b, const body_constants_bar *body_bar,
                             const rigid_parameters *p_bar)
 {
     const rigid_parameters *p = &system->parameters;
-    const mat3 principal = quat_to_mat3(quat_normalize(wide_load(p->body_iquat + 4 * b)));
-    const mat3 moments = mat3_diagonal(vec3_load(p->body_inertia + 3 * b));
-    const mat3 moments_bar = mat3_rotate(mat3_transpose(principal), inertia_bar->rotational);
-    p_bar->body_mass[b] += inertia_bar->mass;
+    const vec3 moments = vec3_load(p->body_inertia + 3 * b);
+    const mat3 moments_bar =
+        mat3_rotate(mat3_transpose(system->bodies[b].principal), body_bar->inertia.rotational);
+    p_bar->body_mass[b] += body_bar->inertia.mass;
     vec3_add_to(p_bar->body_inertia + 3 * b,
-                vec3_make(moments_bar.x[0], moments_bar.y[1], moments_bar.z[2]));
-    const placement_bar frame_bar = {inertia_bar->center,
-                                     mat3_rotate_adjoint(moments, moments_bar)};
+                vec3_make(moments_bar.x[0], moments_bar.y[1], moments_bar.z[2]) +
+                    drag_constants_adjoint(p->body_mass[b], moments, &body_bar->drag,
+                                           &p_bar->body_mass[b]));
+    const placement_bar frame_bar = {body_bar->inertia.center,
+                                     body_bar->principal_turn +
+                                         mat3_rotate_adjoint(mat3_diagonal(moments), moments_bar)};
     placement_adjoint(p->body_iquat, b, frame_bar, p_bar->body_ipos, p_bar->body_iquat);
 }
 
@@ -72,7 +84,7 @@ bool rigid_system_prepare_adjoint(const rigid_system *system, const rigid_system
     for (int b = 0; b < model->body_count; b++) {
         placement_adjoint(p->body_quat, b, own.bodies[b].placement, p_bar->body_pos,
                           p_bar->body_quat);
-        inertia_adjoint(system, b, &own.bodies[b].inertia, p_bar);
+        inertia_adjoint(system, b, &own.bodies[b], p_bar);
     }
     for (int j = 0; j < model->joint_count; j++) {
         vec3_add_to(p_bar->jnt_pos + 3 * j, own.joints[j].position);

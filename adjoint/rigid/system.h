@@ -13,6 +13,8 @@ typedef struct {
 typedef struct {
     placement_bar placement;
     inertia inertia;
+    vec3 principal_turn;
+    drag_constants drag;
 } body_constants_bar;
 
 typedef struct {
@@ -25,6 +27,7 @@ typedef struct {
     bool weights;         // whatever moves the mass matrix at qpos0
     bool unused_friction; // friction loss where it is zero, and so has no row
     bool unused_damping;  // damping where all is zero, and so there is no second solve
+    bool unused_fluid, unused_gravcomp; // likewise where the scene has none
 } wanted_groups;
 
 // Sums over a rollout. They reach the parameters once, through rigid_system_prepare_adjoint.

@@ -2,8 +2,7 @@
 #include "adjoint/rigid/weights.h"
 
 #include "adjoint/rigid/mass.h"
-#include "adjoint/rigid/row.h"
-#include "src/rigid/tendon.h"
+#include "adjoint/rigid/tendon.h"
 #include "src/rigid/weights.h"
 
 typedef struct {
@@ -47,11 +46,9 @@ static void probe_body_adjoint(const probe_adjoint *p, rigid_span span, int body
     (void)probe_body(p->model, &p->reference, body, axis);
     begin_response(p, span, weight_bar);
     const int i = p->model->bodies[body].dof;
-    const vec3 force = 2 * weight_bar * vec3_unit(axis);
-    p->response.bar[i] =
-        spatial_add(p->response.bar[i],
-                    spatial_force_at(p->reference.placed.inertias[body].center, force, VEC3_ZERO));
-    p->placed_bar.inertias[body].center += vec3_cross(force, p->response.value[i].angular);
+    const spatial load = spatial_scale(2 * weight_bar, unit_load(&p->reference, body, axis));
+    p->response.bar[i] = spatial_add(p->response.bar[i], load);
+    p->placed_bar.inertias[body].center += vec3_cross(load.linear, p->response.value[i].angular);
     end_response(p, span);
 }
 
@@ -68,8 +65,9 @@ static void weigh_tree_adjoint(const rigid_system *system, const probe_adjoint *
         return;
     }
     for (int b = span.first_body; b < span.body_end; b++)
-        for (int axis = 0; axis < 3; axis++)
-            probe_body_adjoint(p, span, b, axis, weights_bar->bodies[b] / 3);
+        for (int axis = 0; axis < 6; axis++)
+            probe_body_adjoint(p, span, b, axis,
+                               (axis < 3 ? weights_bar->bodies : weights_bar->turns)[b] / 3);
     for (int i = span.first_dof; i < span.dof_end; i++) {
         const tree_part group = weight_group(p->model, i);
         double share_bar = 0;
@@ -87,15 +85,21 @@ bool inverse_weights_adjoint(const rigid_system *system, arena *scratch,
     p.response = (motion){p.reference.response, dof_spatials_new(model, scratch),
                           dof_spatials_zeroed(model, scratch)};
     p.placed_bar = kinematics_bar_new(model, scratch);
+    linkage_bar *tendons_bar = linkages_bar_new(
+        system, p.reference.tendons, model->scene->tendon_count, &bar->parameters, scratch);
     if (scratch->failed) return false;
 
     for (int t = 0; t < model->tree_count; t++) weigh_tree_adjoint(system, &p, &model->trees[t]);
     for (int t = 0; t < model->scene->tendon_count; t++) {
-        const sparse_row row = tendon_row(model, &system->parameters, t);
+        const sparse_row row = p.reference.tendons[t].row;
+        tendons_bar[t].length = bar->weights.tendon_lengths[t];
         probe_row_adjoint(&p, row_span(model, row), row, bar->weights.tendons[t],
-                          tendon_coefficients(model, &bar->parameters, t));
+                          tendons_bar[t].row);
     }
-    kinematics_adjoint(system, system->parameters.qpos0, &p.reference.placed, &p.placed_bar,
-                       bar->parameters.qpos0, bar);
+    const double *qpos0 = system->parameters.qpos0;
+    tendons_adjoint(system, qpos0, &p.reference.placed, tendons_bar, &p.placed_bar,
+                    bar->parameters.qpos0, &bar->parameters);
+    kinematics_adjoint(system, qpos0, NULL, &p.reference.placed, &p.placed_bar,
+                       bar->parameters.qpos0, NULL, bar);
     return true;
 }

@@ -53,6 +53,18 @@ static inline mat3 quat_to_mat3(quat q)
                   vec3_make(2 * (x * z + w * y), 2 * (y * z - w * x), 1 - 2 * (x * x + y * y))};
 }
 
+// The quaternion of a rotation matrix, from the largest of its four components.
+static inline quat quat_from_mat3(mat3 r)
+{
+    const double xx = r.x[0], yy = r.y[1], zz = r.z[2];
+    const double wx = r.y[2] - r.z[1], wy = r.z[0] - r.x[2], wz = r.x[1] - r.y[0];
+    const double xy = r.x[1] + r.y[0], xz = r.x[2] + r.z[0], yz = r.y[2] + r.z[1];
+    if (xx + yy + zz > 0) return quat_normalize((quat){1 + xx + yy + zz, wx, wy, wz});
+    if (xx > yy && xx > zz) return quat_normalize((quat){wx, 1 + xx - yy - zz, xy, xz});
+    if (yy > zz) return quat_normalize((quat){wy, xy, 1 - xx + yy - zz, yz});
+    return quat_normalize((quat){wz, xz, yz, 1 - xx - yy + zz});
+}
+
 // The turn by `angle` [rad] about a unit axis.
 static inline quat quat_from_axis_angle(vec3 axis, double angle)
 {

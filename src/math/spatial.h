@@ -58,6 +58,16 @@ static inline void spatial_accumulate(spatial *y, double s, spatial a)
     *y = spatial_scale_add(s, a, *y);
 }
 
+static inline spatial spatial_entrywise(spatial a, spatial b)
+{
+    return (spatial){a.angular * b.angular, a.linear * b.linear};
+}
+
+static inline spatial spatial_absolute(spatial a)
+{
+    return (spatial){wide_absolute(a.angular), wide_absolute(a.linear)};
+}
+
 // The terms of a dot product, not yet summed over the lanes.
 static inline wide spatial_products(spatial a, spatial b)
 {

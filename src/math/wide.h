@@ -88,6 +88,17 @@ static inline wide wide_select(wide_mask holds, wide a, wide b)
     return (wide)((holds & (wide_mask)a) | (~holds & (wide_mask)b));
 }
 
+static inline wide wide_absolute(wide a)
+{
+    return (wide)((wide_mask)a & ~(wide_mask)wide_splat(-0.0));
+}
+
+// -1, 0 or 1 in each lane.
+static inline wide wide_sign(wide a)
+{
+    return wide_select(a > 0, wide_splat(1), wide_select(a < 0, wide_splat(-1), wide_splat(0)));
+}
+
 static inline bool wide_any(wide_mask holds)
 {
 #ifdef __AVX__

@@ -3,8 +3,7 @@
 #ifndef RIGID_ACTUATION_H
 #define RIGID_ACTUATION_H
 
-#include "src/rigid/system.h"
-#include "src/rigid/tendon.h"
+#include "src/rigid/linkage.h"
 
 typedef struct {
     double length, velocity; // of the transmission
@@ -13,30 +12,22 @@ typedef struct {
 } actuator_result;
 
 typedef struct {
-    actuator_result *actuators;
-    double *act_rates;    // d act / dt
-    double *joint_forces; // before the joints' clamps; NULL if no joint has one
+    actuator_result *actuators; // zero for those that are off
+    double *act_rates;          // d act / dt
+    double *joint_forces;       // before the joints' clamps
 } actuation;
 
-// Adds to `force`. Returns false if there is no memory.
-bool actuation_compute(const rigid_system *system, const rigid_state *state, const double *ctrl,
-                       arena *memory, actuation *result, double *force);
+// Zeroed; check the arena afterwards.
+actuation actuation_new(const rigid_model *model, arena *memory);
 
-// The moment arms are `scale` times the row.
-typedef struct {
-    sparse_row row;
-    double scale;
-} transmission;
+// Fills `result`, adding to its joint forces, and adds those, clamped, to `force`.
+void actuation_compute(const rigid_system *system, const rigid_state *state, const double *ctrl,
+                       const linkage *transmissions, const actuation *result, double *force);
 
-static inline transmission actuator_transmission(const rigid_system *system, int a)
+// Otherwise no joint force counts, not even gravity compensation through actuators, as in MuJoCo.
+static inline bool actuation_is_on(const rigid_model *model)
 {
-    const rigid_model *model = system->model;
-    const actuator_description *actuator = &model->scene->actuators[a];
-    const double *gear = system->parameters.actuator_gear + 6 * a;
-    if (actuator->transmission == TRANSMISSION_TENDON)
-        return (transmission){tendon_row(model, &system->parameters, actuator->target), gear[0]};
-    const rigid_joint *joint = &model->joints[actuator->target];
-    return (transmission){{joint_dof_count(joint->type), model->counting + joint->dof, gear}, 1};
+    return model->options.flags.actuation && model->scene->actuator_count > 0;
 }
 
 static inline bool actuator_is_on(const rigid_model *model, int a)
@@ -63,6 +54,25 @@ static inline double affine(const double *coefficients, const actuator_result *a
 static inline double actuator_time_constant(const rigid_system *system, int a)
 {
     return larger(system->parameters.actuator_dynprm[10 * a], TINY);
+}
+
+// An actuator's force and a dof's joint force after their clamps.
+static inline double actuator_force(const rigid_system *system, const actuation *result, int a)
+{
+    const bool is_limited =
+        system->model->scene->actuators[a].force_limited && actuator_is_on(system->model, a);
+    return limit_to(is_limited, result->actuators[a].force, system->parameters.actuator_forcerange,
+                    a);
+}
+
+static inline double joint_actuator_force(const rigid_system *system, const actuation *result,
+                                          int dof)
+{
+    const rigid_model *model = system->model;
+    const int j = model->dofs[dof].joint;
+    if (!actuation_is_on(model)) return 0;
+    return limit_to(model->scene->joints[j].actuator_force_limited, result->joint_forces[dof],
+                    system->parameters.jnt_actfrcrange, j);
 }
 
 // How long an activation's rate acts in a substep: h, or tau (1 - exp(-h / tau)) for the exact

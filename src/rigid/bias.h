@@ -4,10 +4,15 @@
 
 #include "src/rigid/motion.h"
 
-// What bodies accelerate at when no joint does: A_i = A_parent + (V_carrier x S_i) qvel_i, from
-// minus gravity at the world.
-void bias_accelerations(const rigid_system *system, const spatial *axes, const double *qvel,
-                        const spatial *velocities, spatial *accelerations);
+// By dof, as dof_spatials_new gives them. The accelerations are those when no joint accelerates:
+// A_i = A_parent + (V_carrier x S_i) qvel_i, from minus gravity at the world.
+typedef struct {
+    spatial *velocities, *accelerations;
+} body_motions;
+
+// Returns false if there is no memory.
+bool body_motions_compute(const rigid_system *system, const spatial *axes, const double *qvel,
+                          arena *memory, body_motions *moving);
 
 // Newton's and Euler's equations for one body, at its centre of mass.
 typedef struct {
@@ -30,9 +35,9 @@ static inline body_balance balance_of(const inertia *body, spatial velocity, spa
     return b;
 }
 
-// force += J^T (applied - I A - V x* I V). `applied` is xfrc_applied: a force at each body's
-// centre of mass, then a torque. Returns false if there is no memory.
-bool bias_force(const rigid_system *system, const kinematics *placed, const double *qvel,
-                const double *applied, arena *scratch, double *force);
+// Adds applied - I A - V x* I V to each body's force, which is at its dof. `applied` is
+// xfrc_applied: a force at each body's centre of mass, then a torque.
+void bias_force(const rigid_model *model, const kinematics *placed, const body_motions *moving,
+                const double *applied, spatial *forces);
 
 #endif

@@ -2,6 +2,8 @@
 
 #include <float.h>
 
+#include "src/rigid/cone.h"
+
 enum { MOST_SEARCH_STEPS = 60 };
 
 // The search ends when the slope has fallen to this share of its start.
@@ -28,14 +30,18 @@ static void update_residual(descent *d)
     for (int k = 0; k < dofs.count; k++)
         d->residual[dofs.indices[k]] = momentum_rate[dofs.indices[k]] - force[dofs.indices[k]];
     wide_mask changes = {0};
-    for (int k = 0; k < d->group->block_count; k++) {
-        const int b = d->group->blocks[k];
-        const block_force response = block_respond(&d->problem->blocks[b], d->y[b]);
-        changes |= response.stiffness != d->solution->forces[b].stiffness;
-        changes |= (response.stiffness == 0) & (response.force != d->solution->forces[b].force);
-        d->solution->forces[b] = response;
-        if (wide_any(response.force != 0))
-            block_accumulate(d->residual, &d->problem->blocks[b], -response.force);
+    for (int k = 0; k < d->group->block_count;) {
+        const int first = d->group->blocks[k];
+        const row_block *blocks = &d->problem->blocks[first];
+        block_force responses[MOST_CONE_BLOCKS], *kept = &d->solution->forces[first];
+        group_respond(blocks, &d->y[first], responses);
+        for (int b = 0; b < block_group_length(blocks); b++, k++) {
+            changes |=
+                (responses[b].stiffness != kept[b].stiffness) | (responses[b].slip != kept[b].slip);
+            kept[b] = responses[b];
+            if (wide_any(kept[b].force != 0))
+                block_accumulate(d->residual, &blocks[b], -kept[b].force);
+        }
     }
     double error = 0, size = 0;
     for (int k = 0; k < dofs.count; k++) {
@@ -74,15 +80,37 @@ typedef struct {
     double slope, curvature;
 } derivatives;
 
+static void add_cone_derivatives(const row_block *cone, const wide *y, const wide *rates,
+                                 double length, wide *slope, wide *curvature)
+{
+    wide moved[MOST_CONE_BLOCKS] = {0}, stiffened[MOST_CONE_BLOCKS] = {0};
+    block_force responses[MOST_CONE_BLOCKS];
+    for (int b = 0; b < cone->cone_length; b++) {
+        moved[b] = wide_scale_add(length, rates[b], y[b]);
+        stiffened[b] = rates[b];
+    }
+    cone_respond(cone, moved, responses);
+    cone_stiffen(responses, cone->cone_length, cone->cone_slope, stiffened);
+    for (int b = 0; b < cone->cone_length; b++) {
+        *slope = wide_multiply_add(rates[b], responses[b].force, *slope);
+        *curvature = wide_multiply_add(rates[b], stiffened[b], *curvature);
+    }
+}
+
 // Of the cost at `length` along the direction, given those of its smooth part at 0.
 static derivatives derivatives_at(const descent *d, derivatives smooth, double length)
 {
     wide slope = wide_splat(0), curvature = wide_splat(0);
     for (int k = 0; k < d->group->block_count; k++) {
         const int b = d->group->blocks[k];
+        const row_block *block = &d->problem->blocks[b];
+        if (block->cone_length) {
+            add_cone_derivatives(block, &d->y[b], &d->slopes[b], length, &slope, &curvature);
+            k += block->cone_length - 1;
+            continue;
+        }
         const wide rate = d->slopes[b];
-        const block_force response =
-            block_respond(&d->problem->blocks[b], wide_scale_add(length, rate, d->y[b]));
+        const block_force response = block_respond(block, wide_scale_add(length, rate, d->y[b]));
         slope = wide_multiply_add(rate, response.force, slope);
         curvature = wide_multiply_add(rate * rate, response.stiffness, curvature);
     }
@@ -90,8 +118,8 @@ static derivatives derivatives_at(const descent *d, derivatives smooth, double l
                          smooth.curvature + wide_sum(curvature)};
 }
 
-// The slope is piecewise linear and rises, so Newton's steps, kept within a bracket, find its zero
-// in a few tries.
+// The slope rises, and but for sliding cones is piecewise linear. So Newton's steps, kept within a
+// bracket, find its zero in a few tries.
 static double search_line(const descent *d, derivatives smooth, double first_slope, double length)
 {
     double low = 0, high = INFINITY;

@@ -3,6 +3,7 @@
 #define RIGID_DYNAMICS_H
 
 #include "src/rigid/actuation.h"
+#include "src/rigid/bias.h"
 #include "src/rigid/collision.h"
 #include "src/rigid/joint_rows.h"
 #include "src/rigid/solve.h"
@@ -10,13 +11,15 @@
 typedef struct {
     rigid_state state;
     kinematics placed;
+    body_motions moving; // in scratch memory
+    const linkage *tendons, *transmissions;
     actuation actuators;
     const joint_row *rows;
     int row_count;
     contact_list contacts;
 
-    // One block for each joint row, then the contacts'. After the substep its arrays are valid
-    // only where problem_memory() is the frame.
+    // The blocks are those of the model's active equalities, one for each joint row, and the
+    // contacts'. After the substep its arrays are valid only where problem_memory() is the frame.
     constraint_problem problem;
     constraint_solution solution;
 } dynamics;

@@ -1,7 +1,6 @@
 #include "src/rigid/fields.h"
 
 #include "src/rigid/labels.h"
-#include "src/rigid/tendon.h"
 
 typedef struct {
     const char *name, *unit;
@@ -83,12 +82,6 @@ static void fill_derived(const rigid_model *model, const field_values *initial)
            sizeof(double) * (size_t)model->position_count);
     for (int i = 0; i < scene->term_count; i++)
         parameters.wrap_prm[i] = scene->terms[i].coefficient;
-    for (int t = 0; t < scene->tendon_count; t++) {
-        double *rest = parameters.tendon_lengthspring + 2 * t;
-        if (!scene->tendons[t].has_springlength)
-            rest[0] = rest[1] =
-                row_dot(tendon_length_row(model, &parameters, t), parameters.qpos_spring);
-    }
 }
 
 bool rigid_declare_fields(rigid_model *model, arena *memory, solver_model *declared)
@@ -113,6 +106,7 @@ bool rigid_declare_fields(rigid_model *model, arena *memory, solver_model *decla
         model->fields[i] = (declared_field){info, declared->lengths[layout->role]};
         declared->lengths[layout->role] += info.length;
     }
+    model->parameter_count = declared->lengths[PB_PARAMETER];
     model->warm_start = declared->lengths[PB_STATE];
     declared->lengths[PB_STATE] += model->dof_count;
 

@@ -2,12 +2,16 @@
 
 #include <stdio.h>
 
-#include "src/math/quat.h"
+#include "src/rigid/system.h"
 
 static const double DIVERGED_BEYOND = 1e10;
 
-pb_status check_rotations(const rigid_model *model, const double *qpos, pb_error *error)
+pb_status check_rotations(const rigid_model *model, const double *qpos, const rigid_inputs *inputs,
+                          pb_error *error)
 {
+    for (int m = 0; inputs && m < model->mocap_count; m++)
+        TRY(check_direction(&model->fields[FIELD_mocap_quat], m,
+                            wide_load(inputs->mocap_quat + 4 * m), error));
     for (int j = 0; j < model->joint_count; j++) {
         const rigid_joint *joint = &model->joints[j];
         if (joint_is_scalar(joint->type)) continue;

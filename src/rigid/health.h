@@ -4,8 +4,9 @@
 
 #include "src/rigid/model.h"
 
-// Every quaternion must have a direction.
-pb_status check_rotations(const rigid_model *model, const double *qpos, pb_error *error);
+// Every quaternion must have a direction. `inputs` may be NULL.
+pb_status check_rotations(const rigid_model *model, const double *qpos, const rigid_inputs *inputs,
+                          pb_error *error);
 
 // A state has diverged if an entry is not a number, or is beyond 1e10 in SI units.
 pb_status check_divergence(const rigid_model *model, const rigid_state *before,

@@ -2,6 +2,8 @@
 
 #include <limits.h>
 
+#include "src/rigid/cone.h"
+
 static block_layout lay_out(const row_block *block, const int *depth, arena *scratch)
 {
     int first = INT_MAX, last = 0;
@@ -19,31 +21,47 @@ static block_layout lay_out(const row_block *block, const int *depth, arena *scr
     return (block_layout){rows, first};
 }
 
+// A block on one dof adds to the diagonal alone, unless it is part of a cone.
+static bool needs_layout(const constraint_problem *problem, const row_block *block)
+{
+    return block->count > 1 || (problem->model->options.is_elliptic && block->cone_slope > 0);
+}
+
 block_layout *block_layouts_new(const constraint_problem *problem, const tree_pattern *pattern,
                                 arena *scratch)
 {
     block_layout *layouts = ARENA_ARRAY(scratch, block_layout, problem->block_count);
     for (int b = 0; layouts && b < problem->block_count; b++)
-        if (problem->blocks[b].count > 1)
+        if (needs_layout(problem, &problem->blocks[b]))
             layouts[b] = lay_out(&problem->blocks[b], pattern->depth, scratch);
     return layouts;
 }
 
-static void add_block(const tree_pattern *pattern, double *values, const row_block *block,
-                      block_layout layout, wide stiffness)
+// Adds the outer product of one dof's stiffened column with the block's rows to that dof's row.
+static inline void add_to_row(const tree_pattern *pattern, double *values, int i,
+                              block_layout layout, wide scaled)
 {
-    for (int k = 0; k < block->count; k++) {
-        const int i = block->dofs[k], depth = pattern->depth[i];
-        const wide scaled = stiffness * block->jacobian[k];
-        const wide s0 = wide_splat(scaled[0]), s1 = wide_splat(scaled[1]);
-        const wide s2 = wide_splat(scaled[2]), s3 = wide_splat(scaled[3]);
-        double *row = values + pattern->offset[i];
-        const wide *rows = layout.rows;
-        for (int at = layout.first; at <= depth; at += WIDE_LANES, rows += WIDE_LANES) {
-            const wide even = wide_multiply_add(s2, rows[2], s0 * rows[0]);
-            const wide odd = wide_multiply_add(s3, rows[3], s1 * rows[1]);
-            wide_store(row + at, wide_load(row + at) + (even + odd));
-        }
+    const wide s0 = wide_splat(scaled[0]), s1 = wide_splat(scaled[1]);
+    const wide s2 = wide_splat(scaled[2]), s3 = wide_splat(scaled[3]);
+    const int depth = pattern->depth[i];
+    double *row = values + pattern->offset[i];
+    const wide *rows = layout.rows;
+    for (int at = layout.first; at <= depth; at += WIDE_LANES, rows += WIDE_LANES) {
+        const wide even = wide_multiply_add(s2, rows[2], s0 * rows[0]);
+        const wide odd = wide_multiply_add(s3, rows[3], s1 * rows[1]);
+        wide_store(row + at, wide_load(row + at) + (even + odd));
+    }
+}
+
+static void add_cone(const tree_pattern *pattern, double *values, const row_block *cone,
+                     const block_layout *layouts, const block_force *responses)
+{
+    for (int k = 0; k < cone->count; k++) {
+        wide scaled[MOST_CONE_BLOCKS] = {0};
+        for (int b = 0; b < cone->cone_length; b++) scaled[b] = cone[b].jacobian[k];
+        cone_stiffen(responses, cone->cone_length, cone->cone_slope, scaled);
+        for (int b = 0; b < cone->cone_length; b++)
+            add_to_row(pattern, values, cone->dofs[k], layouts[b], scaled[b]);
     }
 }
 
@@ -51,16 +69,22 @@ void hessian_assemble(const constraint_problem *problem, const island *group,
                       const block_layout *layouts, const constraint_solution *solution)
 {
     const tree_pattern *pattern = solution->pattern;
-    tree_copy(pattern, solution->factor, &problem->model->pattern, problem->mass, group->dofs);
-    for (int k = 0; k < group->block_count; k++) {
+    double *values = solution->factor;
+    tree_copy(pattern, values, &problem->model->pattern, problem->mass, group->dofs);
+    for (int k = 0; k < group->block_count;) {
         const int b = group->blocks[k];
         const row_block *block = &problem->blocks[b];
         const wide stiffness = solution->forces[b].stiffness;
+        k += block_group_length(block);
         if (!wide_any(stiffness != 0)) continue;
-        if (block->count > 1)
-            add_block(pattern, solution->factor, block, layouts[b], stiffness);
+        if (block->cone_length)
+            add_cone(pattern, values, block, &layouts[b], &solution->forces[b]);
+        else if (needs_layout(problem, block))
+            for (int n = 0; n < block->count; n++)
+                add_to_row(pattern, values, block->dofs[n], layouts[b],
+                           stiffness * block->jacobian[n]);
         else
-            solution->factor[tree_entry(pattern, *block->dofs, *block->dofs)] +=
+            values[tree_entry(pattern, *block->dofs, *block->dofs)] +=
                 wide_sum(stiffness * *block->jacobian * *block->jacobian);
     }
 }

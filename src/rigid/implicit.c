@@ -1,5 +1,6 @@
 #include "src/rigid/implicit.h"
 
+#include "src/rigid/fluid.h"
 #include "src/rigid/gyroscopic.h"
 
 bool implicit_is_needed(const rigid_system *system)
@@ -10,6 +11,7 @@ bool implicit_is_needed(const rigid_system *system)
     for (int i = 0; i < model->dof_count; i++)
         is_needed |= joint_damping_is_implicit(model) && p->dof_damping[i] != 0;
     if (model->options.integrator != INTEGRATOR_IMPLICITFAST) return is_needed;
+    is_needed |= system->has_fluid;
     for (int t = 0; t < model->tree_count; t++) is_needed |= tree_is_gyroscopic(model, t);
     for (int t = 0; t < model->scene->tendon_count; t++) is_needed |= p->tendon_damping[t] != 0;
     for (int a = 0; a < model->scene->actuator_count; a++)
@@ -59,12 +61,13 @@ static void add_damping(const rigid_system *system, const dynamics *d, const dou
             values[tree_entry(&model->pattern, i, i)] += h * p->dof_damping[i];
     if (model->options.integrator != INTEGRATOR_IMPLICITFAST) return;
     for (int t = 0; model->options.flags.damper && t < model->scene->tendon_count; t++)
-        add_outer(&model->pattern, values, h * p->tendon_damping[t], tendon_row(model, p, t));
+        add_outer(&model->pattern, values, h * p->tendon_damping[t], d->tendons[t].row);
+    if (system->has_fluid) fluid_damping(system, &d->placed, d->moving.velocities, h, values);
     for (int a = 0; a < model->scene->actuator_count; a++) {
         if (!actuator_is_damping(system, &d->actuators, a)) continue;
-        const transmission arms = actuator_transmission(system, a);
+
         const double damping = actuator_damping(system, &d->actuators, ctrl, a);
-        add_outer(&model->pattern, values, h * damping * arms.scale * arms.scale, arms.row);
+        add_outer(&model->pattern, values, h * damping, d->transmissions[a].row);
     }
 }
 

@@ -2,8 +2,8 @@
 // derivative of the smooth force.
 //
 // Under Euler, B is the joints' damping. Under implicitfast it also has b m m^T for each tendon
-// and actuator with moment arms m, on the entries that M has, and a lone free body's gyroscopic
-// term.
+// and actuator with moment arms m, on the entries that M has, the medium's drag, and a lone free
+// body's gyroscopic term.
 #ifndef RIGID_IMPLICIT_H
 #define RIGID_IMPLICIT_H
 

@@ -23,22 +23,18 @@ row_sources joint_row_sources(const rigid_model *model, const rigid_parameters *
     }
 }
 
-coordinate joint_row_coordinate(const rigid_system *system, joint_row row, const double *qpos,
-                                double axis[3])
+linkage joint_row_linkage(const rigid_model *model, joint_row row, const double *qpos,
+                          const linkage *tendons, double axis[3])
 {
-    const rigid_model *model = system->model;
-    const rigid_parameters *p = &system->parameters;
-    if (row_is_on_tendon(row))
-        return (coordinate){row_dot(tendon_length_row(model, p, row.index), qpos),
-                            tendon_row(model, p, row.index)};
-    if (row.kind == DOF_FRICTION) return (coordinate){0, dof_row(model, row.index)};
+    if (row_is_on_tendon(row)) return tendons[row.index];
+    if (row.kind == DOF_FRICTION) return (linkage){0, dof_row(model, row.index)};
     const rigid_joint *joint = &model->joints[row.index];
     if (joint_is_scalar(joint->type))
-        return (coordinate){qpos[joint->qpos], dof_row(model, joint->dof)};
+        return (linkage){qpos[joint->qpos], dof_row(model, joint->dof)};
     const vec3 turn = quat_log(wide_load(qpos + joint->qpos));
     const double angle = vec3_norm(turn);
     vec3_store(axis, angle < TINY ? vec3_unit(0) : turn / angle);
-    return (coordinate){angle, {3, model->counting + joint->dof, axis}};
+    return (linkage){angle, {3, model->counting + joint->dof, axis}};
 }
 
 int joint_row_bound(const rigid_model *model, joint_row row, const double range[2])
@@ -48,17 +44,18 @@ int joint_row_bound(const rigid_model *model, joint_row row, const double range[
 }
 
 softness joint_row_softness(const rigid_model *model, joint_row row, row_sources sources,
-                            double value)
+                            double length)
 {
     double violation = 0;
     if (row_is_limit(row)) {
         const double bound = sources.range[joint_row_bound(model, row, sources.range)];
-        violation = row_sign(row) * (value - bound) - *sources.margin;
+        violation = row_sign(row) * (length - bound) - *sources.margin;
     }
     return (softness){sources.solref, sources.solimp, violation, *sources.inverse_weight};
 }
 
-static int list_limits(const rigid_system *system, const double *qpos, joint_row *rows)
+static int list_limits(const rigid_system *system, const double *qpos, const linkage *tendons,
+                       joint_row *rows)
 {
     const rigid_model *model = system->model;
     const rigid_parameters *p = &system->parameters;
@@ -76,8 +73,8 @@ static int list_limits(const rigid_system *system, const double *qpos, joint_row
         if (range[1] - *q < margin) rows[count++] = (joint_row){JOINT_LIMIT, j, 1};
     }
     for (int t = 0; t < model->scene->tendon_count; t++) {
-        if (!model->scene->tendons[t].limited) continue;
-        const double length = row_dot(tendon_length_row(model, p, t), qpos);
+        if (!model->scene->tendons[t].limited || tendons[t].row.count == 0) continue;
+        const double length = tendons[t].length;
         const double *range = p->tendon_range + 2 * t, margin = p->tendon_margin[t];
         if (length - range[0] < margin) rows[count++] = (joint_row){TENDON_LIMIT, t, 0};
         if (range[1] - length < margin) rows[count++] = (joint_row){TENDON_LIMIT, t, 1};
@@ -85,7 +82,8 @@ static int list_limits(const rigid_system *system, const double *qpos, joint_row
     return count;
 }
 
-int joint_rows_list(const rigid_system *system, const double *qpos, joint_row *rows)
+int joint_rows_list(const rigid_system *system, const double *qpos, const linkage *tendons,
+                    joint_row *rows)
 {
     const rigid_model *model = system->model;
     int count = 0;
@@ -94,10 +92,11 @@ int joint_rows_list(const rigid_system *system, const double *qpos, joint_row *r
             if (system->parameters.dof_frictionloss[i] > 0)
                 rows[count++] = (joint_row){DOF_FRICTION, i, 0};
         for (int t = 0; t < model->scene->tendon_count; t++)
-            if (system->parameters.tendon_frictionloss[t] > 0)
+            if (system->parameters.tendon_frictionloss[t] > 0 && tendons[t].row.count)
                 rows[count++] = (joint_row){TENDON_FRICTION, t, 0};
     }
-    return model->options.flags.limit ? count + list_limits(system, qpos, rows + count) : count;
+    return model->options.flags.limit ? count + list_limits(system, qpos, tendons, rows + count)
+                                      : count;
 }
 
 int joint_rows_most(const rigid_model *model)
@@ -105,27 +104,27 @@ int joint_rows_most(const rigid_model *model)
     return model->dof_count + 2 * model->limited_joint_count + 3 * model->scene->tendon_count;
 }
 
-bool joint_row_block(const rigid_system *system, const rigid_state *state, joint_row row,
-                     arena *memory, row_block *block)
+bool joint_row_block(const rigid_system *system, const rigid_state *state, const linkage *tendons,
+                     joint_row row, arena *memory, row_block *block)
 {
     const rigid_model *model = system->model;
     double axis[3];
-    const coordinate x = joint_row_coordinate(system, row, state->qpos, axis);
+    const linkage x = joint_row_linkage(model, row, state->qpos, tendons, axis);
     const row_sources sources =
         joint_row_sources(model, &system->parameters, &system->weights, row);
     const row_law law =
-        softness_law(joint_row_softness(model, row, sources, x.value), least_time_constant(model));
-    const double velocity = row_sign(row) * row_dot(x.gradient, state->qvel);
+        softness_law(joint_row_softness(model, row, sources, x.length), least_time_constant(model));
+    const double velocity = row_sign(row) * row_dot(x.row, state->qvel);
     *block = (row_block){.weight = {law.weight},
                          .lower = {row_is_limit(row) ? 0 : -*sources.loss},
                          .upper = {row_is_limit(row) ? INFINITY : *sources.loss},
                          .offset = {law.damping * velocity + law.spring},
-                         .jacobian = ARENA_ARRAY(memory, wide, x.gradient.count),
-                         .dofs = x.gradient.indices,
-                         .count = x.gradient.count,
+                         .jacobian = ARENA_ARRAY(memory, wide, x.row.count),
+                         .dofs = x.row.indices,
+                         .count = x.row.count,
                          .may_branch = row_is_on_tendon(row)};
     if (!block->jacobian) return false;
     for (int k = 0; k < block->count; k++)
-        block->jacobian[k] = (wide){row_sign(row) * x.gradient.values[k]};
+        block->jacobian[k] = (wide){row_sign(row) * x.row.values[k]};
     return true;
 }

@@ -1,10 +1,9 @@
-// Constraints on one coordinate, a joint's or a tendon's: friction loss and limits.
+// Constraints on one joint or tendon: friction loss and limits.
 #ifndef RIGID_JOINT_ROWS_H
 #define RIGID_JOINT_ROWS_H
 
 #include "src/rigid/block.h"
 #include "src/rigid/softness.h"
-#include "src/rigid/system.h"
 #include "src/rigid/tendon.h"
 
 typedef enum { DOF_FRICTION, TENDON_FRICTION, JOINT_LIMIT, TENDON_LIMIT } joint_row_kind;
@@ -35,17 +34,12 @@ static inline bool row_is_on_tendon(joint_row row)
     return row.kind == TENDON_FRICTION || row.kind == TENDON_LIMIT;
 }
 
-// A coordinate and its gradient over the dofs. A ball joint's is its angle, with its axis, which
-// is written to `axis`, as the gradient. Its one limit is the larger end of its range.
-typedef struct {
-    double value;
-    sparse_row gradient;
-} coordinate;
+// What the row acts on. A ball joint's length is its angle, with its axis, which is written to
+// `axis`, as the moment arms. Its one limit is the larger end of its range.
+linkage joint_row_linkage(const rigid_model *model, joint_row row, const double *qpos,
+                          const linkage *tendons, double axis[3]);
 
-coordinate joint_row_coordinate(const rigid_system *system, joint_row row, const double *qpos,
-                                double axis[3]);
-
-// The row is this sign times the gradient.
+// The row is this sign times the moment arms.
 static inline double row_sign(joint_row row)
 {
     return row.side ? -1 : 1;
@@ -55,14 +49,15 @@ static inline double row_sign(joint_row row)
 int joint_row_bound(const rigid_model *model, joint_row row, const double range[2]);
 
 softness joint_row_softness(const rigid_model *model, joint_row row, row_sources sources,
-                            double value);
+                            double length);
 
 // Writes the rows that exist at these positions, at most joint_rows_most(), and counts them.
-int joint_rows_list(const rigid_system *system, const double *qpos, joint_row *rows);
+int joint_rows_list(const rigid_system *system, const double *qpos, const linkage *tendons,
+                    joint_row *rows);
 int joint_rows_most(const rigid_model *model);
 
 // Returns false if there is no memory.
-bool joint_row_block(const rigid_system *system, const rigid_state *state, joint_row row,
-                     arena *memory, row_block *block);
+bool joint_row_block(const rigid_system *system, const rigid_state *state, const linkage *tendons,
+                     joint_row row, arena *memory, row_block *block);
 
 #endif

@@ -41,8 +41,8 @@ static void write_axes(const rigid_system *system, int j, const pose *frame, vec
     axes[2] = turning_about(anchor, frame->rotation.z);
 }
 
-bool kinematics_compute(const rigid_system *system, const double *qpos, arena *memory,
-                        kinematics *result)
+bool kinematics_compute(const rigid_system *system, const double *qpos, const rigid_inputs *inputs,
+                        arena *memory, kinematics *result)
 {
     const rigid_model *model = system->model;
     pose *poses = ARENA_ARRAY(memory, pose, model->body_count);
@@ -60,6 +60,10 @@ bool kinematics_compute(const rigid_system *system, const double *qpos, arena *m
         const body_constants *constants = &system->bodies[b];
         vec3 tree_origin = body->root == b ? VEC3_ZERO : poses[body->root].position;
         pose frame = pose_compose(&poses[body->parent], &constants->placement);
+        if (body->mocap >= 0 && inputs)
+            frame = (pose){
+                vec3_load(inputs->mocap_pos + 3 * body->mocap),
+                quat_to_mat3(quat_normalize(wide_load(inputs->mocap_quat + 4 * body->mocap)))};
         for (int j = body->first_joint; j < body->first_joint + body->joint_count; j++) {
             const vec3 anchor = joint_move(system, j, qpos, turns[j], &frame);
             write_axes(system, j, &frame, anchor - tree_origin, axes + model->joints[j].dof);

@@ -18,9 +18,10 @@ typedef struct {
     hinge_turn *turns; // of each joint
 } kinematics;
 
+// Of the inputs only the mocap poses are read; with NULL, mocap bodies are at their body_pos.
 // Returns false if there is no memory.
-bool kinematics_compute(const rigid_system *system, const double *qpos, arena *memory,
-                        kinematics *result);
+bool kinematics_compute(const rigid_system *system, const double *qpos, const rigid_inputs *inputs,
+                        arena *memory, kinematics *result);
 
 static inline vec3 body_origin(const rigid_model *model, const kinematics *placed, int body)
 {

@@ -1,5 +1,8 @@
 #include "src/rigid/model.h"
 
+#include "src/rigid/anchor_rows.h"
+#include "src/rigid/tendon.h"
+
 // Below this, an offset or a turn in the file counts as none.
 static const double SAME_FRAME = 1e-6;
 
@@ -16,6 +19,7 @@ static void number_joints(rigid_model *model)
         if (joint->limited && joint->type != JOINT_FREE)
             model->limited_joints[model->limited_joint_count++] = j;
         model->limits_actuator_forces |= joint->actuator_force_limited;
+        model->has_actuated_gravcomp |= joint->actuator_gravcomp;
     }
 }
 
@@ -43,7 +47,7 @@ static void link_bodies(rigid_model *model, int *dof_parents)
         body->parent = model->scene->bodies[b].parent;
         const rigid_body *parent = &model->bodies[body->parent];
         body->dof = parent->dof;
-        body->weld = body->joint_count ? b : parent->weld;
+        body->weld = body->joint_count || model->scene->bodies[b].is_mocap ? b : parent->weld;
         body->mocap = model->scene->bodies[b].is_mocap ? model->mocap_count++ : -1;
         if (body->mocap >= 0) model->mocap_bodies[body->mocap] = b;
         body->root = parent->root;
@@ -91,12 +95,63 @@ static void index_transmissions(rigid_model *model)
 {
     const rigid_description *scene = model->scene;
     for (int i = 0; i < scene->term_count; i++) {
+        if (scene->terms[i].type != TERM_JOINT) continue;
         model->term_dofs[i] = model->joints[scene->terms[i].object].dof;
         model->term_positions[i] = model->joints[scene->terms[i].object].qpos;
     }
     for (int a = 0; a < scene->actuator_count; a++)
         model->actuators[a].act =
             scene->actuators[a].dynamics == DYNAMICS_NONE ? -1 : model->act_count++;
+}
+
+static int tendon_row_count(const rigid_model *model, int t)
+{
+    const rigid_description *scene = model->scene;
+    const tendon_term *terms = scene->terms + scene->tendons[t].first_term;
+    if (tendon_is_fixed(scene, t)) return scene->tendons[t].term_count;
+    int count = 0;
+    for (int k = 1; k < scene->tendons[t].term_count; k++) {
+        if (terms[k - 1].type != TERM_SITE || terms[k].type != TERM_SITE) continue;
+        tree_part own[2];
+        unshared_paths(
+            model,
+            (int[]){scene->sites[terms[k - 1].object].body, scene->sites[terms[k].object].body},
+            own);
+        count += own[0].count + own[1].count;
+    }
+    return count;
+}
+
+static bool equality_can_move(const rigid_model *model, const equality_description *equality)
+{
+    for (int side = 0; side < 2; side++) {
+        int object = equality->objects[side];
+        if (equality->is_between_sites) object = model->scene->sites[object].body;
+        if (object < 0) continue;
+        if (equality->type == EQUALITY_JOINT) return true;
+        if (equality->type == EQUALITY_TENDON ? model->tendon_row_counts[object] > 0
+                                              : model->bodies[object].dof >= 0)
+            return true;
+    }
+    return false;
+}
+
+static bool index_equalities(rigid_model *model, arena *memory)
+{
+    const rigid_description *scene = model->scene;
+    model->tendon_row_counts = ARENA_ARRAY(memory, int, scene->tendon_count);
+    model->active_equalities = ARENA_ARRAY(memory, int, scene->equality_count);
+    if (memory->failed) return false;
+    for (int t = 0; t < scene->tendon_count; t++)
+        model->tendon_row_counts[t] = tendon_row_count(model, t);
+    for (int e = 0; model->options.flags.equality && e < scene->equality_count; e++) {
+        if (!scene->equalities[e].active || !equality_can_move(model, &scene->equalities[e]))
+            continue;
+        model->active_equalities[model->active_equality_count++] = e;
+        model->equality_block_count += anchor_block_count(model, e);
+        model->has_welds |= scene->equalities[e].type == EQUALITY_WELD;
+    }
+    return true;
 }
 
 rigid_model *rigid_model_new(const rigid_description *scene, double substep, arena *memory)
@@ -121,7 +176,8 @@ rigid_model *rigid_model_new(const rigid_description *scene, double substep, are
     };
     if (memory->failed) return NULL;
     rigid_flags *flags = &model->options.flags;
-    if (!flags->constraint) flags->frictionloss = flags->limit = flags->contact = false;
+    if (!flags->constraint)
+        flags->equality = flags->frictionloss = flags->limit = flags->contact = false;
     number_joints(model);
     index_transmissions(model);
     for (int h = 0; h < scene->height_field_count; h++)
@@ -140,6 +196,6 @@ rigid_model *rigid_model_new(const rigid_description *scene, double substep, are
 
     const bool is_built =
         tree_pattern_build(&model->pattern, dof_parents, model->dof_count, memory) &&
-        contact_filter_build(&model->filter, model, memory);
+        index_equalities(model, memory) && contact_filter_build(&model->filter, model, memory);
     return is_built ? model : NULL;
 }

@@ -11,7 +11,7 @@ typedef struct {
     int parent;
     int first_joint, joint_count;
     int dof;   // the last dof that moves it; -1 if it is static
-    int weld;  // the nearest body, itself or above, that has a joint; the world if it is static
+    int weld;  // the nearest body, itself or above, with a joint or a mocap pose; else the world
     int root;  // its tree's first body, whose position is the origin of its spatial vectors
     int tree;  // -1 if it is static
     int mocap; // its row of mocap_pos, or -1
@@ -56,6 +56,9 @@ struct rigid_model {
     tree_pattern pattern;            // of the mass matrix
     int *counting;                   // 0, 1, 2, ...: the indices of any run of dofs
     int *term_dofs, *term_positions; // of the tendons' terms
+    int *tendon_row_counts;
+    int *active_equalities, active_equality_count, equality_block_count;
+    bool has_welds, has_actuated_gravcomp;
     int *limited_joints, limited_joint_count;
     bool limits_actuator_forces; // on some joint
     bool is_lenient;             // pairs with no closed form pass through each other
@@ -64,6 +67,7 @@ struct rigid_model {
     rigid_mesh *meshes;
     contact_filter filter;
     declared_field fields[RIGID_FIELD_COUNT];
+    size_t parameter_count;
     size_t warm_start; // its offset in the state
 };
 
@@ -86,6 +90,12 @@ static inline int joint_translation_count(joint_type type)
 static inline bool joint_is_scalar(joint_type type)
 {
     return type >= JOINT_SLIDE;
+}
+
+// As in MuJoCo, gravity compensation and drag are off when both springs and dampers are.
+static inline bool passive_is_on(const rigid_model *model)
+{
+    return model->options.flags.spring || model->options.flags.damper;
 }
 
 static inline tree_part span_dofs(const rigid_model *model, rigid_span span)

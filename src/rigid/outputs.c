@@ -1,6 +1,7 @@
 #include "src/rigid/outputs.h"
 
-void body_quaternions(const rigid_system *system, const double *qpos, quat *orientations)
+void body_quaternions(const rigid_system *system, const double *qpos, const rigid_inputs *inputs,
+                      quat *orientations)
 {
     const rigid_model *model = system->model;
     const rigid_parameters *p = &system->parameters;
@@ -8,6 +9,7 @@ void body_quaternions(const rigid_system *system, const double *qpos, quat *orie
     for (int b = 1; b < model->body_count; b++) {
         const rigid_body *body = &model->bodies[b];
         quat q = quat_multiply(orientations[body->parent], wide_load(p->body_quat + 4 * b));
+        if (body->mocap >= 0 && inputs) q = wide_load(inputs->mocap_quat + 4 * body->mocap);
         for (int j = body->first_joint; j < body->first_joint + body->joint_count; j++) {
             const int at = model->joints[j].qpos;
             switch (model->joints[j].type) {
@@ -32,13 +34,13 @@ void subtree_moments(const rigid_model *model, const kinematics *placed, wide *m
     for (int b = model->body_count - 1; b > 0; b--) moments[model->bodies[b].parent] += moments[b];
 }
 
-bool outputs_compute(const rigid_system *system, const double *qpos, const bool *wanted,
-                     arena *scratch, const rigid_outputs *outputs)
+bool outputs_compute(const rigid_system *system, const double *qpos, const rigid_inputs *inputs,
+                     const bool *wanted, arena *scratch, const rigid_outputs *outputs)
 {
     const rigid_model *model = system->model;
     kinematics placed;
     wide *of_bodies = ARENA_ARRAY(scratch, wide, model->body_count);
-    if (!of_bodies || !kinematics_compute(system, qpos, scratch, &placed)) return false;
+    if (!of_bodies || !kinematics_compute(system, qpos, inputs, scratch, &placed)) return false;
 
     for (int b = 0; wanted[FIELD_xpos] && b < model->body_count; b++)
         vec3_store(outputs->xpos + 3 * b, placed.poses[b].position);
@@ -47,7 +49,7 @@ bool outputs_compute(const rigid_system *system, const double *qpos, const bool 
                    pose_apply(&placed.poses[model->scene->sites[s].body],
                               vec3_load(system->parameters.site_pos + 3 * s)));
     if (wanted[FIELD_xquat]) {
-        body_quaternions(system, qpos, of_bodies);
+        body_quaternions(system, qpos, inputs, of_bodies);
         memcpy(outputs->xquat, of_bodies, sizeof *of_bodies * (size_t)model->body_count);
     }
     if (wanted[FIELD_subtree_com]) {

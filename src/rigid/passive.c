@@ -1,7 +1,5 @@
 #include "src/rigid/passive.h"
 
-#include "src/rigid/tendon.h"
-
 static void joint_springs(const rigid_system *system, const double *qpos, double *force)
 {
     const rigid_model *model = system->model;
@@ -21,7 +19,8 @@ static void joint_springs(const rigid_system *system, const double *qpos, double
     }
 }
 
-void passive_force(const rigid_system *system, const rigid_state *state, double *force)
+void passive_force(const rigid_system *system, const rigid_state *state, const linkage *tendons,
+                   double *force)
 {
     const rigid_model *model = system->model;
     const rigid_parameters *p = &system->parameters;
@@ -30,9 +29,9 @@ void passive_force(const rigid_system *system, const rigid_state *state, double 
     if (flags.damper)
         for (int i = 0; i < model->dof_count; i++) force[i] -= p->dof_damping[i] * state->qvel[i];
     for (int t = 0; t < model->scene->tendon_count; t++) {
-        const sparse_row row = tendon_row(model, p, t);
+        const sparse_row row = tendons[t].row;
         const double *rest = p->tendon_lengthspring + 2 * t;
-        const double length = row_dot(tendon_length_row(model, p, t), state->qpos);
+        const double length = tendons[t].length;
         double tension = 0;
         if (flags.spring)
             tension += p->tendon_stiffness[t] * (length - clamp(length, rest[0], rest[1]));

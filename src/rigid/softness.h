@@ -18,9 +18,10 @@ typedef struct {
 
 // The same struct holds the cotangents.
 typedef struct {
-    double weight;  // [kg]
-    double damping; // [1/s]
-    double spring;  // [m/s^2]
+    double weight;    // [kg]
+    double damping;   // [1/s]
+    double spring;    // [m/s^2]
+    double stiffness; // k d, for rows that share one impedance [1/s^2]
 } row_law;
 
 // `least_time` is the floor on solref's time constant [s].

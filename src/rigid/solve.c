@@ -6,9 +6,9 @@
 // Threads pay from about this many blocks and dofs in all.
 enum { LEAST_THREADED_SIZE = 400 };
 
-// Each step is exact for the zones that it starts in, so the search ends on the first step that
-// changes none; further steps with the same factor only refine the round-off. At least one is
-// taken, however good the warm start, so that the result does not depend on it.
+// Without sliding cones, each step is exact for the zones that it starts in, so the search ends on
+// the first step that changes none; further steps with the same factor only refine the round-off.
+// At least one is taken, however good the warm start, so that the result does not depend on it.
 static bool solve_by_newton(descent *d, const block_layout *layouts)
 {
     const constraint_solution *solution = d->solution;

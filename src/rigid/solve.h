@@ -1,5 +1,5 @@
 // The constraint solve: the acceleration a at which r(a) = M a - force - J^T f(J a + offset) is
-// zero. It is the minimum of a convex, piecewise quadratic function with Hessian M + J^T D J.
+// zero. It is the minimum of a convex function with Hessian M + J^T D J.
 #ifndef RIGID_SOLVE_H
 #define RIGID_SOLVE_H
 

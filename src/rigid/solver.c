@@ -2,8 +2,8 @@
 
 #include "src/rigid/health.h"
 #include "src/rigid/outputs.h"
+#include "src/rigid/settle.h"
 #include "src/rigid/substep.h"
-#include "src/rigid/weights.h"
 
 // One warning for each kind of pair that could meet and has no closed form.
 static pb_status warn_of_missing_pairs(const rigid_model *model, load_report *report)
@@ -34,14 +34,15 @@ static pb_status warn_of_missing_pairs(const rigid_model *model, load_report *re
     return PB_OK;
 }
 
-// Checks the file's own parameters, and completes those that need the mass matrix.
+// Checks the file's own parameters, and completes those that need the scene posed.
 static pb_status settle_parameters(const rigid_model *model, double *parameters, arena *scratch,
                                    load_report *report)
 {
     pb_error error;
     rigid_system *system = rigid_system_new(model, parameters, scratch);
+    if (system) system->is_settling = true;
     pb_status status = system ? rigid_system_prepare(system, scratch, &error) : PB_ERROR_MEMORY;
-    if (status == PB_OK && !resolve_damping_ratios(system, scratch)) status = PB_ERROR_MEMORY;
+    if (status == PB_OK && !parameters_settle(system, scratch)) status = PB_ERROR_MEMORY;
     if (status == PB_ERROR_MEMORY) return error_no_memory(report->error);
     if (status == PB_OK) return PB_OK;
     const int body = system->faulty_body;
@@ -92,8 +93,9 @@ static pb_status outputs(const void *instance, const solver_context *context, co
     const rigid_system *system = instance;
     const double *qpos = rigid_state_view(system->model, context->values.of[PB_STATE]).qpos;
     const rigid_outputs view = rigid_outputs_view(system->model, context->values.of[PB_OUTPUT]);
-    TRY(check_rotations(system->model, qpos, context->error));
-    return outputs_compute(system, qpos, wanted, context->scratch, &view)
+    const rigid_inputs inputs = rigid_inputs_view(system->model, context->values.of[PB_INPUT]);
+    TRY(check_rotations(system->model, qpos, &inputs, context->error));
+    return outputs_compute(system, qpos, &inputs, wanted, context->scratch, &view)
                ? PB_OK
                : error_no_memory(context->error);
 }

@@ -67,7 +67,7 @@ pb_status substep_accelerate(const rigid_system *system, const solver_context *c
     const rigid_inputs inputs = rigid_inputs_view(model, context->values.of[PB_INPUT]);
     dynamics *first = &frame->stages[0];
     first->state = rigid_state_view(model, context->start);
-    TRY(check_rotations(model, first->state.qpos, context->error));
+    TRY(check_rotations(model, first->state.qpos, &inputs, context->error));
     const double *warm_start =
         model->options.flags.warmstart ? context->start + model->warm_start : NULL;
     TRY(dynamics_compute(system, &inputs, warm_start, context, first));

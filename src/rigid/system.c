@@ -1,12 +1,16 @@
 #include "src/rigid/system.h"
 
+#include "src/rigid/anchor_rows.h"
+#include "src/rigid/fluid.h"
 #include "src/rigid/implicit.h"
 #include "src/rigid/weights.h"
 
 inverse_weights inverse_weights_new(const rigid_model *model, arena *memory)
 {
     return (inverse_weights){ARENA_ZEROED(memory, double, model->body_count),
+                             ARENA_ZEROED(memory, double, model->body_count),
                              ARENA_ZEROED(memory, double, model->dof_count),
+                             ARENA_ZEROED(memory, double, model->scene->tendon_count),
                              ARENA_ZEROED(memory, double, model->scene->tendon_count)};
 }
 
@@ -47,14 +51,16 @@ static pb_status prepare_bodies(rigid_system *system, pb_error *error)
     const declared_field *fields = system->model->fields;
     for (int b = 0; b < system->model->body_count; b++) {
         body_constants *body = &system->bodies[b];
-        mat3 principal;
-        TRY(read_rotation(&fields[FIELD_body_iquat], p->body_iquat, b, &principal, error));
+
+        TRY(read_rotation(&fields[FIELD_body_iquat], p->body_iquat, b, &body->principal, error));
         TRY(read_rotation(&fields[FIELD_body_quat], p->body_quat, b, &body->placement.rotation,
                           error));
         body->placement.position = vec3_load(p->body_pos + 3 * b);
         const mat3 moments = mat3_diagonal(vec3_load(p->body_inertia + 3 * b));
-        body->inertia = (inertia){vec3_load(p->body_ipos + 3 * b), mat3_rotate(principal, moments),
-                                  p->body_mass[b]};
+        body->inertia = (inertia){vec3_load(p->body_ipos + 3 * b),
+                                  mat3_rotate(body->principal, moments), p->body_mass[b]};
+        body->drag = drag_constants_of(p->body_mass[b], vec3_load(p->body_inertia + 3 * b));
+        system->has_gravcomp |= p->body_gravcomp[b] != 0 && passive_is_on(system->model);
     }
     return PB_OK;
 }
@@ -93,6 +99,7 @@ static pb_status check_references(const rigid_system *system, pb_error *error)
                       {FIELD_dof_solref, p->dof_solref},
                       {FIELD_geom_solref, p->geom_solref},
                       {FIELD_pair_solref, p->pair_solref},
+                      {FIELD_eq_solref, p->eq_solref},
                       {FIELD_tendon_solref_lim, p->tendon_solref_lim},
                       {FIELD_tendon_solref_fri, p->tendon_solref_fri}};
     for (size_t r = 0; r < sizeof references / sizeof *references; r++) {
@@ -104,6 +111,27 @@ static pb_status check_references(const rigid_system *system, pb_error *error)
                     "%s[%s] has a time constant, so its damping ratio must be positive", info->name,
                     info->labels[i]);
     }
+    return PB_OK;
+}
+
+static pb_status check_attachments(const rigid_system *system, pb_error *error)
+{
+    const rigid_model *model = system->model;
+    const rigid_description *scene = model->scene;
+    const rigid_parameters *p = &system->parameters;
+    for (int s = 0; s < scene->site_count; s++)
+        TRY(check_direction(&model->fields[FIELD_site_quat], s, wide_load(p->site_quat + 4 * s),
+                            error));
+    for (int e = 0; e < scene->equality_count && !system->is_settling; e++)
+        if (scene->equalities[e].type == EQUALITY_WELD && !scene->equalities[e].is_between_sites)
+            TRY(check_direction(&model->fields[FIELD_eq_data], e,
+                                wide_load(p->eq_data + EQUALITY_WIDTH * e + WELD_QUATERNION),
+                                error));
+    for (int i = 0; i < scene->term_count; i++)
+        if (scene->terms[i].type == TERM_PULLEY && !(p->wrap_prm[i] > 0))
+            return error_set(error, PB_ERROR_ARGUMENT,
+                             "%s is a pulley's divisor, and must be positive",
+                             field_entry_name(&model->fields[FIELD_wrap_prm], i).text);
     return PB_OK;
 }
 
@@ -128,7 +156,14 @@ pb_status rigid_system_prepare(rigid_system *system, arena *scratch, pb_error *e
     const bool has_gravity = system->model->options.flags.gravity;
     system->gravity = has_gravity ? vec3_load(system->parameters.gravity) : VEC3_ZERO;
     system->has_friction_loss = has_friction_loss(system);
+    system->has_gravcomp = false;
+    system->has_fluid = passive_is_on(system->model) &&
+                        (*system->parameters.density > 0 || *system->parameters.viscosity > 0);
     system->is_implicit = implicit_is_needed(system);
+    if (!(*system->parameters.impratio > 0))
+        return error_set(error, PB_ERROR_ARGUMENT, "impratio must be positive");
+    system->cone_narrowing = 1 / sqrt(*system->parameters.impratio);
+    TRY(check_attachments(system, error));
     TRY(check_references(system, error));
     TRY(rigid_system_prepare_skeleton(system, error));
     TRY(geoms_prepare(system, error));

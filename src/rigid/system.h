@@ -7,9 +7,16 @@
 #include "src/rigid/geoms.h"
 #include "src/rigid/model.h"
 
+// Coefficients for each principal axis; see fluid.h. The same struct holds the cotangents.
+typedef struct {
+    spatial linear, quadratic;
+} drag_constants;
+
 typedef struct {
     pose placement;  // in its parent, before its joints move it
     inertia inertia; // in its own axes
+    mat3 principal;  // the axes of its inertia, in its own
+    drag_constants drag;
 } body_constants;
 
 typedef struct {
@@ -17,10 +24,13 @@ typedef struct {
     mat3 cross, square;  // K and K^2 for K = [axis]x, as in Rodrigues' formula
 } joint_constants;
 
-// The diagonal of J M^-1 J^T at qpos0, which scales the softness of constraints. A body's is the
-// mean over the three translations of its centre of mass. The same struct holds the cotangents.
+// What the scene gives at qpos0. Most of it is the diagonal of J M^-1 J^T, which scales the
+// softness of constraints. The same struct holds the cotangents.
 typedef struct {
-    double *bodies, *dofs, *tendons;
+    double *bodies; // the mean over the three translations of the centre of mass
+    double *turns;  // the mean over the three rotations; only in a scene with welds
+    double *dofs, *tendons;
+    double *tendon_lengths;
 } inverse_weights;
 
 struct rigid_system {
@@ -31,7 +41,9 @@ struct rigid_system {
     joint_constants *joints;
     geom_constants *geoms;
     inverse_weights weights;
-    bool has_friction_loss;
+    double cone_narrowing; // 1 / sqrt(impratio)
+    bool has_friction_loss, has_gravcomp, has_fluid;
+    bool is_settling; // the file's parameters are not yet complete
     bool is_implicit; // whether the integrator solves again, with M + h B
     int faulty_body;  // where preparing failed for want of mass, for a message with its line
 };

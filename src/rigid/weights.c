@@ -1,12 +1,13 @@
 #include "src/rigid/weights.h"
 
-#include "src/rigid/actuation.h"
 #include "src/rigid/mass.h"
 
 bool reference_pose_compute(const rigid_system *system, arena *scratch, reference_pose *reference)
 {
     const rigid_model *model = system->model;
-    if (!kinematics_compute(system, system->parameters.qpos0, scratch, &reference->placed) ||
+    if (!kinematics_compute(system, system->parameters.qpos0, NULL, scratch, &reference->placed) ||
+        !(reference->tendons =
+              tendons_compute(system, system->parameters.qpos0, &reference->placed, scratch)) ||
         !(reference->mass = mass_matrix(system, &reference->placed, scratch, scratch)))
         return false;
     reference->factor = arena_copy(
@@ -30,8 +31,7 @@ double probe_body(const rigid_model *model, const reference_pose *reference, int
 {
     const rigid_span span = model->trees[model->bodies[body].tree].span;
     const spatial *axes = reference->placed.axes;
-    const spatial force =
-        spatial_force_at(reference->placed.inertias[body].center, vec3_unit(axis), VEC3_ZERO);
+    const spatial force = unit_load(reference, body, axis);
     for (int i = span.first_dof; i < span.dof_end; i++) reference->response[i] = 0;
     for (int i = model->bodies[body].dof; i >= 0; i = model->pattern.parent[i])
         reference->response[i] = spatial_dot(axes[i], force);
@@ -92,9 +92,10 @@ static pb_status weigh_tree(rigid_system *system, const reference_pose *referenc
         return PB_OK;
     }
     for (int b = span.first_body; b < span.body_end; b++) {
-        weights->bodies[b] = 0;
-        for (int axis = 0; axis < 3; axis++)
-            weights->bodies[b] += probe_body(model, reference, b, axis) / 3;
+        weights->bodies[b] = weights->turns[b] = 0;
+        for (int axis = 0; axis < (model->has_welds ? 6 : 3); axis++)
+            (axis < 3 ? weights->bodies : weights->turns)[b] +=
+                probe_body(model, reference, b, axis) / 3;
     }
     for (int i = span.first_dof; i < span.dof_end; i++) weights->dofs[i] = 0;
     for (int i = span.first_dof; i < span.dof_end; i++) {
@@ -114,30 +115,9 @@ pb_status inverse_weights_compute(rigid_system *system, arena *scratch, pb_error
     for (int t = 0; t < model->tree_count; t++)
         TRY(weigh_tree(system, &reference, &model->trees[t], error));
     for (int t = 0; t < model->scene->tendon_count; t++) {
-        const sparse_row row = tendon_row(model, &system->parameters, t);
+        const sparse_row row = reference.tendons[t].row;
+        system->weights.tendon_lengths[t] = reference.tendons[t].length;
         system->weights.tendons[t] = probe_row(model, &reference, row_span(model, row), row);
     }
     return PB_OK;
-}
-
-bool resolve_damping_ratios(const rigid_system *system, arena *scratch)
-{
-    const rigid_model *model = system->model;
-    reference_pose reference;
-    if (!reference_pose_compute(system, scratch, &reference)) return false;
-    for (int a = 0; a < model->scene->actuator_count; a++) {
-        const double stiffness = system->parameters.actuator_gainprm[10 * a];
-        double *bias = system->parameters.actuator_biasprm + 10 * a;
-        if (stiffness != -bias[1] || stiffness < 0 || bias[2] <= 0) continue;
-        const transmission arms = actuator_transmission(system, a);
-        double mass = 0;
-        for (int k = 0; k < arms.row.count; k++) {
-            const int i = arms.row.indices[k];
-            const double arm = arms.scale * arms.row.values[k];
-            if (arm * arm > TINY)
-                mass += reference.mass[tree_entry(&model->pattern, i, i)] / (arm * arm);
-        }
-        bias[2] *= -2 * sqrt(stiffness * mass);
-    }
-    return true;
 }

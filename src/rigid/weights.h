@@ -3,19 +3,27 @@
 #define RIGID_WEIGHTS_H
 
 #include "src/rigid/motion.h"
-#include "src/rigid/row.h"
+#include "src/rigid/tendon.h"
 
 // The scene at qpos0, and room to probe it with unit forces.
 typedef struct {
     kinematics placed;
+    const linkage *tendons;
     double *mass, *factor;
     double *response; // M^-1 j for the last probe j, within that probe's span
 } reference_pose;
 
 bool reference_pose_compute(const rigid_system *system, arena *scratch, reference_pose *reference);
 
-// Each returns j . M^-1 j: for a row, over a span that holds it, and for a unit force along a
-// world axis at a moving body's centre of mass, over its tree.
+// A unit force at a body's centre of mass along world axis 0 to 2, or a unit torque about 3 to 5.
+static inline spatial unit_load(const reference_pose *reference, int body, int axis)
+{
+    if (axis >= 3) return (spatial){vec3_unit(axis - 3), VEC3_ZERO};
+    return spatial_force_at(reference->placed.inertias[body].center, vec3_unit(axis), VEC3_ZERO);
+}
+
+// Each returns j . M^-1 j: for a row, over a span that holds it, and for a unit load on a moving
+// body, over its tree.
 double probe_row(const rigid_model *model, const reference_pose *reference, rigid_span span,
                  sparse_row row);
 double probe_body(const rigid_model *model, const reference_pose *reference, int body, int axis);
@@ -33,9 +41,5 @@ rigid_span row_span(const rigid_model *model, sparse_row row);
 
 // Fails, naming the body, where the mass matrix is singular.
 pb_status inverse_weights_compute(rigid_system *system, arena *scratch, pb_error *error);
-
-// Turns the damping ratios that actuator_biasprm may hold into dampings: -2 ratio sqrt(kp m), with
-// m the diagonal of the mass matrix at qpos0 as the transmission sees it.
-bool resolve_damping_ratios(const rigid_system *system, arena *scratch);
 
 #endif
