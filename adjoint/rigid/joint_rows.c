@@ -66,14 +66,18 @@ void joint_row_adjoint(const rigid_system *system, const rigid_state *state, con
                               vec3_load(axis_bar), state_bar->qpos, tendons_bar);
 }
 
+// A dof that symmetry keeps still has a y of round-off. Any real loss would hold it there with no
+// force, so below this share of the scene's accelerations y counts as zero.
+static const double STILL_SHARE = 1e-11;
+
 static double unused_loss_adjoint(const rigid_model *model, sparse_row row, double *solref,
-                                  double *solimp, const row_motions *motions)
+                                  double *solimp, const row_motions *motions, double still)
 {
     const double damping =
         softness_damping((softness){solref, solimp, 0, 0}, least_time_constant(model));
     const double y =
         row_dot(row, motions->acceleration.rates) + damping * row_dot(row, motions->velocity.rates);
-    return ((y < 0) - (y > 0)) * row_dot(row, motions->u.rates);
+    return ((y < -still) - (y > still)) * row_dot(row, motions->u.rates);
 }
 
 void unused_friction_adjoint(const rigid_system *system, const linkage *tendons,
@@ -82,13 +86,16 @@ void unused_friction_adjoint(const rigid_system *system, const linkage *tendons,
     const rigid_model *model = system->model;
     const rigid_parameters *p = &system->parameters;
     if (!model->options.flags.frictionloss) return;
+    double still = vec3_norm(system->gravity);
+    for (int i = 0; i < model->dof_count; i++) still = larger(still, fabs(motions->acceleration.rates[i]));
+    still *= STILL_SHARE;
     for (int i = 0; i < model->dof_count; i++)
         if (p->dof_frictionloss[i] == 0)
             parameters_bar->dof_frictionloss[i] += unused_loss_adjoint(
-                model, dof_row(model, i), p->dof_solref + 2 * i, p->dof_solimp + 5 * i, motions);
+                model, dof_row(model, i), p->dof_solref + 2 * i, p->dof_solimp + 5 * i, motions, still);
     for (int t = 0; t < model->scene->tendon_count; t++)
         if (p->tendon_frictionloss[t] == 0)
             parameters_bar->tendon_frictionloss[t] +=
                 unused_loss_adjoint(model, tendons[t].row, p->tendon_solref_fri + 2 * t,
-                                    p->tendon_solimp_fri + 5 * t, motions);
+                                    p->tendon_solimp_fri + 5 * t, motions, still);
 }

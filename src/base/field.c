@@ -20,7 +20,7 @@ entry_name field_entry_name(const declared_field *f, size_t index)
     if (f->info.rank == 1)
         (void)snprintf(name.text, sizeof name.text, "%s[%s]", f->info.name, label);
     else
-        (void)snprintf(name.text, sizeof name.text, "%s[%s, %zu]", f->info.name, label,
+        (void)snprintf(name.text, sizeof name.text, "%s[%s][%zu]", f->info.name, label,
                        index % width);
     return name;
 }

@@ -31,7 +31,7 @@ static inline void numbers_copy(double *to, const double *from, size_t count)
 // Zeroed buffers; check the arena afterwards.
 field_values field_values_new(const size_t lengths[ROLE_COUNT], arena *memory);
 
-// An entry's name for messages, such as "body_pos[thigh, 2]".
+// An entry's name for messages, such as "body_pos[thigh][2]".
 typedef struct {
     char text[256];
 } entry_name;
