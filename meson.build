@@ -23,12 +23,16 @@ internal_includes = [public_includes, include_directories('.')]
 
 # Debian keeps each build of OpenBLAS in a folder of its own, and prefers the pthread build, whose
 # threads fight OpenMP's. A run path makes the loader take the OpenMP build wherever that exists.
+# It holds only for direct dependencies, so OpenBLAS must be one even if only LAPACKE calls it.
 fs = import('fs')
 openblas = dependency('openblas')
 openblas_libdir = openblas.get_variable(pkgconfig: 'libdir', default_value: '/usr/lib')
 run_path = fs.parent(openblas_libdir) / 'openblas-openmp'
 if fs.is_dir(run_path)
-  openblas = declare_dependency(dependencies: openblas, link_args: '-Wl,-rpath,' + run_path)
+  openblas = declare_dependency(
+    dependencies: openblas,
+    link_args: ['-Wl,-rpath,' + run_path, '-Wl,--push-state,--no-as-needed,-lopenblas,--pop-state'],
+  )
 else
   run_path = ''
 endif
