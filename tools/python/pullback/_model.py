@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from numbers import Integral, Real
 
@@ -95,8 +95,8 @@ class Model:
     def __getitem__(self, name: str) -> Array:
         return _file_values(self._handle, self.fields[name], None)
 
-    def __contains__(self, name: object) -> bool:
-        return name in self.fields
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.fields)
 
     def __repr__(self) -> str:
         states = "".join(f", {name} {field.shape}" for name, field in self._states.items())
