@@ -77,6 +77,28 @@ static void bad_overrides_are_named(void **state)
                    PB_ERROR_UNSUPPORTED, "a.xml: override: cone=\"elliptic\" is not supported");
 }
 
+static void the_public_call_checks_its_arguments(void **state)
+{
+    pb_error *error = &((reading *)*state)->error;
+    assert_null(pb_model_load(NULL, NULL, error));
+    assert_int_equal(error->status, PB_ERROR_ARGUMENT);
+    assert_null(pb_model_load("gone.xml", NULL, NULL));
+    pb_override change = {"timestep", NULL};
+    const pb_load_options options = {.size = sizeof options,
+                                     .overrides = &change,
+                                     .override_count = 1,
+                                     .text = MUJOCO("<option solver='PGS'/>" HINGED)};
+    assert_null(pb_model_load("a.xml", &options, error));
+    assert_holds(error->message, "override 0");
+    change.value = "0.25";
+    pb_model *model = pb_model_load("folder/a.xml", &options, error);
+    assert_non_null(model);
+    assert_true(pb_model_timestep(model) == 0.25);
+    assert_string_equal(pb_model_name(model), "a.xml");
+    assert_holds(pb_model_warning(model, 0), "PGS");
+    pb_model_free(model);
+}
+
 static void replacements_are_reported(void **state)
 {
     assert_int_equal(read_scene(*state, MUJOCO("<option solver='PGS'/>"))->options.method,
@@ -116,6 +138,7 @@ int main(void)
         READING_TEST(later_sections_add_to_earlier_ones),
         READING_TEST(overrides_replace_what_would_be_refused),
         READING_TEST(bad_overrides_are_named),
+        READING_TEST(the_public_call_checks_its_arguments),
         READING_TEST(replacements_are_reported),
         READING_TEST(the_override_flag_reaches_geoms_and_pairs),
     };

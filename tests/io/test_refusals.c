@@ -92,6 +92,7 @@ static const refusal wrong[] = {
     {MUJOCO(DRIVEN("<position joint='j' kv='1' dampratio='1'/>")), "only one of kv and dampratio"},
     {MUJOCO(DRIVEN("<position joint='j' ctrlrange='0 1' inheritrange='1'/>")),
      "only one of ctrlrange"},
+    {MUJOCO(DRIVEN("<position joint='j' kp='-1' dampratio='1'/>")), "a damping ratio needs"},
     {MUJOCO(DRIVEN("<general joint='j' actrange='0 1'/>")), "actrange needs a dyntype"},
     {MUJOCO(DRIVEN("<damper joint='j' kv='1'/>")), "has no ctrlrange"},
     {MUJOCO(HINGED "<keyframe><key name='k' qpos='1 2'/></keyframe>"),

@@ -113,7 +113,7 @@ class SceneWriter:
                 gaintype=self.one_of("fixed affine"),
                 biastype=self.one_of("none affine"),
                 dynprm=ratio,
-                gainprm=self.prefix(self.numbers(3, -1, -0.1)),
+                gainprm=self.prefix(f"{gain} {self.numbers(2, -1, -0.1)}"),
                 biasprm=self.prefix(self.numbers(3, -1, 0)),
                 actearly=self.one_of("true false"),
             ),

@@ -30,14 +30,18 @@ static const char *read_transmission(const mjcf_reader *reader, attributes *from
     return NULL;
 }
 
+static bool is_servo(const actuator_draft *draft)
+{
+    return draft->gain == GAIN_FIXED && draft->bias == BIAS_AFFINE &&
+           draft->actuator.gainprm[0] == -draft->actuator.biasprm[1];
+}
+
 // Gives a position servo the range of its joint or tendon, scaled about its middle.
 static pb_status inherit_range(mjcf_reader *reader, const xml_element *element,
                                actuator_draft *draft)
 {
     const actuator_description *actuator = &draft->actuator;
-    const bool is_servo = draft->gain == GAIN_FIXED && draft->bias == BIAS_AFFINE &&
-                          actuator->gainprm[0] == -actuator->biasprm[1];
-    if (draft->inheritrange <= 0 || !is_servo) return PB_OK;
+    if (draft->inheritrange <= 0 || !is_servo(draft)) return PB_OK;
     const rigid_description *rigid = reader->rigid;
     const bool is_joint = actuator->transmission == TRANSMISSION_JOINT;
     if (is_joint && joint_dof_count(rigid->joints[actuator->target].type) > 1)
@@ -101,6 +105,9 @@ static pb_status read_actuator(mjcf_reader *reader, const xml_element *element)
     if (any_nonzero(draft.damping, POLYNOMIAL_TERMS))
         TRY(element_unsupported(reader->report, element, "damping"));
     TRY(settle_limits(reader, element, &draft));
+    if (is_servo(&draft) && actuator->gainprm[0] < 0 && actuator->biasprm[2] > 0)
+        return element_error(reader->report, element,
+                             "a damping ratio needs a kp that is not negative");
 
     rigid_description *rigid = reader->rigid;
     actuator->dynamics = draft.dynamics;
