@@ -56,7 +56,7 @@ def test_free_fall_follows_semi_implicit_euler():
     result = pullback("run", BALL, *words, "--observe", "xpos")
     columns, steps = read_columns(result.stdout), np.array([0, 5, 10])
     assert result.stderr == ""
-    assert columns["time"] == pytest.approx(0.01 * steps)
+    assert columns["time"] == list(0.01 * steps)
     assert columns["xpos[ball][2]"] == pytest.approx(0.2 - 1e-4 * steps * (steps + 1), abs=1e-14)
     assert columns["pullback_format"] == [1, 1, 1]
 

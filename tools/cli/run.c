@@ -11,13 +11,14 @@
 
 typedef struct {
     pb_sim *sim;
+    double start, timestep; // [s]
     long steps, every;
     field_list observed;
     run_output output;
     double *row;
 } run;
 
-static pb_status write_row(run *job, pb_error *error)
+static pb_status write_row(run *job, long step, pb_error *error)
 {
     double *next = job->row;
     for (size_t i = 0; i < job->observed.count; i++) {
@@ -25,7 +26,8 @@ static pb_status write_row(run *job, pb_error *error)
         TRY(pb_get(job->sim, job->observed.items[i], next, length, error));
         next += length;
     }
-    return run_output_write(&job->output, pb_sim_time(job->sim), job->row, error);
+    const double time = job->start + (double)step * job->timestep; // a running sum would drift
+    return run_output_write(&job->output, time, job->row, error);
 }
 
 static pb_status take_steps(run *job, pb_error *error)
@@ -33,7 +35,7 @@ static pb_status take_steps(run *job, pb_error *error)
     const bool rows_on_screen = !job->output.path && isatty(STDOUT_FILENO);
     for (long step = 0;; step++) {
         if (console_interrupted(NULL)) return error_set(error, PB_ERROR_INTERRUPTED, "interrupted");
-        if (step % job->every == 0) TRY(write_row(job, error));
+        if (step % job->every == 0) TRY(write_row(job, step, error));
         if (step == job->steps) return PB_OK;
         if (!rows_on_screen) console_progress((double)step / (double)job->steps);
         TRY(pb_step(job->sim, error));
@@ -44,6 +46,8 @@ static pb_status simulate(scene *loaded, pb_error *error)
 {
     const double timestep = pb_model_timestep(loaded->model);
     run job = {.sim = loaded->sim,
+               .start = pb_sim_time(loaded->sim),
+               .timestep = timestep,
                .steps = lround(fmin(fmax(DEFAULT_DURATION / timestep, 1), INT_MAX)),
                .every = 1};
     TRY(argument_steps(&loaded->flags, timestep, 0, &job.steps, error));
