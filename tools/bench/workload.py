@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+from numpy.random import default_rng
 from numpy.typing import NDArray
 
 import pullback as pb
@@ -36,7 +37,7 @@ def start_and_parameters(model: pb.Model) -> dict[str, Array]:
 
 def moving_controls(model: pb.Model, seed: int = 0) -> Array:
     """A sine of 0.5 to 2 Hz and amplitude 0.5 for each actuator; their range is [-1, 1]."""
-    rng = np.random.default_rng(seed)
+    rng = default_rng(seed)
     shape = model.fields["ctrl"].shape
     times = model.timestep * np.arange(STEPS)[:, None]
     return 0.5 * np.sin(2 * np.pi * (rng.uniform(0.5, 2, shape) * times + rng.uniform(size=shape)))
@@ -50,7 +51,7 @@ class Workload:
         self.controls = controls
         self.envs = len(controls) if controls.ndim == 3 else None
         self.everything = {"ctrl": controls} | start_and_parameters(model)
-        rng = np.random.default_rng(0)
+        rng = default_rng(0)
         rows = (*controls.shape[:-2], STEPS + 1)
         self.weights = {name: rng.normal(size=rows + model.fields[name].shape) for name in OBSERVED}
 
