@@ -1,5 +1,6 @@
 """The same work, as MuJoCo does it."""
 
+import sys
 from pathlib import Path
 from time import perf_counter
 
@@ -11,6 +12,9 @@ from workload import ITERATIONS, LINE_SEARCH_ITERATIONS, STEPS, Array, Workload
 import pullback as pb
 
 VERSION: str = mujoco.__version__
+
+# By default MuJoCo prints its warnings among the tables, and leaves a log file behind.
+mujoco.set_mju_user_warning(lambda message: print(f"MuJoCo: {message}", file=sys.stderr))
 
 
 class Peer:
