@@ -5,6 +5,7 @@ endif
 
 test_deps = [internal_dep, cmocka]
 
+subdir('support')
 subdir('io')
 subdir('jobs')
 subdir('install')

@@ -1,0 +1,2 @@
+support = static_library('support', 'differences.c', 'main.c', 'testing.c', dependencies: test_deps)
+support_deps = [declare_dependency(link_with: support), test_deps]
