@@ -6,6 +6,22 @@ endif
 test_deps = [internal_dep, cmocka]
 
 subdir('support')
+
+# These folders share one program, in which each file's SUITE has its folder's name.
+core_folders = ['base', 'math', 'geometry']
+core_tests = []
+foreach folder : core_folders
+  subdir(folder)
+endforeach
+test_core = executable('test_core', core_tests, allocator,
+  dependencies: support_deps,
+  link_args: allocator_wraps,
+  override_options: 'b_lto=false',
+)
+foreach folder : core_folders
+  test(folder, test_core, args: folder, timeout: 120)
+endforeach
+
 subdir('io')
 subdir('jobs')
 subdir('install')
