@@ -45,8 +45,9 @@ static pb_status outputs(void *adjoint, const adjoint_context *context, const bo
         TRY(ghost_positions(own, &context->values, &qpos, context->error));
         const rigid_outputs view_bar =
             rigid_outputs_view(own->model, context->bar.of[PB_OUTPUT] + own->offsets[PB_OUTPUT]);
-        if (!outputs_adjoint(pass->ghosts.systems[g], qpos, own_seeded, &view_bar, context->scratch,
-                             context->bar.of[PB_INPUT] + own->offsets[PB_INPUT], &pass->bars[g]))
+        if (!outputs_adjoint(pass->ghosts.systems[g], qpos, NULL, own_seeded, &view_bar,
+                             context->scratch, context->bar.of[PB_INPUT] + own->offsets[PB_INPUT],
+                             NULL, &pass->bars[g]))
             return error_no_memory(context->error);
     }
     return PB_OK;

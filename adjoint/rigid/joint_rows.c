@@ -87,12 +87,14 @@ void unused_friction_adjoint(const rigid_system *system, const linkage *tendons,
     const rigid_parameters *p = &system->parameters;
     if (!model->options.flags.frictionloss) return;
     double still = vec3_norm(system->gravity);
-    for (int i = 0; i < model->dof_count; i++) still = larger(still, fabs(motions->acceleration.rates[i]));
+    for (int i = 0; i < model->dof_count; i++)
+        still = larger(still, fabs(motions->acceleration.rates[i]));
     still *= STILL_SHARE;
     for (int i = 0; i < model->dof_count; i++)
         if (p->dof_frictionloss[i] == 0)
-            parameters_bar->dof_frictionloss[i] += unused_loss_adjoint(
-                model, dof_row(model, i), p->dof_solref + 2 * i, p->dof_solimp + 5 * i, motions, still);
+            parameters_bar->dof_frictionloss[i] +=
+                unused_loss_adjoint(model, dof_row(model, i), p->dof_solref + 2 * i,
+                                    p->dof_solimp + 5 * i, motions, still);
     for (int t = 0; t < model->scene->tendon_count; t++)
         if (p->tendon_frictionloss[t] == 0)
             parameters_bar->tendon_frictionloss[t] +=

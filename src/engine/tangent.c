@@ -24,7 +24,7 @@ static pb_status check_positions(const rigid_model *rigid, const double *qpos, s
 {
     TRY(field_check_length(&rigid->fields[FIELD_qpos], qpos, length, error));
     TRY(check_size(&rigid->fields[FIELD_qpos], qpos, error));
-    return check_rotations(rigid, qpos, error);
+    return check_rotations(rigid, qpos, NULL, error);
 }
 
 static declared_field displacement_field(const rigid_model *rigid)

@@ -39,8 +39,8 @@ static void update_residual(descent *d)
             changes |=
                 (responses[b].stiffness != kept[b].stiffness) | (responses[b].slip != kept[b].slip);
             // Friction loss can go from one bound to the other, with no stiffness on either.
- changes |= (responses[b].stiffness == 0) & (responses[b].force != kept[b].force);
- kept[b] = responses[b];
+            changes |= (responses[b].stiffness == 0) & (responses[b].force != kept[b].force);
+            kept[b] = responses[b];
             if (wide_any(kept[b].force != 0))
                 block_accumulate(d->residual, &blocks[b], -kept[b].force);
         }

@@ -32,10 +32,10 @@ immersed_body immerse(const rigid_system *system, const kinematics *placed, int 
                       spatial velocity);
 
 // A motion at the body's centre, in its principal axes.
-static inline spatial immersed_components(const immersed_body *body, spatial motion)
+static inline spatial immersed_components(const immersed_body *body, spatial moving)
 {
-    return (spatial){mat3_apply_transposed(body->axes, motion.angular),
-                     mat3_apply_transposed(body->axes, spatial_velocity_at(motion, body->center))};
+    return (spatial){mat3_apply_transposed(body->axes, moving.angular),
+                     mat3_apply_transposed(body->axes, spatial_velocity_at(moving, body->center))};
 }
 
 // Minus the drag's derivative in the velocity, by components.

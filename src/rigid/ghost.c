@@ -115,7 +115,7 @@ pb_status ghost_positions(const ghost *own, const field_values *values, const do
                           pb_error *error)
 {
     *qpos = values->of[PB_INPUT] + own->offsets[PB_INPUT];
-    return in_name_of(own, check_rotations(own->model, *qpos, error), error);
+    return in_name_of(own, check_rotations(own->model, *qpos, NULL, error), error);
 }
 
 static pb_status outputs(const void *instance, const solver_context *context, const bool *wanted)
@@ -129,7 +129,7 @@ static pb_status outputs(const void *instance, const solver_context *context, co
         TRY(ghost_positions(own, &context->values, &qpos, context->error));
         const rigid_outputs view =
             rigid_outputs_view(own->model, context->values.of[PB_OUTPUT] + own->offsets[PB_OUTPUT]);
-        if (!outputs_compute(ghosts->systems[g], qpos, own_wanted, context->scratch, &view))
+        if (!outputs_compute(ghosts->systems[g], qpos, NULL, own_wanted, context->scratch, &view))
             return error_no_memory(context->error);
     }
     return PB_OK;
