@@ -222,13 +222,13 @@ static void shortcuts_share_one_default(void **state)
     assert_values(actuators[6].gainprm, PI);
 }
 
-static void fixed_tendons_keep_their_terms_and_drawn_ones_vanish(void **state)
+static void fixed_tendons_keep_their_terms(void **state)
 {
     const rigid_description *rigid = read_scene(
         *state,
         MUJOCO(BODY(
             "<joint name='p'/><joint name='q'/>" BALL) "<tendon><fixed range='-1 2'><joint "
-                                                       "joint='q' coef='2'/></fixed><spatial/>"
+                                                       "joint='q' coef='2'/></fixed>"
                                                        "<fixed name='t' springlength='3'><joint "
                                                        "joint='p' coef='1'/><joint joint='q' "
                                                        "coef='-1'/></fixed></tendon>"
@@ -273,7 +273,7 @@ static void what_has_no_effect_is_passed_over_in_silence(void **state)
                    "<light/><body mocap='true' gravcomp='1'><site/></body>"
                    "<body mocap='false' gravcomp='0'><camera/><joint stiffness='1 0 0'/>"
                    "<geom type='mesh' mesh='m' contype='0' conaffinity='0' density='0'/>" BALL
-                   "</body>") "<equality><weld body1='x' active='false'/></equality><sensor/>"));
+                   "</body>") "<equality><flex flex='x' active='false'/></equality><sensor/>"));
     assert_int_equal(last->report.warning_count, 0);
     assert_int_equal(rigid->geoms[0].type, SHAPE_SPHERE);
     assert_string_equal(rigid->geoms[1].origin.name, "g");
@@ -295,7 +295,7 @@ int main(void)
         READING_TEST(alignment_moves_the_frame_and_not_the_body),
         READING_TEST(fusing_and_discarding_renumber_every_reference),
         READING_TEST(shortcuts_share_one_default),
-        READING_TEST(fixed_tendons_keep_their_terms_and_drawn_ones_vanish),
+        READING_TEST(fixed_tendons_keep_their_terms),
         READING_TEST(a_short_keyframe_is_completed),
         READING_TEST(what_has_no_effect_is_passed_over_in_silence),
     };

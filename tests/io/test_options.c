@@ -73,8 +73,8 @@ static void bad_overrides_are_named(void **state)
     for (size_t i = 0; i < COUNT(cases); i++)
         assert_refused(*state, "a.xml", OVERRIDING("<mujoco/>", cases[i].given), PB_ERROR_ARGUMENT,
                        cases[i].message);
-    assert_refused(*state, "a.xml", OVERRIDING("<mujoco/>", {"cone", "elliptic"}),
-                   PB_ERROR_UNSUPPORTED, "a.xml: override: cone=\"elliptic\" is not supported");
+    assert_refused(*state, "a.xml", OVERRIDING("<mujoco/>", {"sleep", "enable"}),
+                   PB_ERROR_UNSUPPORTED, "a.xml: override: sleep=\"enable\" is not supported");
 }
 
 static void the_public_call_checks_its_arguments(void **state)

@@ -10,6 +10,9 @@ typedef struct {
 #define INERTIAL(attributes) MUJOCO(BODY("<joint/><inertial pos='0 0 0' " attributes "/>"))
 #define TENDON(attributes) \
     MUJOCO(HINGED "<tendon><fixed " attributes "><joint joint='j' coef='1'/></fixed></tendon>")
+#define SITED BODY("<joint name='j' type='ball'/><site name='s'/><site name='t'/>" BALL)
+#define PATH(terms) MUJOCO(SITED "<tendon><spatial>" terms "</spatial></tendon>")
+#define EQUALITY(element) MUJOCO(SITED "<equality><" element "/></equality>")
 
 static const refusal wrong[] = {
     {"<mujoco>\n<worldbody>\n</mujoco>", "a.xml:3: malformed XML"},
@@ -84,9 +87,22 @@ static const refusal wrong[] = {
     {MUJOCO(HINGED "<contact><pair geom1='g' geom2='g'/></contact>"), "the same geom"},
     {MUJOCO(HINGED "<contact><exclude body1='b'/></contact>"), "body2 is missing"},
     {MUJOCO("<tendon><fixed/></tendon>"), "it has no joint"},
+    {PATH("<site site='s'/>"), "each branch needs two sites"},
+    {PATH("<site site='s'/><site site='t'/><pulley divisor='2'/>"), "each branch needs two sites"},
+    {PATH("<site site='s'/><site site='s'/>"), "site \"s\" follows itself"},
+    {PATH("<pulley divisor='0'/>"), "divisor must be positive"},
+    {EQUALITY("connect body1='b'"), "anchor is missing"},
+    {EQUALITY("weld site1='s'"), "site2 is missing"},
+    {EQUALITY("weld site1='s' site2='t' anchor='0 0 1'"), "anchor does not go with sites"},
+    {EQUALITY("weld body1='world'"), "it joins a body to itself"},
+    {EQUALITY("joint joint1='j'"), "joint \"j\" is not a hinge or slide"},
+    {JOINT("springdamper='1 0'"), "springdamper must be 2 positive numbers"},
+    {MUJOCO(BODY("<body mocap='true'/>")), "a mocap body is a child of the world"},
+    {MUJOCO(BODY("<site type='box' size='1 0'/>")), "the size of this box"},
+    {MUJOCO(SITED "<actuator><motor joint='j' refsite='s'/></actuator>"), "refsite needs a site"},
     {TENDON("springlength='2 1'"), "springlength must go from"},
     {MUJOCO(DRIVEN("<motor name='m' joint='knee'/>")), "motor \"m\": unknown joint \"knee\""},
-    {MUJOCO(DRIVEN("<motor/>")), "one joint or tendon to act on, not 0"},
+    {MUJOCO(DRIVEN("<motor/>")), "one joint, tendon or site to act on, not 0"},
     {MUJOCO(DRIVEN("<motor joitn='j'/>")), "(did you mean \"joint\"?)"},
     {MUJOCO(DRIVEN("<motor joint='j' kp='1'/>")), "unknown attribute \"kp\""},
     {MUJOCO(DRIVEN("<position joint='j' kv='1' dampratio='1'/>")), "only one of kv and dampratio"},
@@ -100,15 +116,12 @@ static const refusal wrong[] = {
 };
 
 static const refusal unsupported[] = {
-    {MUJOCO("<option cone='elliptic'/>"), "a.xml:1: option: cone=\"elliptic\""},
     {MUJOCO("<option integrator='implicit'/>"), "integrator=\"implicit\""},
-    {MUJOCO("<option density='1'/>"), "density"},
-    {MUJOCO("<option viscosity='1'/>"), "viscosity"},
+    {MUJOCO("<option density='1'/>" BODY("<joint/><geom size='1' fluidshape='ellipsoid'/>")),
+     "fluidshape"},
     {MUJOCO("<option><flag sleep='enable'/></option>"), "sleep"},
     {MUJOCO("<option><flag diagexact='enable'/></option>"), "diagexact"},
     {MUJOCO("<option o_friction='2'><flag override='enable'/></option>"), "o_friction"},
-    {MUJOCO(WORLD("<body mocap='true'>" BALL "</body>")), "mocap"},
-    {MUJOCO(WORLD("<body gravcomp='1'><joint/>" BALL "</body>")), "gravcomp"},
     {MUJOCO(WORLD("<body simple='false'><joint type='slide'/>" BALL "</body>")), "simple"},
     {MUJOCO(WORLD("<replicate count='2'><body/></replicate>")), "replicate: this element"},
     {MUJOCO(WORLD("<composite/>")), "composite"},
@@ -123,15 +136,12 @@ static const refusal unsupported[] = {
      "pair: contact with a distance field"},
     {GEOM("size='1' adhesion='1'"), "adhesion"},
     {GEOM("size='1' surfacevel='0 1'"), "surfacevel"},
-    {JOINT("springdamper='1 1'"), "joint \"j\": springdamper"},
     {JOINT("stiffness='1 2'"), "nonlinear part of stiffness"},
     {JOINT("damping='1 0 2'"), "nonlinear part of damping"},
     {TENDON("armature='1'"), "armature"},
     {TENDON("actuatorfrcrange='-1 1'"), "actuatorfrcrange"},
-    {MUJOCO("<tendon><spatial stiffness='1'/></tendon>"), "a spatial tendon"},
-    {MUJOCO("<tendon><spatial name='t'/></tendon><actuator><motor tendon='t'/></actuator>"),
-     "an actuator on a spatial tendon"},
-    {MUJOCO("<equality><joint name='e' joint1='j'/></equality>"), "joint \"e\": an equality"},
+    {PATH("<site site='s'/><geom geom='g'/><site site='t'/>"), "wraps around a geom"},
+    {EQUALITY("flex name='e' flex='f'"), "flex \"e\": an equality on a deformable body"},
     {MUJOCO("<deformable><flex/></deformable>"), "a deformable body"},
     {MUJOCO(DRIVEN("<muscle joint='j'/>")), "muscle: this kind of actuator"},
     {MUJOCO("<default><muscle force='1'/></default>" DRIVEN("<general joint='j'/>")), "gaintype"},
@@ -168,7 +178,7 @@ static void missing_physics_that_is_switched_off_does_not_matter(void **state)
 {
     const rigid_description *rigid = read_scene(
         *state, MUJOCO("<option cone='elliptic'><flag constraint='disable'/></option>" WORLD(
-                    "<geom type='sdf'/>") "<equality><weld/></equality>"));
+                    "<geom type='sdf'/>") "<equality><flex/></equality>"));
     assert_int_equal(rigid->geoms[0].contype | rigid->geoms[0].conaffinity, 0);
 }
 

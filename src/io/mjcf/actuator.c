@@ -1,7 +1,7 @@
 // <actuator>: transmissions and limits. shortcut.c has the kinds of element.
 #include "src/io/mjcf/reader.h"
 
-// Finds the joint or tendon. Returns a description of the transmission if it is not supported.
+// Finds what it acts on. Returns a description of the transmission if it is not supported.
 static const char *read_transmission(const mjcf_reader *reader, attributes *from,
                                      actuator_description *actuator)
 {
@@ -13,20 +13,33 @@ static const char *read_transmission(const mjcf_reader *reader, attributes *from
     const int site = read_reference(from, "site", &reader->names.sites, "site", ABSENT);
     const int crank = read_reference(from, "cranksite", &reader->names.sites, "site", ABSENT);
     const int body = read_reference(from, "body", &reader->names.bodies, "body", ABSENT);
-    pass_over(from, "refsite slidersite");
+    const int reference = read_reference(from, "refsite", &reader->names.sites, "site", ABSENT);
+    pass_over(from, "slidersite");
     const int count = (joint != ABSENT) + (in_parent != ABSENT) + (tendon != ABSENT) +
                       (site != ABSENT) + (crank != ABSENT) + (body != ABSENT);
     if (attributes_end(from) == PB_OK && count != 1)
-        attributes_fail(from, "it must name one joint or tendon to act on, not %d", count);
-
-    actuator->transmission = tendon != ABSENT ? TRANSMISSION_TENDON : TRANSMISSION_JOINT;
-    actuator->target = tendon != ABSENT ? tendon : joint != ABSENT ? joint : in_parent;
-    if (site != ABSENT) return "an actuator on a site";
+        attributes_fail(from, "it must name one joint, tendon or site to act on, not %d", count);
+    if (reference != ABSENT && site == ABSENT) attributes_fail(from, "refsite needs a site");
     if (crank != ABSENT) return "an actuator on a slider-crank";
     if (body != ABSENT) return "an actuator on a body";
-    if (tendon == LEFT_OUT) return "an actuator on a spatial tendon";
-    if (in_parent != ABSENT && joint_dof_count(reader->rigid->joints[in_parent].type) > 1)
-        return "jointinparent on a ball or free joint";
+    if (tendon == LEFT_OUT) return "an actuator on a tendon that wraps around a geom";
+
+    actuator->transmission = TRANSMISSION_JOINT;
+    if (site != ABSENT) {
+        actuator->transmission =
+            reference == ABSENT ? TRANSMISSION_SITE : TRANSMISSION_RELATIVE_SITE;
+        actuator->target = site;
+        actuator->reference = reference == ABSENT ? 0 : reference;
+    } else if (tendon != ABSENT) {
+        actuator->transmission = TRANSMISSION_TENDON;
+        actuator->target = tendon;
+    } else if (in_parent != ABSENT) {
+        if (joint_dof_count(reader->rigid->joints[in_parent].type) > 1)
+            actuator->transmission = TRANSMISSION_JOINT_IN_PARENT;
+        actuator->target = in_parent;
+    } else {
+        actuator->target = joint;
+    }
     return NULL;
 }
 
@@ -44,7 +57,8 @@ static pb_status inherit_range(mjcf_reader *reader, const xml_element *element,
     if (draft->inheritrange <= 0 || !is_servo(draft)) return PB_OK;
     const rigid_description *rigid = reader->rigid;
     const bool is_joint = actuator->transmission == TRANSMISSION_JOINT;
-    if (is_joint && joint_dof_count(rigid->joints[actuator->target].type) > 1)
+    if (is_joint ? joint_dof_count(rigid->joints[actuator->target].type) > 1
+                 : actuator->transmission != TRANSMISSION_TENDON)
         return element_error(reader->report, element,
                              "inheritrange needs a hinge, slide or tendon");
     const double *range =

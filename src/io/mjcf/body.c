@@ -159,16 +159,6 @@ static bool is_lone_slider(const rigid_description *rigid, const member *members
     return slides && rigid->bodies[index].parent == 0 && count_members(members, "body") == 0;
 }
 
-// Whether the last body is only looked at, so that moving it would change nothing.
-static bool is_marker(const mjcf_reader *reader, const member *members)
-{
-    const rigid_description *rigid = reader->rigid;
-    const int index = rigid->body_count - 1;
-    for (int i = rigid->geom_count - 1; i >= 0 && rigid->geoms[i].body == index; i--)
-        if (!reader->geoms[i].is_visual) return false;
-    return !reader->bodies[index].moves && count_members(members, "body") == 0;
-}
-
 static pb_status add_body(mjcf_reader *reader, body_description body, const xml_element *element)
 {
     int index = reader->rigid->body_count;
@@ -186,24 +176,21 @@ static pb_status read_body(mjcf_reader *reader, const member *self, member **mem
     const int index = reader->rigid->body_count;
     surroundings inside = {index, self->around.class_index, POSE_IDENTITY};
     const pose written = read_container(reader, &from, &inside.class_index);
-    bool is_mocap = false;
-    double gravcomp = 0;
-    read_boolean(&from, "mocap", &is_mocap);
-    read_number(&from, "gravcomp", &gravcomp);
+    body_description body = {.parent = self->around.body};
+    read_boolean(&from, "mocap", &body.is_mocap);
+    read_number(&from, "gravcomp", &body.gravcomp);
     const bool may_be_simple = read_keyword(&from, "simple", "false auto", true);
     pass_over(&from, "user sleep");
     TRY(attributes_end(&from));
-    body_description body = {.parent = self->around.body};
     pose_store(pose_compose(self->around.frame, written), body.pos, body.quat);
     TRY(define_entity(reader, &reader->names.bodies, "body", index, element, &body.origin));
     TRY(add_body(reader, body, element));
     TRY(insert_children(reader, element, inside, members));
     TRY(open_containers(reader, *members));
     TRY(read_contents(reader, index, written, *members));
-    if (is_mocap && !is_marker(reader, *members))
-        TRY(element_unsupported(reader->report, element, "mocap"));
-    if (gravcomp != 0 && reader->bodies[index].moves && reader->rigid->options.flags.gravity)
-        TRY(element_unsupported(reader->report, element, "gravcomp"));
+    if (body.is_mocap && (body.parent != 0 || reader->bodies[index].moves))
+        return element_error(reader->report, element,
+                             "a mocap body is a child of the world, and has no joint");
     if (!may_be_simple && is_lone_slider(reader->rigid, *members))
         TRY(element_unsupported(reader->report, element, "simple=\"false\" on a sliding body"));
     return PB_OK;

@@ -35,6 +35,7 @@ typedef struct {
 typedef struct {
     joint_type type;
     double pos[3], axis[3], ref, springref, springdamper[2];
+    bool actuator_gravcomp;
     coordinate_draft coordinate;
 } joint_draft;
 
@@ -47,9 +48,15 @@ typedef struct {
     int type, group;
     placement placement;
     const char *mesh, *height_field; // names, or NULL
-    bool is_shell, has_mass;
+    bool is_shell, has_mass, is_fluid_ellipsoid;
     double fitscale, mass, density, adhesion, surface_velocity[6];
 } geom_draft;
+
+typedef struct {
+    shape_type type;
+    double size[3];
+    placement placement;
+} site_draft;
 
 typedef enum { INERTIA_LEGACY, INERTIA_EXACT, INERTIA_CONVEX, INERTIA_SHELL } mesh_inertia;
 #define MESH_INERTIA_WORDS "legacy exact convex shell"
@@ -85,11 +92,11 @@ typedef struct {
     joint_draft joint;
     geom_draft geom;
     mesh_draft mesh;
-    placement site;
+    site_draft site;
     pair_draft pair;
     tendon_draft tendon;
-    actuator_draft actuator; // one for all the shortcuts
-    bool equality_active;
+    actuator_draft actuator;       // one for all the shortcuts
+    equality_description equality; // its `active` and softness
 } default_class;
 
 // MJCF's own values, from which the class "main" starts.

@@ -12,7 +12,7 @@ void read_pair_draft(attributes *from, pair_draft *draft)
     read_number(from, "gap", &pair->gap);
     read_softness(from, "solref", "solimp", &pair->softness);
     read_number(from, "adhesion", &draft->adhesion);
-    pass_over(from, "solreffriction"); // only elliptic cones have it
+    read_numbers(from, "solreffriction", 1, 2, pair->solreffriction);
 }
 
 static pb_status read_pair(mjcf_reader *reader, const xml_element *element)
@@ -34,6 +34,12 @@ static pb_status read_pair(mjcf_reader *reader, const xml_element *element)
     TRY(define_entity(reader, &reader->names.pairs, "pair", rigid->pair_count, element,
                       &pair->origin));
     TRY(settle_softness(reader, element, "solref", &pair->softness));
+    double *friction_solref = pair->solreffriction;
+    if (rigid->options.is_elliptic && (friction_solref[0] > 0) != (friction_solref[1] > 0)) {
+        friction_solref[0] = friction_solref[1] = 0;
+        TRY(element_warning(reader->report, element,
+                            "solreffriction has mixed signs, and is replaced by solref"));
+    }
     const bool matters = rigid->options.flags.contact && rigid->options.flags.constraint;
     for (int i = 0; i < 2; i++) {
         TRY(require_geom_shape(reader, pair->geoms[i]));
@@ -127,6 +133,7 @@ static pb_status apply_override(mjcf_reader *reader)
         pair_description *pair = &rigid->pairs[i];
         pair->margin = values->margin;
         pair->softness = values->softness;
+        memcpy(pair->solreffriction, values->softness.solref, sizeof pair->solreffriction);
         memcpy(pair->friction, friction, sizeof pair->friction);
     }
     return PB_OK;

@@ -19,7 +19,9 @@ const default_class built_in_class = {
              .fitscale = 1,
              .density = 1000},
     .mesh.scale = {1, 1, 1},
-    .site.pose.orientation = {1, 0, 0, 0},
+    .site = {.type = SHAPE_SPHERE,
+             .size = {0.005, 0.005, 0.005},
+             .placement.pose.orientation = {1, 0, 0, 0}},
     .pair.pair = {.condim = 3, .friction = {1, 1, 0.005, 0.0001, 0.0001}, .softness = {SOFTNESS}},
     .tendon = {.coordinate = {COORDINATE}, .springlength = {-1, -1}},
     .actuator = {.actuator = {.gear = {1}, .dynprm = {1}, .gainprm = {1}},
@@ -27,7 +29,7 @@ const default_class built_in_class = {
                  .ctrl.limited = CHOICE_AUTO,
                  .force.limited = CHOICE_AUTO,
                  .act.limited = CHOICE_AUTO},
-    .equality_active = true,
+    .equality = {.active = true, .softness = {SOFTNESS}},
 };
 
 #define LOOK_TAGS "material camera light"
@@ -52,8 +54,7 @@ static pb_status read_member(mjcf_reader *reader, const xml_element *element, de
     } else if (xml_is(element, "tendon")) {
         read_tendon_draft(&from, &class->tendon);
     } else if (xml_is(element, "equality")) {
-        read_boolean(&from, "active", &class->equality_active);
-        pass_over(&from, "solref solimp");
+        read_equality_draft(&from, &class->equality);
     } else {
         read_actuator_draft(&from, &class->actuator);
     }

@@ -27,7 +27,9 @@ void read_geom_draft(const mjcf_reader *reader, attributes *from, geom_draft *dr
     read_amount(from, "fitscale", &draft->fitscale);
     read_number(from, "adhesion", &draft->adhesion);
     read_numbers(from, "surfacevel", 1, 6, draft->surface_velocity);
-    pass_over(from, "material rgba user fluidshape fluidcoef");
+    draft->is_fluid_ellipsoid =
+        read_keyword(from, "fluidshape", "none ellipsoid", draft->is_fluid_ellipsoid);
+    pass_over(from, "material rgba user fluidcoef");
 }
 
 static int find_asset(attributes *from, const name_table *table, const char *kind, const char *name)
@@ -65,24 +67,28 @@ static void settle_asset(const mjcf_reader *reader, attributes *from, geom_draft
     }
 }
 
-static void settle_size(attributes *from, geom_draft *draft)
+static void settle_size(attributes *from, shape_type type, placement *place, double *size)
 {
-    const shape_type type = draft->type;
-    double *size = draft->geom.size;
-    if (draft->placement.has_fromto) {
+    if (place->has_fromto) {
         if (type == SHAPE_PLANE || type == SHAPE_SPHERE) {
             attributes_fail(from, "fromto needs a capsule, cylinder, box or ellipsoid, not a %s",
                             shape_name(type));
             return;
         }
         size[1] = size[0];
-        size[shape_size_count(type) - 1] = settle_fromto(from, &draft->placement);
+        size[shape_size_count(type) - 1] = settle_fromto(from, place);
     }
-    const int count = draft->placement.has_fromto ? 1 : shape_size_count(type);
+    const int count = place->has_fromto ? 1 : shape_size_count(type);
     for (int i = 0; i < count; i++)
         if (size[i] <= 0)
             attributes_fail(from, "the size of this %s must be %d positive number%s",
                             shape_name(type), count, count > 1 ? "s" : "");
+}
+
+static bool has_fluid(const rigid_options *options)
+{
+    return (options->density > 0 || options->viscosity > 0) &&
+           (options->flags.spring || options->flags.damper);
 }
 
 static pb_status check_contact(mjcf_reader *reader, const xml_element *element, geom_draft *draft,
@@ -156,7 +162,7 @@ pb_status read_geom(mjcf_reader *reader, const xml_element *element, surrounding
     if (draft.mesh || draft.type >= GEOM_MESH || draft.type == GEOM_HFIELD)
         settle_asset(reader, &from, &draft, &notes);
     else
-        settle_size(&from, &draft);
+        settle_size(&from, draft.type, &draft.placement, draft.geom.size);
     if (draft.type == SHAPE_PLANE && reader->bodies[around.body].moves)
         attributes_fail(&from, "a plane belongs to the world, or to a body that cannot move");
     TRY(from.status);
@@ -165,6 +171,8 @@ pb_status read_geom(mjcf_reader *reader, const xml_element *element, surrounding
     geom->body = around.body;
     pose_store(pose_compose(around.frame, draft.placement.pose), geom->pos, geom->quat);
     TRY(check_contact(reader, element, &draft, notes.unknown_shape));
+    if (draft.is_fluid_ellipsoid && reader->bodies[around.body].moves && has_fluid(&rigid->options))
+        TRY(element_unsupported(reader->report, element, "fluidshape=\"ellipsoid\""));
     if (part) TRY(weigh(reader, element, &draft, &notes, part));
     if (notes.awaits_mesh && !notes.is_visual) {
         TRY(shape_from_mesh(reader, notes.mesh, true, geom));
@@ -196,26 +204,30 @@ void move_geom(geom_description *geom, pose frame)
 
 void move_site(site_description *site, pose frame)
 {
-    vec3_store(site->pos, pose_apply(frame, vec3_load(site->pos)));
+    pose_store(pose_compose(frame, pose_load(site->pos, site->quat)), site->pos, site->quat);
 }
 
-void read_site_draft(const mjcf_reader *reader, attributes *from, placement *draft)
+void read_site_draft(const mjcf_reader *reader, attributes *from, site_draft *draft)
 {
-    read_pose(reader, from, draft);
-    read_fromto(from, draft);
-    pass_over(from, "type size group material rgba user");
+    draft->type = SHAPE_SPHERE + read_keyword(from, "type", "sphere capsule ellipsoid cylinder box",
+                                              (int)draft->type - SHAPE_SPHERE);
+    read_numbers(from, "size", 1, 3, draft->size);
+    read_pose(reader, from, &draft->placement);
+    read_fromto(from, &draft->placement);
+    pass_over(from, "group material rgba user");
 }
 
 pb_status read_site(mjcf_reader *reader, const xml_element *element, surroundings around)
 {
     rigid_description *rigid = reader->rigid;
     attributes from = attributes_of(reader, element);
-    placement draft = read_class(reader, &from, around.class_index)->site;
+    site_draft draft = read_class(reader, &from, around.class_index)->site;
     read_site_draft(reader, &from, &draft);
-    if (draft.has_fromto) (void)settle_fromto(&from, &draft);
+    settle_size(&from, draft.type, &draft.placement, draft.size);
     TRY(attributes_end_leaf(&from));
-    site_description site = {.body = around.body, .quat = {1}};
-    vec3_store(site.pos, pose_apply(around.frame, draft.pose.position));
+    site_description site = {.body = around.body, .type = draft.type};
+    memcpy(site.size, draft.size, sizeof site.size);
+    pose_store(pose_compose(around.frame, draft.placement.pose), site.pos, site.quat);
     TRY(define_entity(reader, &reader->names.sites, "site", rigid->site_count, element,
                       &site.origin));
     APPEND(reader, rigid->sites, rigid->site_count, site);

@@ -89,7 +89,7 @@ static pb_status read_ghost(mjcf_reader *reader, const xml_element *element, nam
                          .scene = &own,
                          .rigid = &own.rigid,
                          .is_ghost = true};
-    TRY(read_scene(&inner, &(pb_load_options){0}));
+    TRY(read_mjcf_scene(&inner, &(pb_load_options){0}));
     ghost.tree = own.rigid;
     place_tree(&ghost.tree, place.pose);
     APPEND(reader, list->items, list->count, ghost);

@@ -15,7 +15,7 @@ void read_joint_draft(attributes *from, joint_draft *draft)
     read_number(from, "springref", &draft->springref);
     read_amounts(from, "springdamper", 2, 2, draft->springdamper);
     read_coordinate(from, &draft->coordinate);
-    (void)read_keyword(from, "actuatorgravcomp", "false true", 0); // nothing without gravcomp
+    read_boolean(from, "actuatorgravcomp", &draft->actuator_gravcomp);
 }
 
 // How the joint goes with those that its body already has.
@@ -73,6 +73,8 @@ static joint_description describe(const mjcf_reader *reader, const joint_draft *
                                .armature = coordinate->armature,
                                .frictionloss = coordinate->frictionloss,
                                .margin = coordinate->margin,
+                               .actuator_gravcomp = draft->actuator_gravcomp,
+                               .springdamper = {draft->springdamper[0], draft->springdamper[1]},
                                .limit = coordinate->limit_softness,
                                .friction = coordinate->friction_softness};
     if (draft->type != JOINT_FREE)
@@ -97,10 +99,10 @@ pb_status read_joint(mjcf_reader *reader, const xml_element *element, surroundin
     vec3 axis = vec3_unit(2);
     if (joint_dof_count(draft.type) == 1)
         axis = pose_turn(around.frame, unit_or_fail(&from, "axis", vec3_load(draft.axis)));
+    if ((draft.springdamper[0] > 0) != (draft.springdamper[1] > 0))
+        attributes_fail(&from, "springdamper must be 2 positive numbers");
     TRY(attributes_end_leaf(&from));
     TRY(check_company(reader, element, around.body, draft.type));
-    if (draft.springdamper[0] > 0 && draft.springdamper[1] > 0)
-        TRY(element_unsupported(reader->report, element, "springdamper"));
     TRY(settle_coordinate(reader, element, &draft.coordinate));
 
     rigid_description *rigid = reader->rigid;

@@ -1,7 +1,15 @@
 // <keyframe>. A vector that is too short is completed from the scene's start.
 #include "src/io/mjcf/reader.h"
 
-typedef enum { KEY_QPOS, KEY_QVEL, KEY_ACT, KEY_CTRL, KEY_FIELD_COUNT } key_field;
+typedef enum {
+    KEY_QPOS,
+    KEY_QVEL,
+    KEY_ACT,
+    KEY_CTRL,
+    KEY_MPOS,
+    KEY_MQUAT,
+    KEY_FIELD_COUNT
+} key_field;
 
 static int position_count(joint_type type)
 {
@@ -17,6 +25,21 @@ static void count_entries(const rigid_description *rigid, int *lengths)
     for (int i = 0; i < rigid->actuator_count; i++)
         lengths[KEY_ACT] += rigid->actuators[i].dynamics != DYNAMICS_NONE;
     lengths[KEY_CTRL] = rigid->actuator_count;
+    for (int i = 0; i < rigid->body_count; i++) {
+        lengths[KEY_MPOS] += 3 * rigid->bodies[i].is_mocap;
+        lengths[KEY_MQUAT] += 4 * rigid->bodies[i].is_mocap;
+    }
+}
+
+static void write_mocap_start(const rigid_description *rigid, key_field field, double *values)
+{
+    const size_t width = field == KEY_MPOS ? 3 : 4;
+    for (int i = 0; i < rigid->body_count; i++) {
+        const body_description *body = &rigid->bodies[i];
+        if (!body->is_mocap) continue;
+        memcpy(values, field == KEY_MPOS ? body->pos : body->quat, width * sizeof *values);
+        values += width;
+    }
 }
 
 static void write_start(const rigid_description *rigid, double *qpos)
@@ -33,22 +56,33 @@ static void write_start(const rigid_description *rigid, double *qpos)
 }
 
 // Files that hold a keyframe of zeros are common, so a zero quaternion is repaired.
-static pb_status normalize_quaternions(mjcf_reader *reader, const xml_element *element,
-                                       double *qpos)
+static pb_status normalize(mjcf_reader *reader, const xml_element *element, const char *kind,
+                           const char *name, double *values)
 {
-    for (int i = 0; i < reader->rigid->joint_count; i++) {
-        const joint_description *joint = &reader->rigid->joints[i];
-        qpos += position_count(joint->type);
-        if (joint_dof_count(joint->type) == 1) continue;
-        const quat given = wide_load(qpos - 4);
-        const double norm = quat_norm(given);
-        const bool is_usable = norm >= TINY && isfinite(norm);
-        wide_store(qpos - 4, is_usable ? given / norm : QUAT_IDENTITY);
-        if (!is_usable)
-            TRY(element_warning(reader->report, element,
-                                "the quaternion of joint \"%s\" has no direction, and is replaced "
-                                "by 1 0 0 0",
-                                joint->origin.name));
+    const quat given = wide_load(values);
+    const double norm = quat_norm(given);
+    const bool is_usable = norm >= TINY && isfinite(norm);
+    wide_store(values, is_usable ? given / norm : QUAT_IDENTITY);
+    if (is_usable) return PB_OK;
+    return element_warning(
+        reader->report, element,
+        "the quaternion of %s \"%s\" has no direction, and is replaced by 1 0 0 0", kind, name);
+}
+
+static pb_status normalize_quaternions(mjcf_reader *reader, const xml_element *element,
+                                       key_field field, double *values)
+{
+    const rigid_description *rigid = reader->rigid;
+    for (int i = 0; field == KEY_QPOS && i < rigid->joint_count; i++) {
+        const joint_description *joint = &rigid->joints[i];
+        values += position_count(joint->type);
+        if (joint_dof_count(joint->type) > 1)
+            TRY(normalize(reader, element, "joint", joint->origin.name, values - 4));
+    }
+    for (int i = 0; field == KEY_MQUAT && i < rigid->body_count; i++) {
+        if (!rigid->bodies[i].is_mocap) continue;
+        TRY(normalize(reader, element, "body", rigid->bodies[i].origin.name, values));
+        values += 4;
     }
     return PB_OK;
 }
@@ -56,10 +90,12 @@ static pb_status normalize_quaternions(mjcf_reader *reader, const xml_element *e
 static pb_status read_entry(mjcf_reader *reader, attributes *from, key_field field, int length,
                             keyframe_description *key)
 {
-    static const char *const names[] = {"qpos", "qvel", "act", "ctrl"};
+    static const char *const names[] = {"qpos", "qvel", "act", "ctrl", "mpos", "mquat"};
+    static const char *const fields[] = {"qpos", "qvel", "act", "ctrl", "mocap_pos", "mocap_quat"};
     const char *name = names[field];
     const bool is_given = xml_value(from->element, name);
-    const bool is_incomplete = reader->lacks_bodies || (field >= KEY_ACT && reader->lacks_actuator);
+    const bool is_incomplete =
+        reader->lacks_bodies || ((field == KEY_ACT || field == KEY_CTRL) && reader->lacks_actuator);
     if (!is_given || is_incomplete) {
         pass_over(from, name);
         if (!is_given) return PB_OK;
@@ -69,14 +105,15 @@ static pb_status read_entry(mjcf_reader *reader, attributes *from, key_field fie
     double *values = ARENA_ZEROED(reader->report->memory, double, length);
     if (!values) return error_no_memory(reader->report->error);
     if (field == KEY_QPOS) write_start(reader->rigid, values);
+    if (field >= KEY_MPOS) write_mocap_start(reader->rigid, field, values);
     const int count = read_numbers(from, name, 0, length, values);
     if (count == 0) return PB_OK;
     if (count < length)
         TRY(element_warning(reader->report, from->element,
                             "%s has %d of %d numbers: the rest are those of the scene's start",
                             name, count, length));
-    key->entries[key->entry_count++] = (keyframe_entry){name, values, (size_t)length};
-    return field == KEY_QPOS ? normalize_quaternions(reader, from->element, values) : PB_OK;
+    key->entries[key->entry_count++] = (keyframe_entry){fields[field], values, (size_t)length};
+    return normalize_quaternions(reader, from->element, field, values);
 }
 
 static pb_status read_key(mjcf_reader *reader, const xml_element *element)
@@ -91,7 +128,7 @@ static pb_status read_key(mjcf_reader *reader, const xml_element *element)
     read_number(&from, "time", &key.time);
     for (key_field field = 0; field < KEY_FIELD_COUNT; field++)
         TRY(read_entry(reader, &from, field, lengths[field], &key));
-    pass_over(&from, "name mpos mquat");
+    pass_over(&from, "name");
     TRY(attributes_end_leaf(&from));
     TRY(define_entity(reader, &reader->names.keys, "key", scene->keyframe_count, element,
                       &key.origin));

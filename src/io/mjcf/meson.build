@@ -1,5 +1,6 @@
 sources += files('actuator.c', 'body.c', 'compiler.c', 'constraint.c', 'contact.c',
-  'defaults.c', 'document.c', 'geom.c', 'joint.c', 'keyframe.c', 'mass.c', 'mjcf.c', 'options.c',
+  'defaults.c', 'document.c', 'equality.c',
+  'geom.c', 'joint.c', 'keyframe.c', 'mass.c', 'mjcf.c', 'options.c',
   'placement.c', 'reader.c', 'shortcut.c', 'simplify.c', 'tendon.c')
 sources += files('assets.c', 'mesh.c')
 sources += files('ghost.c')

@@ -35,16 +35,6 @@ static pb_status read_root(mjcf_reader *reader)
     return PB_OK;
 }
 
-static pb_status refuse_equality(mjcf_reader *reader, const xml_element *element)
-{
-    attributes from = attributes_of(reader, element);
-    bool is_active = read_class(reader, &from, 0)->equality_active;
-    read_boolean(&from, "active", &is_active);
-    TRY(from.status);
-    if (!is_active || !reader->equalities_enabled) return PB_OK;
-    return element_unsupported(reader->report, element, "an equality constraint");
-}
-
 static pb_status refuse_flex(mjcf_reader *reader, const xml_element *element)
 {
     if (xml_is(element, "skin")) return PB_OK;
@@ -61,7 +51,7 @@ static pb_status mention_sensors(mjcf_reader *reader)
 }
 
 // Sections may come in any order and more than once, so each kind is read in a pass of its own.
-pb_status read_scene(mjcf_reader *reader, const pb_load_options *options)
+pb_status read_mjcf_scene(mjcf_reader *reader, const pb_load_options *options)
 {
     TRY(read_root(reader));
     TRY(read_compiler(reader));
@@ -73,8 +63,7 @@ pb_status read_scene(mjcf_reader *reader, const pb_load_options *options)
     TRY(read_sections(reader, "deformable", "flex skin", refuse_flex));
     TRY(read_contacts(reader));
     TRY(read_tendons(reader));
-    TRY(read_sections(reader, "equality", "connect weld joint tendon flex flexvert flexstrain",
-                      refuse_equality));
+    TRY(read_equalities(reader));
     TRY(read_actuators(reader));
     TRY(mention_missing_meshes(reader));
     TRY(simplify(reader));
@@ -96,7 +85,7 @@ pb_status mjcf_read(arena *scratch, load_report *report, const xml_element *root
                           .scene = scene,
                           .rigid = &scene->rigid};
     if (!reader.c_locale) return error_no_memory(report->error);
-    const pb_status status = read_scene(&reader, options);
+    const pb_status status = read_mjcf_scene(&reader, options);
     freelocale(reader.c_locale);
     return status;
 }

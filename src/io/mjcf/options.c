@@ -14,8 +14,7 @@ enum {
 // Settings that cannot be followed as they stand. They are judged when the last override is in,
 // so each is the element that last asked for it, or NULL.
 typedef struct {
-    const xml_element *implicit, *pgs, *elliptic, *noslip, *few_iterations, *density, *viscosity,
-        *sleep, *diagexact;
+    const xml_element *implicit, *pgs, *noslip, *few_iterations, *sleep, *diagexact;
 } requests;
 
 // Notes the element if the value, which is negative where the attribute is absent, asks for it.
@@ -47,7 +46,7 @@ static void read_flags(mjcf_reader *reader, attributes *from, requests *asked)
     read_switch(from, "actuation", &flags->actuation);
     read_switch(from, "refsafe", &flags->refsafe);
     read_switch(from, "eulerdamp", &flags->eulerdamp);
-    read_switch(from, "equality", &reader->equalities_enabled);
+    read_switch(from, "equality", &flags->equality);
     note(&reader->override.enabled_by, from, read_keyword(from, "override", SWITCH_WORDS, -1));
     note(&asked->sleep, from, read_keyword(from, "sleep", SWITCH_WORDS, -1));
     note(&asked->diagexact, from, read_keyword(from, "diagexact", SWITCH_WORDS, -1));
@@ -101,7 +100,7 @@ static void read_solver(rigid_options *options, attributes *from, requests *aske
     }
     read_amount(from, "tolerance", &options->tolerance);
     read_positive(from, "impratio", &options->impratio);
-    note(&asked->elliptic, from, read_keyword(from, "cone", "pyramidal elliptic", -1));
+    options->is_elliptic = read_keyword(from, "cone", "pyramidal elliptic", options->is_elliptic);
     note(&asked->noslip, from, read_count(from, "noslip_iterations", 0));
 }
 
@@ -115,7 +114,6 @@ static void read_unused(attributes *from)
     double ignored[3];
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
         read_amount(from, numbers[i], ignored);
-    read_numbers(from, "wind", 3, 3, ignored);
     read_numbers(from, "magnetic", 3, 3, ignored);
     (void)read_keyword(from, "jacobian", "dense sparse auto", 0);
 }
@@ -139,13 +137,12 @@ static void read_disabled_groups(mjcf_reader *reader, attributes *from)
 static void read_option(mjcf_reader *reader, attributes *from, requests *asked)
 {
     read_stepping(reader, from, asked);
-    read_solver(&reader->rigid->options, from, asked);
-    read_numbers(from, "gravity", 3, 3, reader->rigid->options.gravity);
-    double density = -1, viscosity = -1;
-    read_amount(from, "density", &density);
-    read_amount(from, "viscosity", &viscosity);
-    note(&asked->density, from, density);
-    note(&asked->viscosity, from, viscosity);
+    rigid_options *options = &reader->rigid->options;
+    read_solver(options, from, asked);
+    read_numbers(from, "gravity", 3, 3, options->gravity);
+    read_amount(from, "density", &options->density);
+    read_amount(from, "viscosity", &options->viscosity);
+    read_numbers(from, "wind", 3, 3, options->wind);
     read_number(from, "o_margin", &reader->override.margin);
     read_amounts(from, "o_friction", 1, 5, reader->override.friction);
     read_softness(from, "o_solref", "o_solimp", &reader->override.softness);
@@ -189,16 +186,12 @@ static pb_status read_override(mjcf_reader *reader, pb_override given, requests 
 static pb_status answer(mjcf_reader *reader, requests asked)
 {
     const rigid_flags flags = reader->rigid->options.flags;
-    const bool has_passive_forces = flags.spring || flags.damper;
     const struct {
         const xml_element *element;
         bool matters, is_refused;
         const char *text;
     } answers[] = {
         {asked.implicit, true, true, "integrator=\"implicit\" (implicitfast is the nearest)"},
-        {asked.elliptic, flags.constraint && flags.contact, true, "cone=\"elliptic\""},
-        {asked.density, has_passive_forces, true, "the drag of a fluid's density"},
-        {asked.viscosity, has_passive_forces, true, "the drag of a fluid's viscosity"},
         {asked.sleep, true, true, "sleep=\"enable\""},
         {asked.diagexact, flags.constraint, true, "diagexact=\"enable\""},
         {asked.pgs, true, false,
@@ -226,7 +219,7 @@ static void start_with_defaults(mjcf_reader *reader)
         .impratio = 1,
         .gravity = {0, 0, -9.81},
         .flags = {true, true, true, true, true, true, true, true, true, true, true, true, true}};
-    reader->equalities_enabled = true;
+    reader->rigid->options.flags.equality = true;
     const pair_description *pair = &built_in_class.pair.pair;
     reader->override.softness = pair->softness;
     memcpy(reader->override.friction, pair->friction, sizeof pair->friction);
@@ -239,6 +232,5 @@ pb_status read_options(mjcf_reader *reader, const pb_load_options *options)
     EACH_SECTION (section, reader, "option") TRY(read_section(reader, section, &asked));
     for (size_t i = 0; i < options->override_count; i++)
         TRY(read_override(reader, options->overrides[i], &asked));
-    reader->equalities_enabled &= reader->rigid->options.flags.constraint;
     return answer(reader, asked);
 }

@@ -54,7 +54,6 @@ typedef struct {
     bool is_ghost; // the scene is a ghost's, of which only the bodies are read
     compiler_settings compiler;
     contact_override override;
-    bool equalities_enabled;
     uint32_t disabled_groups;          // of actuators, a bit for each
     bool lacks_bodies, lacks_actuator; // a lenient load left some out
     default_class *classes;            // "main" is the first
@@ -65,7 +64,7 @@ typedef struct {
     int mesh_count;
     struct {
         name_table classes, bodies, joints, geoms, sites, pairs, excludes, tendons, actuators, keys;
-        name_table meshes, height_fields;
+        name_table equalities, meshes, height_fields;
     } names;
 } mjcf_reader;
 
@@ -179,7 +178,7 @@ pb_status read_joint(mjcf_reader *reader, const xml_element *element, surroundin
 int joint_dof_count(joint_type type);
 
 void read_geom_draft(const mjcf_reader *reader, attributes *from, geom_draft *draft);
-void read_site_draft(const mjcf_reader *reader, attributes *from, placement *draft);
+void read_site_draft(const mjcf_reader *reader, attributes *from, site_draft *draft);
 
 // Gives the geom's share of its body's mass if `part` is not NULL.
 pb_status read_geom(mjcf_reader *reader, const xml_element *element, surroundings around,
@@ -199,7 +198,7 @@ pb_status settle_body_mass(mjcf_reader *reader, int index, mass_part part);
 pb_status check_moving_bodies(mjcf_reader *reader);
 void scale_to_total_mass(mjcf_reader *reader);
 
-// ---- contact.c, tendon.c, actuator.c, keyframe.c
+// ---- contact.c, tendon.c, equality.c, actuator.c, keyframe.c
 
 void read_pair_draft(attributes *from, pair_draft *draft);
 pb_status read_contacts(mjcf_reader *reader);
@@ -207,6 +206,9 @@ pb_status sort_pairs(mjcf_reader *reader);
 
 void read_tendon_draft(attributes *from, tendon_draft *draft);
 pb_status read_tendons(mjcf_reader *reader);
+
+void read_equality_draft(attributes *from, equality_description *draft);
+pb_status read_equalities(mjcf_reader *reader);
 
 #define ACTUATOR_TAGS "general motor position velocity intvelocity damper cylinder"
 #define UNSUPPORTED_ACTUATOR_TAGS "muscle adhesion dcmotor pid orientation plugin"
@@ -217,7 +219,7 @@ pb_status read_keyframes(mjcf_reader *reader);
 
 // ---- mjcf.c, ghost.c
 
-pb_status read_scene(mjcf_reader *reader, const pb_load_options *options);
+pb_status read_mjcf_scene(mjcf_reader *reader, const pb_load_options *options);
 pb_status read_ghosts(mjcf_reader *reader);
 pb_status read_ghost_bodies(mjcf_reader *reader);
 

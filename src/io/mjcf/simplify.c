@@ -23,10 +23,12 @@ static void keep_named(const mjcf_reader *reader, const xml_element *element, fa
         fates[reader->rigid->sites[site->index].body].is_kept = true;
 }
 
-// A body stays if it has a joint, if something names it, or if a sensor measures its load.
+// A body stays if it has a joint or is mocap, if something names it, or if a sensor measures its
+// load.
 static void choose_kept(const mjcf_reader *reader, fate *fates)
 {
-    fates[0].is_kept = true;
+    for (int i = 0; i < reader->rigid->body_count; i++)
+        fates[i].is_kept = i == 0 || reader->rigid->bodies[i].is_mocap;
     for (int i = 0; i < reader->rigid->joint_count; i++)
         fates[reader->rigid->joints[i].body].is_kept = true;
     XML_EACH_CHILD (section, reader->root)
@@ -86,6 +88,12 @@ static pb_status fuse_static_bodies(mjcf_reader *reader)
     for (int i = 0; i < rigid->exclude_count; i++)
         for (int side = 0; side < 2; side++)
             rigid->excludes[i].bodies[side] = fates[rigid->excludes[i].bodies[side]].host;
+    for (int i = 0; i < rigid->equality_count; i++) {
+        equality_description *equality = &rigid->equalities[i];
+        if (equality->type > EQUALITY_WELD || equality->is_between_sites) continue;
+        for (int side = 0; side < 2; side++)
+            equality->objects[side] = fates[equality->objects[side]].host;
+    }
     for (int i = 0; i < rigid->geom_count; i++) {
         move_geom(&rigid->geoms[i], fates[rigid->geoms[i].body].in_host);
         rigid->geoms[i].body = fates[rigid->geoms[i].body].host;
@@ -137,6 +145,23 @@ static pb_status reorder_geoms(mjcf_reader *reader)
     return PB_OK;
 }
 
+static void renumber_site_references(rigid_description *rigid, const int *places)
+{
+    for (int i = 0; i < rigid->term_count; i++)
+        if (rigid->terms[i].type == TERM_SITE)
+            rigid->terms[i].object = places[rigid->terms[i].object];
+    for (int i = 0; i < rigid->actuator_count; i++) {
+        actuator_description *actuator = &rigid->actuators[i];
+        if (actuator->transmission >= TRANSMISSION_SITE)
+            actuator->target = places[actuator->target];
+        if (actuator->transmission == TRANSMISSION_RELATIVE_SITE)
+            actuator->reference = places[actuator->reference];
+    }
+    for (int i = 0; i < rigid->equality_count; i++)
+        for (int side = 0; side < 2 && rigid->equalities[i].is_between_sites; side++)
+            rigid->equalities[i].objects[side] = places[rigid->equalities[i].objects[side]];
+}
+
 static pb_status reorder_sites(mjcf_reader *reader)
 {
     rigid_description *rigid = reader->rigid;
@@ -152,6 +177,7 @@ static pb_status reorder_sites(mjcf_reader *reader)
         TRY(renumber_entity(reader, &reader->names.sites, "site", places[i],
                             &rigid->sites[places[i]].origin));
     }
+    renumber_site_references(rigid, places);
     return PB_OK;
 }
 

@@ -11,26 +11,66 @@ void read_tendon_draft(attributes *from, tendon_draft *draft)
     pass_over(from, "material rgba width");
 }
 
-static pb_status read_term(mjcf_reader *reader, const xml_element *element)
+static pb_status read_term(mjcf_reader *reader, const xml_element *element, bool is_fixed)
 {
     rigid_description *rigid = reader->rigid;
-    TRY(element_expect(reader->report, element, "joint"));
+    TRY(element_expect(reader->report, element, is_fixed ? "joint" : "site pulley geom"));
     attributes from = attributes_of(reader, element);
-    tendon_term term = {.object =
-                            read_reference(&from, "joint", &reader->names.joints, "joint", 0)};
-    read_number(&from, "coef", &term.coefficient);
-    require(&from, "joint coef");
+    tendon_term term = {.type = is_fixed                  ? TERM_JOINT
+                                : xml_is(element, "site") ? TERM_SITE
+                                                          : TERM_PULLEY};
+    if (term.type == TERM_JOINT) {
+        term.object = read_reference(&from, "joint", &reader->names.joints, "joint", 0);
+        read_number(&from, "coef", &term.coefficient);
+        require(&from, "joint coef");
+    } else if (term.type == TERM_SITE) {
+        term.object = read_reference(&from, "site", &reader->names.sites, "site", 0);
+        require(&from, "site");
+    } else {
+        if (read_amount(&from, "divisor", &term.coefficient) && term.coefficient == 0)
+            attributes_fail(&from, "divisor must be positive");
+        require(&from, "divisor");
+    }
     TRY(attributes_end_leaf(&from));
-    const joint_description *joint = &rigid->joints[term.object];
-    if (joint_dof_count(joint->type) > 1)
-        return element_unsupported(reader->report, element,
-                                   "a tendon on the ball or free joint \"%s\"", joint->origin.name);
     APPEND(reader, rigid->terms, rigid->term_count, term);
     return PB_OK;
 }
 
-static pb_status add_fixed(mjcf_reader *reader, const xml_element *element, tendon_draft *draft,
-                           bool is_limited)
+// Each branch runs through two sites or more, but the first may be empty.
+static pb_status check_path(mjcf_reader *reader, const xml_element *element,
+                            const tendon_term *terms, int count)
+{
+    int sites = 0;
+    for (int i = 0; i <= count; i++) {
+        if (i < count && terms[i].type == TERM_SITE) {
+            if (sites++ > 0 && terms[i].object == terms[i - 1].object)
+                return element_error(reader->report, element, "site \"%s\" follows itself",
+                                     reader->rigid->sites[terms[i].object].origin.name);
+            continue;
+        }
+        if (i > 0 && sites < 2)
+            return element_error(reader->report, element, "each branch needs two sites or more");
+        sites = 0;
+    }
+    return PB_OK;
+}
+
+static pb_status read_terms(mjcf_reader *reader, const xml_element *element,
+                            tendon_description *tendon)
+{
+    const rigid_description *rigid = reader->rigid;
+    const bool is_fixed = xml_is(element, "fixed");
+    if (!element->first_child)
+        return element_error(reader->report, element, "it has no %s", is_fixed ? "joint" : "site");
+    tendon->first_term = rigid->term_count;
+    XML_EACH_CHILD (term, element) TRY(read_term(reader, term, is_fixed));
+    tendon->term_count = rigid->term_count - tendon->first_term;
+    if (is_fixed) return PB_OK;
+    return check_path(reader, element, rigid->terms + tendon->first_term, tendon->term_count);
+}
+
+static pb_status add_tendon(mjcf_reader *reader, const xml_element *element, tendon_draft *draft,
+                            bool is_limited)
 {
     rigid_description *rigid = reader->rigid;
     coordinate_draft *coordinate = &draft->coordinate;
@@ -42,8 +82,7 @@ static pb_status add_fixed(mjcf_reader *reader, const xml_element *element, tend
     if (is_force_limited) TRY(element_unsupported(reader->report, element, "actuatorfrcrange"));
 
     const double *lengths = draft->springlength;
-    tendon_description tendon = {.first_term = rigid->term_count,
-                                 .limited = is_limited,
+    tendon_description tendon = {.limited = is_limited,
                                  .range = {coordinate->limit.range[0], coordinate->limit.range[1]},
                                  .margin = coordinate->margin,
                                  .stiffness = coordinate->stiffness[0],
@@ -53,25 +92,18 @@ static pb_status add_fixed(mjcf_reader *reader, const xml_element *element, tend
                                  .springlength = {lengths[0], lengths[1]},
                                  .limit = coordinate->limit_softness,
                                  .friction = coordinate->friction_softness};
-    if (!element->first_child) return element_error(reader->report, element, "it has no joint");
-    XML_EACH_CHILD (term, element) TRY(read_term(reader, term));
-    tendon.term_count = rigid->term_count - tendon.first_term;
+    TRY(read_terms(reader, element, &tendon));
     TRY(define_entity(reader, &reader->names.tendons, "tendon", rigid->tendon_count, element,
                       &tendon.origin));
     APPEND(reader, rigid->tendons, rigid->tendon_count, tendon);
     return PB_OK;
 }
 
-// A spatial tendon with no force of its own is only drawn, unless an actuator pulls on it.
-static pb_status leave_out_spatial(mjcf_reader *reader, const xml_element *element,
-                                   const coordinate_draft *coordinate, bool is_limited)
+static pb_status leave_out_wrapping(mjcf_reader *reader, const xml_element *element)
 {
     origin unused;
     TRY(define_entity(reader, &reader->names.tendons, "tendon", LEFT_OUT, element, &unused));
-    const bool pulls = is_limited || coordinate->frictionloss > 0 || coordinate->armature > 0 ||
-                       any_nonzero(coordinate->stiffness, POLYNOMIAL_TERMS) ||
-                       any_nonzero(coordinate->damping, POLYNOMIAL_TERMS);
-    return pulls ? element_unsupported(reader->report, element, "a spatial tendon") : PB_OK;
+    return element_unsupported(reader->report, element, "a tendon that wraps around a geom");
 }
 
 static pb_status read_tendon(mjcf_reader *reader, const xml_element *element)
@@ -82,9 +114,10 @@ static pb_status read_tendon(mjcf_reader *reader, const xml_element *element)
     TRY(attributes_end(&from));
     bool is_limited;
     TRY(settle_limit(reader, element, "range", draft.coordinate.limit, &is_limited));
-    return xml_is(element, "fixed")
-               ? add_fixed(reader, element, &draft, is_limited)
-               : leave_out_spatial(reader, element, &draft.coordinate, is_limited);
+    XML_EACH_CHILD (term, element)
+        if (xml_is(element, "spatial") && xml_is(term, "geom"))
+            return leave_out_wrapping(reader, element);
+    return add_tendon(reader, element, &draft, is_limited);
 }
 
 pb_status read_tendons(mjcf_reader *reader)
