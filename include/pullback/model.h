@@ -42,6 +42,8 @@ typedef struct {
     size_t override_count;
     bool lenient;     // physics that is not implemented gives a warning, not an error
     const char *text; // the scene itself; the path then only names it and anchors its includes
+    bool floating;    // the file is a URDF whose base is to be free, not fixed to the world
+    const char *package_path; // more folders for a URDF's package:// paths, with colons between
 } pb_load_options;
 
 PB_API pb_model *pb_model_load(const char *path, const pb_load_options *options, pb_error *error);

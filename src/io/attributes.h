@@ -87,6 +87,16 @@ static inline pb_status element_error_status(const xml_element *element)
 #define element_error(report, element, ...) \
     (element_write_error(report, element, __VA_ARGS__), element_error_status(element))
 
+// The same for a file that the element names, and that cannot be read.
+#define element_file_error(report, element, ...) \
+    (element_write_error(report, element, __VA_ARGS__), error_blame_file((report)->error))
+
+static inline pb_status error_blame_file(pb_error *error)
+{
+    if (error) error->status = PB_ERROR_FILE;
+    return PB_ERROR_FILE;
+}
+
 // Fails unless the element's tag is in a word list.
 pb_status element_expect(load_report *report, const xml_element *element, const char *tags);
 

@@ -19,6 +19,14 @@ double shape_measure(shape_type type, vec3 size, bool is_shell);
 // The moments about the shape's own axes, for a unit mass [m^2].
 vec3 shape_moments(shape_type type, vec3 size, bool is_shell);
 
+// From the entries xx, yy, zz, xy, xz and yz.
+static inline mat3 symmetric_tensor(const double *entries)
+{
+    return (mat3){vec3_make(entries[0], entries[3], entries[4]),
+                  vec3_make(entries[3], entries[1], entries[5]),
+                  vec3_make(entries[4], entries[5], entries[2])};
+}
+
 // The principal moments of a symmetric tensor, largest first, and their axes. NaN if it overflows.
 void principal_axes(mat3 tensor, vec3 *moments, quat *orientation);
 

@@ -2,4 +2,5 @@ sources += files('attributes.c', 'inertia.c', 'load.c', 'names.c', 'read.c', 'te
 sources += files('csv.c', 'decimal.c', 'npy.c', 'npz.c', 'staged_file.c', 'trajectory.c')
 sources += files('path.c')
 subdir('asset')
+subdir('urdf')
 subdir('mjcf')

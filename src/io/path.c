@@ -26,6 +26,12 @@ const char *path_extension(const char *path)
     return dot ? dot + 1 : "";
 }
 
+char *path_stem(arena *memory, const char *path)
+{
+    const char *name = path_file_name(path), *dot = strrchr(name, '.');
+    return arena_format(memory, "%.*s", (int)(dot ? (size_t)(dot - name) : strlen(name)), name);
+}
+
 bool path_exists(const char *path)
 {
     return access(path, F_OK) == 0;

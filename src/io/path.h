@@ -14,6 +14,9 @@ const char *path_file_name(const char *path);
 // What follows the last dot of the file's name; empty if there is none.
 const char *path_extension(const char *path);
 
+// The file's name without that dot and extension. NULL when there is no memory.
+char *path_stem(arena *memory, const char *path);
+
 bool path_exists(const char *path);
 
 #endif

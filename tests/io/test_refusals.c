@@ -170,8 +170,6 @@ static void missing_physics_is_an_error_or_when_lenient_a_warning(void **state)
         assert_int_equal(try_reading(*state, "a.xml", options), PB_OK);
         assert_warned_once(*state, unsupported[i].message);
     }
-    assert_refused(*state, "a.urdf", (pb_load_options){.text = "<robot/>", .lenient = true},
-                   PB_ERROR_UNSUPPORTED, "a.urdf:1: URDF is not supported");
 }
 
 static void missing_physics_that_is_switched_off_does_not_matter(void **state)

@@ -11,14 +11,23 @@ static const struct {
     const char *name;
     const char *value; // its placeholder, or NULL if the flag takes none
 } flags[FLAG_COUNT] = {
-    [FLAG_STEPS] = {"--steps", "N"},        [FLAG_DURATION] = {"--duration", "SECONDS"},
-    [FLAG_SETTLE] = {"--settle", "N"},      [FLAG_FIELDS] = {"--fields", "FIELD,..."},
-    [FLAG_ENTRIES] = {"--entries", NULL},   [FLAG_OBSERVE] = {"--observe", "FIELD,..."},
-    [FLAG_EVERY] = {"--every", "N"},        [FLAG_OUTPUT] = {"--output", "FILE"},
-    [FLAG_SEED] = {"--seed", "N"},          [FLAG_KEYFRAME] = {"--keyframe", "NAME"},
-    [FLAG_SET] = {"--set", "FIELD=VALUES"}, [FLAG_OPTION] = {"--option", "NAME=VALUE"},
-    [FLAG_LENIENT] = {"--lenient", NULL},   [FLAG_JSON] = {"--json", NULL},
+    [FLAG_STEPS] = {"--steps", "N"},
+    [FLAG_DURATION] = {"--duration", "SECONDS"},
+    [FLAG_SETTLE] = {"--settle", "N"},
+    [FLAG_FIELDS] = {"--fields", "FIELD,..."},
+    [FLAG_ENTRIES] = {"--entries", NULL},
+    [FLAG_OBSERVE] = {"--observe", "FIELD,..."},
+    [FLAG_EVERY] = {"--every", "N"},
+    [FLAG_OUTPUT] = {"--output", "FILE"},
+    [FLAG_SEED] = {"--seed", "N"},
+    [FLAG_KEYFRAME] = {"--keyframe", "NAME"},
+    [FLAG_SET] = {"--set", "FIELD=VALUES"},
+    [FLAG_OPTION] = {"--option", "NAME=VALUE"},
+    [FLAG_LENIENT] = {"--lenient", NULL},
+    [FLAG_JSON] = {"--json", NULL},
     [FLAG_HELP] = {"--help", NULL},
+    [FLAG_FLOATING] = {"--floating", NULL},
+    [FLAG_PACKAGE_PATH] = {"--package-path", "DIR:..."},
 };
 
 // Only whole names match: an abbreviation would stop working when a flag is added.

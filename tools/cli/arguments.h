@@ -20,6 +20,8 @@ typedef enum {
     FLAG_SET,
     FLAG_OPTION,
     FLAG_LENIENT,
+    FLAG_FLOATING,
+    FLAG_PACKAGE_PATH,
     FLAG_JSON,
     FLAG_HELP,
     FLAG_COUNT
@@ -44,6 +46,8 @@ typedef const char *const flag_help[FLAG_COUNT];
     [FLAG_SET] = "set a field or an entry: 'ctrl=0.1,0.2', 'body_mass[trunk]=6'",     \
     [FLAG_OPTION] = "override an attribute of <option> or <flag>: 'integrator=RK4'",  \
     [FLAG_LENIENT] = "warn of physics that is not implemented, and go on without it", \
+    [FLAG_FLOATING] = "give a URDF's base a free joint",                              \
+    [FLAG_PACKAGE_PATH] = "also look for a URDF's packages in these folders",         \
     [FLAG_JSON] = "print JSON", [FLAG_HELP] = "print this help"
 
 pb_status arguments_parse(arguments *parsed, flag_help taken, int count, char **words,

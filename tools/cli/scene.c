@@ -41,7 +41,9 @@ static pb_status load_model(scene *loaded, pb_override default_option, pb_error 
     if (!overrides) return error_no_memory(error);
     pb_load_options options = {.size = sizeof options,
                                .overrides = overrides,
-                               .lenient = argument_text(&loaded->flags, FLAG_LENIENT)};
+                               .lenient = argument_text(&loaded->flags, FLAG_LENIENT),
+                               .floating = argument_text(&loaded->flags, FLAG_FLOATING),
+                               .package_path = argument_text(&loaded->flags, FLAG_PACKAGE_PATH)};
     if (default_option.name) overrides[options.override_count++] = default_option;
     for (size_t i = 0; i < given.count; i++) {
         const char *text = given.items[i], *equals = strchr(text, '=');

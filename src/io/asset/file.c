@@ -9,9 +9,8 @@ pb_status asset_read(asset_file *file)
     if (failure == ENOMEM) return error_no_memory(file->report->error);
     if (!failure) return file->contents.length ? PB_OK : asset_error(file, "%s", "is empty");
     char buffer[128];
-    (void)asset_error(file, "cannot be read: %s", strerror_r(failure, buffer, sizeof buffer));
-    if (file->report->error) file->report->error->status = PB_ERROR_FILE;
-    return PB_ERROR_FILE;
+    return element_file_error(file->report, file->element, "\"%s\" cannot be read: %s", file->path,
+                              strerror_r(failure, buffer, sizeof buffer));
 }
 
 pb_status asset_check_length(const asset_file *file, uint64_t promised)

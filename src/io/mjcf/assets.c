@@ -35,10 +35,8 @@ static pb_status define_asset(mjcf_reader *reader, name_table *table, int index,
     TRY(attributes_end(from));
     if ((name && *name) || !*path)
         return define_entity(reader, table, from->element->tag, index, from->element, where);
-    const char *stem = path_file_name(*path), *dot = strrchr(stem, '.');
     xml_element *named = arena_copy(reader->scratch, from->element, sizeof *named);
-    const xml_attribute attribute = {
-        "name", arena_format(reader->scratch, "%.*s", dot ? (int)(dot - stem) : INT_MAX, stem)};
+    const xml_attribute attribute = {"name", path_stem(reader->scratch, *path)};
     xml_attribute *kept = arena_copy(reader->scratch, &attribute, sizeof attribute);
     if (!named || !kept || !attribute.value) return error_no_memory(reader->report->error);
     named->attributes = kept;

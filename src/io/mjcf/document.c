@@ -169,5 +169,5 @@ pb_status document_read(arena *memory, load_report *report, const char *path,
     }
     TRY(xml_parse(memory, report, file.path, contents, 0, root));
     TRY(check_version(report, *root));
-    return expand(&job, &file, *root);
+    return xml_is(*root, "robot") ? PB_OK : expand(&job, &file, *root);
 }

@@ -20,10 +20,7 @@ pb_status read_inertial(mjcf_reader *reader, const xml_element *element, mass_pa
         if (is_oriented || any_nonzero(diagonal, 3))
             return element_error(reader->report, element,
                                  "fullinertia goes with neither diaginertia nor an orientation");
-        const mat3 tensor = {vec3_make(full[0], full[3], full[4]),
-                             vec3_make(full[3], full[1], full[5]),
-                             vec3_make(full[4], full[5], full[2])};
-        principal_axes(tensor, &part->moments, &place.pose.orientation);
+        principal_axes(symmetric_tensor(full), &part->moments, &place.pose.orientation);
         if (!(part->moments[2] > 0))
             return element_error(reader->report, element, "fullinertia is not positive definite");
     }

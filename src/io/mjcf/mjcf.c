@@ -9,17 +9,13 @@
 static pb_status read_root(mjcf_reader *reader)
 {
     const xml_element *root = reader->root;
-    if (xml_is(root, "robot")) {
-        report_write_error(reader->report, PB_ERROR_UNSUPPORTED, xml_origin(root),
-                           "URDF is not supported: convert the file to MJCF");
-        return PB_ERROR_UNSUPPORTED;
-    }
     if (xml_is(root, "mujocoinclude"))
         return report_error(reader->report, xml_origin(root),
                             "<mujocoinclude> is a part of a scene: load the file that includes it");
     if (!xml_is(root, "mujoco") && !xml_is(root, "pullback"))
         return report_error(reader->report, xml_origin(root),
-                            "the root element is <%s>, not <mujoco> or <pullback>", root->tag);
+                            "the root element is <%s>, not <mujoco>, <pullback> or <robot>",
+                            root->tag);
     attributes from = attributes_of(reader, root);
     const char *name = read_text(&from, "model");
     if (xml_is(root, "pullback")) pass_over(&from, "version");

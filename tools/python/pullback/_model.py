@@ -14,6 +14,7 @@ from ._errors import ArgumentError, warn
 from ._native import Handle, call, new_options, new_text, read_text, read_texts
 
 Override = str | bool | float | Iterable[float]
+_Path = str | os.PathLike[str]
 
 _ROLE_NAMES = {
     lib.PB_STATE: "state",
@@ -148,12 +149,21 @@ def _override_text(name: str, value: object) -> str:
     return _number_text(name, value)
 
 
-def load(path: str | os.PathLike[str], *, lenient: bool = False, **overrides: Override) -> Model:
+def load(
+    path: _Path,
+    *,
+    lenient: bool = False,
+    floating: bool = False,
+    package_path: _Path | Iterable[_Path] = (),
+    **overrides: Override,
+) -> Model:
     """Load a scene file. What was repaired or passed over comes as a `PullbackWarning`.
 
     Args:
         path: the file.
         lenient: physics that is not implemented gives a warning, not an `UnsupportedError`.
+        floating: the file is a URDF whose base is to be free, not fixed to the world.
+        package_path: one or more further folders in which to look for a URDF's packages.
         overrides: attributes of <option> and <flag>, as text, numbers, sequences of numbers,
             or booleans for "enable" and "disable": `timestep=0.002, contact=False`.
     """
@@ -163,7 +173,10 @@ def load(path: str | os.PathLike[str], *, lenient: bool = False, **overrides: Ov
     pairs = ffi.new("pb_override[]", texts)
     options = new_options("pb_load_options *")
     options.overrides, options.override_count = pairs, len(pairs)
-    options.lenient = bool(lenient)
+    options.lenient, options.floating = bool(lenient), bool(floating)
+    folders = [package_path] if isinstance(package_path, str | os.PathLike) else package_path
+    search_path = new_text(b":".join(os.fsencode(folder) for folder in folders))
+    options.package_path = search_path
     handle = Handle(lib.pb_model_load, lib.pb_model_free, new_text(os.fsencode(path)), options)
     for message in read_texts(lib.pb_model_warning, handle.pointer):
         warn(message)

@@ -1,0 +1,1 @@
+sources += files('files.c', 'joint.c', 'mass.c', 'robot.c', 'shape.c', 'tree.c', 'urdf.c')
