@@ -1,8 +1,10 @@
 // Step Jacobians. The step runs once, on a copy of the state, and its adjoint then goes back over
-// the same frames once for each row.
+// the same frames once for each row. Where it can, the rigid solver gives most of A and B at once.
 #include "pullback/jacobian.h"
 
 #include "adjoint/engine/schedule.h"
+#include "adjoint/rigid/jacobian.h"
+#include "adjoint/rigid/solver.h"
 #include "adjoint/rigid/tangent.h"
 
 // What a simulation keeps from one call to the next.
@@ -85,6 +87,11 @@ static pb_status make_linearizer(pb_sim *sim, pb_error *error)
     }
     arena_rewind(&sim->memory, mark);
     return error_no_memory(error);
+}
+
+static request with_matrices(const request *r, const pb_jacobian *matrices, size_t count)
+{
+    return (request){r->sim, r->slot, r->rigid, matrices, count, r->error};
 }
 
 // Keeps the matrices whose rows are `of` and that have entries; returns how many there are.
@@ -179,6 +186,48 @@ static pb_status step_aside(pb_sim *sim, const substep_frame **last, pb_error *e
     return PB_OK;
 }
 
+static bool is_a_or_b(const request *r, const pb_jacobian *m)
+{
+    return m->by == PB_TANGENT || m->by == r->slot->first_field + FIELD_ctrl;
+}
+
+static pb_status fill_a_and_b(const request *r, const substep_frame *only, bool *is_exact)
+{
+    pb_sim *sim = r->sim;
+    const rigid_pass *pass = sim->linearizer->adjoint.adjoints[SOLVER_rigid];
+    const rigid_frame *frame = only->solvers[SOLVER_rigid];
+    const rigid_inputs inputs =
+        rigid_inputs_view(r->rigid, slot_values(r->slot, &sim->values).of[PB_INPUT]);
+    const size_t dof_count = r->rigid->dof_count;
+    velocity_rows rows;
+    arena_clear(&sim->scratch);
+    if (!velocity_rows_compute(pass->system, &inputs, frame, &pass->bar, &sim->scratch, &rows))
+        return error_no_memory(r->error);
+    *is_exact &= frame->stages[0].solution.unconverged == 0;
+    for (const pb_jacobian *m = r->matrices; m < r->matrices + r->count; m++) {
+        const size_t width = side_length(r, m->by);
+        const double *entries = rows.entries + (m->by == PB_TANGENT ? 0 : tangent_length(r->rigid));
+        for (size_t i = 0; i < dof_count; i++)
+            numbers_copy(m->data + (dof_count + i) * width, entries + i * rows.stride, width);
+    }
+    return fill_rows(r, only, 2 * r->rigid->dof_count, is_exact);
+}
+
+// Fills all but the position rows. A and B have the same bits whatever else is asked for.
+static pb_status fill_rate_rows(const request *r, const substep_frame *only, bool *is_exact)
+{
+    const bool is_covered = velocity_rows_cover(r->sim->instances[SOLVER_rigid]);
+    pb_jacobian *sorted = ARENA_ARRAY(&r->sim->frame, pb_jacobian, r->count);
+    if (!sorted) return error_no_memory(r->error);
+    size_t front = 0, back = r->count;
+    for (const pb_jacobian *m = r->matrices; m < r->matrices + r->count; m++)
+        sorted[is_covered && is_a_or_b(r, m) ? front++ : --back] = *m;
+    const request at_once = with_matrices(r, sorted, front);
+    const request by_rows = with_matrices(r, sorted + back, r->count - back);
+    if (front) TRY(fill_a_and_b(&at_once, only, is_exact));
+    return fill_rows(&by_rows, only, r->rigid->dof_count, is_exact);
+}
+
 static pb_status fill_state_rows(const request *r, bool *is_exact)
 {
     const substep_frame *last;
@@ -186,7 +235,7 @@ static pb_status fill_state_rows(const request *r, bool *is_exact)
     if (r->sim->model->scene.substeps > 1 || r->rigid->options.integrator == INTEGRATOR_RK4)
         return fill_rows(r, last, 0, is_exact);
 
-    TRY(fill_rows(r, last, r->rigid->dof_count, is_exact));
+    TRY(fill_rate_rows(r, last, is_exact));
     for (const pb_jacobian *m = r->matrices; m < r->matrices + r->count; m++)
         position_rows_fill(r->rigid, rigid_part(r, r->sim->linearizer->next).qvel,
                            m->by == PB_TANGENT, side_length(r, m->by), m->data);
@@ -207,9 +256,8 @@ static pb_status fill_matrices(const request *r, bool *is_exact)
     if (!selected) return error_no_memory(r->error);
     for (size_t i = 0; i < r->count; i++) {
         if (!is_first_with_its_rows(r, i)) continue;
-        request part = *r;
-        part.matrices = selected;
-        part.count = select_matrices(r, r->matrices[i].of, selected);
+        const request part =
+            with_matrices(r, selected, select_matrices(r, r->matrices[i].of, selected));
         if (part.count == 0) continue;
         TRY(selected->of == PB_TANGENT ? fill_state_rows(&part, is_exact)
                                        : fill_rows(&part, NULL, 0, is_exact));

@@ -138,17 +138,18 @@ def _fill_steps(
 ) -> bool:
     """Returns whether all were exact. A step takes microseconds, so this calls C directly."""
     error = ffi.new("pb_error *")
-    items = list(matrices.list)
+    count = len(matrices.list)
+    items = [(item, item.length) for item in matrices.list if item.length]
     is_exact = True
     for step in range(steps):
         failed = any(
             lib.pb_set(sim, field, rows + step * length, length, error)
             for field, rows, length in sources
-        ) or lib.pb_step_jacobians(sim, matrices.list, len(items), matrices.is_exact, error)
+        ) or lib.pb_step_jacobians(sim, matrices.list, count, matrices.is_exact, error)
         if failed:
             exception = exception_from(error)
             raise type(exception)(f"step {step}: {str(exception).removeprefix('step 0: ')}")
         is_exact &= matrices.is_exact[0]
-        for item in items:
-            item.data += item.length
+        for item, length in items:
+            item.data += length
     return is_exact
