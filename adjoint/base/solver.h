@@ -17,7 +17,11 @@ typedef struct {
     arena *scratch;      // cleared before each substep
     long *unconverged;   // counts the solves that stopped short of their tolerance
     pb_error *error;
-    const observed_adjoint *observed; // in an observer's `outputs`; otherwise NULL
+
+    // For the outputs alone.
+    const observed_adjoint *observed; // NULL unless the solver is an observer
+    arena *frame;
+    const void *evaluation; // what `evaluate` made at these values, or NULL
 } adjoint_context;
 
 // A solver with no state needs `outputs` alone; any other call may then be NULL. Without `create`
@@ -45,6 +49,10 @@ typedef struct {
 
     // Fails, naming the entity, if an entry of the state's cotangent is not within `limit`.
     pb_status (*check)(const void *adjoint, const adjoint_context *context, double limit);
+
+    // May be NULL. Runs the forward part of `outputs` once, in the frame, for many cotangents.
+    pb_status (*evaluate)(const void *adjoint, const adjoint_context *context,
+                          const void **evaluation);
 } solver_adjoint;
 
 #endif

@@ -120,14 +120,14 @@ static bool want_columns(const request *r)
 }
 
 // Goes back from one entry of the new tangent state through the step, or from one of an output.
-static pb_status pull_row_back(const request *r, const substep_frame *last, int row)
+static pb_status pull_row_back(const request *r, const substep_frame *last, const void *evaluation,
+                               int row)
 {
     sim_adjoint *adjoint = &r->sim->linearizer->adjoint;
     const pb_field of = r->matrices->of;
     if (of != PB_TANGENT) {
         field_data(&r->sim->model->fields[of], &adjoint->bar)[row] = 1;
-        adjoint->seeded[of] = adjoint->is_seeded = true;
-        return sim_outputs_adjoint(adjoint, r->sim->values, r->error);
+        return sim_output_adjoint(adjoint, of, evaluation, r->error);
     }
     const rigid_state state_bar = rigid_part(r, adjoint->bar.of[PB_STATE]);
     tangent_seed(r->rigid, rigid_part(r, r->sim->linearizer->next).qpos, row, &state_bar);
@@ -157,8 +157,11 @@ static pb_status fill_rows(const request *r, const substep_frame *last, int firs
     if (r->count == 0) return PB_OK;
     sim_adjoint *adjoint = &r->sim->linearizer->adjoint;
     const bool has_parameters = want_columns(r);
+    const void *evaluation = NULL;
+    if (r->matrices->of != PB_TANGENT)
+        TRY(sim_output_evaluate(adjoint, r->matrices->of, &evaluation, r->error));
     for (int row = first; (size_t)row < side_length(r, r->matrices->of); row++) {
-        TRY(pull_row_back(r, last, row));
+        TRY(pull_row_back(r, last, evaluation, row));
         if (has_parameters) TRY(sim_prepare_adjoint(adjoint, r->error));
         for (size_t i = 0; i < r->count; i++) write_row(r, &r->matrices[i], row);
         *is_exact &= adjoint->unconverged == 0;

@@ -15,12 +15,11 @@ static adjoint_context context_of(sim_adjoint *adjoint, int slot, const field_va
                                   const field_values *bar, pb_error *error)
 {
     const solver_slot *own = &adjoint->sim->model->slots[slot];
-    return (adjoint_context){slot_values(own, values),
-                             slot_values(own, bar),
-                             &adjoint->sim->scratch,
-                             &adjoint->unconverged,
-                             error,
-                             NULL};
+    return (adjoint_context){.values = slot_values(own, values),
+                             .bar = slot_values(own, bar),
+                             .scratch = &adjoint->sim->scratch,
+                             .unconverged = &adjoint->unconverged,
+                             .error = error};
 }
 
 bool sim_adjoint_init(sim_adjoint *adjoint, pb_sim *sim, arena *memory)
@@ -83,30 +82,65 @@ pb_status sim_substep_adjoint(sim_adjoint *adjoint, field_values values, const s
     return PB_OK;
 }
 
-static pb_status slot_outputs_adjoint(sim_adjoint *adjoint, int s, const field_values *values,
-                                      pb_error *error)
+// The context points to `observed`.
+static adjoint_context outputs_context(sim_adjoint *adjoint, int s, const field_values *values,
+                                       observed_adjoint *observed, pb_error *error)
 {
     const solver_slot *slots = adjoint->sim->model->slots;
-    const bool *seeded = adjoint->seeded + slots[s].first_field;
-    if (!memchr(seeded, true, (size_t)slots[s].model.field_count)) return PB_OK;
     arena_clear(&adjoint->sim->scratch);
     adjoint_context context = context_of(adjoint, s, values, &adjoint->bar, error);
+    context.frame = &adjoint->sim->frame;
     const int other = slots[s].observed;
+    if (other < 0) return context;
+    *observed =
+        (observed_adjoint){sim_observed(adjoint->sim, other, values), adjoint->adjoints[other],
+                           slot_values(&slots[other], &adjoint->bar)};
+    context.observed = observed;
+    return context;
+}
+
+static pb_status slot_outputs_adjoint(sim_adjoint *adjoint, int s, const field_values *values,
+                                      const void *evaluation, pb_error *error)
+{
+    const solver_slot *slot = &adjoint->sim->model->slots[s];
+    const bool *seeded = adjoint->seeded + slot->first_field;
+    if (!memchr(seeded, true, (size_t)slot->model.field_count)) return PB_OK;
     observed_adjoint observed;
-    if (other >= 0) {
-        observed =
-            (observed_adjoint){sim_observed(adjoint->sim, other, values), adjoint->adjoints[other],
-                               slot_values(&slots[other], &adjoint->bar)};
-        context.observed = &observed;
-    }
-    return type_of(adjoint, s)->outputs(adjoint->adjoints[s], &context, seeded);
+    adjoint_context context = outputs_context(adjoint, s, values, &observed, error);
+    context.evaluation = evaluation;
+    const arena_mark mark = arena_position(context.frame);
+    const pb_status status = type_of(adjoint, s)->outputs(adjoint->adjoints[s], &context, seeded);
+    arena_rewind(context.frame, mark);
+    return status;
 }
 
 pb_status sim_outputs_adjoint(sim_adjoint *adjoint, field_values values, pb_error *error)
 {
     if (!adjoint->is_seeded) return PB_OK;
     for (int s = adjoint->sim->model->slot_count - 1; s >= 0; s--)
-        TRY(slot_outputs_adjoint(adjoint, s, &values, error));
+        TRY(slot_outputs_adjoint(adjoint, s, &values, NULL, error));
+    forget_seeds(adjoint);
+    return PB_OK;
+}
+
+pb_status sim_output_evaluate(sim_adjoint *adjoint, pb_field output, const void **evaluation,
+                              pb_error *error)
+{
+    const int s = slot_of_field(adjoint->sim->model, output);
+    *evaluation = NULL;
+    if (!type_of(adjoint, s)->evaluate) return PB_OK;
+    observed_adjoint observed;
+    const adjoint_context context =
+        outputs_context(adjoint, s, &adjoint->sim->values, &observed, error);
+    return type_of(adjoint, s)->evaluate(adjoint->adjoints[s], &context, evaluation);
+}
+
+pb_status sim_output_adjoint(sim_adjoint *adjoint, pb_field output, const void *evaluation,
+                             pb_error *error)
+{
+    adjoint->seeded[output] = true;
+    TRY(slot_outputs_adjoint(adjoint, slot_of_field(adjoint->sim->model, output),
+                             &adjoint->sim->values, evaluation, error));
     forget_seeds(adjoint);
     return PB_OK;
 }

@@ -30,6 +30,13 @@ pb_status sim_substep_adjoint(sim_adjoint *adjoint, field_values values, const s
 // Carries the outputs' cotangents, if there are any, to what those were computed from.
 pb_status sim_outputs_adjoint(sim_adjoint *adjoint, field_values values, pb_error *error);
 
+// The same for many cotangents of one output at the simulation's own values: the first call does
+// what they share, in the simulation's frame arena, and the second takes one back.
+pb_status sim_output_evaluate(sim_adjoint *adjoint, pb_field output, const void **evaluation,
+                              pb_error *error);
+pb_status sim_output_adjoint(sim_adjoint *adjoint, pb_field output, const void *evaluation,
+                             pb_error *error);
+
 // Brings `parameter_gradients` up to date.
 pb_status sim_prepare_adjoint(sim_adjoint *adjoint, pb_error *error);
 

@@ -4,3 +4,4 @@ sources += files(
   'touch_round.c',
   'touch_solid.c',
 )
+sources += files('ray.c')

@@ -74,4 +74,4 @@ static pb_status check(const void *adjoint, const adjoint_context *context, doub
 }
 
 const solver_adjoint rigid_adjoint = {create,  restart, after_coupling, before_coupling,
-                                      outputs, prepare, check};
+                                      outputs, prepare, check,          NULL};

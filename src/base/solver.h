@@ -53,7 +53,8 @@ typedef struct solver_type {
     pb_status (*before_coupling)(const void *instance, const solver_context *context, void **frame);
     pb_status (*after_coupling)(const void *instance, const solver_context *context, void *frame);
 
-    // Computes the outputs that `wanted` marks, by the solver's own field numbers.
+    // Computes the outputs that `wanted` marks, by the solver's own field numbers. The frame is
+    // given back afterwards.
     pb_status (*outputs)(const void *instance, const solver_context *context, const bool *wanted);
 
     // An earlier solver whose fields the outputs depend on too, or NULL. Without it in the scene

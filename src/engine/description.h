@@ -3,6 +3,7 @@
 #define ENGINE_DESCRIPTION_H
 
 #include "src/rigid/description.h"
+#include "src/sensors/description.h"
 
 typedef struct {
     const char *field; // a state or input, by name; the engine checks the length
@@ -25,6 +26,7 @@ typedef struct {
     keyframe_description *keyframes;
     int keyframe_count;
     rigid_description rigid;
+    sensors_description sensors;
     ghost_list ghosts;
 } scene_description;
 

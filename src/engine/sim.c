@@ -100,8 +100,12 @@ static pb_status compute_outputs(pb_sim *sim, int s, pb_error *error)
         observed = sim_observed(sim, slot->observed, &sim->values);
         context.observed = &observed;
     }
-    return slot->type->outputs(sim->instances[s], &context,
-                               sim->wanted_outputs + slot->first_field);
+    context.frame = &sim->frame;
+    const arena_mark mark = arena_position(context.frame);
+    const pb_status status =
+        slot->type->outputs(sim->instances[s], &context, sim->wanted_outputs + slot->first_field);
+    arena_rewind(context.frame, mark);
+    return status;
 }
 
 static pb_status update_outputs(pb_sim *sim, pb_field wanted, pb_error *error)

@@ -8,3 +8,4 @@ sources += files(
   'touch_round.c',
   'touch_solid.c',
 )
+sources += files('ray.c')

@@ -55,7 +55,8 @@ typedef struct {
     double size[3], pos[3], quat[4];
     double friction[3], margin, gap, solmix;
     softness_description softness;
-    int asset; // the mesh or height field, for those types
+    int asset;      // the mesh or height field, for those types
+    bool is_unseen; // rays pass through it
 } geom_description;
 
 // A mesh that collides, as its convex hull. Its surface in the frame of a geom that uses it is

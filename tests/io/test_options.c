@@ -109,8 +109,8 @@ static void replacements_are_reported(void **state)
     assert_warned_once(*state, "iterations is raised");
     read_scene(*state, MUJOCO("<option noslip_iterations='2'/>"));
     assert_warned_once(*state, "noslip_iterations");
-    read_scene(*state, MUJOCO("<sensor><clock/><clock/></sensor><sensor><clock/></sensor>"));
-    assert_warned_once(*state, "sensors are passed over");
+    read_scene(*state, MUJOCO("<sensor><clock/><user dim='2'/></sensor><sensor><clock/></sensor>"));
+    assert_warned_once(*state, "it reads zero");
     const rigid_description *rigid =
         read_scene(*state, MUJOCO(WORLD("<geom size='1' solref='-5'/>")));
     assert_values(rigid->geoms[0].softness.solref, 0.02, 1);

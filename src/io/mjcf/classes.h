@@ -48,6 +48,7 @@ typedef struct {
     int type, group;
     placement placement;
     const char *mesh, *height_field; // names, or NULL
+    const char *material;
     bool is_shell, has_mass, is_fluid_ellipsoid;
     double fitscale, mass, density, adhesion, surface_velocity[6];
 } geom_draft;

@@ -29,7 +29,11 @@ void read_geom_draft(const mjcf_reader *reader, attributes *from, geom_draft *dr
     read_numbers(from, "surfacevel", 1, 6, draft->surface_velocity);
     draft->is_fluid_ellipsoid =
         read_keyword(from, "fluidshape", "none ellipsoid", draft->is_fluid_ellipsoid);
-    pass_over(from, "material rgba user fluidcoef");
+    double color[4];
+    if (read_numbers(from, "rgba", 1, 4, color) == 4) geom->is_unseen = color[3] == 0;
+    const char *material = read_text(from, "material");
+    if (material) draft->material = *material ? material : NULL;
+    pass_over(from, "user fluidcoef");
 }
 
 static int find_asset(attributes *from, const name_table *table, const char *kind, const char *name)
@@ -158,7 +162,8 @@ pb_status read_geom(mjcf_reader *reader, const xml_element *element, surrounding
     read_geom_draft(reader, &from, &draft);
     TRY(attributes_end(&from));
     XML_EACH_CHILD (child, element) TRY(element_expect(reader->report, child, "plugin"));
-    geom_notes notes = {.is_visual = !draft.geom.contype && !draft.geom.conaffinity};
+    geom_notes notes = {.is_visual = !draft.geom.contype && !draft.geom.conaffinity,
+                        .material = draft.material};
     if (draft.mesh || draft.type >= GEOM_MESH || draft.type == GEOM_HFIELD)
         settle_asset(reader, &from, &draft, &notes);
     else

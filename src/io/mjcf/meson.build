@@ -4,3 +4,4 @@ sources += files('actuator.c', 'body.c', 'compiler.c', 'constraint.c', 'contact.
   'placement.c', 'reader.c', 'shortcut.c', 'simplify.c', 'tendon.c')
 sources += files('assets.c', 'mesh.c')
 sources += files('ghost.c')
+sources += files('sensor.c', 'sensor_geoms.c')

@@ -37,15 +37,6 @@ static pb_status refuse_flex(mjcf_reader *reader, const xml_element *element)
     return element_unsupported(reader->report, element, "a deformable body");
 }
 
-static pb_status mention_sensors(mjcf_reader *reader)
-{
-    EACH_SECTION (section, reader, "sensor")
-        if (section->first_child)
-            return report_warning(reader->report, xml_origin(section),
-                                  "sensors are passed over: there is no sensordata");
-    return PB_OK;
-}
-
 // Sections may come in any order and more than once, so each kind is read in a pass of its own.
 pb_status read_mjcf_scene(mjcf_reader *reader, const pb_load_options *options)
 {
@@ -62,12 +53,13 @@ pb_status read_mjcf_scene(mjcf_reader *reader, const pb_load_options *options)
     TRY(read_equalities(reader));
     TRY(read_actuators(reader));
     TRY(mention_missing_meshes(reader));
+    TRY(read_sensors(reader));
     TRY(simplify(reader));
+    renumber_sensors(reader);
     TRY(sort_pairs(reader));
     scale_to_total_mass(reader);
     TRY(read_keyframes(reader));
-    TRY(read_ghosts(reader));
-    return mention_sensors(reader);
+    return read_ghosts(reader);
 }
 
 pb_status mjcf_read(arena *scratch, load_report *report, const xml_element *root,

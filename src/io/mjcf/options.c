@@ -47,12 +47,13 @@ static void read_flags(mjcf_reader *reader, attributes *from, requests *asked)
     read_switch(from, "refsafe", &flags->refsafe);
     read_switch(from, "eulerdamp", &flags->eulerdamp);
     read_switch(from, "equality", &flags->equality);
+    read_switch(from, "sensor", &flags->sensor);
     note(&reader->override.enabled_by, from, read_keyword(from, "override", SWITCH_WORDS, -1));
     note(&asked->sleep, from, read_keyword(from, "sleep", SWITCH_WORDS, -1));
     note(&asked->diagexact, from, read_keyword(from, "diagexact", SWITCH_WORDS, -1));
-    static const char *const unused[] = {"autoreset", "energy",     "fwdinv",   "invdiscrete",
-                                         "island",    "midphase",   "multiccd", "nativeccd",
-                                         "sensor",    "sensornoise"};
+    static const char *const unused[] = {"autoreset",   "energy",    "fwdinv",
+                                         "invdiscrete", "island",    "midphase",
+                                         "multiccd",    "nativeccd", "sensornoise"};
     for (size_t i = 0; i < sizeof unused / sizeof *unused; i++)
         (void)read_keyword(from, unused[i], SWITCH_WORDS, 0);
 }
@@ -111,10 +112,9 @@ static void read_unused(attributes *from)
                                           "ccd_iterations",  "ccd_tolerance",  "sdf_iterations",
                                           "sdf_initpoints",  "mpr_iterations", "mpr_tolerance",
                                           "sleep_tolerance", "apirate"};
-    double ignored[3];
+    double ignored;
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
-        read_amount(from, numbers[i], ignored);
-    read_numbers(from, "magnetic", 3, 3, ignored);
+        read_amount(from, numbers[i], &ignored);
     (void)read_keyword(from, "jacobian", "dense sparse auto", 0);
 }
 
@@ -143,6 +143,7 @@ static void read_option(mjcf_reader *reader, attributes *from, requests *asked)
     read_amount(from, "density", &options->density);
     read_amount(from, "viscosity", &options->viscosity);
     read_numbers(from, "wind", 3, 3, options->wind);
+    read_numbers(from, "magnetic", 3, 3, reader->scene->sensors.magnetic);
     read_number(from, "o_margin", &reader->override.margin);
     read_amounts(from, "o_friction", 1, 5, reader->override.friction);
     read_softness(from, "o_solref", "o_solimp", &reader->override.softness);
@@ -219,7 +220,8 @@ static void start_with_defaults(mjcf_reader *reader)
         .impratio = 1,
         .gravity = {0, 0, -9.81},
         .flags = {true, true, true, true, true, true, true, true, true, true, true, true, true}};
-    reader->rigid->options.flags.equality = true;
+    reader->rigid->options.flags.equality = reader->rigid->options.flags.sensor = true;
+    reader->scene->sensors.magnetic[1] = -0.5;
     const pair_description *pair = &built_in_class.pair.pair;
     reader->override.softness = pair->softness;
     memcpy(reader->override.friction, pair->friction, sizeof pair->friction);

@@ -39,6 +39,7 @@ typedef struct {
     bool is_visual;            // it has no contype or conaffinity, and is in no pair
     bool awaits_mesh;          // it is a placeholder until something needs its shape
     mesh_use mesh;
+    const char *material; // or NULL
 } geom_notes;
 
 // The index of a name whose entity is not in the description.
@@ -64,7 +65,7 @@ typedef struct {
     int mesh_count;
     struct {
         name_table classes, bodies, joints, geoms, sites, pairs, excludes, tendons, actuators, keys;
-        name_table equalities, meshes, height_fields;
+        name_table equalities, meshes, height_fields, sensors;
     } names;
 } mjcf_reader;
 
@@ -222,6 +223,18 @@ pb_status read_keyframes(mjcf_reader *reader);
 pb_status read_mjcf_scene(mjcf_reader *reader, const pb_load_options *options);
 pb_status read_ghosts(mjcf_reader *reader);
 pb_status read_ghost_bodies(mjcf_reader *reader);
+
+// ---- sensor.c, sensor_geoms.c
+
+// Before and after simplify().
+pb_status read_sensors(mjcf_reader *reader);
+void renumber_sensors(mjcf_reader *reader);
+
+// Opens the meshes whose frame or shape a sensor reads, and keeps the geoms that it names from
+// discardvisual. Writes a reason to `lack` if a shape cannot be had.
+pb_status require_sensed_geoms(mjcf_reader *reader, const sensor_description *sensor,
+                               const char **lack);
+pb_status hide_geoms_from_rays(mjcf_reader *reader);
 
 // ---- simplify.c
 
