@@ -41,7 +41,9 @@ def haunted(tmp_path):
 
 @pytest.mark.parametrize("content", ['file="arm.xml">', f">{ARM}"], ids=["file", "bodies"])
 def test_ghost_equals_its_rigid_twin(haunted, scene, content):
-    model = haunted(f'<ghost name="first" file="arm.xml"/><ghost name="g" {PLACE} {content}</ghost>')
+    model = haunted(
+        f'<ghost name="first" file="arm.xml"/><ghost name="g" {PLACE} {content}</ghost>'
+    )
     twin = scene(f"<worldbody><frame {PLACE}>{ARM}</frame></worldbody>")
     assert model.fields["g.qpos"].role == "input"
     assert model.fields["g.qpos"].labels == twin.fields["qpos"].labels

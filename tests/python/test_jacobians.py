@@ -150,7 +150,9 @@ def velocity_rows_by_tape(sim):
     model, qpos, start = sim.model, sim.get("qpos"), sim.save()
     nv = len(model["qvel"])
     # For a unit vector r, q exp(r) - q exp(-r) is exactly 4 sin(1/2) times the derivative along r.
-    is_turn = np.array([label[-3:] in (".rx", ".ry", ".rz") for label in model.fields["qvel"].labels])
+    is_turn = np.array(
+        [label[-3:] in (".rx", ".ry", ".rz") for label in model.fields["qvel"].labels]
+    )
     ends = [pb.qpos_add(model, qpos, sign * np.eye(nv)) for sign in (1, -1)]
     axes = (ends[0] - ends[1]) / np.where(is_turn, 4 * np.sin(0.5), 2)[:, None]
     rows = []
@@ -176,7 +178,9 @@ def assert_rows_equal_the_tapes(sim):
 @pytest.mark.parametrize("cone", ["pyramidal"])
 def test_rows_found_at_once_equal_the_adjoints(scene, integrator, cone):
     # With mass below it the ball has no gyroscopic term, which would leave the rows to the adjoint.
-    loaded = MEDLEY.replace('pos="0.005 0 0"/>', '/><body><geom size="0.02" pos="0.05 0 0"/></body>')
+    loaded = MEDLEY.replace(
+        'pos="0.005 0 0"/>', '/><body><geom size="0.02" pos="0.05 0 0"/></body>'
+    )
     sim = stirred(scene(loaded, integrator=integrator, cone=cone))
     for _ in range(5):
         sim.set("qvel", 3 * noise(17))
@@ -277,7 +281,9 @@ def test_mistakes_are_named(walker):
     with pytest.raises(ValueError, match=r"^step 2: qvel\[hip\] is NaN"):
         pb.jacobians(walker, 3, {"qvel": qvel})
     qvel[2, 7] = 1e30
-    with pytest.raises(pb.DivergenceError, match=r"^step 2: the simulation diverged at body 'rear'"):
+    with pytest.raises(
+        pb.DivergenceError, match=r"^step 2: the simulation diverged at body 'rear'"
+    ):
         pb.jacobians(walker, 3, {"qvel": qvel})
 
 

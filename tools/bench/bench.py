@@ -7,15 +7,17 @@ import platform
 import re
 import subprocess
 import sys
-from collections.abc import Callable
+import warnings
 from functools import partial
 from pathlib import Path
-from statistics import geometric_mean, median
+from statistics import median
 from time import perf_counter
 
+import large
 import numpy as np
 import peer
 from fresh import LONG_BUDGET, LONG_STEPS
+from report import Paths, medians, print_row, print_table
 from workload import STEPS, Workload, load, moving_controls
 
 import pullback as pb
@@ -27,48 +29,23 @@ MODELS = {
     "ant": "gymnasium/ant.xml",
     "humanoid": "mujoco/humanoid.xml",
 }
+MORE_MODELS = {
+    "shadow_hand": "shadow_hand/scene_right.xml",
+    "22_humanoids": "mujoco/22_humanoids.xml",
+    "go2": "example-robot-data/robots/go2_description/urdf/go2.urdf",
+}
 ENVS = 8
-AGREEMENT = 1e-4  # in qpos [m, rad] after 20 steps, with both solvers at the file's tolerance
-
-Paths = dict[str, Path]
-
-
-def medians(repeats: int, *jobs: Callable[[], object]) -> list[float]:
-    """Each job's median time [s]. The jobs take turns, so that the machine's drift hits all."""
-    times: list[list[float]] = [[] for _ in jobs]
-    for _ in range(1 + repeats):
-        for job, job_times in zip(jobs, times, strict=True):
-            began = perf_counter()
-            job()
-            job_times.append(perf_counter() - began)
-    return [median(job_times[1:]) for job_times in times]  # the first round warms up
-
-
-def print_table(
-    title: str, columns: dict[str, str], rows: dict[str, list[float]], mean: bool = True
-) -> None:
-    """A Markdown table. `columns` gives each heading's number format."""
-    if mean:
-        means = [geometric_mean(column) for column in zip(*rows.values(), strict=True)]
-        rows = rows | {"geometric mean": means}
-    cells = [["model", *columns]]
-    cells += [[name, *map(format, row, columns.values())] for name, row in rows.items()]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    cells.insert(1, ["-" * widths[0], *("-" * (width - 1) + ":" for width in widths[1:])])
-    print(f"\n{title}\n")
-    for name, *numbers in cells:
-        padded = [name.ljust(widths[0]), *map(str.rjust, numbers, widths[1:])]
-        print(f"| {' | '.join(padded)} |", flush=True)
 
 
 def against_mujoco(paths: Paths, repeats: int) -> None:
     times, ratios, differences = {}, {}, {}
-    for name, path in paths.items():
+    for name in MODELS:
+        path = paths[name]
         model = load(path)
         ours = Workload(model, moving_controls(model))
         theirs = peer.Peer(path, ours.controls)
         differences[name] = [theirs.disagreement(ours)]
-        if not differences[name][0] <= AGREEMENT:
+        if not differences[name][0] <= peer.AGREEMENT:
             sys.exit(f"{name}: the engines do different work: qpos differs by {differences[name]}")
 
         controls_only = partial(ours.gradient, controls_only=True)
@@ -107,11 +84,38 @@ def thread_speedups(path: Path, repeats: int) -> list[float]:
     return [forward_one / forward_two, gradient_one / gradient_two]
 
 
+def step_jacobians(paths: Paths, repeats: int) -> None:
+    model = load(paths["humanoid"])
+    theirs = peer.Peer(paths["humanoid"], moving_controls(model))
+    states = theirs.states_in_contact(every=5)
+    steps = len(states["qpos"])
+    values = {name: states[name] for name in ("qpos", "qvel", "ctrl")}
+    ours = partial(pb.jacobians, model, steps, values, observe=())
+
+    exact, differenced = ours(), theirs.jacobians(states)
+    error = np.abs(np.concatenate([exact.A, exact.B], axis=2) - np.concatenate(differenced, axis=2))
+    relative = error.max(axis=(1, 2)) / np.abs(exact.A).max(axis=(1, 2))
+    seconds = medians(repeats, partial(theirs.jacobians, states), ours)
+    cells = {
+        "mjd_transitionFD [us]": (1e6 * seconds[0] / steps, ".0f"),
+        "pullback [us]": (1e6 * seconds[1] / steps, ".1f"),
+        "speed-up": (seconds[0] / seconds[1], ".1f"),
+        "contacts": (states["ncon"].mean(), ".1f"),
+        "median relative difference": (np.median(relative), ".0e"),
+    }
+    print_row(
+        f"One step's A and B, at {steps} states in contact along MuJoCo's rollout. Its differences "
+        "are one-sided, and its solves have the rollout's warm starts; ours start cold.",
+        "humanoid",
+        cells,
+    )
+
+
 def two_threads(paths: Paths, repeats: int) -> None:
     print_table(
         f"Speed-up of two threads over one, on {ENVS} environments with different controls.",
         {"forward": ".2f", "value + gradient": ".2f"},
-        {name: thread_speedups(path, repeats) for name, path in paths.items()},
+        {name: thread_speedups(paths[name], repeats) for name in MODELS},
     )
 
 
@@ -123,12 +127,15 @@ def in_fresh_process(measurement: str, path: Path) -> dict[str, float]:
 
 
 def first_gradient(paths: Paths, repeats: int) -> None:
-    runs = [in_fresh_process("first", paths["humanoid"]) for _ in range(repeats)]
+    rows = {}
+    for name in ("humanoid", "go2"):
+        runs = [in_fresh_process("first", paths[name]) for _ in range(repeats)]
+        rows[name] = [median(run[key] for run in runs) for key in ("load", "seconds", "process")]
     print_table(
         f"Seconds from the file to a first gradient ({STEPS} steps, in everything), in a new "
         "process. The whole process includes starting Python and importing NumPy and pullback.",
         dict.fromkeys(["load", "load + gradient", "whole process"], ".3f"),
-        {"humanoid": [median(run[key] for run in runs) for key in ("load", "seconds", "process")]},
+        rows,
         mean=False,
     )
 
@@ -145,12 +152,11 @@ def long_gradient(paths: Paths, _repeats: int) -> None:
         "ratio": (run["seconds"] / run["forward"], ".2f"),
         "largest entry": (run["largest"], ".0e"),
     }
-    print_table(
+    print_row(
         f"One gradient of {LONG_STEPS:,} steps, left to fall and lie, in the start and all "
         f"parameters, on a tape of {LONG_BUDGET / 1e6:.0f} MB.",
-        {heading: style for heading, (_, style) in cells.items()},
-        {"humanoid": [value for value, _ in cells.values()]},
-        mean=False,
+        "humanoid",
+        cells,
     )
 
 
@@ -162,30 +168,36 @@ def processor_name() -> str:
 def main() -> None:
     parts = {
         "mujoco": against_mujoco,
+        "large": large.against_mujoco,
+        "bodies": large.time_per_body,
+        "jacobians": step_jacobians,
         "threads": two_threads,
         "first": first_gradient,
         "long": long_gradient,
     }
+    files = MODELS | MORE_MODELS
     parser = argparse.ArgumentParser(prog="tools/bench/run", description=__doc__)
     parser.add_argument(
         "models",
         nargs="?",
         type=Path,
         default=HERE.parents[1].parent / "shared" / "models",
-        help=f"the folder that holds {', '.join(MODELS.values())} (default: ../shared/models)",
+        help=f"the folder that holds {', '.join(files.values())} (default: ../shared/models)",
     )
     parser.add_argument("--repeats", type=int, default=11, help="for each median (default: 11)")
     parser.add_argument("--only", choices=parts, action="append", help="run just this part")
     arguments = parser.parse_args()
     if arguments.repeats < 1:
         parser.error("--repeats must be at least 1")
-    paths = {name: arguments.models / file for name, file in MODELS.items()}
+    paths = {name: arguments.models / file for name, file in files.items()}
     if missing := [str(path) for path in paths.values() if not path.is_file()]:
         parser.error(
             f"cannot find {', '.join(missing)}. Give a folder with Gymnasium's MuJoCo assets in "
-            "gymnasium/, and MuJoCo's model/humanoid/humanoid.xml in mujoco/."
+            "gymnasium/, MuJoCo's model/humanoid/ in mujoco/, the Shadow Hand in shadow_hand/, and "
+            "Gepetto's example-robot-data/."
         )
 
+    warnings.filterwarnings("error", ".*not exact", pb.PullbackWarning)  # both must converge
     print(f"{processor_name()}, {len(os.sched_getaffinity(0))} cores")
     print(
         f"pullback {pb.__version__}, MuJoCo {peer.VERSION}, NumPy {np.__version__}, "
