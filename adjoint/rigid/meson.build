@@ -23,6 +23,7 @@ sources += files(
   'motion.c',
   'outputs.c',
   'passive.c',
+  'separation.c',
   'softness.c',
   'solve.c',
   'solver.c',

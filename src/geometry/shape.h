@@ -26,6 +26,12 @@ typedef struct {
 
 const char *shape_name(shape_type type);
 
+// Planes and height fields meet bounded convex shapes, and not each other.
+static inline bool shapes_can_meet(shape_type a, shape_type b)
+{
+    return a > SHAPE_HEIGHT_FIELD || b > SHAPE_HEIGHT_FIELD;
+}
+
 // How many entries of the size a type reads.
 int shape_size_count(shape_type type);
 

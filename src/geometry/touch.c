@@ -4,15 +4,6 @@
 #include "src/geometry/touch_round.h"
 #include "src/geometry/touch_solid.h"
 
-bool touch_has_closed_form(shape_type first, shape_type second)
-{
-    switch (first) {
-    case SHAPE_PLANE: return second != SHAPE_PLANE;
-    case SHAPE_SPHERE: return second != SHAPE_ELLIPSOID;
-    default: return second == SHAPE_CAPSULE;
-    }
-}
-
 int touch_find(shape_type first_type, const shape *first, shape_type second_type,
                const shape *second, double reach, touch touches[MOST_TOUCHES])
 {

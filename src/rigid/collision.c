@@ -1,12 +1,14 @@
 #include "src/rigid/collision.h"
 
-#include "src/geometry/convex.h"
+#include "src/geometry/collide.h"
 #include "src/geometry/sweep.h"
 #include "src/rigid/material.h"
 
 typedef struct {
     const rigid_system *system;
-    shape *shapes; // of the colliding geoms, by geom index
+    collider *colliders; // of the colliding geoms, by geom index
+    vec3 *centers;       // of their bounding spheres
+    bool keeps_gap;
     arena *scratch;
     contact_list found;
     sort_item *overlaps;
@@ -14,45 +16,30 @@ typedef struct {
     pb_error *error;
 } search;
 
-static pb_status refuse_if_touching(const search *s, geom_pair geoms, double margin)
-{
-    const rigid_model *model = s->system->model;
-    const geom_description *first = &model->scene->geoms[geoms.first];
-    const geom_description *second = &model->scene->geoms[geoms.second];
-    if (model->is_lenient || !convex_are_near(first->type, &s->shapes[geoms.first], second->type,
-                                              &s->shapes[geoms.second], margin))
-        return PB_OK;
-    return error_set(
-        s->error, PB_ERROR_UNSUPPORTED,
-        "geoms '%s' (%s:%d) and '%s' (%s:%d) touch, and %s-%s contact is not supported "
-        "(a lenient load leaves it out)",
-        first->origin.name, first->origin.file, first->origin.line, second->origin.name,
-        second->origin.file, second->origin.line, shape_name(first->type),
-        shape_name(second->type));
-}
-
-static pb_status collide(search *s, geom_pair geoms)
+static pb_status collide_pair(search *s, geom_pair geoms)
 {
     const rigid_description *scene = s->system->model->scene;
-    const geom_description *first = &scene->geoms[geoms.first],
-                           *second = &scene->geoms[geoms.second];
+    const collider *first = &s->colliders[geoms.first], *second = &s->colliders[geoms.second];
     const double margin = contact_margin(&s->system->parameters, geoms);
-    if (!touch_has_closed_form(first->type, second->type))
-        return refuse_if_touching(s, geoms, margin);
-
-    const double gap = geoms.pair < 0 ? first->gap + second->gap : scene->pairs[geoms.pair].gap;
-    const shape *second_shape = &s->shapes[geoms.second];
-    touch points[MOST_TOUCHES];
-    const int count = touch_find(first->type, &s->shapes[geoms.first], second->type, second_shape,
-                                 margin + gap, points);
-    for (int k = 0; k < count; k++) {
-        if (!(points[k].distance < margin)) continue;
+    const double gap = geoms.pair < 0
+                           ? scene->geoms[geoms.first].gap + scene->geoms[geoms.second].gap
+                           : scene->pairs[geoms.pair].gap;
+    // As in MuJoCo, points in the gap use up a closed form's count. The other pairs choose among
+    // the points that bear load.
+    const double limit = s->keeps_gap ? margin + gap : margin;
+    const double reach = touch_has_closed_form(first->type, second->type) ? margin + gap : limit;
+    touch room[MOST_MANIFOLD_POINTS];
+    const touch_list points = collide(first, second, reach, s->scratch, room);
+    if (s->scratch->failed) return error_no_memory(s->error);
+    for (int k = 0; k < points.count; k++) {
+        const touch *point = &points.items[k];
+        if (!(point->distance < limit)) continue;
         contact *items = arena_extend(s->scratch, s->found.items, s->found.count, sizeof *items);
         if (!items) return error_no_memory(s->error);
         const vec3 hint = tangent_follows_axis(first->type, second->type)
-                              ? second_shape->axes.z
-                              : touch_default_hint(points[k].normal);
-        items[s->found.count++] = (contact){points[k], touch_axes(points[k].normal, hint), geoms};
+                              ? second->shape.axes.z
+                              : touch_default_hint(point->normal);
+        items[s->found.count++] = (contact){*point, touch_axes(point->normal, hint), geoms};
         s->found.items = items;
     }
     return PB_OK;
@@ -64,13 +51,13 @@ static pb_status collide_listed(search *s)
     const geom_constants *constants = s->system->geoms;
     for (int i = 0; i < model->filter.listed_count; i++) {
         const geom_pair geoms = model->filter.listed[i];
-        const shape *first = &s->shapes[geoms.first];
-        const vec3 apart = s->shapes[geoms.second].position - first->position;
+        const collider *first = &s->colliders[geoms.first];
+        const vec3 apart = s->centers[geoms.second] - s->centers[geoms.first];
         const double reach = constants[geoms.first].reach + constants[geoms.second].reach;
-        const bool is_near = model->scene->geoms[geoms.first].type == SHAPE_PLANE
-                                 ? vec3_dot(apart, first->axes.z) <= reach
+        const bool is_near = first->type == SHAPE_PLANE
+                                 ? vec3_dot(apart, first->shape.axes.z) <= reach
                                  : vec3_dot(apart, apart) <= reach * reach;
-        if (is_near || geoms.pair >= 0) TRY(collide(s, geoms));
+        if (is_near || geoms.pair >= 0) TRY(collide_pair(s, geoms));
     }
     return PB_OK;
 }
@@ -91,39 +78,55 @@ static pb_status collide_swept(search *s)
     const rigid_model *model = s->system->model;
     const contact_filter *filter = &model->filter;
     const int geom_count = model->scene->geom_count;
-    vec3 *centers = ARENA_ARRAY(s->scratch, vec3, geom_count);
     double *radii = ARENA_ARRAY(s->scratch, double, geom_count);
     if (s->scratch->failed) return error_no_memory(s->error);
-    for (int i = 0; i < filter->swept_count; i++) {
-        const int g = filter->swept[i];
-        centers[g] = s->shapes[g].position;
-        radii[g] = s->system->geoms[g].reach;
-    }
-    if (!sweep_overlaps(centers, radii, filter->swept, filter->swept_count, s->scratch,
+    for (int i = 0; i < filter->swept_count; i++)
+        radii[filter->swept[i]] = s->system->geoms[filter->swept[i]].reach;
+    if (!sweep_overlaps(s->centers, radii, filter->swept, filter->swept_count, s->scratch,
                         note_overlap, s) ||
         s->scratch->failed || !sort_by_key(s->overlaps, s->overlap_count, s->scratch))
         return error_no_memory(s->error);
     for (int i = 0; i < s->overlap_count; i++) {
         const int a = s->overlaps[i].index, b = (int)(s->overlaps[i].key - (double)a * geom_count);
-        TRY(collide(s, geom_pair_make(model->scene, a, b, -1)));
+        TRY(collide_pair(s, geom_pair_make(model->scene, a, b, -1)));
     }
     return PB_OK;
 }
 
-pb_status collision_find(const rigid_system *system, const kinematics *placed, arena *memory,
-                         arena *scratch, contact_list *contacts, pb_error *error)
+static pb_status find(const rigid_system *system, const kinematics *placed, bool keeps_gap,
+                      arena *memory, arena *scratch, contact_list *contacts, pb_error *error)
 {
     const contact_filter *filter = &system->model->filter;
+    const int geom_count = system->model->scene->geom_count;
     search s = {.system = system,
-                .shapes = ARENA_ARRAY(scratch, shape, system->model->scene->geom_count),
+                .colliders = ARENA_ARRAY(scratch, collider, geom_count),
+                .centers = ARENA_ARRAY(scratch, vec3, geom_count),
+                .keeps_gap = keeps_gap,
                 .scratch = scratch,
                 .error = error};
-    if (!s.shapes) return error_no_memory(error);
-    for (int i = 0; i < filter->colliding_count; i++)
-        s.shapes[filter->colliding[i]] = geom_shape(system, placed, filter->colliding[i]);
+    if (!s.colliders || !s.centers) return error_no_memory(error);
+    for (int i = 0; i < filter->colliding_count; i++) {
+        const int g = filter->colliding[i];
+        s.colliders[g].shape = geom_shape(system, placed, g);
+        s.centers[g] = s.colliders[g].shape.position;
+        collider_complete(system, g, &s.colliders[g]);
+    }
     TRY(collide_listed(&s));
     if (filter->swept_count) TRY(collide_swept(&s));
     *contacts = (contact_list){arena_copy(memory, s.found.items, s.found.count * sizeof(contact)),
                                s.found.count};
     return contacts->items ? PB_OK : error_no_memory(error);
+}
+
+pb_status collision_find(const rigid_system *system, const kinematics *placed, arena *memory,
+                         arena *scratch, contact_list *contacts, pb_error *error)
+{
+    return find(system, placed, false, memory, scratch, contacts, error);
+}
+
+pb_status collision_find_with_gap(const rigid_system *system, const kinematics *placed,
+                                  arena *memory, arena *scratch, contact_list *contacts,
+                                  pb_error *error)
+{
+    return find(system, placed, true, memory, scratch, contacts, error);
 }

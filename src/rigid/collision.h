@@ -1,5 +1,5 @@
 // Finding the contacts of a posed scene: a broad phase on bounding spheres, then each pair's
-// closed form.
+// points.
 #ifndef RIGID_COLLISION_H
 #define RIGID_COLLISION_H
 
@@ -18,15 +18,42 @@ typedef struct {
 } contact_list;
 
 // Keeps the points that are nearer than their margin, in an order that depends on the geoms'
-// indices alone. Fails if a pair with no closed form touches.
+// indices alone.
 pb_status collision_find(const rigid_system *system, const kinematics *placed, arena *memory,
                          arena *scratch, contact_list *contacts, pb_error *error);
 
+// The same, with the points that are beyond their margin by less than their gap.
+pb_status collision_find_with_gap(const rigid_system *system, const kinematics *placed,
+                                  arena *memory, arena *scratch, contact_list *contacts,
+                                  pb_error *error);
+
+// The geom's frame and size.
 static inline shape geom_shape(const rigid_system *system, const kinematics *placed, int g)
 {
     const pose *body = &placed->poses[system->model->scene->geoms[g].body];
     const pose frame = pose_compose(body, &system->geoms[g].placement);
     return (shape){frame.position, frame.rotation, system->geoms[g].size};
+}
+
+// Fills in a collider whose shape is the geom's. A mesh's moves to its hull's centre and axes.
+static inline void collider_complete(const rigid_system *system, int g, collider *c)
+{
+    const geom_description *geom = &system->model->scene->geoms[g];
+    c->type = geom->type;
+    c->field = &system->geoms[g].field;
+    c->hull = NULL;
+    if (geom->type != SHAPE_MESH) return;
+    const rigid_mesh *mesh = &system->model->meshes[geom->asset];
+    c->hull = &mesh->hull;
+    c->shape.position += mat3_apply(c->shape.axes, mesh_point(mesh, c->shape.size, VEC3_ZERO));
+    c->shape.axes = mat3_multiply(c->shape.axes, mesh->rotation);
+}
+
+static inline collider geom_collider(const rigid_system *system, const kinematics *placed, int g)
+{
+    collider c = {.shape = geom_shape(system, placed, g)};
+    collider_complete(system, g, &c);
+    return c;
 }
 
 static inline bool tangent_follows_axis(shape_type first, shape_type second)

@@ -5,6 +5,9 @@
 // A listed pair costs about a nanosecond, and the sweep about as much for each geom as this many.
 enum { LISTED_PAIRS_PER_GEOM = 32 };
 
+// With more geoms than this, their pairs are not even counted.
+enum { MOST_LISTED_GEOMS = 1024 };
+
 static bool has_key(const sort_item *items, int count, double key)
 {
     int low = 0, high = count;
@@ -25,15 +28,23 @@ geom_pair geom_pair_make(const rigid_description *scene, int a, int b, int pair)
     return is_in_order ? (geom_pair){a, b, pair} : (geom_pair){b, a, pair};
 }
 
+// Some dof must move one side and not the other. So mocap bodies count as static.
+static bool can_meet(const rigid_model *model, int a, int b)
+{
+    const geom_description *first = &model->scene->geoms[a], *second = &model->scene->geoms[b];
+    return model->bodies[first->body].dof != model->bodies[second->body].dof &&
+           shapes_can_meet(first->type, second->type);
+}
+
 bool contact_filter_allows(const rigid_model *model, int a, int b)
 {
     const rigid_description *scene = model->scene;
     const geom_description *first = &scene->geoms[a], *second = &scene->geoms[b];
     if (!(first->contype & second->conaffinity) && !(second->contype & first->conaffinity))
         return false;
+    if (!can_meet(model, a, b)) return false;
     const rigid_body *bodies = model->bodies;
     const int first_weld = bodies[first->body].weld, second_weld = bodies[second->body].weld;
-    if (first_weld == second_weld) return false;
     if (model->options.flags.filterparent && first_weld && second_weld &&
         (bodies[bodies[first_weld].parent].weld == second_weld ||
          bodies[bodies[second_weld].parent].weld == first_weld))
@@ -74,9 +85,8 @@ static bool list_fixed_pairs(contact_filter *filter, const rigid_model *model, a
     const rigid_description *scene = model->scene;
     for (int i = 0; i < scene->pair_count; i++) {
         const int a = scene->pairs[i].geoms[0], b = scene->pairs[i].geoms[1];
-        const bool can_move =
-            model->bodies[scene->geoms[a].body].weld != model->bodies[scene->geoms[b].body].weld;
-        if (can_move && !list_pair(filter, geom_pair_make(scene, a, b, i), memory)) return false;
+        if (can_meet(model, a, b) && !list_pair(filter, geom_pair_make(scene, a, b, i), memory))
+            return false;
     }
     for (int plane = 0; plane < scene->geom_count; plane++) {
         if (scene->geoms[plane].type != SHAPE_PLANE) continue;
@@ -91,6 +101,7 @@ static bool list_fixed_pairs(contact_filter *filter, const rigid_model *model, a
 // Moves the swept geoms' pairs into the list, unless they are too many.
 static bool list_swept_pairs(contact_filter *filter, const rigid_model *model, arena *memory)
 {
+    if (filter->swept_count > MOST_LISTED_GEOMS) return true;
     const int fixed_count = filter->listed_count;
     for (int i = 0; i < filter->swept_count; i++)
         for (int k = i + 1; k < filter->swept_count; k++) {

@@ -30,6 +30,7 @@ sources += files(
   'passive.c',
   'paths.c',
   'settle.c',
+  'separation.c',
   'softness.c',
   'solve.c',
   'solver.c',

@@ -61,7 +61,6 @@ struct rigid_model {
     bool has_welds, has_actuated_gravcomp;
     int *limited_joints, limited_joint_count;
     bool limits_actuator_forces; // on some joint
-    bool is_lenient;             // pairs with no closed form pass through each other
     int *mocap_bodies, mocap_count;
     int *first_elevations; // of each height field in hfield_data, and the total
     rigid_mesh *meshes;

@@ -22,7 +22,7 @@ typedef struct {
 // Planes and height fields have no distance from each other.
 static inline bool separation_is_defined(shape_type a, shape_type b)
 {
-    return a > SHAPE_HEIGHT_FIELD || b > SHAPE_HEIGHT_FIELD;
+    return shapes_can_meet(a, b);
 }
 
 // Returns false if there is no memory.

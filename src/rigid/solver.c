@@ -5,35 +5,6 @@
 #include "src/rigid/settle.h"
 #include "src/rigid/substep.h"
 
-// One warning for each kind of pair that could meet and has no closed form.
-static pb_status warn_of_missing_pairs(const rigid_model *model, load_report *report)
-{
-    const geom_description *geoms = model->scene->geoms;
-    const contact_filter *filter = &model->filter;
-    const origin *found[SHAPE_TYPE_COUNT][SHAPE_TYPE_COUNT] = {0};
-    for (int i = filter->listed_count - 1; i >= 0; i--) {
-        const geom_description *second = &geoms[filter->listed[i].second];
-        found[geoms[filter->listed[i].first].type][second->type] = &second->origin;
-    }
-    bool is_swept[SHAPE_TYPE_COUNT] = {0};
-    for (int i = 0; i < filter->swept_count; i++) {
-        const geom_description *geom = &geoms[filter->swept[i]];
-        for (shape_type other = 0; other < SHAPE_TYPE_COUNT; other++) {
-            const origin **slot =
-                other < geom->type ? &found[other][geom->type] : &found[geom->type][other];
-            if (is_swept[other] && !*slot) *slot = &geom->origin;
-        }
-        is_swept[geom->type] = true;
-    }
-    for (shape_type first = SHAPE_SPHERE; first < SHAPE_TYPE_COUNT; first++)
-        for (shape_type second = first; second < SHAPE_TYPE_COUNT; second++)
-            if (found[first][second] && !touch_has_closed_form(first, second))
-                TRY(report_unsupported(report, *found[first][second], "geom '%s': %s-%s contact",
-                                       found[first][second]->name, shape_name(first),
-                                       shape_name(second)));
-    return PB_OK;
-}
-
 // Checks the file's own parameters, and completes those that need the scene posed.
 static pb_status settle_parameters(const rigid_model *model, double *parameters, arena *scratch,
                                    load_report *report)
@@ -55,8 +26,6 @@ static pb_status create(const void *description, double substep, load_report *re
     rigid_model *model = rigid_model_new(description, substep, report->memory);
     if (!model || !rigid_declare_fields(model, report->memory, declared))
         return error_no_memory(report->error);
-    model->is_lenient = report->lenient;
-    if (model->is_lenient) TRY(warn_of_missing_pairs(model, report));
     TRY(meshes_build(model, report));
     arena scratch = {0};
     const pb_status status =
