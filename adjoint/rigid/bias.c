@@ -18,16 +18,16 @@ void body_motions_adjoint(const rigid_system *system, const spatial *axes, const
                           double *gravity_bar)
 {
     const rigid_model *model = system->model;
-    spatial *accelerations_bar = accelerations->bar;
+    spatial *accelerations_bar = accelerations->bar, inherited = SPATIAL_ZERO;
     for (int i = model->dof_count - 1; i >= 0; i--) {
-        const int carrier = model->dofs[i].carrier, parent = model->pattern.parent[i];
-        const spatial own_bar = accelerations_bar[i];
+        const int carrier = model->dofs[i].carrier;
+        const spatial own_bar = spatial_add(inherited, accelerations_bar[i]);
         const spatial carried = spatial_cross_force(velocities->value[carrier], own_bar);
         const double rate = velocities->rates[i];
         qvel_bar[i] -= spatial_dot(axes[i], carried);
         spatial_accumulate(&axes_bar[i], -rate, carried);
         spatial_accumulate(&velocities->bar[carrier], rate, spatial_cross_force(axes[i], own_bar));
-        accelerations_bar[parent] = spatial_add(accelerations_bar[parent], own_bar);
+        inherited = pass_upward(model->pattern.parent, i, own_bar, accelerations_bar);
     }
     if (model->options.flags.gravity) vec3_add_to(gravity_bar, -accelerations_bar[-1].linear);
     motion_spread_adjoint(model, model->whole, axes, velocities, axes_bar, qvel_bar);

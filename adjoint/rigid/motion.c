@@ -5,10 +5,12 @@ void motion_spread_adjoint(const rigid_model *model, rigid_span span, const spat
 {
     const int *parent = model->pattern.parent;
     spatial *motions_bar = spread->bar;
+    const double *rates = spread->rates;
+    spatial sum = SPATIAL_ZERO;
     for (int i = span.dof_end - 1; i >= span.first_dof; i--) {
-        const spatial motion_bar = motions_bar[i];
-        spatial_accumulate(&axes_bar[i], spread->rates[i], motion_bar);
-        if (rates_bar) rates_bar[i] += spatial_dot(axes[i], motion_bar);
-        motions_bar[parent[i]] = spatial_add(motions_bar[parent[i]], motion_bar);
+        sum = spatial_add(sum, motions_bar[i]);
+        spatial_accumulate(&axes_bar[i], rates[i], sum);
+        if (rates_bar) rates_bar[i] += spatial_dot(axes[i], sum);
+        sum = pass_upward(parent, i, sum, motions_bar);
     }
 }

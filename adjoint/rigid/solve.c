@@ -80,7 +80,8 @@ bool constraint_solve_adjoint(const constraint_problem *problem,
     const rigid_model *model = problem->model;
     *unconverged += solution->unconverged;
     if (model->options.method == METHOD_NEWTON) {
-        tree_solve(solution->pattern, solution->factor, span_dofs(model, model->whole), u);
+        tree_solve(solution->pattern, solution->factor,
+                   (tree_part){solution->pattern->order, model->dof_count}, u);
         return true;
     }
     const int n = model->dof_count;

@@ -1,5 +1,7 @@
 sources += files(
+  'dissection.c',
   'mat6.c',
   'tree_columns.c',
   'tree_matrix.c',
+  'tree_panels.c',
 )

@@ -12,13 +12,14 @@
 
 typedef struct {
     int count;
-    const int *parent; // less than the child; -1 at a root
+    const int *parent; // -1 at a root
+    const int *order;  // all indices, each after its parent
     int *depth;        // the number of ancestors, so the diagonal's place in the row
     int *offset;       // of each row; offset[count] is the length of the values
     int *column;       // laid out as the values; the padding repeats the row's own index
 } tree_pattern;
 
-// Indices in rising order that hold all their ancestors: whole trees of the forest.
+// Whole trees of the forest: indices that hold all their ancestors, in the pattern's order.
 typedef struct {
     const int *indices;
     int count;
@@ -31,13 +32,15 @@ static inline double part_dot(tree_part part, const double *x, const double *y)
     return sum;
 }
 
-// Keeps `parent`. Returns false if there is no memory.
-bool tree_pattern_build(tree_pattern *pattern, const int *parent, int count, arena *memory);
+// Keeps `parent` and `order`. Returns false if there is no memory.
+bool tree_pattern_build(tree_pattern *pattern, const int *parent, const int *order, int count,
+                        arena *memory);
 
 // Merges the paths from `a` and `b` to their roots into one, which makes room for entry (a, b).
-void tree_join(int *parent, int a, int b);
+// `ranks` is each index's place in the order.
+void tree_join(int *parent, const int *ranks, int a, int b);
 
-// Whether (i, j) has a place, for j <= i.
+// Whether (i, j) has a place in row i.
 static inline bool tree_has_entry(const tree_pattern *pattern, int i, int j)
 {
     return pattern->depth[j] <= pattern->depth[i] &&

@@ -16,8 +16,8 @@ enum { MOST_CONE_BLOCKS = 2 };
 #define CONE_NORMAL ((wide){1, 0, 0, 0})
 #define CONE_TANGENTS ((wide){0, 1, 1, 1})
 
-// When it slides, the first lane's stiffness is D / (1 + mu^2), and the others' is that across the
-// slip.
+// Writes MOST_CONE_BLOCKS responses. When it slides, the first lane's stiffness is D / (1 + mu^2),
+// and the others' is that across the slip.
 static inline void cone_respond(const row_block *cone, const wide *y, block_force *responses)
 {
     const wide zero = wide_splat(0);
@@ -26,14 +26,15 @@ static inline void cone_respond(const row_block *cone, const wide *y, block_forc
     const double mu = cone->cone_slope, normal = y[0][0];
     const double speed = sqrt(wide_sum(tangents[0] * tangents[0] + tangents[1] * tangents[1]));
     if (normal >= mu * speed) {
-        for (int b = 0; b < cone->cone_length; b++) responses[b] = (block_force){zero, zero, zero};
+        responses[0] = responses[1] = (block_force){zero, zero, zero};
     } else if (mu * normal + speed <= 0) {
-        for (int b = 0; b < cone->cone_length; b++)
-            responses[b] = (block_force){-cone[b].weight * y[b], cone[b].weight, zero};
+        const wide later = cone->cone_length > 1 ? cone[1].weight : zero;
+        responses[0] = (block_force){-cone->weight * y[0], cone->weight, zero};
+        responses[1] = (block_force){-later * tangents[1], later, zero};
     } else {
         const double weight = cone->weight[0] / (1 + mu * mu), inverse = 1 / speed;
         const double push = weight * (mu * speed - normal), across = push * mu * inverse;
-        for (int b = 0; b < cone->cone_length && b < MOST_CONE_BLOCKS; b++)
+        for (int b = 0; b < MOST_CONE_BLOCKS; b++)
             responses[b] =
                 (block_force){-across * tangents[b], wide_splat(across), inverse * tangents[b]};
         responses->force += push * CONE_NORMAL;
@@ -49,18 +50,9 @@ static inline void cone_stiffen(const block_force *responses, int length, double
     if (length > 1) along = wide_multiply_add(responses[1].slip, x[1], along);
     const double slip = wide_sum(along), weight = responses->stiffness[0];
     const double turned = -responses->stiffness[1] * slip - mu * weight * (x[0][0] - mu * slip);
-    for (int b = 0; b < length; b++)
+    for (int b = 0; b < length && b < MOST_CONE_BLOCKS; b++)
         x[b] = wide_scale_add(turned, responses[b].slip, responses[b].stiffness * x[b]);
     x[0] = wide_scale_add(-weight * mu * slip, CONE_NORMAL, x[0]);
-}
-
-// The response of a group of blocks, whatever its kind.
-static inline void group_respond(const row_block *first, const wide *y, block_force *responses)
-{
-    if (first->cone_length)
-        cone_respond(first, y, responses);
-    else
-        *responses = block_respond(first, *y);
 }
 
 // y += scale J^T D x for a group of blocks, with D = -d force / dy. Uses up `x`.

@@ -23,6 +23,20 @@ descent descent_new(const constraint_problem *problem, const constraint_solution
                      .slopes = ARENA_ARRAY(scratch, wide, problem->block_count)};
 }
 
+// Returns the lanes whose zone has changed. Friction loss can go from one bound to the other, with
+// no stiffness on either.
+static inline wide_mask keep_response(descent *d, int b, block_force response)
+{
+    block_force *kept = &d->solution->forces[b];
+    const wide_mask changes = (response.stiffness != kept->stiffness) |
+                              (response.slip != kept->slip) |
+                              ((response.stiffness == 0) & (response.force != kept->force));
+    *kept = response;
+    if (wide_any(response.force != 0))
+        block_accumulate(d->residual, &d->problem->blocks[b], -response.force);
+    return changes;
+}
+
 static void update_residual(descent *d)
 {
     const tree_part dofs = d->group->dofs;
@@ -31,19 +45,17 @@ static void update_residual(descent *d)
         d->residual[dofs.indices[k]] = momentum_rate[dofs.indices[k]] - force[dofs.indices[k]];
     wide_mask changes = {0};
     for (int k = 0; k < d->group->block_count;) {
-        const int first = d->group->blocks[k];
-        const row_block *blocks = &d->problem->blocks[first];
-        block_force responses[MOST_CONE_BLOCKS], *kept = &d->solution->forces[first];
-        group_respond(blocks, &d->y[first], responses);
-        for (int b = 0; b < block_group_length(blocks); b++, k++) {
-            changes |=
-                (responses[b].stiffness != kept[b].stiffness) | (responses[b].slip != kept[b].slip);
-            // Friction loss can go from one bound to the other, with no stiffness on either.
-            changes |= (responses[b].stiffness == 0) & (responses[b].force != kept[b].force);
-            kept[b] = responses[b];
-            if (wide_any(kept[b].force != 0))
-                block_accumulate(d->residual, &blocks[b], -kept[b].force);
+        const int b = d->group->blocks[k];
+        const row_block *block = &d->problem->blocks[b];
+        k += block_group_length(block);
+        if (!block->cone_length) {
+            changes |= keep_response(d, b, block_respond(block, d->y[b]));
+            continue;
         }
+        block_force responses[MOST_CONE_BLOCKS];
+        cone_respond(block, &d->y[b], responses);
+        changes |= keep_response(d, b, responses[0]);
+        if (block->cone_length > 1) changes |= keep_response(d, b + 1, responses[1]);
     }
     double error = 0, size = 0;
     for (int k = 0; k < dofs.count; k++) {

@@ -4,21 +4,34 @@
 
 #include "src/rigid/cone.h"
 
+static int group_of(const int *places, int count, int depth)
+{
+    while (count > 0 && places[count - 1] > depth) count--;
+    return count - 1;
+}
+
 static block_layout lay_out(const row_block *block, const int *depth, arena *scratch)
 {
-    int first = INT_MAX, last = 0;
+    int *places = ARENA_ARRAY(scratch, int, block->count + 1), count = 0;
+    if (!places) return (block_layout){0};
     for (int k = 0; k < block->count; k++) {
-        const int place = depth[block->dofs[k]];
-        if (place < first) first = place;
-        if (place > last) last = place;
+        const int place = depth[block->dofs[k]] & -WIDE_LANES,
+                  before = group_of(places, count, place);
+        if (before >= 0 && places[before] == place) continue;
+        int at = count++;
+        for (; at > before + 1; at--) places[at] = places[at - 1];
+        places[at] = place;
     }
-    first &= -WIDE_LANES;
-    wide *rows = ARENA_ZEROED(scratch, wide, wide_padded(last + 1) - first);
+    places[count] = INT_MAX;
+    wide *rows = ARENA_ARRAY(scratch, wide, WIDE_LANES * count);
     if (!rows) return (block_layout){0};
-    for (int k = 0; k < block->count; k++)
-        rows[depth[block->dofs[k]] - first] += block->jacobian[k];
-    for (int at = 0; at <= last - first; at += WIDE_LANES) wide_transpose(rows + at);
-    return (block_layout){rows, first};
+    for (int k = 0; k < WIDE_LANES * count; k++) rows[k] = wide_splat(0);
+    for (int k = 0; k < block->count; k++) {
+        const int own = depth[block->dofs[k]];
+        rows[WIDE_LANES * group_of(places, count, own) + own % WIDE_LANES] += block->jacobian[k];
+    }
+    for (int group = 0; group < count; group++) wide_transpose(rows + WIDE_LANES * group);
+    return (block_layout){rows, places};
 }
 
 // A block on one dof adds to the diagonal alone, unless it is part of a cone.
@@ -46,10 +59,10 @@ static inline void add_to_row(const tree_pattern *pattern, double *values, int i
     const int depth = pattern->depth[i];
     double *row = values + pattern->offset[i];
     const wide *rows = layout.rows;
-    for (int at = layout.first; at <= depth; at += WIDE_LANES, rows += WIDE_LANES) {
+    for (const int *at = layout.places; *at <= depth; at++, rows += WIDE_LANES) {
         const wide even = wide_multiply_add(s2, rows[2], s0 * rows[0]);
         const wide odd = wide_multiply_add(s3, rows[3], s1 * rows[1]);
-        wide_store(row + at, wide_load(row + at) + (even + odd));
+        wide_store(row + *at, wide_load(row + *at) + (even + odd));
     }
 }
 

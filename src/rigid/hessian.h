@@ -4,11 +4,11 @@
 
 #include "src/rigid/solve.h"
 
-// A block's rows laid along the path that holds its dofs, so that they line up with H's rows:
-// for each four places of the path from `first` on, one wide value for each of the four rows.
+// A block's rows laid along the path that holds its dofs, so that they line up with H's rows. Only
+// the groups of four places that have any of its dofs are kept.
 typedef struct {
-    wide *rows;
-    int first;
+    wide *rows;  // for each group, one wide value for each of the four rows
+    int *places; // where each group starts, rising; then INT_MAX
 } block_layout;
 
 // Check the arena afterwards.

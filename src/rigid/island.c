@@ -1,5 +1,7 @@
 #include "src/rigid/island.h"
 
+#include "src/math/dissection.h"
+
 // Union-find, in which the lowest tree of a set leads it.
 static int find_leader(int *leaders, int tree)
 {
@@ -7,27 +9,47 @@ static int find_leader(int *leaders, int tree)
     return tree;
 }
 
+// The pairs of trees that blocks tie together. A tie that repeats the one before is left out.
+static int find_ties(const rigid_model *model, const row_block *blocks, int block_count,
+                     arena *scratch, graph_edge **ties)
+{
+    int count = 0;
+    graph_edge last = {{-1, -1}};
+    for (int b = 0; b < block_count && model->tree_count > 1; b++)
+        for (int k = 1; blocks[b].may_branch && k < blocks[b].count; k++) {
+            const graph_edge tie = {
+                {model->dofs[blocks[b].dofs[k - 1]].tree, model->dofs[blocks[b].dofs[k]].tree}};
+            if (tie.ends[0] == tie.ends[1] ||
+                (tie.ends[0] == last.ends[0] && tie.ends[1] == last.ends[1]))
+                continue;
+            if (!(*ties = arena_extend(scratch, *ties, count, sizeof tie))) return 0;
+            last = (*ties)[count++] = tie;
+        }
+    return count;
+}
+
 // Writes each tree's island, numbered by their lowest trees, and counts them.
-static int number_islands(const rigid_model *model, const row_block *blocks, int block_count,
+static int number_islands(const rigid_model *model, const graph_edge *ties, int tie_count,
                           int *leaders, int *numbers)
 {
     for (int t = 0; t < model->tree_count; t++) leaders[t] = t;
-    for (int b = 0; b < block_count && model->tree_count > 1; b++)
-        for (int k = 1; blocks[b].may_branch && k < blocks[b].count; k++) {
-            const int first = find_leader(leaders, model->dofs[blocks[b].dofs[0]].tree);
-            const int other = find_leader(leaders, model->dofs[blocks[b].dofs[k]].tree);
-            leaders[first > other ? first : other] = first > other ? other : first;
-        }
+    for (int k = 0; k < tie_count; k++) {
+        const int first = find_leader(leaders, ties[k].ends[0]),
+                  other = find_leader(leaders, ties[k].ends[1]);
+        leaders[first > other ? first : other] = first > other ? other : first;
+    }
     int count = 0;
     for (int t = 0; t < model->tree_count; t++)
         numbers[t] = leaders[t] == t ? count++ : numbers[find_leader(leaders, t)];
     return count;
 }
 
-bool islands_find(const rigid_model *model, const row_block *blocks, int block_count, arena *memory,
-                  arena *scratch, island_list *islands)
+bool islands_find(const rigid_model *model, const tree_pattern *pattern, const row_block *blocks,
+                  int block_count, arena *memory, arena *scratch, island_list *islands)
 {
-    const int tree_count = model->tree_count;
+    graph_edge *ties = NULL;
+    const int tree_count = model->tree_count,
+              tie_count = find_ties(model, blocks, block_count, scratch, &ties);
     int *leaders = ARENA_ARRAY(scratch, int, tree_count),
         *numbers = ARENA_ARRAY(scratch, int, tree_count);
     int *next_dof = ARENA_ARRAY(scratch, int, tree_count);
@@ -36,7 +58,7 @@ bool islands_find(const rigid_model *model, const row_block *blocks, int block_c
     int *dofs = ARENA_ARRAY(memory, int, model->dof_count),
         *members = ARENA_ARRAY(memory, int, block_count);
     if (scratch->failed || memory->failed) return false;
-    *islands = (island_list){items, number_islands(model, blocks, block_count, leaders, numbers)};
+    *islands = (island_list){items, number_islands(model, ties, tie_count, leaders, numbers)};
 
     for (int t = 0; t < tree_count; t++)
         items[numbers[t]].dofs.count += span_dofs(model, model->trees[t].span).count;
@@ -48,36 +70,81 @@ bool islands_find(const rigid_model *model, const row_block *blocks, int block_c
         dof += items[n].dofs.count;
         block += items[n].block_count;
     }
-    for (int t = 0; t < tree_count; t++) {
+    for (int k = 0; k < model->dof_count;) {
+        const int t = model->dofs[pattern->order[k]].tree;
         const tree_part own = span_dofs(model, model->trees[t].span);
         memcpy(dofs + next_dof[numbers[t]], own.indices, sizeof *dofs * (size_t)own.count);
         next_dof[numbers[t]] += own.count;
+        k += own.count;
     }
     for (int b = 0; b < block_count; b++)
         members[next_block[numbers[model->dofs[blocks[b].dofs[0]].tree]]++] = b;
     return true;
 }
 
-const tree_pattern *hessian_pattern(const rigid_model *model, const row_block *blocks,
-                                    int block_count, arena *memory)
+static int last_dof(const row_block *block, const int *ranks)
 {
-    int *parent = NULL;
-    for (int b = 0; b < block_count; b++) {
-        const row_block *block = &blocks[b];
-        if (!block->may_branch) continue;
-        int last = 0;
-        for (int k = 0; k < block->count; k++)
-            if (block->dofs[k] > last) last = block->dofs[k];
-        for (int k = 0; k < block->count; k++) {
-            if (tree_has_entry(&model->pattern, last, block->dofs[k])) continue;
-            if (!parent)
-                parent = arena_copy(memory, model->pattern.parent,
-                                    sizeof *parent * (size_t)model->dof_count);
-            if (!parent) return NULL;
-            tree_join(parent, last, block->dofs[k]);
-        }
+    int last = block->dofs[0];
+    for (int k = 1; k < block->count; k++)
+        if (ranks[block->dofs[k]] > ranks[last]) last = block->dofs[k];
+    return last;
+}
+
+static bool fits_model(const rigid_model *model, const row_block *block)
+{
+    if (!block->may_branch) return true;
+    const int last = last_dof(block, model->counting);
+    for (int k = 0; k < block->count; k++)
+        if (!tree_has_entry(&model->pattern, last, block->dofs[k])) return false;
+    return true;
+}
+
+// Whether a block has the dofs of the one before it, as the points of one pair of geoms have.
+static bool block_repeats(const row_block *block)
+{
+    return block->count == block[-1].count &&
+           !memcmp(block->dofs, block[-1].dofs, sizeof(int) * (size_t)block->count);
+}
+
+// Each tree's dofs stay together, in their own order.
+static bool order_dofs(const rigid_model *model, const row_block *blocks, int block_count,
+                       arena *scratch, int *order, int *ranks)
+{
+    graph_edge *ties = NULL;
+    const int tie_count = find_ties(model, blocks, block_count, scratch, &ties);
+    int *trees = arena_copy(scratch, model->counting, sizeof *trees * (size_t)model->tree_count);
+    if (scratch->failed ||
+        (tie_count && !dissection_order(model->tree_count, ties, tie_count, scratch, trees)))
+        return false;
+    for (int k = 0, rank = 0; k < model->tree_count; k++) {
+        const rigid_span span = model->trees[trees[k]].span;
+        for (int i = span.first_dof; i < span.dof_end; i++) order[ranks[i] = rank++] = i;
     }
-    if (!parent) return &model->pattern;
+    return true;
+}
+
+const tree_pattern *hessian_pattern(const rigid_model *model, const row_block *blocks,
+                                    int block_count, arena *memory, arena *scratch)
+{
+    int first = 0;
+    while (first < block_count && fits_model(model, &blocks[first])) first++;
+    if (first == block_count) return &model->pattern;
+
+    const int n = model->dof_count;
     tree_pattern *joined = ARENA_ARRAY(memory, tree_pattern, 1);
-    return joined && tree_pattern_build(joined, parent, model->dof_count, memory) ? joined : NULL;
+    int *parent = arena_copy(memory, model->pattern.parent, sizeof *parent * (size_t)n);
+    int *order = ARENA_ARRAY(memory, int, n), *ranks = ARENA_ARRAY(scratch, int, n);
+    if (!joined || !parent || !order || !ranks ||
+        !order_dofs(model, blocks, block_count, scratch, order, ranks))
+        return NULL;
+    for (const row_block *block = blocks + first; block < blocks + block_count; block++) {
+        if (!block->may_branch || (block > blocks + first && block_repeats(block))) continue;
+        // Joining a dof's path joins its ancestors', so only the ends of paths matter.
+        const int last = last_dof(block, ranks);
+        for (int k = 0; k < block->count; k++)
+            if (k + 1 == block->count ||
+                model->pattern.parent[block->dofs[k + 1]] != block->dofs[k])
+                tree_join(parent, ranks, last, block->dofs[k]);
+    }
+    return tree_pattern_build(joined, parent, order, n, memory) ? joined : NULL;
 }

@@ -16,13 +16,13 @@ typedef struct {
     int count;
 } island_list;
 
-// Returns false if there is no memory.
-bool islands_find(const rigid_model *model, const row_block *blocks, int block_count, arena *memory,
-                  arena *scratch, island_list *islands);
-
-// The pattern of M + J^T D J: the model's own, unless a block ties two branches together. NULL if
-// there is no memory.
+// The pattern of M + J^T D J: the model's own, unless a block ties two branches together. Trees
+// that are tied are ordered by nested dissection. NULL if there is no memory.
 const tree_pattern *hessian_pattern(const rigid_model *model, const row_block *blocks,
-                                    int block_count, arena *memory);
+                                    int block_count, arena *memory, arena *scratch);
+
+// Each island's dofs are in the pattern's order. Returns false if there is no memory.
+bool islands_find(const rigid_model *model, const tree_pattern *pattern, const row_block *blocks,
+                  int block_count, arena *memory, arena *scratch, island_list *islands);
 
 #endif

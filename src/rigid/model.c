@@ -194,8 +194,9 @@ rigid_model *rigid_model_new(const rigid_description *scene, double substep, are
     for (int t = 0; t < model->tree_count; t++) classify_tree(model, &model->trees[t]);
     model->whole = (rigid_span){1, model->body_count, 0, model->dof_count};
 
-    const bool is_built =
-        tree_pattern_build(&model->pattern, dof_parents, model->dof_count, memory) &&
-        index_equalities(model, memory) && contact_filter_build(&model->filter, model, memory);
+    const bool is_built = tree_pattern_build(&model->pattern, dof_parents, model->counting,
+                                             model->dof_count, memory) &&
+                          index_equalities(model, memory) &&
+                          contact_filter_build(&model->filter, model, memory);
     return is_built ? model : NULL;
 }

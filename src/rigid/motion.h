@@ -20,6 +20,15 @@ static inline spatial *dof_spatials_zeroed(const rigid_model *model, arena *memo
     return all ? all + 1 : NULL;
 }
 
+// For a sum over subtrees that goes down the indices: returns what dof i - 1 inherits from dof i.
+// That is all of it if it is the parent; otherwise the parent's entry takes it.
+static inline spatial pass_upward(const int *parent, int i, spatial sum, spatial *sums)
+{
+    if (parent[i] == i - 1 && i > 0) return sum;
+    sums[parent[i]] = spatial_add(sums[parent[i]], sum);
+    return SPATIAL_ZERO;
+}
+
 // motions[i] = motions[parent] + S_i rates[i]
 void motion_spread(const rigid_model *model, rigid_span span, const spatial *axes,
                    const double *rates, spatial *motions);

@@ -79,7 +79,7 @@ bool constraint_solve(const constraint_problem *problem, int threads, arena *fra
     const rigid_model *model = problem->model;
     const bool is_newton = model->options.method == METHOD_NEWTON;
     const tree_pattern *pattern =
-        is_newton ? hessian_pattern(model, problem->blocks, problem->block_count, frame)
+        is_newton ? hessian_pattern(model, problem->blocks, problem->block_count, frame, scratch)
                   : &model->pattern;
     if (!pattern) return false;
     *solution = (constraint_solution){
@@ -93,7 +93,7 @@ bool constraint_solve(const constraint_problem *problem, int threads, arena *fra
     const block_layout *layouts = is_newton ? block_layouts_new(problem, pattern, scratch) : NULL;
     double *scaled = ARENA_ARRAY(scratch, double, model->dof_count);
     if (frame->failed || scratch->failed ||
-        !islands_find(model, problem->blocks, problem->block_count,
+        !islands_find(model, pattern, problem->blocks, problem->block_count,
                       problem_memory(model, frame, scratch), scratch, &solution->islands))
         return false;
 

@@ -58,11 +58,11 @@ static void tree_solves_match_dense_ones(void **state)
         for (int t = 0; t < tie_count; t++) {
             ties[t][0] = draw_index(&stream, n);
             ties[t][1] = draw_index(&stream, ties[t][0] + 1);
-            tree_join(joined, ties[t][t % 2], ties[t][1 - t % 2]);
+            tree_join(joined, indices, ties[t][t % 2], ties[t][1 - t % 2]);
         }
         tree_pattern own, wider;
-        require(tree_pattern_build(&own, parent, n, &memory) &&
-                    tree_pattern_build(&wider, joined, n, &memory),
+        require(tree_pattern_build(&own, parent, indices, n, &memory) &&
+                    tree_pattern_build(&wider, joined, indices, n, &memory),
                 "out of memory");
         const tree_part all = {indices, n};
         double dense[MOST * MOST] = {0}, unused[MOST * MOST];
