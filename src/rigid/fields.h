@@ -46,7 +46,7 @@
     X(dof_armature,        DOF,      0, "kg or kg m^2", 0,    FROM(joint, armature))           \
     X(dof_damping,         DOF,      0, "N s/m or N m s/rad", 0, FROM(joint, damping))         \
     X(dof_frictionloss,    DOF,      0, "N or N m",     0,    FROM(joint, frictionloss))       \
-    X(dof_solref,          DOF,      2, "s, 1",         FREE, FROM(joint, friction.solref))    \
+    X(dof_solref,          DOF,      2, "s, 1",         0,    FROM(joint, friction.solref))    \
     X(dof_solimp,          DOF,      5, "1; width in m or rad", 0, FROM(joint, friction.solimp)) \
     X(geom_size,           GEOM,     3, "m",            0,    FROM(geom, size))                \
     X(geom_pos,            GEOM,     3, "m",            FREE, FROM(geom, pos))                 \
@@ -78,7 +78,7 @@
     X(tendon_margin,       TENDON,   0, "m",            0,    FROM(tendon, margin))            \
     X(tendon_solref_lim,   TENDON,   2, "s, 1",         FREE, FROM(tendon, limit.solref))      \
     X(tendon_solimp_lim,   TENDON,   5, "1; width in m", 0,   FROM(tendon, limit.solimp))      \
-    X(tendon_solref_fri,   TENDON,   2, "s, 1",         FREE, FROM(tendon, friction.solref))   \
+    X(tendon_solref_fri,   TENDON,   2, "s, 1",         0,    FROM(tendon, friction.solref))   \
     X(tendon_solimp_fri,   TENDON,   5, "1; width in m", 0,   FROM(tendon, friction.solimp))   \
     X(actuator_gear,       ACTUATOR, 6, "1",            FREE, FROM(actuator, gear))            \
     X(actuator_gainprm,    ACTUATOR, 10, "N, N/m, N s/m", FREE, FROM(actuator, gainprm))       \
