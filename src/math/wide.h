@@ -6,9 +6,8 @@
 #include <stdbool.h>
 #include <string.h>
 
-#ifdef __AVX__
-#include <immintrin.h>
-#endif
+// Two x86 instructions are named by their built-ins, which GCC and Clang share: <immintrin.h> would
+// take longer to parse than most files take to compile.
 
 enum { WIDE_LANES = 4 };
 
@@ -39,7 +38,7 @@ static inline void wide_store(double *to, wide a)
 static inline wide wide_multiply_add(wide a, wide b, wide c)
 {
 #ifdef __FMA__
-    return _mm256_fmadd_pd(a, b, c);
+    return __builtin_ia32_vfmaddpd256(a, b, c);
 #else
     return a * b + c;
 #endif
@@ -102,7 +101,7 @@ static inline wide wide_sign(wide a)
 static inline bool wide_any(wide_mask holds)
 {
 #ifdef __AVX__
-    return _mm256_movemask_pd((wide)holds) != 0;
+    return __builtin_ia32_movmskpd256((wide)holds) != 0;
 #else
     return (holds[0] | holds[1] | holds[2] | holds[3]) != 0;
 #endif
