@@ -1,3 +1,3 @@
-foreach folder : ['geometry', 'rigid', 'engine', 'tape']
+foreach folder : ['geometry', 'rigid', 'sensors', 'engine', 'tape']
   subdir(folder)
 endforeach

@@ -50,7 +50,8 @@ typedef struct {
     // Fails, naming the entity, if an entry of the state's cotangent is not within `limit`.
     pb_status (*check)(const void *adjoint, const adjoint_context *context, double limit);
 
-    // May be NULL. Runs the forward part of `outputs` once, in the frame, for many cotangents.
+    // May be NULL. Runs the forward part of `outputs` once for many cotangents. Here the scratch
+    // arena lasts as long as the frame.
     pb_status (*evaluate)(const void *adjoint, const adjoint_context *context,
                           const void **evaluation);
 } solver_adjoint;

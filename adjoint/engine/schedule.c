@@ -2,6 +2,7 @@
 
 #include "adjoint/rigid/ghost.h"
 #include "adjoint/rigid/solver.h"
+#include "adjoint/sensors/solver.h"
 
 #define ADJOINT_ENTRY(name) &name##_adjoint,
 static const solver_adjoint *const adjoint_types[SOLVER_COUNT] = {SOLVERS(ADJOINT_ENTRY)};
@@ -130,8 +131,9 @@ pb_status sim_output_evaluate(sim_adjoint *adjoint, pb_field output, const void 
     *evaluation = NULL;
     if (!type_of(adjoint, s)->evaluate) return PB_OK;
     observed_adjoint observed;
-    const adjoint_context context =
-        outputs_context(adjoint, s, &adjoint->sim->values, &observed, error);
+    adjoint_context context = outputs_context(adjoint, s, &adjoint->sim->values, &observed, error);
+    context.scratch = &adjoint->sim->lasting_scratch;
+    arena_clear(context.scratch);
     return type_of(adjoint, s)->evaluate(adjoint->adjoints[s], &context, evaluation);
 }
 

@@ -6,6 +6,7 @@
 #include "src/engine/model.h"
 #include "src/rigid/ghost.h"
 #include "src/rigid/solver.h"
+#include "src/sensors/solver.h"
 
 #define SOLVER_ENTRY(name) {&name##_solver, offsetof(scene_description, name)},
 static const struct {

@@ -66,6 +66,7 @@ void pb_sim_free(pb_sim *sim)
     arena_free(&sim->memory);
     arena_free(&sim->frame);
     arena_free(&sim->scratch);
+    arena_free(&sim->lasting_scratch);
     free(sim);
 }
 

@@ -27,6 +27,7 @@ typedef struct linearizer linearizer;
 struct pb_sim {
     const pb_model *model;
     arena memory, frame, scratch;
+    arena lasting_scratch; // of an evaluation of outputs that several adjoints share
     field_values values;
     void *instances[SOLVER_COUNT]; // by slot
     double *backup;                // the state before a step

@@ -1,0 +1,37 @@
+// Force and torque sensors: what the parent of a site's body applies to that body and all below it.
+//
+// By Newton and Euler that is what their motion takes, less what acts on them from outside: applied
+// forces, contacts, connects and welds. As in MuJoCo, the pull of tendons, site actuators, fluids
+// and gravity compensation counts as coming through the parent.
+#ifndef SENSORS_LOAD_H
+#define SENSORS_LOAD_H
+
+#include "src/rigid/anchor_rows.h"
+#include "src/sensors/frame.h"
+
+// The bodies that the site's body carries. The world carries all others, but not itself.
+body_run carried_bodies(const rigid_model *model, sensor_object site);
+
+// 1 if they include the contact's second body alone, -1 if its first alone, and otherwise 0.
+static inline int contact_share(const rigid_model *model, body_run bodies, const contact *c)
+{
+    const geom_description *geoms = model->scene->geoms;
+    return run_has(bodies, geoms[c->geoms.second].body) -
+           run_has(bodies, geoms[c->geoms.first].body);
+}
+
+// The same for one anchor of a connect or weld, whose force is that on the first.
+static inline int anchor_share(body_run bodies, const anchor_pair *pair, int side)
+{
+    return run_has(bodies, pair->ends[side].body) * (side ? -1 : 1);
+}
+
+// What a body's motion takes beyond its applied load: a force at its centre, and a torque.
+spatial body_demand(const sensed_scene *scene, int body, const point_motion *center);
+
+// In world axes, about `point`.
+spatial carried_load(const sensed_scene *scene, body_run bodies, vec3 point);
+
+sensor_reader load_read;
+
+#endif

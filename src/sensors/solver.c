@@ -1,0 +1,59 @@
+#include "src/sensors/solver.h"
+
+#include "src/rigid/solver.h"
+#include "src/sensors/labels.h"
+#include "src/sensors/sensors.h"
+
+static declared_field vector_field(const char *name, pb_role role, size_t length, const char *unit,
+                                   const char *const *labels)
+{
+    return (declared_field){.info = {.name = name,
+                                     .role = role,
+                                     .rank = 1,
+                                     .shape = {length},
+                                     .length = length,
+                                     .unit = unit,
+                                     .lower = -INFINITY,
+                                     .upper = INFINITY,
+                                     .labels = labels}};
+}
+
+static pb_status create(const void *description, double substep, load_report *report,
+                        solver_model *declared)
+{
+    (void)substep;
+    static const char *const axes[] = {"x", "y", "z"};
+    const sensors_description *sensors = description;
+    const declared_field fields[] = {vector_field("magnetic", PB_PARAMETER, 3, "T", axes),
+                                     vector_field("sensordata", PB_OUTPUT, sensors->length,
+                                                  "SI, as each sensor",
+                                                  sensor_labels(sensors, report->memory))};
+    *declared = (solver_model){.data = sensors,
+                               .fields = arena_copy(report->memory, fields, sizeof fields),
+                               .field_count = sizeof fields / sizeof *fields,
+                               .lengths = {[PB_PARAMETER] = 3, [PB_OUTPUT] = sensors->length}};
+    declared->initial = field_values_new(declared->lengths, report->memory);
+    if (report->memory->failed) return error_no_memory(report->error);
+    numbers_copy(declared->initial.of[PB_PARAMETER], sensors->magnetic, 3);
+    return PB_OK;
+}
+
+static void *instance_new(const void *data, double *parameters, arena *memory)
+{
+    (void)parameters;
+    return arena_copy(memory, data, sizeof(sensors_description));
+}
+
+static pb_status outputs(const void *instance, const solver_context *context, const bool *wanted)
+{
+    (void)wanted;
+    if (!sensors_are_on(context->observed)) return PB_OK;
+    sensed_scene scene;
+    TRY(sensed_scene_compute(sensors_stages(instance), context, &scene));
+    return sensors_read(instance, &scene, context->values.of[PB_OUTPUT])
+               ? PB_OK
+               : error_no_memory(context->error);
+}
+
+const solver_type sensors_solver = {
+    .create = create, .instance_new = instance_new, .outputs = outputs, .observes = &rigid_solver};
