@@ -8,12 +8,13 @@ test_deps = [internal_dep, cmocka]
 subdir('support')
 
 # These folders share one program, in which each file's SUITE has its folder's name.
-core_folders = ['base', 'math', 'geometry', 'rigid']
+core_folders = ['base', 'math', 'geometry', 'rigid', 'sensors']
 core_tests = []
 foreach folder : core_folders
   subdir(folder)
 endforeach
 test_core = executable('test_core', core_tests, allocator,
+  c_args: '-DSCENES="@0@"'.format(meson.project_source_root() / 'examples/scenes'),
   dependencies: support_deps,
   link_args: allocator_wraps,
   override_options: 'b_lto=false',

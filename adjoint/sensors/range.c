@@ -2,7 +2,6 @@
 
 #include "adjoint/geometry/ray.h"
 #include "adjoint/rigid/collision.h"
-#include "adjoint/rigid/geoms.h"
 #include "adjoint/sensors/frame.h"
 #include "adjoint/sensors/parts.h"
 #include "src/sensors/range.h"
@@ -13,14 +12,11 @@ static void hit_adjoint(const sensed_scene *scene, const sighting *seen, const r
     const rigid_system *system = scene->system;
     const kinematics *placed = &scene->dynamics.placed;
     const collider target = geom_collider(system, placed, seen->geom);
-    height_field_bar field_bar = {NULL, NULL};
-    if (target.type == SHAPE_HEIGHT_FIELD)
-        field_bar =
-            height_field_bar_view(system->model, system->model->scene->geoms[seen->geom].asset,
-                                  &d_bar->system->parameters);
-    shape shape_bar = {0};
-    ray_cast_adjoint(&target, seen->ray, &seen->hit, hit_bar, ray_bar, &shape_bar, field_bar);
-    geom_collider_adjoint(system, placed, seen->geom, &shape_bar, &d_bar->placed, d_bar->system);
+    collider_bar target_bar = geom_collider_bar(system->model, seen->geom, d_bar->system);
+    ray_cast_adjoint(&target, seen->ray, &seen->hit, hit_bar, ray_bar, &target_bar.shape,
+                     target_bar.field);
+    geom_collider_adjoint(system, placed, seen->geom, &target, &target_bar.shape, &d_bar->placed,
+                          d_bar->system);
 }
 
 void rangefinder_adjoint(const sensed_scene *scene, const sensor_description *sensor,

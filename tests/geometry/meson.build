@@ -1,1 +1,2 @@
 core_tests += files('test_sweep.c', 'test_touch.c')
+core_tests += files('test_ray.c')

@@ -73,8 +73,9 @@ static void ray_pair(const void *context, const double *x, double *x_bar, loss *
     vec3_add_to(x_bar + POSITION, shape_bar.position);
     vec3_add_to(x_bar + SIZE, shape_bar.size);
     const vec3 turn_bar = mat3_turn_adjoint(target.shape.axes, shape_bar.axes);
-    quat_add_to(x_bar + ROTATION, quat_turn_adjoint(wide_load(x + ROTATION),
-                                                    mat3_apply_transposed(target.shape.axes, turn_bar)));
+    quat_add_to(x_bar + ROTATION,
+                quat_turn_adjoint(wide_load(x + ROTATION),
+                                  mat3_apply_transposed(target.shape.axes, turn_bar)));
 }
 
 static void adjoint_equals_differences(void **state)
@@ -89,7 +90,8 @@ static void adjoint_equals_differences(void **state)
             ray_hit hit;
             draw_pose(&stream, &s, x);
             if (!cast(&s, x, &hit)) continue;
-            assert_adjoint(&(adjoint_check){shape_name(type), ray_pair, &s, .x = x, .count = INPUTS});
+            assert_adjoint(
+                &(adjoint_check){shape_name(type), ray_pair, &s, .x = x, .count = INPUTS});
             count++;
         }
     }
@@ -144,7 +146,8 @@ static void a_mesh_cube_and_a_level_field_are_boxes(void **state)
         numbers_copy(x + FIELD_SIZE, (double[]){x[SIZE], x[SIZE + 1], x[SIZE + 2], x[SIZE + 2]}, 4);
         for (int i = ELEVATIONS; i < INPUTS; i++) x[i] = 1;
         if (count < ROWS * COLUMNS) { // straight down a line of the grid
-            const double ray_and_pose[SIZE] = {x[SIZE] * (count - 5.5) / 6, 0, 2, 0, 0, -1, 0, 0, 0, 1};
+            const double ray_and_pose[SIZE] = {
+                x[SIZE] * (count - 5.5) / 6, 0, 2, 0, 0, -1, 0, 0, 0, 1};
             numbers_copy(x, ray_and_pose, SIZE);
         }
         assert_meets_as_a_box(&cube, x);

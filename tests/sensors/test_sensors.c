@@ -16,9 +16,9 @@ typedef struct {
     arena memory;
 } rig;
 
-#define EACH_GIVEN_FIELD(f, r)                                                       \
-    for (const declared_field *(f) = (r)->model->fields;                             \
-         (f) < (r)->model->fields + (r)->model->field_count; (f)++)                  \
+#define EACH_GIVEN_FIELD(f, r)                                      \
+    for (const declared_field *(f) = (r)->model->fields;            \
+         (f) < (r)->model->fields + (r)->model->field_count; (f)++) \
         if ((f)->info.role != PB_OUTPUT)
 
 static void set_point(const rig *r, const double *x)
@@ -82,9 +82,10 @@ static void choose_point(rig *r)
 static rig rig_new(const char *cone)
 {
     const pb_override overrides[] = {{"cone", cone}, {"tolerance", "0"}};
-    const pb_load_options options = {.size = sizeof options, .overrides = overrides, .override_count = 2};
+    const pb_load_options options = {
+        .size = sizeof options, .overrides = overrides, .override_count = 2};
     pb_error failure;
-    rig r = {.model = pb_model_load(SENSOR_SCENE, &options, &failure)};
+    rig r = {.model = pb_model_load(SCENES "/sensors.xml", &options, &failure)};
     require(r.model, "%s", failure.message);
     r.sim = pb_sim_new(r.model, NULL, NULL);
     r.sensordata = pb_model_field(r.model, "sensordata", NULL);
@@ -113,9 +114,10 @@ static void check_sensors(const char *cone, sensor_type first, sensor_type last)
     for (read->items = all.items; read->items < all.items + all.count; read->items++) {
         r.sensor = read->items;
         const sensor_type type = r.sensor->type;
-        if (type < first || type > last || type == SENSOR_CLOCK || type == SENSOR_INSIDE_SITE) continue;
-        assert_adjoint(&(adjoint_check){r.sensor->origin.name, sensor_pair, &r, r.x, r.count, r.lower,
-                                        .name_entry = name_entry});
+        if (type < first || type > last || type == SENSOR_CLOCK || type == SENSOR_INSIDE_SITE)
+            continue;
+        assert_adjoint(&(adjoint_check){r.sensor->origin.name, sensor_pair, &r, r.x, r.count,
+                                        r.lower, .name_entry = name_entry});
     }
     rig_free(&r);
 }
