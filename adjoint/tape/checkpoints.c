@@ -3,16 +3,22 @@
 #include <stdlib.h>
 #include <string.h>
 
+static bool resize(checkpoint_store *store, long capacity)
+{
+    char *moved = realloc(store->bytes, checkpoint_size(store) * (size_t)capacity);
+    if (!moved) return false;
+    store->bytes = moved;
+    store->capacity = capacity;
+    return true;
+}
+
 bool checkpoints_push(checkpoint_store *store, long position, long window, const double *state,
                       long most)
 {
     if (store->count == store->capacity) {
         long capacity = 2 * store->capacity < most ? 2 * store->capacity : most;
         if (capacity <= store->count) capacity = store->count + 1;
-        char *moved = realloc(store->bytes, checkpoint_size(store) * (size_t)capacity);
-        if (!moved) return false;
-        store->bytes = moved;
-        store->capacity = capacity;
+        if (!resize(store, capacity)) return false;
     }
     checkpoint *made = checkpoint_at(store, store->count++);
     made->position = position;
@@ -45,6 +51,12 @@ void checkpoints_thin(checkpoint_store *store)
             kept->window = own->window;
     }
     store->count = (store->count + 1) / 2;
+}
+
+bool checkpoints_shrink(checkpoint_store *store)
+{
+    if (store->count == store->capacity) checkpoints_thin(store);
+    return resize(store, store->count);
 }
 
 void checkpoints_free(checkpoint_store *store)

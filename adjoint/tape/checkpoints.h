@@ -47,6 +47,9 @@ long checkpoints_find(const checkpoint_store *store, long position);
 // Drops every second one, keeping the first.
 void checkpoints_thin(checkpoint_store *store);
 
+// Gives memory back, by thinning if all of it is in use. Returns false if there is no memory.
+bool checkpoints_shrink(checkpoint_store *store);
+
 void checkpoints_free(checkpoint_store *store);
 
 #endif

@@ -10,7 +10,8 @@ bool record_init(run_record *record, pb_sim *sim, arena *memory)
     const size_t length = sim->model->lengths[PB_STATE];
     *record = (run_record){.sim = sim,
                            .checkpoints = {.state_length = length},
-                           .replayed = ARENA_ARRAY(memory, double, length)};
+                           .replayed = ARENA_ARRAY(memory, double, length),
+                           .backup = ARENA_ARRAY(memory, double, length)};
     return input_log_init(&record->inputs, sim->model, memory);
 }
 
@@ -70,17 +71,41 @@ static void settle_memory(run_record *record)
     if (held + frames->reserved > record->peak_bytes) record->peak_bytes = held + frames->reserved;
 }
 
+static void window_give_up(run_record *record)
+{
+    record->keeps_all = false;
+    window_restart(&record->window, record->window.end);
+}
+
+// A frame's size is known only once it is made. One that outgrows what the budget has left is made
+// again, after the earlier frames and then the checkpoints have given way. `taken` is where it
+// starts. Only the last try has no cap, so that budget_check can say what would do.
+static pb_status substep_within_budget(run_record *record, const field_values *values,
+                                       substep_frame **frame, size_t *taken, pb_error *error)
+{
+    checkpoint_store *store = &record->checkpoints;
+    arena *frames = &record->window.memory;
+    numbers_copy(record->backup, values->of[PB_STATE], store->state_length);
+    for (;;) {
+        const bool has_frames = (*taken = arena_taken(frames)) > 0;
+        const size_t held = checkpoints_reserved(store);
+        frames->cap = record->budget > held ? record->budget - held : 1;
+        if (!has_frames && store->capacity == 1) frames->cap = 0;
+        const pb_status status = sim_substep(record->sim, values, frames, frame, error);
+        if (!frames->is_full) return status;
+        numbers_copy(values->of[PB_STATE], record->backup, store->state_length);
+        window_give_up(record);
+        if (!has_frames && !checkpoints_shrink(store)) return error_no_memory(error);
+    }
+}
+
 // Runs the substep at the window's end, and adds its frame.
 static pb_status window_extend(run_record *record, const field_values *values, pb_error *error)
 {
     frame_window *window = &record->window;
-    if (window->end > window->first && !budget_has_room(record)) {
-        record->keeps_all = false;
-        window_restart(window, window->end);
-    }
     substep_frame *frame;
-    const size_t taken = arena_taken(&window->memory);
-    TRY(sim_substep(record->sim, values, &window->memory, &frame, error));
+    size_t taken;
+    TRY(substep_within_budget(record, values, &frame, &taken, error));
     if (arena_taken(&window->memory) - taken > record->largest_frame)
         record->largest_frame = arena_taken(&window->memory) - taken;
     frame->previous = window->last;
@@ -118,15 +143,21 @@ static pb_status record_substep(run_record *record, pb_error *error)
     const bool starts_segment = record->length >= record->next_checkpoint;
     const size_t largest_frame = record->largest_frame;
     if (starts_segment) TRY(start_segment(record, error));
-    if (record->window.end != record->length) window_restart(&record->window, record->length);
+    frame_window *window = &record->window;
+    if (window->end != record->length) window_restart(window, record->length);
+    if (window->end > window->first && !budget_has_room(record)) window_give_up(record);
     TRY(window_extend(record, &record->sim->values, error));
     record->length++;
     if (!starts_segment && record->largest_frame == largest_frame) return PB_OK;
 
     TRY(budget_check(record, error));
     checkpoint *last = checkpoints_last(&record->checkpoints);
+    const long planned = last->window, passed = record->length - last->position;
     last->window = budget_window(record);
     record->next_checkpoint = last->position + budget_segment(record);
+    // A frame that has grown may end its segment past the new window; the earlier ones are smaller.
+    if (record->next_checkpoint < record->length && passed > last->window && passed <= planned)
+        last->window = passed;
     if (record->length == 1 && !budget_may_keep_all(record)) record->keeps_all = false;
     return PB_OK;
 }

@@ -30,6 +30,7 @@ typedef struct {
     checkpoint_store checkpoints;
     input_log inputs;
     double *replayed; // the state of a recomputation
+    double *backup;   // the state before a substep that may have to run again
 
     bool keeps_all;
     size_t largest_frame; // [bytes]

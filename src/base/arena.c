@@ -13,13 +13,20 @@ struct arena_chunk {
     _Alignas(ARENA_ALIGNMENT) char bytes[];
 };
 
-static arena_chunk *chunk_new(const arena *memory, size_t footprint)
+static arena_chunk *chunk_new(arena *memory, size_t footprint)
 {
     const size_t limit = memory->chunk_limit ? memory->chunk_limit : DEFAULT_CHUNK_LIMIT;
     size_t capacity = memory->reserved > FIRST_CHUNK ? memory->reserved : FIRST_CHUNK;
     if (capacity > limit) capacity = limit;
     if (capacity < footprint) capacity = footprint;
     capacity = (capacity + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
+    if (memory->cap && memory->reserved + capacity > memory->cap) {
+        arena_trim(memory, memory->cap > capacity ? memory->cap - capacity : 0);
+        if (memory->reserved + capacity > memory->cap) {
+            memory->is_full = true;
+            return NULL;
+        }
+    }
     arena_chunk *chunk = aligned_alloc(ARENA_ALIGNMENT, sizeof *chunk + capacity);
     if (!chunk) return NULL;
     chunk->capacity = capacity;
@@ -101,7 +108,7 @@ void arena_rewind(arena *memory, arena_mark mark)
     memory->skipped = mark.skipped;
     memory->next = mark.next;
     memory->end = mark.current ? mark.current->bytes + mark.current->capacity : NULL;
-    memory->failed = false;
+    memory->failed = memory->is_full = false;
 }
 
 void arena_clear(arena *memory)

@@ -29,6 +29,8 @@ typedef struct {
     size_t skipped;     // [bytes] of those, left unused at their ends
     size_t reserved;    // [bytes] in all chunks
     size_t chunk_limit; // [bytes] chunks double up to this; 0 is 1 MiB
+    size_t cap;         // [bytes] no chunk is added that would take `reserved` past this; 0 is none
+    bool is_full;       // the cap refused an allocation since the last rewind
     bool failed;        // an allocation gave NULL since the last rewind: check once after several
 } arena;
 
@@ -45,7 +47,8 @@ static inline size_t arena_footprint(size_t bytes)
     return (bytes + ARENA_GAP + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
 }
 
-// Uninitialised and aligned for the wide type. NULL only when the system has no more memory.
+// Uninitialised and aligned for the wide type. NULL only when the system has no more memory, or
+// at the cap.
 static inline void *arena_take(arena *memory, size_t bytes)
 {
     const size_t footprint = arena_footprint(bytes);
