@@ -188,11 +188,14 @@ pb_status record_step(run_record *record, pb_error *error)
     const pb_sim *sim = record->sim;
     const int substeps = sim->model->scene.substeps;
     const long length = record->length;
+    const size_t largest_frame = record->largest_frame;
     if (!input_log_write(&record->inputs, length / substeps, sim->values.of[PB_INPUT]))
         return error_no_memory(error);
     pb_status status = PB_OK;
     for (int k = 0; k < substeps && status == PB_OK; k++) status = record_substep(record, error);
-    if (status != PB_OK) take_back(record, length);
+    if (status == PB_OK) return PB_OK;
+    record->largest_frame = largest_frame; // or a second try would pass the budget unchecked
+    take_back(record, length);
     return status;
 }
 
