@@ -8,7 +8,7 @@ test_deps = [internal_dep, cmocka]
 subdir('support')
 
 # These folders share one program, in which each file's SUITE has its folder's name.
-core_folders = ['base', 'math', 'geometry', 'rigid']
+core_folders = ['base', 'math', 'geometry', 'rigid', 'engine', 'tape']
 core_tests = []
 foreach folder : core_folders
   subdir(folder)
