@@ -8,6 +8,7 @@ static const struct {
     long steps;
 } CASES[] = {{RAIN, "substeps=3", RAIN_STEPS},
              {MENAGERIE, "integrator=implicitfast", 8},
+             {WORKSHOP, "integrator=implicitfast", 8},
              {MENAGERIE, "integrator=RK4 solver=CG tolerance=1e-4", 4}};
 
 // The last tape of the rain is binomial. A budget of only a few frames is not tried: its chunks are

@@ -3,6 +3,7 @@ core_tests += files(
   'scenes.c',
   'test_closed_forms.c',
   'test_constraint_adjoints.c',
+  'test_constraint_laws.c',
   'test_laws.c',
   'test_smooth_adjoints.c',
   'trial.c',

@@ -7,6 +7,10 @@
 // its shapes overlapping, each by less than the width of its impedance curve.
 extern const char MENAGERIE[];
 
+// One of each equality, transmission and spatial tendon, with a mocap body, gravity compensation,
+// a medium and elliptic cones.
+extern const char WORKSHOP[];
+
 // An arm with no damping and no friction loss, whose gradients are then one-sided.
 extern const char BARE_ARM[];
 

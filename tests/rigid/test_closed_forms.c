@@ -107,6 +107,117 @@ static void constraints_rest_and_slide_as_their_laws_say(void **state)
     assert_outcomes(outcomes, COUNT(outcomes));
 }
 
-SUITE(rigid, cmocka_unit_test(a_wide_swing_has_the_exact_period),
+#define PUCK(joint)                                                            \
+    "<geom type='plane' size='0 0 1' pos='0 0 -0.1' friction='0.5' " SOFT "/>" \
+    "<body><joint type='slide' axis='1 0 0'/>" joint                           \
+    "<geom size='0.1' mass='2' friction='0.5' " SOFT "/></body>"
+#define RISING "<joint type='slide' axis='0 0 1'/>"
+// The second axis lies along the edge of the cone, so the first speed is vx + mu vz.
+#define LEANING "<joint type='slide' axis='-0.5 0 1'/>"
+
+static void elliptic_cones_rest_creep_slide_and_let_go(void **state)
+{
+    (void)state;
+    const outcome outcomes[] = {
+        {"rest", SCENE(PUCK(RISING), "", ""), "cone=elliptic", 2000, "qpos", 1, -DEPTH, 1e-12},
+        // It creeps at the pull, times R = (1 - d) / (m d impratio), over b = 2 / (d tau).
+        {"stuck", SCENE(PUCK(RISING), "", ""), "cone=elliptic impratio=4 gravity=2,0,-10", 2000,
+         "qvel", 0, 2 * 0.25 / 4 / 50, 1e-12},
+        {"sliding", SCENE(PUCK(LEANING), "", "qvel='3 0'"), "cone=elliptic impratio=4", 300, "qvel",
+         0, 3 - 0.5 * 10 * 0.3, 1e-12},
+        {"apart", SCENE(PUCK(RISING), "", "qpos='0 -0.001' qvel='1 2'"), "cone=elliptic", 100,
+         "qvel", 0, 1, 1e-15},
+    };
+    assert_outcomes(outcomes, COUNT(outcomes));
+}
+
+#define TIED(world, equality) SCENE(world, "<equality>" equality "</equality>", "")
+#define LOOSE "<body name='b'><freejoint/><geom size='0.1' mass='2'/><site name='s'/></body>"
+#define HAND "<body name='h' mocap='true'><site name='palm'/></body>"
+#define HELD(equality, key) SCENE(HAND LOOSE, "<equality>" equality "</equality>", key)
+#define SECOND                                                                               \
+    "<body><joint name='k' type='slide' axis='1 0 0' ref='1'/><geom size='0.1' contype='0' " \
+    "conaffinity='0' mass='6'/></body>"
+#define FIXED(joint) "<fixed name='" joint "'><joint joint='" joint "' coef='2'/></fixed>"
+
+static void equalities_hold_what_they_tie(void **state)
+{
+    (void)state;
+    const outcome outcomes[] = {
+        {"connect", TIED(LOOSE, "<connect body1='b' anchor='0 0 0' " SOFT "/>"), "", 2000, "qpos",
+         2, -DEPTH, 1e-12},
+        {"weld", TIED(LOOSE, "<weld body1='b' " SOFT "/>"), "", 2000, "qpos", 2, -DEPTH, 1e-12},
+        {"joint", TIED(SLIDER("0 0 1", ""), "<joint joint1='j' polycoef='0.3' " SOFT "/>"), "",
+         2000, "qpos", 0, 0.3 - DEPTH, 1e-12},
+        {"inactive", TIED(LOOSE, "<weld body1='b' active='false'/>"), "", 100, "qvel", 2, -1,
+         1e-14},
+        {"mocap position", HELD("<connect site1='s' site2='palm'/>", "mpos='0.3 0 0'"), "", 2000,
+         "qpos", 0, 0.3, 1e-12},
+        {"mocap turn", HELD("<weld body1='b' body2='h' torquescale='0.3'/>", "mquat='4 0 0 3'"), "",
+         4000, "qpos", 6, 0.6, 1e-12},
+        // Gravity is across both sliders, and a second equality holds k at 0.5 past its ref.
+        {"polynomial",
+         TIED(SLIDER("0 1 0", "") SECOND, "<joint joint1='j' joint2='k' polycoef='1 2 4 8 "
+                                          "16'/><joint joint1='k' polycoef='0.5'/>"),
+         "", 6000, "qpos", 0, 5, 1e-10},
+        {"tendons",
+         SCENE(SLIDER("0 1 0", "") SECOND,
+               "<tendon>" FIXED("j")
+                   FIXED("k") "</tendon><equality><tendon tendon1='k' polycoef='1'/>"
+                              "<tendon tendon1='j' tendon2='k' polycoef='0 1 2'/></equality>",
+               ""),
+         "", 6000, "qpos", 0, 1.5, 1e-10},
+    };
+    assert_outcomes(outcomes, COUNT(outcomes));
+}
+
+// A free ball of mass 2 and inertia 0.8, turned by 90 degrees about z.
+#define TURNED(actuator)                                                                        \
+    SCENE("<site name='w'/><body quat='1 0 0 1'><freejoint name='j'/><geom size='1' mass='2'/>" \
+          "<site name='s' pos='0 0 0.5'/></body>",                                              \
+          "<actuator>" actuator "</actuator>", "ctrl='1'")
+#define BOX(attributes, key)                                                    \
+    SCENE("<body " attributes                                                   \
+          "><freejoint/><geom type='box' size='0.1 0.2 0.3' mass='2'/></body>", \
+          "", key)
+
+static void tendons_sites_and_media_push_as_they_should(void **state)
+{
+    (void)state;
+    const outcome outcomes[] = {
+        // Two ropes share the weight of 20 through a pulley: each is half as long and pulls half.
+        {"pulley",
+         SCENE("<site name='a' pos='0 0 1'/><site name='b' pos='0 0 3'/><body><site name='s'/>"
+               "<joint type='slide' axis='0 0 1' damping='40'/><geom size='0.1' mass='2'/></body>",
+               "<tendon><spatial stiffness='200' springlength='1.5'><pulley divisor='2'/>"
+               "<site site='a'/><site site='s'/><pulley divisor='2'/><site site='b'/>"
+               "<site site='s'/></spatial></tendon>",
+               ""),
+         "", 4000, "qpos", 0, 0.4, 1e-12},
+        {"site force", TURNED("<motor site='s' gear='4 0 0'/>"), "", 1, "qvel", 1, 0.002, 1e-17},
+        {"site lever", TURNED("<motor site='s' gear='4 0 0'/>"), "", 1, "qvel", 4, 0.0025, 1e-17},
+        {"reference site", TURNED("<motor site='s' refsite='w' gear='4 0 0'/>"), "", 1, "qvel", 0,
+         0.002, 1e-17},
+        {"reference length", TURNED("<position site='s' refsite='w' gear='0 0 1 0 0 1' kp='4'/>"),
+         "", 1, "qvel", 5, 0.001 * 4 * (1 - 0.5 - PI / 2) / 0.8, 1e-17},
+        {"in parent", TURNED("<motor jointinparent='j' gear='0 0 0 4 0 0'/>"), "", 1, "qvel", 4,
+         -0.005, 1e-17},
+        {"gravcomp", BOX("gravcomp='0.75'", ""), "", 100, "qvel", 2, -0.25, 1e-14},
+        // The mean edge is 0.4, and the face across z is 0.2 by 0.4.
+        {"viscous fall", BOX("", ""), "viscosity=10", 3000, "qvel", 2, -20 / (3 * PI * 0.4 * 10),
+         1e-12},
+        {"inertial fall", BOX("", ""), "density=2000 integrator=implicitfast", 3000, "qvel", 2,
+         -0.5, 1e-12},
+        {"viscous spin", BOX("", "qvel='0 0 0 0 0 1'"), "viscosity=1 integrator=RK4", 100, "qvel",
+         5, exp(-0.1 * PI * 0.064 / (0.1 / 3)), 1e-10},
+        {"wind", BOX("", ""), "viscosity=10 wind=3,0,0", 3000, "qvel", 0, 3, 1e-12},
+    };
+    assert_outcomes(outcomes, COUNT(outcomes));
+}
+
+SUITE(rigid, cmocka_unit_test(elliptic_cones_rest_creep_slide_and_let_go),
+      cmocka_unit_test(equalities_hold_what_they_tie),
+      cmocka_unit_test(tendons_sites_and_media_push_as_they_should),
+      cmocka_unit_test(a_wide_swing_has_the_exact_period),
       cmocka_unit_test(springs_dampers_and_actuators_follow_their_laws),
       cmocka_unit_test(constraints_rest_and_slide_as_their_laws_say))

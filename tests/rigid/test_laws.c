@@ -1,9 +1,8 @@
-// The rigid kernels against mechanics: energy, momentum, orders of convergence, and the solve's
-// own equation.
+// The rigid kernels against mechanics: energy, momentum, orders of convergence, and inverse
+// weights.
 #include <stdio.h>
 
 #include "src/engine/sim.h"
-#include "src/rigid/advance.h"
 #include "src/rigid/bias.h"
 #include "src/rigid/gyroscopic.h"
 #include "src/rigid/mass.h"
@@ -11,22 +10,15 @@
 #include "tests/rigid/scenes.h"
 #include "tests/rigid/trial.h"
 
-static kinematics placed_after(const trial *t, double duration)
-{
-    double *qpos = trial_numbers(t, t->model->position_count);
-    kinematics placed;
-    positions_advance(t->model, t->state.qpos, t->state.qvel, duration, qpos);
-    assert_true(kinematics_compute(t->system, qpos, t->memory, &placed));
-    return placed;
-}
-
 // The bodies' velocities come from differences of their poses, and their inertias from the fields.
 static void kinetic_energy_kernel(const trial *t)
 {
     const rigid_model *model = t->model;
     const rigid_parameters *p = &t->system->parameters;
     const double h = 1e-5, *qvel = t->state.qvel;
-    const kinematics before = placed_after(t, -h), after = placed_after(t, h);
+    double *qpos = trial_numbers(t, model->position_count);
+    const kinematics before = trial_placed_after(t, -h, qpos),
+                     after = trial_placed_after(t, h, qpos);
     const motion spread = trial_motion(t, qvel);
     double twice_energy = 0;
     for (int b = 1; b < model->body_count; b++) {
@@ -69,8 +61,11 @@ static void gyroscopic_kernel(const trial *t)
     for (int side = 0; side < 2; side++) {
         double qvel[6] = {0};
         vec3_store(qvel + 3, side ? spin + change : spin - change);
-        assert_true(bias_force(t->system, &t->placed, qvel, t->inputs.xfrc_applied, t->memory,
-                               forces[side]));
+        body_motions moving;
+        spatial *loads = dof_spatials_zeroed(t->model, t->memory);
+        assert_true(body_motions_compute(t->system, t->placed.axes, qvel, t->memory, &moving));
+        bias_force(t->model, &t->placed, &moving, t->inputs.xfrc_applied, loads);
+        force_gather(t->model, t->model->whole, t->placed.axes, loads, forces[side]);
     }
     const spatial got = gyroscopic_derivative(&t->system->bodies[1].inertia, spin, change);
     const vec3 force = mat3_apply(t->placed.poses[1].rotation, got.linear);
@@ -87,42 +82,6 @@ static void the_gyroscopic_term_is_the_slope_of_the_bias(void **state)
               "<mujoco><worldbody><body euler='20 30 40'><freejoint/><inertial pos='0.1 0.2 0.3'"
               " euler='10 50 20' mass='2' diaginertia='2 3 4'/></body></worldbody></mujoco>",
               "");
-}
-
-// M a = force + J^T f, with each row's force on its law, and rows in each of the law's zones.
-static void residual_kernel(const trial *t)
-{
-    dynamics d = {.state = t->state};
-    assert_int_equal(dynamics_compute(t->system, &t->inputs, t->extra, &t->forward, &d), PB_OK);
-    assert_int_equal(d.solution.unconverged, 0);
-    const int count = t->model->dof_count;
-    double *momentum_rate = trial_numbers(t, count), *force = trial_numbers(t, count);
-    tree_multiply(&t->model->pattern, d.problem.mass, span_dofs(t->model, t->model->whole),
-                  d.solution.acceleration, momentum_rate);
-    numbers_copy(force, d.problem.force, (size_t)count);
-    int apart = 0, sliding = 0, holding = 0;
-    for (int k = 0; k < d.problem.block_count; k++) {
-        const row_block *block = &d.problem.blocks[k];
-        const wide y = block_apply(block, d.solution.acceleration) + block->offset;
-        for (int lane = 0; lane < WIDE_LANES; lane++) {
-            const double unbounded = -block->weight[lane] * y[lane];
-            const double f = clamp(unbounded, block->lower[lane], block->upper[lane]);
-            assert_close(d.solution.forces[k].force[lane], f, 1e-11);
-            apart += f != unbounded && f == 0;
-            sliding += f != unbounded && f != 0;
-            holding += f == unbounded && f != 0;
-        }
-        block_accumulate(force, block, d.solution.forces[k].force);
-    }
-    assert_all_close("M a", momentum_rate, force, (size_t)count, 1e-10);
-    assert_true(apart > 0 && sliding > 0 && holding > 0);
-}
-
-static void both_solvers_leave_no_residual(void **state)
-{
-    (void)state;
-    trial_run(residual_kernel, MENAGERIE, "solver=Newton");
-    trial_run(residual_kernel, MENAGERIE, "solver=CG");
 }
 
 // A tumbling tree with springs, and no contact or damping.
@@ -165,7 +124,7 @@ static invariants tumbler_invariants(const pb_model *loaded, int steps)
     const rigid_model *model = system->model;
     const rigid_state now = state_of(sim);
     kinematics placed;
-    assert_true(kinematics_compute(system, now.qpos, &sim->scratch, &placed));
+    assert_true(kinematics_compute(system, now.qpos, NULL, &sim->scratch, &placed));
     const motion velocities = motion_new(model, &placed, now.qvel, &sim->scratch);
     require(velocities.value, "out of memory");
 
@@ -260,7 +219,7 @@ static void inverse_weights_have_their_closed_forms(void **state)
 
 SUITE(rigid, cmocka_unit_test(the_mass_matrix_gives_the_kinetic_energy),
       cmocka_unit_test(the_gyroscopic_term_is_the_slope_of_the_bias),
-      cmocka_unit_test(both_solvers_leave_no_residual),
+
       cmocka_unit_test(energy_and_momentum_are_conserved),
       cmocka_unit_test(each_integrator_has_its_order),
       cmocka_unit_test(inverse_weights_have_their_closed_forms))

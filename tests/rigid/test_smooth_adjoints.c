@@ -2,13 +2,18 @@
 #include "adjoint/rigid/actuation.h"
 #include "adjoint/rigid/advance.h"
 #include "adjoint/rigid/bias.h"
+#include "adjoint/rigid/fluid.h"
+#include "adjoint/rigid/gravcomp.h"
 #include "adjoint/rigid/gyroscopic.h"
 #include "adjoint/rigid/implicit.h"
 #include "adjoint/rigid/mass.h"
 #include "adjoint/rigid/outputs.h"
 #include "adjoint/rigid/passive.h"
+#include "adjoint/rigid/row.h"
 #include "src/rigid/advance.h"
 #include "src/rigid/bias.h"
+#include "src/rigid/fluid.h"
+#include "src/rigid/gravcomp.h"
 #include "src/rigid/mass.h"
 #include "src/rigid/outputs.h"
 #include "src/rigid/passive.h"
@@ -16,6 +21,7 @@
 #include "tests/rigid/trial.h"
 
 #define PLACEMENTS "body_pos body_quat jnt_pos jnt_axis qpos0 "
+#define MEDIUM "wind density viscosity "
 #define INERTIAS "body_mass body_inertia body_ipos body_iquat "
 
 // Weighs a motion about the world's origin, since the adjoints hold a tree's own origin still.
@@ -67,6 +73,10 @@ static void weights_kernel(const trial *t)
     weigh_all(t->loss, weights.bodies, bar.bodies, (size_t)t->model->body_count);
     weigh_all(t->loss, weights.dofs, bar.dofs, (size_t)t->model->dof_count);
     weigh_all(t->loss, weights.tendons, bar.tendons, (size_t)t->model->scene->tendon_count);
+    weigh_all(t->loss, weights.tendon_lengths, bar.tendon_lengths,
+              (size_t)t->model->scene->tendon_count);
+    if (t->model->scene->equality_count)
+        weigh_all(t->loss, weights.turns, bar.turns, (size_t)t->model->body_count);
 }
 
 static void kinematics_kernel(const trial *t)
@@ -112,45 +122,104 @@ static void mass_kernel(const trial *t)
         t->extra_bar[i] += t->system->parameters.dof_armature[i] * product_bar[i];
 }
 
+static void add_bias(const trial *t, spatial *forces)
+{
+    const body_motions moving = trial_moving(t);
+    bias_force(t->model, &t->placed, &moving, t->inputs.xfrc_applied, forces);
+}
+
 static void bias_kernel(const trial *t)
 {
-    double *force = trial_numbers(t, t->model->dof_count);
-    assert_true(
-        bias_force(t->system, &t->placed, t->state.qvel, t->inputs.xfrc_applied, t->memory, force));
-    const motion force_bar = trial_motion(t, trial_weigh(t, force, t->model->dof_count));
-    const motion velocities = trial_motion(t, t->state.qvel);
-    assert_true(bias_force_adjoint(t->system, &t->placed, &velocities, t->inputs.xfrc_applied,
-                                   &force_bar, t->memory, &t->placed_bar, t->state_bar.qvel,
-                                   t->inputs_bar.xfrc_applied, t->system_bar));
+    const motion force_bar =
+        trial_motion(t, trial_weigh(t, trial_gather(t, add_bias), t->model->dof_count));
+    bias_force_adjoint(t->model, &t->placed, &t->velocity, &t->bias, t->inputs.xfrc_applied,
+                       &force_bar, &t->placed_bar, t->inputs_bar.xfrc_applied);
     trial_motion_adjoint(t, &force_bar, NULL);
-    trial_motion_adjoint(t, &velocities, t->state_bar.qvel);
+}
+
+static void add_drag(const trial *t, spatial *forces)
+{
+    fluid_force(t->system, &t->placed, t->velocity.value, forces);
+}
+
+static void fluid_kernel(const trial *t)
+{
+    const motion force_bar =
+        trial_motion(t, trial_weigh(t, trial_gather(t, add_drag), t->model->dof_count));
+    fluid_force_adjoint(t->system, &t->placed, &t->velocity, &force_bar, &t->placed_bar,
+                        t->system_bar);
+    trial_motion_adjoint(t, &force_bar, NULL);
+}
+
+static void gravcomp_kernel(const trial *t)
+{
+    const int count = t->model->dof_count;
+    double *force = trial_numbers(t, count), *actuated = trial_numbers(t, count);
+    assert_true(gravcomp_force(t->system, &t->placed, t->memory, force, actuated));
+    const motion force_bar = trial_motion(t, trial_weigh(t, force, count));
+    assert_true(gravcomp_force_adjoint(t->system, &t->placed, &force_bar,
+                                       trial_weigh(t, actuated, count), t->memory, &t->placed_bar,
+                                       t->parameters_bar));
+    trial_motion_adjoint(t, &force_bar, NULL);
+}
+
+// A dof may stand in a row more than once, so the row is weighed as a joint force.
+static void weigh_linkages(const trial *t, const linkage *linkages, linkage_bar *bars, int count)
+{
+    for (int k = 0; k < count; k++) {
+        double *arms = trial_numbers(t, t->model->dof_count);
+        row_accumulate(arms, 1, linkages[k].row);
+        row_values_adjoint(linkages[k].row, 1, trial_weigh(t, arms, t->model->dof_count),
+                           bars[k].row);
+        bars[k].length = weigh(t->loss, linkages[k].length);
+    }
+}
+
+static void tendons_kernel(const trial *t)
+{
+    weigh_linkages(t, t->tendons, t->tendons_bar, t->model->scene->tendon_count);
+}
+
+static void transmissions_kernel(const trial *t)
+{
+    weigh_linkages(t, t->transmissions, t->transmissions_bar, t->model->scene->actuator_count);
 }
 
 static void passive_kernel(const trial *t)
 {
     double *force = trial_numbers(t, t->model->dof_count);
-    passive_force(t->system, &t->state, force);
-    passive_force_adjoint(t->system, &t->state, trial_weigh(t, force, t->model->dof_count),
-                          &t->state_bar, t->parameters_bar);
+    passive_force(t->system, &t->state, t->tendons, force);
+    passive_force_adjoint(t->system, &t->state, t->tendons,
+                          trial_weigh(t, force, t->model->dof_count), &t->state_bar, t->tendons_bar,
+                          t->parameters_bar);
 }
 
-static void actuate_adjoint(const trial *t, const actuation *result, actuation_bar result_bar)
+static actuation actuate(const trial *t, double *force)
 {
-    assert_true(actuation_adjoint(t->system, &t->state, t->inputs.ctrl, result, result_bar,
-                                  t->memory, &t->state_bar, t->inputs_bar.ctrl, t->parameters_bar));
+    const actuation result = actuation_new(t->model, t->memory);
+    actuation_compute(t->system, &t->state, t->inputs.ctrl, t->transmissions, &result, force);
+    return result;
+}
+
+static void actuate_adjoint(const trial *t, const actuation *result,
+                            const actuation_bar *result_bar)
+{
+    actuation_adjoint(t->system, &t->state, t->inputs.ctrl, t->transmissions, result, result_bar,
+                      &t->state_bar, t->inputs_bar.ctrl, t->transmissions_bar, t->parameters_bar);
 }
 
 static void actuation_kernel(const trial *t)
 {
-    const int count = t->model->scene->actuator_count;
-    double *force = trial_numbers(t, t->model->dof_count), *drives_bar = trial_numbers(t, count);
-    actuation result;
-    assert_true(actuation_compute(t->system, &t->state, t->inputs.ctrl, t->memory, &result, force));
-    for (int a = 0; a < count; a++) drives_bar[a] = weigh(t->loss, result.actuators[a].drive);
-    const double *rates_bar = trial_weigh(t, result.act_rates, t->model->act_count);
-    actuate_adjoint(
-        t, &result,
-        (actuation_bar){trial_weigh(t, force, t->model->dof_count), rates_bar, drives_bar});
+    double *force = trial_numbers(t, t->model->dof_count);
+    const actuation result = actuate(t, force);
+    const actuation_bar bar = actuation_bar_new(t->model, t->memory);
+    for (int a = 0; a < t->model->scene->actuator_count; a++) {
+        bar.drives[a] = weigh(t->loss, result.actuators[a].drive);
+        bar.forces[a] = weigh(t->loss, actuator_force(t->system, &result, a));
+    }
+    weigh_all(t->loss, result.act_rates, bar.act_rates, (size_t)t->model->act_count);
+    weigh_all(t->loss, force, bar.joint_forces, (size_t)t->model->dof_count);
+    actuate_adjoint(t, &result, &bar);
 }
 
 static void gyroscopic_kernel(const trial *t)
@@ -166,9 +235,12 @@ static void gyroscopic_kernel(const trial *t)
 static void implicit_kernel(const trial *t)
 {
     const int count = t->model->dof_count;
-    dynamics d = {.state = t->state, .placed = t->placed};
-    assert_true(actuation_compute(t->system, &t->state, t->inputs.ctrl, t->memory, &d.actuators,
-                                  trial_numbers(t, count)));
+    dynamics d = {.state = t->state,
+                  .placed = t->placed,
+                  .moving = trial_moving(t),
+                  .tendons = t->tendons,
+                  .transmissions = t->transmissions,
+                  .actuators = actuate(t, trial_numbers(t, count))};
     d.problem.mass = mass_matrix(t->system, &t->placed, t->memory, t->forward.scratch);
     d.solution.acceleration = (double *)t->extra;
     d.solution.momentum_rate = mass_times(t, d.problem.mass, t->extra);
@@ -176,15 +248,16 @@ static void implicit_kernel(const trial *t)
     assert_true(implicit_solve(t->system, &d, t->inputs.ctrl, t->memory, &solution));
 
     const dynamics_bar d_bar = {.acceleration = trial_weigh(t, solution.acceleration, count),
-                                .drives = trial_numbers(t, t->model->scene->actuator_count),
+                                .actuators = actuation_bar_new(t->model, t->memory),
+                                .tendons = t->tendons_bar,
+                                .transmissions = t->transmissions_bar,
                                 .placed = t->placed_bar,
                                 .state = t->state_bar,
                                 .inputs = t->inputs_bar,
                                 .system = t->system_bar};
     assert_true(
         implicit_solve_adjoint(t->system, &d, t->inputs.ctrl, &solution, &d_bar, t->memory));
-    const double *zero = trial_numbers(t, count);
-    actuate_adjoint(t, &d.actuators, (actuation_bar){zero, zero, d_bar.drives});
+    actuate_adjoint(t, &d.actuators, &d_bar.actuators);
     for (int i = 0; i < count; i++) t->extra_bar[i] += d_bar.acceleration[i];
 }
 
@@ -212,11 +285,12 @@ static void outputs_kernel(const trial *t)
         bool wanted[RIGID_FIELD_COUNT] = {0};
         wanted[i] = true;
         double *own_bar = field_data(f, &t->backward.bar);
-        assert_true(outputs_compute(t->system, t->state.qpos, wanted, t->memory, &outputs));
+        assert_true(
+            outputs_compute(t->system, t->state.qpos, &t->inputs, wanted, t->memory, &outputs));
         weigh_all(t->loss, field_data(f, &t->forward.values), own_bar, f->info.length);
         if (!t->loss->needs_adjoint) continue;
-        assert_true(outputs_adjoint(t->system, t->state.qpos, wanted, &bar, t->memory,
-                                    t->state_bar.qpos, t->system_bar));
+        assert_true(outputs_adjoint(t->system, t->state.qpos, &t->inputs, wanted, &bar, t->memory,
+                                    t->state_bar.qpos, &t->inputs_bar, t->system_bar));
         memset(own_bar, 0, sizeof *own_bar * f->info.length);
     }
 }
@@ -239,5 +313,14 @@ SUITE(
     TRIAL(implicit_kernel, MENAGERIE, "integrator=Euler", INERTIAS "qpos dof_damping"),
     TRIAL(implicit_kernel, MENAGERIE, "integrator=implicitfast",
           "qvel act ctrl wrap_prm tendon_damping actuator_gear actuator_gainprm actuator_biasprm"),
+    TRIAL(implicit_kernel, WORKSHOP, "integrator=implicitfast",
+          MEDIUM "site_pos site_quat actuator_gear"),
+    TRIAL(weights_kernel, WORKSHOP, "", PLACEMENTS INERTIAS "site_pos wrap_prm"),
+    TRIAL(kinematics_kernel, WORKSHOP, "", "mocap_pos mocap_quat"),
+    TRIAL(outputs_kernel, WORKSHOP, "", "mocap_pos mocap_quat"),
+    TRIAL(tendons_kernel, WORKSHOP, "", "qpos mocap_pos site_pos wrap_prm"),
+    TRIAL(transmissions_kernel, WORKSHOP, "", "qpos site_pos site_quat wrap_prm actuator_gear"),
+    TRIAL(gravcomp_kernel, WORKSHOP, "", "qpos gravity body_mass body_ipos body_gravcomp"),
+    TRIAL(fluid_kernel, WORKSHOP, "", MEDIUM INERTIAS "qpos qvel"),
     TRIAL(advance_kernel, MENAGERIE, "", "qpos qvel"),
     TRIAL(outputs_kernel, MENAGERIE, "", PLACEMENTS "qpos body_mass body_ipos site_pos"))

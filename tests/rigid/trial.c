@@ -2,7 +2,13 @@
 
 #include <stdio.h>
 
+#include "adjoint/rigid/bias.h"
+#include "adjoint/rigid/tendon.h"
+#include "adjoint/rigid/transmission.h"
 #include "src/engine/model.h"
+#include "src/rigid/advance.h"
+#include "src/rigid/cone.h"
+#include "src/rigid/transmission.h"
 
 // The point is the state, the inputs, the parameters and the extra numbers, one after another.
 enum { EXTRA = PB_PARAMETER + 1, PART_COUNT };
@@ -25,6 +31,36 @@ static field_values values_in(const trial_setup *setup, const double *x, arena *
         values.of[role] = (double *)x + setup->starts[role];
     values.of[PB_OUTPUT] = ARENA_ZEROED(memory, double, setup->solver->lengths[PB_OUTPUT]);
     return values;
+}
+
+static void place(trial *t)
+{
+    const rigid_system *system = t->system;
+    const rigid_description *scene = t->model->scene;
+    assert_true(kinematics_compute(system, t->state.qpos, &t->inputs, t->memory, &t->placed));
+    assert_true(
+        body_motions_new(system, &t->placed, t->state.qvel, t->memory, &t->velocity, &t->bias));
+    t->tendons = tendons_compute(system, t->state.qpos, &t->placed, t->memory);
+    t->transmissions =
+        transmissions_compute(system, t->state.qpos, &t->placed, t->tendons, t->memory);
+    t->tendons_bar =
+        linkages_bar_new(system, t->tendons, scene->tendon_count, t->parameters_bar, t->memory);
+    t->transmissions_bar = linkages_bar_new(system, t->transmissions, scene->actuator_count,
+                                            t->parameters_bar, t->memory);
+}
+
+static void place_adjoint(const trial *t)
+{
+    const rigid_system *system = t->system;
+    const double *qpos = t->state.qpos;
+    transmissions_adjoint(system, qpos, &t->placed, t->tendons, t->transmissions_bar,
+                          &t->placed_bar, t->tendons_bar, t->state_bar.qpos, t->parameters_bar);
+    tendons_adjoint(system, qpos, &t->placed, t->tendons_bar, &t->placed_bar, t->state_bar.qpos,
+                    t->parameters_bar);
+    body_motions_adjoint(system, t->placed.axes, &t->velocity, &t->bias, t->placed_bar.axes,
+                         t->state_bar.qvel, t->parameters_bar->gravity);
+    kinematics_adjoint(system, qpos, &t->inputs, &t->placed, &t->placed_bar, t->state_bar.qpos,
+                       &t->inputs_bar, t->system_bar);
 }
 
 static void trial_pair(const void *context, const double *x, double *x_bar, loss *l)
@@ -57,12 +93,11 @@ static void trial_pair(const void *context, const double *x, double *x_bar, loss
         .memory = frame,
         .loss = l};
     t.forward.values.of[PB_STATE] = arena_copy(frame, x, sizeof *x * setup->starts[PB_INPUT]);
-    assert_true(kinematics_compute(system, t.state.qpos, frame, &t.placed));
+    place(&t);
     setup->kernel(&t);
     assert_int_equal(unconverged, 0);
     if (!l->needs_adjoint) return;
-    kinematics_adjoint(system, t.state.qpos, &t.placed, &t.placed_bar, t.state_bar.qpos,
-                       &system_bar);
+    place_adjoint(&t);
     assert_true(rigid_system_prepare_adjoint(system, &system_bar, bar.of[PB_PARAMETER], scratch));
 }
 
@@ -185,6 +220,44 @@ double *trial_weigh(const trial *t, const double *results, int count)
     double *results_bar = trial_numbers(t, count);
     weigh_all(t->loss, results, results_bar, (size_t)count);
     return results_bar;
+}
+
+double *trial_gather(const trial *t, void (*add_forces)(const trial *t, spatial *forces))
+{
+    spatial *forces = dof_spatials_zeroed(t->model, t->memory);
+    double *force = trial_numbers(t, t->model->dof_count);
+    add_forces(t, forces);
+    force_gather(t->model, t->model->whole, t->placed.axes, forces, force);
+    return force;
+}
+
+kinematics trial_placed_after(const trial *t, double duration, double *qpos)
+{
+    kinematics placed;
+    positions_advance(t->model, t->state.qpos, t->state.qvel, duration, qpos);
+    assert_true(kinematics_compute(t->system, qpos, &t->inputs, t->memory, &placed));
+    return placed;
+}
+
+dynamics trial_solve(const trial *t, const double *warm_start)
+{
+    dynamics d = {.state = t->state};
+    assert_int_equal(dynamics_compute(t->system, &t->inputs, warm_start, &t->forward, &d), PB_OK);
+    assert_int_equal(d.solution.unconverged, 0);
+    assert_true(d.problem.block_count < MOST_BLOCKS);
+    return d;
+}
+
+void trial_respond(const row_block *blocks, int count, const double *acceleration,
+                   block_force *responses)
+{
+    wide y[MOST_BLOCKS] = {0};
+    for (int k = 0; k < count; k++) y[k] = block_apply(&blocks[k], acceleration) + blocks[k].offset;
+    for (int k = 0; k < count; k += block_group_length(&blocks[k]))
+        if (blocks[k].cone_length)
+            cone_respond(blocks + k, y + k, responses + k);
+        else
+            responses[k] = block_respond(blocks + k, y[k]);
 }
 
 motion trial_motion(const trial *t, const double *rates)

@@ -15,6 +15,9 @@ typedef struct {
     const rigid_parameters *parameters_bar;
     kinematics placed;
     kinematics_bar placed_bar;
+    motion velocity, bias;
+    const linkage *tendons, *transmissions;
+    linkage_bar *tendons_bar, *transmissions_bar;
 
     // EXTRAS_PER_DOF numbers for each dof, within [-1, 1], for arguments that are no fields.
     const double *extra;
@@ -35,10 +38,9 @@ typedef void trial_kernel(const trial *t);
 void trial_run(trial_kernel *kernel, const char *scene, const char *overrides);
 
 // A test of the derivative of what a kernel weighs, in every state, input, parameter and extra
-// number. The kernel adds to the trial's cotangents, and the adjoints of the kinematics and of the
-// derived constants take those to the fields. `effects` names the fields in which the derivative
-// must not be zero, or after "all but" those in which it may. If it is "extra", no field is
-// checked.
+// number. The kernel adds to the trial's cotangents, and the adjoints of what the trial has
+// computed take those to the fields. `effects` names the fields in which the derivative must not be
+// zero, or after "all but" those in which it may. If it is "extra", no field is checked.
 typedef struct {
     trial_kernel *kernel;
     const char *scene, *overrides, *effects;
@@ -59,6 +61,25 @@ double *trial_numbers(const trial *t, int count);
 
 // Weighs results, and returns their cotangents.
 double *trial_weigh(const trial *t, const double *results, int count);
+
+// The joint force of the spatial forces that a function adds at each dof.
+double *trial_gather(const trial *t, void (*add_forces)(const trial *t, spatial *forces));
+
+static inline body_motions trial_moving(const trial *t)
+{
+    return (body_motions){t->velocity.value, t->bias.value};
+}
+
+// The scene after moving at its velocity, with its positions written to `qpos`.
+kinematics trial_placed_after(const trial *t, double duration, double *qpos);
+
+// Solves the dynamics, which must have fewer than MOST_BLOCKS blocks.
+enum { MOST_BLOCKS = 64 };
+dynamics trial_solve(const trial *t, const double *warm_start);
+
+// The blocks' forces at an acceleration. A cone needs room for MOST_CONE_BLOCKS.
+void trial_respond(const row_block *blocks, int count, const double *acceleration,
+                   block_force *responses);
 
 // A motion of the trial's axes, and its adjoint. `rates_bar` may be NULL.
 motion trial_motion(const trial *t, const double *rates);

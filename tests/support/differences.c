@@ -7,7 +7,8 @@ static const double TOLERANCE = 1e-6;
 
 // Steps are relative to an entry, or to LEAST_SCALE. Over the first, round-off in a loss of size 1
 // gives some 1e-11.
-static const double STEPS[] = {1e-5, 1e-6, 1e-4, 1e-7}, LEAST_SCALE = 0.1, ROUND_OFF = 1e-10;
+static const double STEPS[] = {1e-5, 1e-6, 1e-4, 1e-7, 3e-6, 3e-5}, LEAST_SCALE = 0.1,
+                    ROUND_OFF = 1e-10;
 
 double weigh(loss *l, double result)
 {

@@ -42,7 +42,7 @@ void assert_outcome(const char *call, pb_status got, const pb_error *error, pb_s
 
 pb_model *load_scene(const char *text, const char *overrides)
 {
-    char words[256], *rest = NULL;
+    char words[256] = {0}, *rest = NULL;
     pb_override list[16];
     pb_load_options options = {.size = sizeof options, .overrides = list, .text = text};
     (void)snprintf(words, sizeof words, "%s", overrides);
@@ -50,6 +50,8 @@ pb_model *load_scene(const char *text, const char *overrides)
         require(options.override_count < COUNT(list), "too many overrides");
         list[options.override_count++] = (pb_override){name, strtok_r(NULL, " ", &rest)};
     }
+    for (char *c = words; c < words + sizeof words; c++)
+        if (*c == ',') *c = ' ';
     pb_error error;
     pb_model *model = pb_model_load("scene.xml", &options, &error);
     require(model, "%s", error.message);

@@ -12,7 +12,7 @@
 #include "pullback/model.h"
 #include "src/base/error.h"
 
-#define COUNT(array) (sizeof(array) / sizeof *(array))
+#define COUNT(array) (sizeof(array) / sizeof *(array)) // NOLINT(bugprone-sizeof-expression)
 
 // Unlike cmocka's own assertions, these are known to the static analyser not to return.
 _Noreturn void test_fail(const char *format, ...) PRINTF_LIKE(1);
@@ -36,7 +36,7 @@ void assert_outcome(const char *call, pb_status got, const pb_error *error, pb_s
     } while (0)
 #define assert_ok(call) assert_fails(call, PB_OK, "")
 
-// A scene from its text, with overrides such as "integrator=RK4 solver=CG".
+// A scene from its text, with overrides such as "integrator=RK4 gravity=0,0,-1".
 pb_model *load_scene(const char *text, const char *overrides);
 
 // A file of tests ends with SUITE(name, cmocka_unit_test(...), ...), and any number of such files

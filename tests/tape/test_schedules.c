@@ -116,7 +116,7 @@ static void recording_goes_on_after_a_rewind(void **state)
 static void a_wanted_field_has_the_same_bits_alone(void **state)
 {
     (void)state;
-    const char *scenes[] = {BARE_ARM, MENAGERIE};
+    const char *scenes[] = {BARE_ARM, MENAGERIE, WORKSHOP};
     for (size_t s = 0; s < COUNT(scenes); s++) {
         pb_model *model = load_scene(scenes[s], "integrator=implicitfast");
         scripted_run *all = run_reference(model, 4);
