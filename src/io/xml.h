@@ -19,6 +19,7 @@ struct xml_element {
     int depth; // the number of elements around it, those of including files too
     xml_attribute *attributes;
     int attribute_count;
+    struct mjcf_source *source; // the attached model that it is from, or NULL
     xml_element *parent, *first_child, *next;
 };
 

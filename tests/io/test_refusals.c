@@ -123,7 +123,6 @@ static const refusal unsupported[] = {
     {MUJOCO("<option><flag diagexact='enable'/></option>"), "diagexact"},
     {MUJOCO("<option o_friction='2'><flag override='enable'/></option>"), "o_friction"},
     {MUJOCO(WORLD("<body simple='false'><joint type='slide'/>" BALL "</body>")), "simple"},
-    {MUJOCO(WORLD("<replicate count='2'><body/></replicate>")), "replicate: this element"},
     {MUJOCO(WORLD("<composite/>")), "composite"},
     {MUJOCO(WORLD("<geom type='sdf'/>")), "contact with a distance field"},
     {MUJOCO("<asset><mesh name='m' builtin='cone'/></asset>" WORLD("<geom mesh='m'/>")),

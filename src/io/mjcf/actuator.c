@@ -131,6 +131,8 @@ static pb_status read_actuator(mjcf_reader *reader, const xml_element *element)
         draft.group >= 0 && draft.group < 32 && reader->disabled_groups >> draft.group & 1;
     TRY(define_entity(reader, &reader->names.actuators, "actuator", rigid->actuator_count, element,
                       &actuator->origin));
+    for (mjcf_source *source = reader->source; source; source = source->host)
+        span_extend(&source->actuators, rigid->actuator_count);
     APPEND(reader, rigid->actuators, rigid->actuator_count, *actuator);
     return PB_OK;
 }

@@ -14,11 +14,11 @@ static const char *locate(const mjcf_reader *reader, const xml_element *element,
     if (reader->compiler.strip_path) name = path_file_name(name);
     const char *within = name;
     if (folder && *folder) within = path_beside(memory, arena_format(memory, "%s/", folder), name);
-    const char *paths[] = {path_beside(memory, reader->root->file, within),
+    const char *paths[] = {path_beside(memory, reader->source->root->file, within),
                            path_beside(memory, element->file, within),
                            path_beside(memory, element->file, name)};
     if (memory->failed) return NULL;
-    const int count = element->file == reader->root->file ? 1 : 3;
+    const int count = element->file == reader->source->root->file ? 1 : 3;
     for (int i = 0; i < count; i++)
         if (path_exists(paths[i])) return paths[i];
     return paths[0];

@@ -1,9 +1,10 @@
 // <worldbody>, <body> and <frame>: the tree, walked without recursion so that chains may be long.
 #include "src/io/mjcf/reader.h"
 
-#define UNSUPPORTED_TAGS "composite flexcomp replicate attach plugin"
+#define UNSUPPORTED_TAGS "composite flexcomp plugin"
 #define MOVING_TAGS "joint freejoint inertial"
-#define MEMBER_TAGS "body frame geom site camera light " MOVING_TAGS " " UNSUPPORTED_TAGS
+#define MEMBER_TAGS \
+    "body frame replicate attach geom site camera light " MOVING_TAGS " " UNSUPPORTED_TAGS
 
 // [kg] A lighter geom does not count towards its body.
 #define LEAST_GEOM_MASS 1e-14
@@ -21,7 +22,7 @@ static pose read_container(const mjcf_reader *reader, attributes *from, int *cla
 {
     placement place = {.pose = POSE_IDENTITY};
     read_pose(reader, from, &place);
-    const name_table *classes = &reader->names.classes;
+    const name_table *classes = &reader->source->class_names;
     if (xml_is(from->element, "frame"))
         *class_index = read_reference(from, "class", classes, "class", *class_index);
     *class_index = read_reference(from, "childclass", classes, "class", *class_index);
@@ -50,19 +51,47 @@ static pb_status insert_children(mjcf_reader *reader, const xml_element *parent,
     return PB_OK;
 }
 
-// Follows each <frame> or <worldbody> in the list by its children.
+// Copy i is turned by i times the Euler angles, and lies one offset along the axes of copy i - 1.
+static pb_status open_replicate(mjcf_reader *reader, member *self)
+{
+    attributes from = attributes_of(reader, self->element);
+    double offset[3] = {0}, angles[3] = {0};
+    read_numbers(&from, "offset", 3, 3, offset);
+    read_numbers(&from, "euler", 3, 3, angles);
+    surroundings inside = self->around;
+    inside.class_index = read_reference(&from, "childclass", &reader->source->class_names, "class",
+                                        inside.class_index);
+    TRY(from.status);
+    const member *end = self->next;
+    TRY(insert_children(reader, self->element, inside, &self->next));
+    pose place = POSE_IDENTITY;
+    int index = 0;
+    for (member *copy = self->next; copy && copy != end; copy = copy->next) {
+        copy->around.frame = pose_compose(inside.frame, place);
+        place = (pose){pose_apply(place, vec3_load(offset)),
+                       quat_from_euler(&reader->compiler, ++index * vec3_load(angles))};
+    }
+    return PB_OK;
+}
+
+static pb_status open_frame(mjcf_reader *reader, member *self)
+{
+    attributes from = attributes_of(reader, self->element);
+    surroundings inside = self->around;
+    if (xml_is(self->element, "frame"))
+        inside.frame =
+            pose_compose(inside.frame, read_container(reader, &from, &inside.class_index));
+    TRY(attributes_end(&from));
+    return insert_children(reader, self->element, inside, &self->next);
+}
+
+// Follows each <worldbody>, <frame> or <replicate> in the list by its children.
 static pb_status open_containers(mjcf_reader *reader, member *members)
 {
     for (member *at = members; at; at = at->next) {
-        const bool is_frame = xml_is(at->element, "frame");
-        if (!is_frame && !xml_is(at->element, "worldbody")) continue;
-        attributes from = attributes_of(reader, at->element);
-        surroundings inside = at->around;
-        if (is_frame)
-            inside.frame =
-                pose_compose(at->around.frame, read_container(reader, &from, &inside.class_index));
-        TRY(attributes_end(&from));
-        TRY(insert_children(reader, at->element, inside, &at->next));
+        if (word_index("worldbody frame replicate", at->element->tag, false) < 0) continue;
+        TRY(enter_source(reader, at->element));
+        TRY((xml_is(at->element, "replicate") ? open_replicate : open_frame)(reader, at));
     }
     return PB_OK;
 }
@@ -78,6 +107,7 @@ static pb_status read_joints(mjcf_reader *reader, const member *members, choice 
 {
     for (const member *at = members; at; at = at->next) {
         if (!xml_is(at->element, "joint") && !xml_is(at->element, "freejoint")) continue;
+        TRY(enter_source(reader, at->element));
         TRY(read_joint(reader, at->element, at->around, align));
         reader->bodies[at->around.body].moves = true;
     }
@@ -91,6 +121,7 @@ static pb_status read_geoms_and_sites(mjcf_reader *reader, const member *members
     if (!parts) return error_no_memory(reader->report->error);
     int count = 0;
     for (const member *at = members; at; at = at->next) {
+        TRY(enter_source(reader, at->element));
         if (xml_is(at->element, "site")) TRY(read_site(reader, at->element, at->around));
         if (!xml_is(at->element, "geom")) continue;
         TRY(read_geom(reader, at->element, at->around, whole ? &parts[count] : NULL));
@@ -110,12 +141,16 @@ static pb_status read_mass_and_geoms(mjcf_reader *reader, int index, pose writte
         if (!xml_is(at->element, "inertial")) continue;
         if (has_inertial)
             return element_error(reader->report, at->element, "a body has one <inertial> at most");
+        TRY(enter_source(reader, at->element));
         TRY(read_inertial(reader, at->element, &whole));
         has_inertial = true;
     }
+    const xml_element *element = reader->bodies[index].element;
+    TRY(enter_source(reader, element));
     const choice from_geoms = reader->compiler.inertia_from_geoms;
     const bool weighs_geoms = from_geoms == CHOICE_AUTO ? !has_inertial : from_geoms == CHOICE_TRUE;
     TRY(read_geoms_and_sites(reader, members, weighs_geoms ? &whole : NULL));
+    TRY(enter_source(reader, element));
     return settle_body_mass(reader, index, whole);
 }
 
@@ -172,6 +207,7 @@ static pb_status add_body(mjcf_reader *reader, body_description body, const xml_
 static pb_status read_body(mjcf_reader *reader, const member *self, member **members)
 {
     const xml_element *element = self->element;
+    TRY(enter_source(reader, element));
     attributes from = attributes_of(reader, element);
     const int index = reader->rigid->body_count;
     surroundings inside = {index, self->around.class_index, POSE_IDENTITY};
@@ -228,5 +264,6 @@ pb_status read_bodies(mjcf_reader *reader)
         *end = at->next;
         at->next = members;
     }
+    TRY(enter_source(reader, reader->root));
     return reader->is_ghost ? PB_OK : check_moving_bodies(reader);
 }

@@ -37,7 +37,9 @@ static pb_status read_section(mjcf_reader *reader, const xml_element *section)
     if (meshes || assets) settings->mesh_folder = meshes ? meshes : assets;
     read_boolean(&from, "strippath", &settings->strip_path);
     read_boolean(&from, "fitaabb", &settings->fits_bounds);
-    pass_over(&from, "texturedir usethread saveinertial conflict convexhull exactmeshinertia");
+    if (xml_value(section, "conflict"))
+        settings->merges_options = read_keyword(&from, "conflict", "warning merge error", 0) == 1;
+    pass_over(&from, "texturedir usethread saveinertial convexhull exactmeshinertia");
     TRY(attributes_end(&from));
     XML_EACH_CHILD (child, section) TRY(element_expect(reader->report, child, "lengthrange"));
     return PB_OK;

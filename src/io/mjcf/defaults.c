@@ -62,29 +62,26 @@ static pb_status read_member(mjcf_reader *reader, const xml_element *element, de
 }
 
 static pb_status add_class(mjcf_reader *reader, const char *name, const xml_element *element,
-                           const default_class *parent)
+                           int parent)
 {
-    const name_entry *earlier = names_find(&reader->names.classes, name);
+    mjcf_source *source = reader->source;
+    const name_entry *earlier = names_find(&source->class_names, name);
     if (earlier)
         return element_error(reader->report, element, "the class at %s:%d has the same name",
                              earlier->element->file, earlier->element->line);
-    if (!names_add(&reader->names.classes, reader->scratch,
-                   (name_entry){name, element, reader->class_count}))
+    if (!names_add(&source->class_names, reader->scratch,
+                   (name_entry){name, element, source->class_count}))
         return error_no_memory(reader->report->error);
-    APPEND_IN(reader, reader->scratch, reader->classes, reader->class_count, *parent);
+    const default_class *inherited = &source->classes[parent];
+    APPEND_IN(reader, reader->scratch, source->classes, source->class_count, *inherited);
     return PB_OK;
 }
 
-static int index_of(const mjcf_reader *reader, const xml_element *element)
+// A class starts as a copy of its parent, all of whose own members have been read by then. The
+// outermost has the parent -1.
+static pb_status read_class_element(mjcf_reader *reader, const xml_element *element, int parent)
 {
-    if (element->parent == reader->root) return 0;
-    return names_find(&reader->names.classes, xml_value(element, "class"))->index;
-}
-
-// A class starts as a copy of its parent, all of whose own members have been read by then.
-static pb_status read_class_element(mjcf_reader *reader, const xml_element *element)
-{
-    const bool is_main = element->parent == reader->root;
+    const bool is_main = parent < 0;
     attributes from = attributes_of(reader, element);
     const char *name = read_text(&from, "class");
     if (!is_main) require(&from, "class");
@@ -92,31 +89,20 @@ static pb_status read_class_element(mjcf_reader *reader, const xml_element *elem
         attributes_fail(&from,
                         "the outermost class is always \"main\": nest this one in a <default>");
     TRY(attributes_end(&from));
-    if (!is_main)
-        TRY(add_class(reader, name, element, &reader->classes[index_of(reader, element->parent)]));
-    default_class *class = &reader->classes[index_of(reader, element)];
-    XML_EACH_CHILD (member, element) TRY(read_member(reader, member, class));
+    const int index = is_main ? 0 : reader->source->class_count;
+    if (!is_main) TRY(add_class(reader, name, element, parent));
+    XML_EACH_CHILD (member, element)
+        TRY(read_member(reader, member, &reader->source->classes[index]));
+    XML_EACH_CHILD (member, element)
+        if (xml_is(member, "default")) TRY(read_class_element(reader, member, index));
     return PB_OK;
-}
-
-static const xml_element *first_class(const xml_element *element)
-{
-    while (element && !xml_is(element, "default")) element = element->next;
-    return element;
-}
-
-// The next <default> in the order of the file, or NULL.
-static const xml_element *next_class(const xml_element *element)
-{
-    const xml_element *next = first_class(element->first_child);
-    for (; !next && element->parent; element = element->parent) next = first_class(element->next);
-    return next;
 }
 
 pb_status read_defaults(mjcf_reader *reader)
 {
-    TRY(add_class(reader, "main", reader->root, &built_in_class));
-    for (const xml_element *at = next_class(reader->root); at; at = next_class(at))
-        TRY(read_class_element(reader, at));
-    return PB_OK;
+    EACH_SECTION (section, reader, "default") {
+        TRY(enter_source(reader, section));
+        TRY(read_class_element(reader, section, -1));
+    }
+    return enter_source(reader, reader->root);
 }

@@ -1,7 +1,5 @@
 // <ghost>: the bodies of another file, or its own, read as a scene apart.
-#include "src/io/mjcf/document.h"
 #include "src/io/mjcf/reader.h"
-#include "src/io/path.h"
 
 // Appends a shallow copy of an element to a list of children.
 static xml_element *append_copy(arena *memory, const xml_element *element, xml_element *parent,
@@ -24,27 +22,13 @@ static pb_status wrap_children(mjcf_reader *reader, const xml_element *element, 
     if (!*root) return error_no_memory(reader->report->error);
     xml_element **link = &(*root)->first_child;
     XML_EACH_CHILD (section, reader->root)
-        if (word_index("compiler default asset", section->tag, false) >= 0)
+        if (!section->source && word_index("compiler default asset", section->tag, false) >= 0)
             (void)append_copy(memory, section, *root, &link);
     xml_element *world = append_copy(memory, element, *root, &link);
     if (!world || memory->failed) return error_no_memory(reader->report->error);
     world->tag = "worldbody";
     world->attribute_count = 0;
     return PB_OK;
-}
-
-// As an include, the file is looked for beside the main file, and then beside the one that names
-// it.
-static pb_status read_ghost_file(mjcf_reader *reader, const xml_element *element, const char *file,
-                                 xml_element **root)
-{
-    const char *path = path_beside(reader->scratch, reader->root->file, file);
-    if (path && !path_exists(path)) path = path_beside(reader->scratch, element->file, file);
-    if (!path) return error_no_memory(reader->report->error);
-    const pb_status status = document_read(reader->scratch, reader->report, path, NULL, root);
-    if (status == PB_ERROR_FILE)
-        error_prefix(reader->report->error, "%s:%d: ", element->file, element->line);
-    return status;
 }
 
 // Moves all that the world holds, as a <frame> around it would.
@@ -79,7 +63,7 @@ static pb_status read_ghost(mjcf_reader *reader, const xml_element *element, nam
     ghost_description ghost;
     TRY(define_entity(reader, names, "ghost", list->count, element, &ghost.origin));
     xml_element *root;
-    TRY(file ? read_ghost_file(reader, element, file, &root)
+    TRY(file ? read_named_file(reader, element, file, &root)
              : wrap_children(reader, element, &root));
     scene_description own = {0};
     mjcf_reader inner = {.scratch = reader->scratch,

@@ -110,6 +110,8 @@ pb_status read_joint(mjcf_reader *reader, const xml_element *element, surroundin
     TRY(settle_limits(reader, element, &draft.coordinate, &joint));
     TRY(define_entity(reader, &reader->names.joints, "joint", rigid->joint_count, element,
                       &joint.origin));
+    for (mjcf_source *source = reader->source; source; source = source->host)
+        span_extend(&source->joints, rigid->joint_count);
     APPEND(reader, rigid->joints, rigid->joint_count, joint);
     return PB_OK;
 }

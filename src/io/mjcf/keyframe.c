@@ -16,19 +16,38 @@ static int position_count(joint_type type)
     return joint_dof_count(type) + (joint_dof_count(type) > 1);
 }
 
-static void count_entries(const rigid_description *rigid, int *lengths)
+// The length of a vector over the first joints and actuators, or over all the mocap bodies.
+static int count_entries(const rigid_description *rigid, key_field field, int joints, int actuators)
 {
-    for (int i = 0; i < rigid->joint_count; i++) {
-        lengths[KEY_QPOS] += position_count(rigid->joints[i].type);
-        lengths[KEY_QVEL] += joint_dof_count(rigid->joints[i].type);
-    }
-    for (int i = 0; i < rigid->actuator_count; i++)
-        lengths[KEY_ACT] += rigid->actuators[i].dynamics != DYNAMICS_NONE;
-    lengths[KEY_CTRL] = rigid->actuator_count;
-    for (int i = 0; i < rigid->body_count; i++) {
-        lengths[KEY_MPOS] += 3 * rigid->bodies[i].is_mocap;
-        lengths[KEY_MQUAT] += 4 * rigid->bodies[i].is_mocap;
-    }
+    int count = field == KEY_CTRL ? actuators : 0;
+    for (int i = 0; field <= KEY_QVEL && i < joints; i++)
+        count += (field == KEY_QPOS ? position_count : joint_dof_count)(rigid->joints[i].type);
+    for (int i = 0; field == KEY_ACT && i < actuators; i++)
+        count += rigid->actuators[i].dynamics != DYNAMICS_NONE;
+    for (int i = 0; field >= KEY_MPOS && i < rigid->body_count; i++)
+        if (rigid->bodies[i].is_mocap) count += field == KEY_MPOS ? 3 : 4;
+    return count;
+}
+
+// The part of a vector that the current source's keyframes set.
+static span own_entries(const mjcf_reader *reader, key_field field)
+{
+    const span joints = reader->source->joints, actuators = reader->source->actuators;
+    const int first =
+        field >= KEY_MPOS ? 0 : count_entries(reader->rigid, field, joints.first, actuators.first);
+    const int end = count_entries(reader->rigid, field, joints.first + joints.count,
+                                  actuators.first + actuators.count);
+    return (span){first, end - first};
+}
+
+// Whether the numbers of a vector could be meant for entities that are not in the scene.
+static bool is_incomplete(const mjcf_reader *reader, key_field field)
+{
+    const bool is_of_actuators = field == KEY_ACT || field == KEY_CTRL;
+    for (const mjcf_source *source = reader->source; source->host; source = source->host)
+        if (field >= KEY_MPOS || (is_of_actuators ? source->lacks_actuators : source->lacks_joints))
+            return true;
+    return reader->lacks_bodies || (is_of_actuators && reader->lacks_actuator);
 }
 
 static void write_mocap_start(const rigid_description *rigid, key_field field, double *values)
@@ -87,28 +106,29 @@ static pb_status normalize_quaternions(mjcf_reader *reader, const xml_element *e
     return PB_OK;
 }
 
-static pb_status read_entry(mjcf_reader *reader, attributes *from, key_field field, int length,
+static pb_status read_entry(mjcf_reader *reader, attributes *from, key_field field,
                             keyframe_description *key)
 {
     static const char *const names[] = {"qpos", "qvel", "act", "ctrl", "mpos", "mquat"};
     static const char *const fields[] = {"qpos", "qvel", "act", "ctrl", "mocap_pos", "mocap_quat"};
     const char *name = names[field];
     const bool is_given = xml_value(from->element, name);
-    const bool is_incomplete =
-        reader->lacks_bodies || ((field == KEY_ACT || field == KEY_CTRL) && reader->lacks_actuator);
-    if (!is_given || is_incomplete) {
+    if (!is_given || is_incomplete(reader, field)) {
         pass_over(from, name);
         if (!is_given) return PB_OK;
         return element_warning(reader->report, from->element,
                                "%s is left out, because a part of the scene is", name);
     }
+    const rigid_description *rigid = reader->rigid;
+    const int length = count_entries(rigid, field, rigid->joint_count, rigid->actuator_count);
+    const span own = own_entries(reader, field);
     double *values = ARENA_ZEROED(reader->report->memory, double, length);
     if (!values) return error_no_memory(reader->report->error);
     if (field == KEY_QPOS) write_start(reader->rigid, values);
     if (field >= KEY_MPOS) write_mocap_start(reader->rigid, field, values);
-    const int count = read_numbers(from, name, 0, length, values);
+    const int count = read_numbers(from, name, 0, own.count, values + own.first);
     if (count == 0) return PB_OK;
-    if (count < length)
+    if (count < length && reader->source == reader->own)
         TRY(element_warning(reader->report, from->element,
                             "%s has %d of %d numbers: the rest are those of the scene's start",
                             name, count, length));
@@ -122,12 +142,10 @@ static pb_status read_key(mjcf_reader *reader, const xml_element *element)
     keyframe_description key = {
         .entries = ARENA_ARRAY(reader->report->memory, keyframe_entry, KEY_FIELD_COUNT)};
     if (!key.entries) return error_no_memory(reader->report->error);
-    int lengths[KEY_FIELD_COUNT] = {0};
-    count_entries(reader->rigid, lengths);
     attributes from = attributes_of(reader, element);
     read_number(&from, "time", &key.time);
     for (key_field field = 0; field < KEY_FIELD_COUNT; field++)
-        TRY(read_entry(reader, &from, field, lengths[field], &key));
+        TRY(read_entry(reader, &from, field, &key));
     pass_over(&from, "name");
     TRY(attributes_end_leaf(&from));
     TRY(define_entity(reader, &reader->names.keys, "key", scene->keyframe_count, element,

@@ -3,5 +3,6 @@ sources += files('actuator.c', 'body.c', 'compiler.c', 'constraint.c', 'contact.
   'geom.c', 'joint.c', 'keyframe.c', 'mass.c', 'mjcf.c', 'options.c',
   'placement.c', 'reader.c', 'shortcut.c', 'simplify.c', 'tendon.c')
 sources += files('assets.c', 'mesh.c')
+sources += files('attach.c', 'expansion.c', 'renaming.c', 'replicate.c')
 sources += files('ghost.c')
 sources += files('sensor.c', 'sensor_geoms.c')

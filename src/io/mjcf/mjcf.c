@@ -1,6 +1,6 @@
 #include "src/io/mjcf/mjcf.h"
 
-#include "src/io/mjcf/reader.h"
+#include "src/io/mjcf/expansion.h"
 
 #define SECTION_TAGS                                                                          \
     "compiler option default worldbody contact tendon actuator keyframe equality deformable " \
@@ -37,12 +37,22 @@ static pb_status refuse_flex(mjcf_reader *reader, const xml_element *element)
     return element_unsupported(reader->report, element, "a deformable body");
 }
 
-// Sections may come in any order and more than once, so each kind is read in a pass of its own.
-pb_status read_mjcf_scene(mjcf_reader *reader, const pb_load_options *options)
+pb_status open_source(mjcf_reader *reader, mjcf_source *host)
 {
     TRY(read_root(reader));
     TRY(read_compiler(reader));
+    const mjcf_source own = {.root = reader->root, .host = host, .compiler = reader->compiler};
+    reader->own = arena_copy(reader->scratch, &own, sizeof own);
+    return reader->own ? enter_source(reader, reader->root)
+                       : error_no_memory(reader->report->error);
+}
+
+// Sections may come in any order and more than once, so each kind is read in a pass of its own.
+pb_status read_mjcf_scene(mjcf_reader *reader, const pb_load_options *options)
+{
+    TRY(open_source(reader, NULL));
     TRY(read_options(reader, options));
+    TRY(expand_scene(reader, &(expansion_totals){0}));
     TRY(read_defaults(reader));
     TRY(read_assets(reader));
     if (reader->is_ghost) return read_ghost_bodies(reader);
@@ -62,7 +72,7 @@ pb_status read_mjcf_scene(mjcf_reader *reader, const pb_load_options *options)
     return read_ghosts(reader);
 }
 
-pb_status mjcf_read(arena *scratch, load_report *report, const xml_element *root,
+pb_status mjcf_read(arena *scratch, load_report *report, xml_element *root,
                     const pb_load_options *options, scene_description *scene)
 {
     *scene = (scene_description){0};

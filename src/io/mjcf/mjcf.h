@@ -7,7 +7,7 @@
 #include "src/io/xml.h"
 
 // Describes a tree with no includes left. Nothing in `scratch` is needed afterwards.
-pb_status mjcf_read(arena *scratch, load_report *report, const xml_element *root,
+pb_status mjcf_read(arena *scratch, load_report *report, xml_element *root,
                     const pb_load_options *options, scene_description *scene);
 
 #endif

@@ -23,7 +23,7 @@ static quat quat_from_z_axis(vec3 z)
 }
 
 // A lower-case letter turns about the axis as it is by then, an upper-case one about the parent's.
-static quat quat_from_euler(const compiler_settings *settings, const double *angles)
+quat quat_from_euler(const compiler_settings *settings, vec3 angles)
 {
     quat whole = QUAT_IDENTITY;
     for (int i = 0; i < 3; i++) {
@@ -56,7 +56,7 @@ static int read_indirect_orientation(const compiler_settings *settings, attribut
         count++;
     }
     if (read_numbers(from, "euler", 3, 3, given)) {
-        *orientation = quat_from_euler(settings, given);
+        *orientation = quat_from_euler(settings, vec3_load(given));
         count++;
     }
     if (read_numbers(from, "xyaxes", 6, 6, given)) {

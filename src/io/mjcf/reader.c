@@ -1,5 +1,37 @@
 #include "src/io/mjcf/reader.h"
 
+#include "src/io/mjcf/document.h"
+#include "src/io/path.h"
+
+pb_status enter_source(mjcf_reader *reader, const xml_element *element)
+{
+    mjcf_source *source = reader->source = element->source ? element->source : reader->own;
+    reader->compiler = source->compiler;
+    if (source->class_count > 0) return PB_OK;
+    if (!names_add(&source->class_names, reader->scratch, (name_entry){"main", source->root, 0}))
+        return error_no_memory(reader->report->error);
+    APPEND_IN(reader, reader->scratch, source->classes, source->class_count, built_in_class);
+    return PB_OK;
+}
+
+void span_extend(span *run, int index)
+{
+    if (run->count == 0) run->first = index;
+    run->count += run->first + run->count == index;
+}
+
+pb_status read_named_file(mjcf_reader *reader, const xml_element *element, const char *file,
+                          xml_element **root)
+{
+    const char *path = path_beside(reader->scratch, reader->root->file, file);
+    if (path && !path_exists(path)) path = path_beside(reader->scratch, element->file, file);
+    if (!path) return error_no_memory(reader->report->error);
+    const pb_status status = document_read(reader->scratch, reader->report, path, NULL, root);
+    if (status == PB_ERROR_FILE)
+        error_prefix(reader->report->error, "%s:%d: ", element->file, element->line);
+    return status;
+}
+
 pb_status define_entity(mjcf_reader *reader, name_table *table, const char *kind, int index,
                         const xml_element *element, origin *where)
 {
@@ -43,8 +75,9 @@ int read_reference(attributes *from, const char *name, const name_table *table, 
 const default_class *read_class(const mjcf_reader *reader, attributes *from, int inherited)
 {
     pass_over(from, "name");
-    return &reader->classes[read_reference(from, "class", &reader->names.classes, "class",
-                                           inherited)];
+    const mjcf_source *source = reader->source;
+    return &source
+                ->classes[read_reference(from, "class", &source->class_names, "class", inherited)];
 }
 
 pb_status read_sections(mjcf_reader *reader, const char *section_tag, const char *tags,
@@ -55,10 +88,11 @@ pb_status read_sections(mjcf_reader *reader, const char *section_tag, const char
         TRY(attributes_end(&from));
         XML_EACH_CHILD (element, section) {
             TRY(element_expect(reader->report, element, tags));
+            TRY(enter_source(reader, element));
             TRY(read(reader, element));
         }
     }
-    return PB_OK;
+    return enter_source(reader, reader->root);
 }
 
 bool any_nonzero(const double *values, int count)

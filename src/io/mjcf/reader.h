@@ -17,8 +17,26 @@ typedef struct {
     int inertia_groups[2];
     double least_mass, least_inertia, total_mass;
     const char *mesh_folder; // or NULL
-    bool strip_path, fits_bounds;
+    bool strip_path, fits_bounds, merges_options;
 } compiler_settings;
+
+// A run of joints or actuators.
+typedef struct {
+    int first, count;
+} span;
+
+// The scene's file, or one attachment of a model: what gives its elements their meaning.
+typedef struct mjcf_source mjcf_source;
+struct mjcf_source {
+    const xml_element *root;
+    mjcf_source *host; // or NULL
+    compiler_settings compiler;
+    default_class *classes; // "main" is the first
+    int class_count;
+    name_table class_names;
+    span joints, actuators; // those that its keyframes set, which start at its first copy
+    bool lacks_joints, lacks_actuators; // some were not attached
+};
 
 // <flag override>: values for every contact.
 typedef struct {
@@ -49,22 +67,21 @@ typedef struct {
     arena *scratch;
     load_report *report;
     locale_t c_locale;
-    const xml_element *root;
+    xml_element *root;
+    mjcf_source *own, *source; // of the root, and of the element in hand
     scene_description *scene;
     rigid_description *rigid;
-    bool is_ghost; // the scene is a ghost's, of which only the bodies are read
-    compiler_settings compiler;
+    bool is_ghost;              // the scene is a ghost's, of which only the bodies are read
+    compiler_settings compiler; // those of `source`
     contact_override override;
     uint32_t disabled_groups;          // of actuators, a bit for each
     bool lacks_bodies, lacks_actuator; // a lenient load left some out
-    default_class *classes;            // "main" is the first
-    int class_count;
     body_notes *bodies;
     geom_notes *geoms;
     mesh_asset *meshes;
     int mesh_count;
     struct {
-        name_table classes, bodies, joints, geoms, sites, pairs, excludes, tendons, actuators, keys;
+        name_table bodies, joints, geoms, sites, pairs, excludes, tendons, actuators, keys;
         name_table equalities, meshes, height_fields, sensors;
     } names;
 } mjcf_reader;
@@ -97,6 +114,17 @@ static inline attributes attributes_of(const mjcf_reader *reader, const xml_elem
 {
     return (attributes){.report = reader->report, .c_locale = reader->c_locale, .element = element};
 }
+
+// Makes the settings and classes of the element's source the current ones.
+pb_status enter_source(mjcf_reader *reader, const xml_element *element);
+
+// Adds the next joint or actuator to a source's run, unless something else has come between.
+void span_extend(span *run, int index);
+
+// Reads the file that an element names. As an include, it is looked for beside the main file, and
+// then beside the one that names it.
+pb_status read_named_file(mjcf_reader *reader, const xml_element *element, const char *file,
+                          xml_element **root);
 
 // Enters the element's name, which must be new among its kind, and gives the entity its origin.
 pb_status define_entity(mjcf_reader *reader, name_table *table, const char *kind, int index,
@@ -161,6 +189,7 @@ pb_status settle_coordinate(mjcf_reader *reader, const xml_element *element,
 
 // Reads `pos` and the orientation in any form. Returns whether an orientation was given.
 bool read_pose(const mjcf_reader *reader, attributes *from, placement *place);
+quat quat_from_euler(const compiler_settings *settings, vec3 angles);
 void read_fromto(attributes *from, placement *place);
 
 // Puts the pose midway along `fromto`, with z towards its start. Returns the half length.
@@ -219,6 +248,9 @@ pb_status read_actuators(mjcf_reader *reader);
 pb_status read_keyframes(mjcf_reader *reader);
 
 // ---- mjcf.c, ghost.c
+
+// Checks the root and reads its compiler settings.
+pb_status open_source(mjcf_reader *reader, mjcf_source *host);
 
 pb_status read_mjcf_scene(mjcf_reader *reader, const pb_load_options *options);
 pb_status read_ghosts(mjcf_reader *reader);

@@ -1,0 +1,38 @@
+#include "src/io/mjcf/expansion.h"
+
+enum { ELEMENT_LIMIT = 1000000 };
+
+pb_status admit_elements(mjcf_reader *reader, const xml_element *cause, size_t count,
+                         expansion_totals *totals)
+{
+    totals->elements += count;
+    if (totals->elements <= ELEMENT_LIMIT) return PB_OK;
+    return element_error(reader->report, cause,
+                         "replicate and attach would add more than %d elements to the scene",
+                         ELEMENT_LIMIT);
+}
+
+void adopt(xml_element *parent, xml_element *first)
+{
+    xml_element **link = &parent->first_child;
+    while (*link) link = &(*link)->next;
+    for (*link = first; first; first = first->next) first->parent = parent;
+}
+
+static pb_status expand_inside(mjcf_reader *reader, xml_element *parent, expansion_totals *totals)
+{
+    for (xml_element *element = parent->first_child; element; element = element->next) {
+        if (word_index("body frame replicate", element->tag, false) >= 0)
+            TRY(expand_inside(reader, element, totals));
+        if (xml_is(element, "replicate")) TRY(expand_replicate(reader, element, totals));
+        if (xml_is(element, "attach")) TRY(expand_attach(reader, element, totals));
+    }
+    return PB_OK;
+}
+
+pb_status expand_scene(mjcf_reader *reader, expansion_totals *totals)
+{
+    for (xml_element *section = reader->root->first_child; section; section = section->next)
+        if (xml_is(section, "worldbody")) TRY(expand_inside(reader, section, totals));
+    return PB_OK;
+}
