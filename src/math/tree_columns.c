@@ -19,14 +19,16 @@ void tree_multiply_columns(const tree_pattern *pattern, const double *values, si
 
 void tree_solve_columns(const tree_pattern *pattern, const double *factor, size_t width, double *x)
 {
-    for (int i = pattern->count - 1; i >= 0; i--) {
-        const int diagonal = tree_entry(pattern, i, i);
+    for (int k = pattern->count - 1; k >= 0; k--) {
+        const int i = pattern->order[k], diagonal = tree_entry(pattern, i, i);
         for (int at = pattern->offset[i]; at < diagonal; at++)
             add_row(x + pattern->column[at] * width, -factor[at], x + i * width, width);
         const double inverse = factor[diagonal];
         for (size_t c = i * width; c < (i + 1) * width; c++) x[c] *= inverse;
     }
-    for (int i = 0; i < pattern->count; i++)
+    for (int k = 0; k < pattern->count; k++) {
+        const int i = pattern->order[k];
         for (int at = pattern->offset[i]; at < tree_entry(pattern, i, i); at++)
             add_row(x + i * width, -factor[at], x + pattern->column[at] * width, width);
+    }
 }
