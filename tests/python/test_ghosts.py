@@ -7,7 +7,8 @@ from rigs import WALKER, assert_same_bits, central_difference, noise, weights_fo
 import pullback as pb
 
 OUTPUTS = ["xpos", "xquat", "site_xpos", "subtree_com"]
-PARAMETERS = "qpos0 body_pos body_quat jnt_pos jnt_axis site_pos body_mass body_ipos".split()
+PARAMETERS = ["qpos0", "body_pos", "body_quat", "jnt_pos", "jnt_axis", "site_pos"]
+PARAMETERS += ["body_mass", "body_ipos"]
 
 ARM = """
 <site name="origin" pos="0.1 0 0"/>

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from random_mjcf import random_scene
 from rigs import INTEGRATORS, WALKER, noise
 
 import pullback as pb
@@ -102,7 +103,8 @@ def test_slider_has_the_closed_form(scene):
     h, mass = 0.01, 2.5
     model = scene(
         f"""<worldbody><body><joint name="x" type="slide" axis="1 0 0"/>
-        <geom size="0.1" mass="{mass}"/></body></worldbody><actuator><motor joint="x"/></actuator>""",
+        <geom size="0.1" mass="{mass}"/></body></worldbody>
+        <actuator><motor joint="x"/></actuator>""",
         timestep=h,
     )
     jacobians = pb.Simulation(model).jacobians()
@@ -129,6 +131,8 @@ def test_free_body_at_rest_is_six_sliders(scene, integrator):
     [
         *({"integrator": name} for name in INTEGRATORS),
         {"solver": "CG"},
+        {"cone": "elliptic"},
+        {"cone": "elliptic", "solver": "CG", "integrator": "RK4"},
         {"eulerdamp": False},
     ],
     ids=str,
@@ -174,18 +178,50 @@ def assert_rows_equal_the_tapes(sim):
     np.testing.assert_allclose(ours, reference, rtol=0, atol=1e-10 * np.abs(reference).max())
 
 
+# With mass below it the ball has no gyroscopic term, which would leave every row to the adjoint.
+LOADED = MEDLEY.replace('pos="0.005 0 0"/>', '/><body><geom size="0.02" pos="0.05 0 0"/></body>')
+POST = '<worldbody><site name="post" pos="0.4 0 0.6"/></worldbody>'
+VARIANTS = {
+    "plain": LOADED,
+    "lone body": MEDLEY,
+    "elliptic": LOADED + '<option cone="elliptic" impratio="3"/>',
+    "fluid": LOADED + '<option density="100" viscosity="0.5"/>',
+    "gravcomp": LOADED.replace('name="hand"', 'name="hand" gravcomp="2"'),
+    "mocap": LOADED
+    + '<worldbody><body mocap="true" pos="0 -0.19 0.1"><geom size="0.1"/></body></worldbody>',
+    "coupling": LOADED.replace('<joint joint="wrist" coef="-0.3"/>', "")
+    + '<equality><joint joint1="wrist" joint2="slide" polycoef="0.1 1 3 0 0"/></equality>',
+    "tendon coupling": LOADED + '<equality><tendon tendon1="cord" polycoef="0.01"/></equality>',
+    "connect": LOADED + '<equality><connect body1="hand" body2="ball" anchor="0 0 0"/></equality>',
+    "weld": LOADED + '<equality><weld body1="hand"/></equality>',
+    "spatial tendon": LOADED
+    + POST
+    + '<tendon><spatial damping="3"><site site="post"/><site site="palm"/></spatial></tendon>',
+    "site": LOADED + '<actuator><motor site="palm" gear="9 3 1 0 1 0"/></actuator>',
+    "in parent": LOADED
+    + '<actuator><velocity jointinparent="ball" gear="1 2 3" kv="2"/></actuator>',
+    "damper": LOADED + '<actuator><damper joint="slide" kv="9" ctrlrange="0 9"/></actuator>',
+}
+
+
 @pytest.mark.parametrize("integrator", ["Euler", "implicitfast"])
-@pytest.mark.parametrize("cone", ["pyramidal"])
-def test_rows_found_at_once_equal_the_adjoints(scene, integrator, cone):
-    # With mass below it the ball has no gyroscopic term, which would leave the rows to the adjoint.
-    loaded = MEDLEY.replace(
-        'pos="0.005 0 0"/>', '/><body><geom size="0.02" pos="0.05 0 0"/></body>'
-    )
-    sim = stirred(scene(loaded, integrator=integrator, cone=cone))
-    for _ in range(5):
-        sim.set("qvel", 3 * noise(17))
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_rows_found_at_once_equal_the_adjoints(scene, variant, integrator):
+    sim = stirred(scene(VARIANTS[variant], integrator=integrator))
+    for seed in range(3):
+        sim.set("qvel", noise(17, seed=seed))
+        sim.set("ctrl", noise(*sim.get("ctrl").shape, seed=seed))
         assert_rows_equal_the_tapes(sim)
         sim.step()
+
+
+@pytest.mark.filterwarnings("ignore::pullback.PullbackWarning")
+@pytest.mark.parametrize("seed", range(30))
+def test_rows_equal_the_adjoints_in_random_scenes(tmp_path, seed):
+    path = tmp_path / "random.xml"
+    path.write_text(random_scene(seed))
+    integrator = ["Euler", "implicitfast"][seed % 2]
+    assert_rows_equal_the_tapes(stirred(pb.load(path, integrator=integrator, lenient=True)))
 
 
 @pytest.mark.parametrize("integrator", INTEGRATORS)
@@ -268,9 +304,9 @@ def test_capped_solve_warns(scene):
 
 def test_mistakes_are_named(walker):
     sim = pb.Simulation(walker)
-    with pytest.raises(ValueError, match="columns .* qpos is none"):
+    with pytest.raises(ValueError, match=r"columns .* qpos is none"):
         sim.jacobians(wrt="qpos")
-    with pytest.raises(ValueError, match="rows .* ctrl is neither"):
+    with pytest.raises(ValueError, match=r"rows .* ctrl is neither"):
         sim.jacobians(observe="ctrl")
     with pytest.raises(KeyError, match="body_mass"):
         sim.jacobians()["state"]["body_mass"]
