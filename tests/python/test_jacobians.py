@@ -258,7 +258,9 @@ def test_matrices_equal_mujocos(scene_file, integrator):
     jacobians = sim.jacobians()
     ours = [jacobians.A, jacobians.B, jacobians.C, jacobians.D]
     theirs = [np.zeros_like(matrix) for matrix in ours]
-    mujoco.mjd_transitionFD(model, data, SIZE, True, *theirs)
+    mujoco.mjd_transitionFD(model, data, SIZE, True, *theirs[:3], None)
+    # MuJoCo 3.12's centred differences give D the wrong sign; its one-sided ones do not.
+    mujoco.mjd_transitionFD(model, data, SIZE, False, None, None, None, theirs[3])
     for matrix, reference in zip(ours, theirs, strict=True):
         assert_matrices_close(matrix, reference, 1e-5)
 
