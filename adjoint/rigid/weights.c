@@ -64,10 +64,17 @@ static void weigh_tree_adjoint(const rigid_system *system, const probe_adjoint *
         p->bar->parameters.body_mass[span.first_body] -= weight_bar * weight * weight;
         return;
     }
-    for (int b = span.first_body; b < span.body_end; b++)
-        for (int axis = 0; axis < 6; axis++)
+    const double least = least_body_weight(system, span);
+    double least_bar = 0;
+    for (int b = span.first_body; b < span.body_end; b++) {
+        const bool is_least = system->weights.bodies[b] == least;
+        if (is_least) least_bar += weights_bar->bodies[b];
+        for (int axis = is_least ? 3 : 0; axis < 6; axis++)
             probe_body_adjoint(p, span, b, axis,
                                (axis < 3 ? weights_bar->bodies : weights_bar->turns)[b] / 3);
+    }
+    for (int b = span.first_body; b < span.body_end; b++)
+        p->bar->parameters.body_mass[b] -= least_bar * least * least / LEAST_WEIGHT_SHARE;
     for (int i = span.first_dof; i < span.dof_end; i++) {
         const tree_part group = weight_group(p->model, i);
         double share_bar = 0;

@@ -91,11 +91,13 @@ static pb_status weigh_tree(rigid_system *system, const reference_pose *referenc
         for (int i = span.first_dof; i < span.dof_end; i++) weights->dofs[i] = weight;
         return PB_OK;
     }
+    const double least = least_body_weight(system, span);
     for (int b = span.first_body; b < span.body_end; b++) {
         weights->bodies[b] = weights->turns[b] = 0;
         for (int axis = 0; axis < (model->has_welds ? 6 : 3); axis++)
             (axis < 3 ? weights->bodies : weights->turns)[b] +=
                 probe_body(model, reference, b, axis) / 3;
+        weights->bodies[b] = larger(weights->bodies[b], least);
     }
     for (int i = span.first_dof; i < span.dof_end; i++) weights->dofs[i] = 0;
     for (int i = span.first_dof; i < span.dof_end; i++) {

@@ -36,6 +36,18 @@ static inline tree_part weight_group(const rigid_model *model, int i)
     return (tree_part){model->counting + i - (i - joint->dof) % 3, 3};
 }
 
+// A wheel or a ball that turns about its own centre has a weight of zero, and its contact with the
+// ground would be so hard that M is lost in the round-off of M + J^T D J. So a body's weight is at
+// least this share of 1 / (its tree's mass), which moves a step by about as much.
+#define LEAST_WEIGHT_SHARE 1e-8
+
+static inline double least_body_weight(const rigid_system *system, rigid_span span)
+{
+    double mass = 0;
+    for (int b = span.first_body; b < span.body_end; b++) mass += system->parameters.body_mass[b];
+    return mass < TINY ? 0 : LEAST_WEIGHT_SHARE / mass;
+}
+
 // The trees from the first to the last that a row reaches.
 rigid_span row_span(const rigid_model *model, sparse_row row);
 
