@@ -1,6 +1,7 @@
 #include "adjoint/tape/record.h"
 
 #include <limits.h>
+#include <stdint.h>
 
 #include "adjoint/tape/binomial.h"
 #include "adjoint/tape/budget.h"
@@ -237,6 +238,17 @@ static pb_status recompute(run_record *record, long end, pb_error *error)
     return replay(record, position, end, true, error);
 }
 
+// The adjoint reads a frame's arrays in an order that the processor cannot foresee, and a long
+// tape has left the cache. Within a chunk, the frame before this one ends where this one starts.
+static void prefetch_previous(const run_record *record, const substep_frame *frame)
+{
+    enum { CACHE_LINE = 64, MOST_PREFETCHED = 128 << 10 };
+    const uintptr_t bytes = (uintptr_t)frame - (uintptr_t)frame->previous;
+    if (bytes > record->largest_frame || bytes > MOST_PREFETCHED) return;
+    for (size_t at = 0; at < bytes; at += CACHE_LINE)
+        __builtin_prefetch((const char *)frame->previous + at, 0, 2);
+}
+
 pb_status record_fetch(run_record *record, long position, const substep_frame **frame,
                        pb_error *error)
 {
@@ -250,5 +262,6 @@ pb_status record_fetch(run_record *record, long position, const substep_frame **
     for (; window->cursor_position > position; window->cursor_position--)
         window->cursor = window->cursor->previous;
     *frame = window->cursor;
+    prefetch_previous(record, *frame);
     return PB_OK;
 }
