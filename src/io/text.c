@@ -84,5 +84,6 @@ int text_decode_xml(arena *memory, text *contents)
     if (failure) return failure;
     if (strncmp(contents->bytes, mark, strlen(mark)) == 0)
         *contents = (text){contents->bytes + strlen(mark), contents->length - strlen(mark)};
+    while (contents->length && !contents->bytes[contents->length - 1]) contents->length--;
     return strlen(contents->bytes) == contents->length ? 0 : EILSEQ;
 }

@@ -7,6 +7,7 @@
 #define RIGID_DESCRIPTION_H
 
 #include "src/base/report.h"
+#include "src/geometry/hull.h"
 #include "src/geometry/shape.h"
 
 // How soft a constraint is. solref: (time constant, damping ratio), or (-stiffness, -damping).
@@ -66,7 +67,8 @@ typedef struct {
     origin origin;
     const double *points; // unscaled; any that span the hull, three numbers each
     int point_count;
-    double scale[3]; // negative entries mirror
+    const hull *hull; // of the points, if the reader has built it; else NULL
+    double scale[3];  // negative entries mirror
     double pos[3], quat[4];
 } mesh_description;
 

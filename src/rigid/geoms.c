@@ -9,7 +9,10 @@ static pb_status mesh_build(const mesh_description *written, load_report *report
     const origin where = written->origin;
     mesh->rotation = mat3_transpose(quat_to_mat3(wide_load(written->quat)));
     mesh->origin = vec3_load(written->pos);
-    switch (hull_build(written->points, written->point_count, report->memory, &mesh->hull)) {
+    if (written->hull) mesh->hull = *written->hull;
+    switch (written->hull
+                ? HULL_OK
+                : hull_build(written->points, written->point_count, report->memory, &mesh->hull)) {
     case HULL_NO_MEMORY: return error_no_memory(report->error);
     case HULL_FLAT:
         return report_error(report, where, "mesh '%s' is flat: its vertices span no volume",

@@ -85,6 +85,7 @@ static pb_status expand_model(attachment *job, expansion_totals *totals)
     mjcf_reader inner = {.scratch = host->scratch,
                          .report = host->report,
                          .c_locale = host->c_locale,
+                         .package_path = host->package_path,
                          .root = job->root,
                          .scene = &unused};
     TRY(open_source(&inner, host->own));
@@ -278,11 +279,15 @@ pb_status expand_attach(mjcf_reader *reader, xml_element *element, expansion_tot
     const char *model = read_text(&from, "model"), *prefix = read_text(&from, "prefix");
     const char *body = read_text(&from, "body"), *frame = read_text(&from, "frame");
     if (body && frame) attributes_fail(&from, "only one of body and frame may be given");
-    require(&from, "model");
+    attachment job = {.host = reader, .element = element};
+    if (element->first_child && !element->first_child->parent) { // an included URDF's model
+        job.root = element->first_child;
+        element->first_child = NULL;
+    }
+    if (!job.root) require(&from, "model");
     TRY(attributes_end_leaf(&from));
 
-    attachment job = {.host = reader, .element = element};
-    TRY(open_model(&job, model));
+    if (!job.root) TRY(open_model(&job, model));
     TRY(check_nesting(&job, totals));
     TRY(mention_options(&job));
     TRY(expand_model(&job, totals));

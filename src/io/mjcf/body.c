@@ -216,11 +216,13 @@ static pb_status read_body(mjcf_reader *reader, const member *self, member **mem
     read_boolean(&from, "mocap", &body.is_mocap);
     read_number(&from, "gravcomp", &body.gravcomp);
     const bool may_be_simple = read_keyword(&from, "simple", "false auto", true);
+    const bool excludes_overlaps = read_keyword(&from, "excludeoverlaps", "false true", false);
     pass_over(&from, "user sleep");
     TRY(attributes_end(&from));
     pose_store(pose_compose(self->around.frame, written), body.pos, body.quat);
     TRY(define_entity(reader, &reader->names.bodies, "body", index, element, &body.origin));
     TRY(add_body(reader, body, element));
+    reader->bodies[index].excludes_overlaps = excludes_overlaps;
     TRY(insert_children(reader, element, inside, members));
     TRY(open_containers(reader, *members));
     TRY(read_contents(reader, index, written, *members));

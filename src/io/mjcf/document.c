@@ -6,6 +6,7 @@
 
 #include "src/io/attributes.h"
 #include "src/io/path.h"
+#include "src/io/urdf/urdf.h"
 
 enum { INCLUDE_DEPTH_LIMIT = 100 };
 
@@ -20,7 +21,7 @@ struct source {
 typedef struct {
     arena *memory;
     load_report *report;
-    const char *main_path;
+    const char *main_path, *package_path;
     name_table seen; // files by device and inode
 } expansion;
 
@@ -107,10 +108,10 @@ static pb_status admit(expansion *job, const xml_element *include, const source 
     return is_kept ? PB_OK : error_no_memory(job->report->error);
 }
 
-static pb_status included_name(expansion *job, const xml_element *include, const char **name)
+static pb_status check_plain(expansion *job, const xml_element *include)
 {
     attributes from = {.report = job->report, .element = include};
-    *name = read_text(&from, "file");
+    pass_over(&from, "file");
     require(&from, "file");
     return attributes_end_leaf(&from);
 }
@@ -118,14 +119,17 @@ static pb_status included_name(expansion *job, const xml_element *include, const
 static pb_status read_included(expansion *job, const source *includer, const xml_element *include,
                                xml_element **root)
 {
-    const char *name;
-    TRY(included_name(job, include, &name));
+    const char *name = xml_value(include, "file");
+    if (!name || !name[strspn(name, " ")]) return check_plain(job, include);
     const source file = {locate(job, includer, name), includer, includer->depth + 1};
     if (!file.path) return error_no_memory(job->report->error);
-    TRY(admit(job, include, &file));
     text contents;
     TRY(read_file(job, include, file.path, &contents));
     TRY(xml_parse(job->memory, job->report, file.path, contents, include->depth - 1, root));
+    if (xml_is(*root, "robot"))
+        return place_robot(job->memory, job->report, include, job->package_path, root);
+    TRY(check_plain(job, include));
+    TRY(admit(job, include, &file));
     TRY(check_version(job->report, *root));
     return expand(job, &file, *root);
 }
@@ -154,20 +158,30 @@ static pb_status expand(expansion *job, const source *file, xml_element *root)
 }
 
 pb_status document_read(arena *memory, load_report *report, const char *path,
-                        const char *given_text, xml_element **root)
+                        const pb_load_options *options, xml_element **root)
 {
     const source file = {.path = arena_format(report->memory, "%s", path)};
     if (!file.path) return error_no_memory(report->error);
-    expansion job = {.memory = memory, .report = report, .main_path = file.path};
+    expansion job = {.memory = memory,
+                     .report = report,
+                     .main_path = file.path,
+                     .package_path = options->package_path};
     text contents;
-    if (given_text) {
-        contents.length = strlen(given_text);
-        contents.bytes = arena_copy(memory, given_text, contents.length + 1);
+    if (options->text) {
+        contents.length = strlen(options->text);
+        contents.bytes = arena_copy(memory, options->text, contents.length + 1);
         if (!contents.bytes) return error_no_memory(report->error);
     } else {
         TRY(read_file(&job, NULL, path, &contents));
     }
     TRY(xml_parse(memory, report, file.path, contents, 0, root));
     TRY(check_version(report, *root));
-    return xml_is(*root, "robot") ? PB_OK : expand(&job, &file, *root);
+    if (xml_is(*root, "robot"))
+        return urdf_translate(memory, report,
+                              (urdf_options){options->floating, options->package_path}, root);
+    if (!options->floating) return expand(&job, &file, *root);
+    return error_set(report->error, PB_ERROR_ARGUMENT,
+                     "%s is not a URDF, so floating does not apply: write floating=\"true\" on the "
+                     "<include> of one",
+                     path);
 }

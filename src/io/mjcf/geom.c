@@ -179,7 +179,7 @@ pb_status read_geom(mjcf_reader *reader, const xml_element *element, surrounding
     if (draft.is_fluid_ellipsoid && reader->bodies[around.body].moves && has_fluid(&rigid->options))
         TRY(element_unsupported(reader->report, element, "fluidshape=\"ellipsoid\""));
     if (part) TRY(weigh(reader, element, &draft, &notes, part));
-    if (notes.awaits_mesh && !notes.is_visual) {
+    if (notes.awaits_mesh && !notes.is_visual && !reader->is_ghost) {
         TRY(shape_from_mesh(reader, notes.mesh, true, geom));
         notes.awaits_mesh = false;
     }

@@ -69,6 +69,7 @@ static pb_status read_ghost(mjcf_reader *reader, const xml_element *element, nam
     mjcf_reader inner = {.scratch = reader->scratch,
                          .report = reader->report,
                          .c_locale = reader->c_locale,
+                         .package_path = reader->package_path,
                          .root = root,
                          .scene = &own,
                          .rigid = &own.rigid,

@@ -87,14 +87,19 @@ static pb_status apply_reference(mjcf_reader *reader, mesh_asset *mesh)
     return PB_OK;
 }
 
+static pb_status build_hull(mjcf_reader *reader, const mesh_asset *mesh, const double *points,
+                            int count, arena *memory, hull *found)
+{
+    const hull_status status = hull_build(points, count, memory, found);
+    if (status == HULL_NO_MEMORY) return error_no_memory(reader->report->error);
+    return status == HULL_OK ? PB_OK : mesh_error(reader, mesh, "%s", "is too flat to have a hull");
+}
+
 static pb_status take_hull_faces(mjcf_reader *reader, mesh_asset *mesh)
 {
     triangle_mesh *surface = &mesh->surface;
     hull found;
-    const hull_status status =
-        hull_build(surface->points, surface->point_count, reader->scratch, &found);
-    if (status == HULL_NO_MEMORY) return error_no_memory(reader->report->error);
-    if (status != HULL_OK) return mesh_error(reader, mesh, "%s", "is too flat to have a hull");
+    TRY(build_hull(reader, mesh, surface->points, surface->point_count, reader->scratch, &found));
     const int count = found.first_corners[found.face_count] - 2 * found.face_count;
     int *corners = surface->triangles = ARENA_ARRAY(reader->scratch, int, 3 * count);
     if (!corners) return error_no_memory(reader->report->error);
@@ -164,15 +169,22 @@ static pb_status describe_mesh(mjcf_reader *reader, mesh_asset *mesh)
 {
     if (mesh->index != LEFT_OUT) return PB_OK;
     TRY(require_volume(reader, mesh));
-    const int count = mesh->surface.point_count;
-    double *points = arena_copy(reader->report->memory, mesh->surface.points,
-                                3 * (size_t)count * sizeof *points);
-    if (!points) return error_no_memory(reader->report->error);
-    mesh_description described = {
-        .origin = mesh->origin, .points = points, .point_count = keep_distinct(points, count)};
+    arena *memory = reader->report->memory;
+    const size_t bytes = 3 * sizeof(double);
+    int count = mesh->surface.point_count;
+    double *points = arena_copy(reader->scratch, mesh->surface.points, (size_t)count * bytes);
+    hull *found = ARENA_ARRAY(memory, hull, 1);
+    if (!points || !found) return error_no_memory(reader->report->error);
+    count = keep_distinct(points, count);
+    TRY(build_hull(reader, mesh, points, count, memory, found));
+    mesh_description described = {.origin = mesh->origin,
+                                  .points = arena_copy(memory, points, (size_t)count * bytes),
+                                  .point_count = count,
+                                  .hull = found};
+    if (!described.points) return error_no_memory(reader->report->error);
     memcpy(described.scale, mesh->draft.scale, sizeof described.scale);
     pose_store(mesh->body.frame, described.pos, described.quat);
-    if (mesh->draft.hull_limit > 0 && mesh->draft.hull_limit < described.point_count)
+    if (mesh->draft.hull_limit > 0 && mesh->draft.hull_limit < found->vertex_count)
         TRY(element_warning(reader->report, mesh->element,
                             "maxhullvert is passed over: the whole hull collides"));
     mesh->index = reader->rigid->mesh_count;

@@ -59,6 +59,7 @@ pb_status read_mjcf_scene(mjcf_reader *reader, const pb_load_options *options)
     TRY(read_bodies(reader));
     TRY(read_sections(reader, "deformable", "flex skin", refuse_flex));
     TRY(read_contacts(reader));
+    TRY(exclude_overlaps(reader));
     TRY(read_tendons(reader));
     TRY(read_equalities(reader));
     TRY(read_actuators(reader));
@@ -79,6 +80,7 @@ pb_status mjcf_read(arena *scratch, load_report *report, xml_element *root,
     mjcf_reader reader = {.scratch = scratch,
                           .report = report,
                           .c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0),
+                          .package_path = options->package_path,
                           .root = root,
                           .scene = scene,
                           .rigid = &scene->rigid};

@@ -50,6 +50,7 @@ typedef struct {
     const xml_element *element;
     bool moves;      // it or an ancestor has a joint
     bool lacks_mesh; // the mass of a mesh was left out
+    bool excludes_overlaps;
 } body_notes;
 
 typedef struct {
@@ -67,6 +68,7 @@ typedef struct {
     arena *scratch;
     load_report *report;
     locale_t c_locale;
+    const char *package_path; // for URDF files; or NULL
     xml_element *root;
     mjcf_source *own, *source; // of the root, and of the element in hand
     scene_description *scene;
@@ -228,10 +230,11 @@ pb_status settle_body_mass(mjcf_reader *reader, int index, mass_part part);
 pb_status check_moving_bodies(mjcf_reader *reader);
 void scale_to_total_mass(mjcf_reader *reader);
 
-// ---- contact.c, tendon.c, equality.c, actuator.c, keyframe.c
+// ---- contact.c, overlap.c, tendon.c, equality.c, actuator.c, keyframe.c
 
 void read_pair_draft(attributes *from, pair_draft *draft);
 pb_status read_contacts(mjcf_reader *reader);
+pb_status exclude_overlaps(mjcf_reader *reader);
 pb_status sort_pairs(mjcf_reader *reader);
 
 void read_tendon_draft(attributes *from, tendon_draft *draft);

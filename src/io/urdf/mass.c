@@ -133,6 +133,7 @@ pb_status settle_masses(urdf_robot *robot)
             link->weighs_shapes |= link->parent && link->parent->weighs_shapes;
         else if (!whole.has_inertia)
             TRY(supply_mass(robot, link, whole));
+        robot->weighs_shapes |= link->weighs_shapes;
     }
     return PB_OK;
 }

@@ -58,7 +58,8 @@ typedef struct {
     const xml_element *root;
     urdf_link *links, **order; // as in the file; parents before their children
     int link_count;
-    struct { // from <mujoco><compiler>
+    bool weighs_shapes; // some link does
+    struct {            // from <mujoco><compiler>
         const char *mesh_folder;
         bool balances_inertia, weighs_all_shapes;
         double least_mass, least_inertia;

@@ -23,8 +23,7 @@ static const char *name_mesh(urdf_robot *robot, const xml_element *element, cons
     write_text(robot, asset, "name", name);
     write_text(robot, asset, "file", path);
     write_numbers(robot, asset, "scale", 3, scale);
-    write_text(robot, asset, "inertia",
-               "convex"); // as it collides, and whatever its faces are like
+    if (robot->weighs_shapes) write_text(robot, asset, "inertia", "convex");
     if (memory->failed) return NULL;
     return names_add(&robot->names.mesh_uses, memory, (name_entry){key, asset.element, 0}) ? name
                                                                                            : NULL;

@@ -119,6 +119,7 @@ static pb_status write_body(urdf_robot *robot, urdf_link *link)
                is_taken ? unique_name(robot, &robot->names.links, link->name) : link->name);
     write_pose(robot, link->body,
                floats_in_world(link) ? link->in_world : start_pose(&link->joint));
+    if (is_in_world) write_text(robot, link->body, "excludeoverlaps", "true");
     write_joint(robot, link, is_in_world);
     write_mass(robot, link);
     return write_shapes(robot, link);
