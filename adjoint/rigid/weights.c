@@ -94,7 +94,7 @@ bool inverse_weights_adjoint(const rigid_system *system, arena *scratch,
     p.placed_bar = kinematics_bar_new(model, scratch);
     linkage_bar *tendons_bar = linkages_bar_new(
         system, p.reference.tendons, model->scene->tendon_count, &bar->parameters, scratch);
-    if (scratch->failed) return false;
+    if (!p.response.value || !p.response.bar || scratch->failed) return false;
 
     for (int t = 0; t < model->tree_count; t++) weigh_tree_adjoint(system, &p, &model->trees[t]);
     for (int t = 0; t < model->scene->tendon_count; t++) {

@@ -124,7 +124,7 @@ bool joint_row_block(const rigid_system *system, const rigid_state *state, const
                          .count = x.row.count,
                          .may_branch = row_is_on_tendon(row)};
     if (!block->jacobian) return false;
-    for (int k = 0; k < block->count; k++)
+    for (int k = 0; k < x.row.count; k++)
         block->jacobian[k] = (wide){row_sign(row) * x.row.values[k]};
     return true;
 }

@@ -34,7 +34,7 @@ static pb_status run_later_stages(const rigid_system *system, const rigid_inputs
     frame->rates = rigid_rates_new(model, context->frame);
     for (int k = 1; k < frame->stage_count; k++) {
         const rigid_state state = frame->stages[k].state = rigid_state_new(model, context->frame);
-        if (context->frame->failed) return error_no_memory(context->error);
+        if (!state.qpos || context->frame->failed) return error_no_memory(context->error);
         const rigid_rates rates = stage_rates(&frame->stages[k - 1]);
         const double duration = stage_share(k) * model->substep;
         positions_advance(model, start->qpos, rates.qvel, duration, state.qpos);
