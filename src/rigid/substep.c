@@ -31,10 +31,11 @@ static pb_status run_later_stages(const rigid_system *system, const rigid_inputs
 {
     const rigid_model *model = system->model;
     const rigid_state *start = &frame->stages[0].state;
-    frame->rates = rigid_rates_new(model, context->frame);
+    const rigid_rates mean = frame->rates = rigid_rates_new(model, context->frame);
+    if (!mean.qvel || !mean.qacc || !mean.act_rates) return error_no_memory(context->error);
     for (int k = 1; k < frame->stage_count; k++) {
         const rigid_state state = frame->stages[k].state = rigid_state_new(model, context->frame);
-        if (!state.qpos || context->frame->failed) return error_no_memory(context->error);
+        if (!state.qpos) return error_no_memory(context->error);
         const rigid_rates rates = stage_rates(&frame->stages[k - 1]);
         const double duration = stage_share(k) * model->substep;
         positions_advance(model, start->qpos, rates.qvel, duration, state.qpos);
@@ -49,7 +50,7 @@ static pb_status run_later_stages(const rigid_system *system, const rigid_inputs
     }
     for (int k = 0; k < frame->stage_count; k++) {
         const rigid_rates rates = stage_rates(&frame->stages[k]);
-        rigid_rates_accumulate(model, &frame->rates, stage_weight(k), &rates);
+        rigid_rates_accumulate(model, &mean, stage_weight(k), &rates);
     }
     return PB_OK;
 }
