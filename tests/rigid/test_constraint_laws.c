@@ -6,15 +6,16 @@
 #include "tests/rigid/scenes.h"
 #include "tests/rigid/trial.h"
 
-// M a = force + J^T f, with each row's force on its law, from near and far warm starts. From those,
-// rows of friction loss cross from one bound to the other in a single step.
+// M a = force + J^T f, with each row's force on its law, from near and far warm starts.
 static void residual_kernel(const trial *t)
 {
     const int count = t->model->dof_count;
+    const double *answer = trial_solve(t, NULL).solution.acceleration;
     random_stream stream = {1};
-    for (int draw = 0; draw < 30; draw++) {
+    for (int draw = 0; draw < 100; draw++) {
         double *warm_start = trial_numbers(t, count), *momentum_rate = trial_numbers(t, count);
-        draw_numbers(&stream, pow(10, draw % 5), warm_start, (size_t)count);
+        draw_numbers(&stream, pow(1.1, draw), warm_start, (size_t)count);
+        for (int i = 0; i < count; i++) warm_start[i] += answer[i];
         const dynamics d = trial_solve(t, warm_start);
         block_force wanted[MOST_BLOCKS];
         trial_respond(d.problem.blocks, d.problem.block_count, d.solution.acceleration, wanted);
@@ -40,6 +41,22 @@ static void both_solvers_leave_no_residual(void **state)
         trial_run(residual_kernel, MENAGERIE, variants[v]);
         trial_run(residual_kernel, WORKSHOP, variants[v]);
     }
+}
+
+#define LINK(loss, below) \
+    "<body pos='0.2 0 0' euler='40 20 0'><joint frictionloss='" #loss "'/><geom/>" below "</body>"
+#define CHAIN(loss) LINK(loss, LINK(loss, LINK(loss, LINK(loss, LINK(loss, "")))))
+
+// A row that goes from one bound to the other in one step has no stiffness at either.
+static void friction_loss_may_cross_from_bound_to_bound(void **state)
+{
+    (void)state;
+    trial_run(residual_kernel,
+              "<mujoco><option tolerance='1e-14'/><default><joint solimpfriction='0.99 0.99'"
+              " solreffriction='-1 -1'/><geom size='0.05' pos='0.1 0 0' contype='0'/></default>"
+              "<worldbody>" CHAIN(0.003) CHAIN(0.01) CHAIN(0.03) CHAIN(0.1) CHAIN(0.3)
+                  CHAIN(1) "</worldbody></mujoco>",
+              "");
 }
 
 // The motion of a body's point, in world axes.
@@ -178,6 +195,7 @@ static void friction_loss_of_zero_has_no_gradient_on_a_still_dof(void **state)
 }
 
 SUITE(rigid, cmocka_unit_test(both_solvers_leave_no_residual),
+      cmocka_unit_test(friction_loss_may_cross_from_bound_to_bound),
       cmocka_unit_test(contact_forces_obey_coulombs_law),
       cmocka_unit_test(rows_are_the_rates_of_what_they_measure),
       cmocka_unit_test(friction_loss_of_zero_has_no_gradient_on_a_still_dof))
