@@ -89,17 +89,30 @@ static int toggle_edge(rim_edge *rim, int count, int from, int to)
     return count + 1;
 }
 
-// Replaces the facets that see the corner by a cone to it. Returns false if that is not sound.
-static bool add_corner(polytope *p, difference corner)
+static bool borders_hole(const facet *f, const rim_edge *rim, int count)
+{
+    for (int i = 0; i < count; i++)
+        for (int k = 0; k < 3; k++)
+            if (rim[i].to == f->corners[k] && rim[i].from == f->corners[(k + 1) % 3]) return true;
+    return false;
+}
+
+// Replaces the facets that see the corner by a cone to it. The hole grows from `first`, so that
+// round-off cannot open a second one. Returns false if the cone is not sound.
+static bool add_corner(polytope *p, const facet *first, difference corner)
 {
     rim_edge rim[3 * MOST_FACETS];
     int rim_count = 0;
-    for (int f = p->facet_count - 1; f >= 0; f--) {
+    for (int f = 0; f < p->facet_count; f++) {
         const facet *seen = &p->facets[f];
         if (!(vec3_dot(seen->normal, corner.point) - seen->depth > p->noise)) continue;
+        if (rim_count ? !borders_hole(seen, rim, rim_count)
+                      : memcmp(seen->corners, first->corners, sizeof seen->corners) != 0)
+            continue;
         for (int k = 0; k < 3; k++)
             rim_count = toggle_edge(rim, rim_count, seen->corners[k], seen->corners[(k + 1) % 3]);
         p->facets[f] = p->facets[--p->facet_count];
+        f = -1; // one that was passed over may border the hole now
     }
     p->corners[p->corner_count++] = corner;
     for (int i = 0; i < rim_count; i++)
@@ -138,12 +151,16 @@ double simplex_expand(const collider *const sides[2], double tolerance, simplex 
     polytope p;
     p.noise = 1e-14 * (convex_pair_scale(sides) + vec3_norm(sides[0]->shape.position));
     *normal = vec3_unit(0);
-    if (!inflate(sides, p.noise, s, normal) || !start_polytope(&p, s)) return 0;
+    // A sliver is begun again from one corner. The polytope then grows over the origin.
+    for (bool is_fresh = false; !inflate(sides, p.noise, s, normal) || !start_polytope(&p, s); is_fresh = true) {
+        s->weights[0] = s->count = 1;
+        if (is_fresh) return 0;
+    }
     facet best = nearest_facet(&p);
     while (p.corner_count < MOST_CORNERS) {
         const difference corner = difference_support(sides, best.normal);
         const double gain = vec3_dot(corner.point, best.normal) - best.depth;
-        if (!(gain > tolerance + p.noise) || !add_corner(&p, corner)) break;
+        if (!(gain > tolerance + p.noise) || !add_corner(&p, &best, corner)) break;
         const facet next = nearest_facet(&p);
         if (next.depth < best.depth - tolerance - 4 * p.noise) break; // round-off has dented it
         best = next;

@@ -5,6 +5,7 @@ enum { MOST_EXCHANGES = 8, MOST_STEPS = 24 };
 static const double SETTLED = 1e-8;  // [rad] Newton's next step would be round-off
 static const double PARALLEL = 1e-6; // [rad] between two edges
 static const double OVERHANG = 1e-9; // a weight may be this far below zero
+static const double BEYOND = 1e-12;  // of the pair's size: a vertex may pass its feature by this
 
 static feature_span span_of(const collider *const sides[2], const approach *a)
 {
@@ -128,7 +129,7 @@ static bool add_farther_vertex(const collider *const sides[2], const feature_spa
         const vec3 outward = side_sign(side) * a->normal;
         int id;
         const vec3 farthest = convex_support(sides[side], outward, &id);
-        if (!(vec3_dot(farthest - span->points[side], outward) > 1e-4 * a->tolerance)) continue;
+        if (!(vec3_dot(farthest - span->points[side], outward) > BEYOND * convex_pair_scale(sides))) continue;
         feature *f = &a->features[side];
         if (id == f->ids[0] || id == f->ids[f->count - 1] || id == f->ids[f->count / 2]) continue;
         if (span->edge_count == 2) drop_vertex(a, lightest_vertex(span));
@@ -142,6 +143,8 @@ bool approach_polish(const collider *const sides[2], approach *found)
 {
     const bool is_curved = convex_is_curved(sides[0]) || convex_is_curved(sides[1]);
     approach a = *found;
+    // Flat shapes end on more vertices only where a face is flush.
+    if (!is_curved && a.features[0].count + a.features[1].count > 4) return false;
     while (a.features[0].count + a.features[1].count > 4)
         a.features[a.features[0].count == 3 && a.features[1].count == 2 ? 1 : 0].count--;
     for (int exchange = 0; exchange < MOST_EXCHANGES; exchange++) {
@@ -157,12 +160,13 @@ bool approach_polish(const collider *const sides[2], approach *found)
             drop_vertex(&a, lightest);
             continue;
         }
-        if (!is_parallel && is_curved && add_farther_vertex(sides, &span, &a)) continue;
+        if (!is_parallel && (is_curved || exchange) && add_farther_vertex(sides, &span, &a)) continue;
         // The conditions also hold where the shapes are farthest, and at saddles.
         const vec3 gap = span.points[1] - span.points[0];
         a.distance = vec3_dot(gap, a.normal);
-        if (!(vec3_dot(a.normal, found->normal) > 0.9) ||
-            !(vec3_norm(vec3_reject(gap, a.normal)) < PARALLEL * convex_pair_scale(sides)))
+        const double allowed = PARALLEL * convex_pair_scale(sides);
+        if (!(vec3_dot(a.normal, found->normal) > 0.9) || a.distance > found->distance + allowed ||
+            !(vec3_norm(vec3_reject(gap, a.normal)) < allowed))
             return false;
         *found = a;
         return true;

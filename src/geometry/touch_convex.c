@@ -4,7 +4,10 @@
 
 // Tilts, as 1 - cos. A face within 0.001 rad of the normal gives it, so that the normal of flat
 // sides at rest does not flit between them. Within 0.01 rad a face is tried for an exact answer.
-static const double FLUSH = 5e-7, NEARLY_FLUSH = 5e-5;
+static const double FLUSH = 5e-7, NEARLY_FLUSH = 5e-5, LEVEL = 5e-11;
+
+// The cosine with a cylinder's axis up to which a rough normal is that of its side.
+static const double SIDEWAYS = 0.05;
 
 // The second side's face must be this much wider, in the square, to be preferred.
 static const double WIDER = 1.1;
@@ -22,6 +25,11 @@ typedef struct {
 } encounter;
 
 static const feature PLANE_FACE = {3, {0, 1, 2}};
+
+static bool has_cylinder(const collider *const sides[2])
+{
+    return sides[0]->type == SHAPE_CYLINDER || sides[1]->type == SHAPE_CYLINDER;
+}
 
 static void take_face(encounter *e, int side)
 {
@@ -78,16 +86,36 @@ static feature_pair searched_features(const encounter *e)
     return feature_pair_make(features[0], features[1]);
 }
 
-static void settle_normal(encounter *e, bool is_resting)
+// Clipping is exact for polygons, but misses most of a cap's rim and of a capsule's end. With
+// those, a face that does not hold the deepest point must be flush with another face, or level.
+static bool take_resting_face(encounter *e)
 {
     const collider *const *sides = e->points.sides;
-    const bool is_flat = !convex_is_smooth(sides[0]) && !convex_is_smooth(sides[1]);
-    if ((is_resting && is_flat && take_flush_face(e)) || take_exact_face(e)) return;
-    const bool is_polished = approach_polish(sides, &e->found);
+    if (convex_is_smooth(sides[0]) || convex_is_smooth(sides[1]) || !take_flush_face(e)) return false;
+    const bool are_polygons = sides[0]->type >= SHAPE_BOX && sides[1]->type >= SHAPE_BOX;
+    return e->is_meeting || are_polygons || e->patches[!e->face_side].tilt <= FLUSH ||
+           e->patches[e->face_side].tilt <= LEVEL;
+}
+
+// About a common axis all directions tie, and the search stops short of the cylinder's side.
+static vec3 searched_normal(const encounter *e)
+{
+    for (int side = 0; side < 2; side++) {
+        const collider *c = e->points.sides[side];
+        if (c->type == SHAPE_CYLINDER && fabs(vec3_dot(e->found.normal, c->shape.axes.z)) < SIDEWAYS)
+            return vec3_normalize(vec3_reject(e->found.normal, c->shape.axes.z));
+    }
+    return e->found.normal;
+}
+
+static void settle_normal(encounter *e, bool is_resting)
+{
+    if ((is_resting && take_resting_face(e)) || take_exact_face(e)) return;
+    const bool is_polished = approach_polish(e->points.sides, &e->found);
     if (!is_polished && take_flush_face(e)) return;
     e->face_side = -1;
     e->is_meeting = is_polished;
-    e->points.normal = e->found.normal;
+    e->points.normal = is_polished ? e->found.normal : searched_normal(e);
     e->points.basis = is_polished ? feature_pair_make(e->found.features[0], e->found.features[1])
                                   : searched_features(e);
 }
@@ -178,13 +206,16 @@ int touch_convex(const collider *const sides[2], double reach, arena *scratch,
     encounter e;
     if (!encounter_start(sides, reach, true, scratch, &e)) return 0;
     offer_patches(&e);
-    const bool is_round = sides[0]->type == SHAPE_CYLINDER || sides[1]->type == SHAPE_CYLINDER;
     const int count =
-        manifold_outline(&e.points, is_round ? MOST_TOUCHES : MOST_OUTLINE_POINTS, touches);
+        manifold_outline(&e.points, has_cylinder(sides) ? MOST_TOUCHES : MOST_OUTLINE_POINTS, touches);
     const touch *deepest = touches_deepest(e.points.candidates, e.points.count);
     touch point;
-    if ((e.is_meeting || !count) && find_main_point(&e, &point)) deepest = &point;
-    return touches_deepen(touches, count, deepest);
+    if (!(e.is_meeting || !count) || !find_main_point(&e, &point))
+        return touches_deepen(touches, count, deepest);
+    // Clipping may name the main point by a face or an edge that it only borders.
+    for (int i = 0; i < count && e.face_side < 0; i++)
+        if (vec3_norm(touches[i].position - point.position) < PATCH_SLOP / 2) touches[i] = point;
+    return touches_deepen(touches, count, &point);
 }
 
 int touch_convex_nearest(const collider *const sides[2], double reach, arena *scratch,

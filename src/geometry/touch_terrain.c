@@ -16,6 +16,7 @@ typedef struct {
     double lowest;        // of that shape, less the reach
     int first[2], end[2]; // the columns and the rows of the cells below it
     touch_list found;
+    touch spare; // the deepest upward point that was passed over; its distance starts infinite
 } survey;
 
 static survey survey_start(const collider *terrain, const collider *other, double reach,
@@ -24,6 +25,7 @@ static survey survey_start(const collider *terrain, const collider *other, doubl
     const shape *frame = &terrain->shape;
     const height_field *field = terrain->field;
     survey s = {.terrain = terrain, .other = other, .reach = reach, .scratch = scratch};
+    s.spare.distance = INFINITY;
     s.center = mat3_apply_transposed(frame->axes, other->shape.position - frame->position);
     const vec3 axes[3] = {frame->axes.x, frame->axes.y, frame->axes.z};
     const double pad = convex_radius(other) + larger(reach, 0);
@@ -173,8 +175,14 @@ static void collide_prism(survey *s, const prism *p, int triangle)
     const arena_mark mark = arena_position(s->scratch);
     const int found_count = touch_convex(sides, s->reach, s->scratch, touches);
     int count = 0;
-    for (int i = 0; i < found_count; i++)
-        if (is_on_surface(s, p, &touches[i])) touches[count++] = touches[i];
+    for (int i = 0; i < found_count; i++) {
+        touches[i].feature = triangle;
+        if (is_on_surface(s, p, &touches[i]))
+            touches[count++] = touches[i];
+        else if (touches[i].distance < s->spare.distance &&
+                 vec3_dot(touches[i].normal, p->collider.shape.axes.z) > RISE)
+            s->spare = touches[i];
+    }
     // What has met the walls or the base from outside is not under the top.
     const bool is_outside = count && vec3_dot(touches[0].normal, p->collider.shape.axes.z) < RISE;
     const bool is_done = is_outside || s->center[2] < -s->terrain->field->size[3] ||
@@ -190,6 +198,8 @@ touch_list touch_terrain(const collider *terrain, const collider *other, double 
 {
     survey s = survey_start(terrain, other, reach, scratch);
     visit_prisms(&s, collide_prism);
+    // On a sharp peak each prism's shortest way out can lead into the next.
+    if (!s.found.count && s.spare.distance < 0) keep(&s, s.spare, s.spare.feature);
     return s.found;
 }
 

@@ -1,2 +1,9 @@
-core_tests += files('test_sweep.c', 'test_touch.c')
-core_tests += files('test_ray.c')
+core_tests += files(
+  'pairs.c',
+  'test_convex.c',
+  'test_hull.c',
+  'test_ray.c',
+  'test_sweep.c',
+  'test_terrain.c',
+  'test_touch.c',
+)

@@ -2,11 +2,8 @@
 #include <stdio.h>
 
 #include "adjoint/geometry/touch.h"
-#include "adjoint/math/quat.h"
+#include "tests/geometry/shapes.h"
 #include "tests/support/differences.h"
-
-// A shape as numbers: position, quaternion, size.
-enum { ROTATION = 3, SIZE = 7, SHAPE_LENGTH = 10, PAIR_LENGTH = 2 * SHAPE_LENGTH };
 
 static const double REACH = 10;
 
@@ -14,22 +11,6 @@ typedef struct {
     shape_type first, second;
     double x[PAIR_LENGTH];
 } posed_pair;
-
-static shape shape_load(const double *x)
-{
-    return (shape){.position = vec3_load(x),
-                   .axes = quat_to_mat3(quat_normalize(wide_load(x + ROTATION))),
-                   .size = vec3_load(x + SIZE)};
-}
-
-static void shape_load_adjoint(const double *x, const shape *s_bar, double *x_bar)
-{
-    const mat3 axes = shape_load(x).axes;
-    const vec3 turn_bar = mat3_apply_transposed(axes, mat3_turn_adjoint(axes, s_bar->axes));
-    vec3_add_to(x_bar, s_bar->position);
-    quat_add_to(x_bar + ROTATION, quat_turn_adjoint(wide_load(x + ROTATION), turn_bar));
-    vec3_add_to(x_bar + SIZE, s_bar->size);
-}
 
 static void touch_pair(const void *context, const double *x, double *x_bar, loss *l)
 {
@@ -47,37 +28,6 @@ static void touch_pair(const void *context, const double *x, double *x_bar, loss
     }
     shape_load_adjoint(x, &first_bar, x_bar);
     shape_load_adjoint(x + SHAPE_LENGTH, &second_bar, x_bar + SHAPE_LENGTH);
-}
-
-// The signed distance of a point from a shape; for an ellipsoid, only its sign and zero are right.
-static double depth_in(shape_type type, const shape *s, vec3 point)
-{
-    const vec3 p = mat3_apply_transposed(s->axes, point - s->position), size = s->size;
-    vec3 beyond = vec3_make(hypot(p[0], p[1]) - size[0], fabs(p[2]) - size[1], -INFINITY);
-    switch (type) {
-    case SHAPE_PLANE: return p[2];
-    case SHAPE_SPHERE: return vec3_norm(p) - size[0];
-    case SHAPE_CAPSULE: return hypot(hypot(p[0], p[1]), larger(beyond[1], 0)) - size[0];
-    case SHAPE_ELLIPSOID: return hypot(hypot(p[0] / size[0], p[1] / size[1]), p[2] / size[2]) - 1;
-    case SHAPE_BOX: beyond = vec3_make(fabs(p[0]), fabs(p[1]), fabs(p[2])) - size; break;
-    default: break;
-    }
-    return hypot(hypot(larger(beyond[0], 0), larger(beyond[1], 0)), larger(beyond[2], 0)) +
-           smaller(larger(beyond[0], larger(beyond[1], beyond[2])), 0);
-}
-
-// How far a bounded shape reaches along a unit direction.
-static double extent_of(shape_type type, const shape *s, vec3 direction)
-{
-    const vec3 d = mat3_apply_transposed(s->axes, direction), size = s->size;
-    const double center = vec3_dot(s->position, direction);
-    switch (type) {
-    case SHAPE_SPHERE: return center + size[0];
-    case SHAPE_CAPSULE: return center + size[0] + size[1] * fabs(d[2]);
-    case SHAPE_ELLIPSOID: return center + vec3_norm(size * d);
-    case SHAPE_CYLINDER: return center + size[0] * hypot(d[0], d[1]) + size[1] * fabs(d[2]);
-    default: return center + vec3_dot(size, vec3_make(fabs(d[0]), fabs(d[1]), fabs(d[2])));
-    }
 }
 
 // The deepest point's two ends lie on the two surfaces, and no part of either shape reaches past
