@@ -1,5 +1,7 @@
-<!-- Fifty shapes of every convex type fall into a bin. -->
+<!-- Fifty shapes of every convex type fall into a bin. Soft friction lets a loaded contact creep,
+     which elliptic cones with a high impratio keep slow. -->
 <mujoco model="heap">
+  <option timestep="0.004" cone="elliptic" impratio="100"/>
   <default>
     <geom friction="0.8 0.005 0.002"/>
     <default class="wall"><geom type="box"/></default>

@@ -152,7 +152,8 @@ double simplex_expand(const collider *const sides[2], double tolerance, simplex 
     p.noise = 1e-14 * (convex_pair_scale(sides) + vec3_norm(sides[0]->shape.position));
     *normal = vec3_unit(0);
     // A sliver is begun again from one corner. The polytope then grows over the origin.
-    for (bool is_fresh = false; !inflate(sides, p.noise, s, normal) || !start_polytope(&p, s); is_fresh = true) {
+    for (bool is_fresh = false; !inflate(sides, p.noise, s, normal) || !start_polytope(&p, s);
+         is_fresh = true) {
         s->weights[0] = s->count = 1;
         if (is_fresh) return 0;
     }

@@ -192,10 +192,9 @@ hull_status hull_build(const double *points, int count, arena *memory, hull *res
     char *complaints = NULL;
     size_t length = 0;
     FILE *log = open_memstream(&complaints, &length);
-    const hull_status status =
-        stretched && numbers && log
-            ? run_qhull(points, stretched, numbers, count, log, memory, result)
-            : HULL_NO_MEMORY;
+    const hull_status status = stretched && numbers && log ? run_qhull(points, stretched, numbers,
+                                                                       count, log, memory, result)
+                                                           : HULL_NO_MEMORY;
     if (log) (void)fclose(log);
     free(complaints);
     free(numbers);

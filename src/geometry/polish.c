@@ -129,7 +129,8 @@ static bool add_farther_vertex(const collider *const sides[2], const feature_spa
         const vec3 outward = side_sign(side) * a->normal;
         int id;
         const vec3 farthest = convex_support(sides[side], outward, &id);
-        if (!(vec3_dot(farthest - span->points[side], outward) > BEYOND * convex_pair_scale(sides))) continue;
+        if (!(vec3_dot(farthest - span->points[side], outward) > BEYOND * convex_pair_scale(sides)))
+            continue;
         feature *f = &a->features[side];
         if (id == f->ids[0] || id == f->ids[f->count - 1] || id == f->ids[f->count / 2]) continue;
         if (span->edge_count == 2) drop_vertex(a, lightest_vertex(span));
@@ -160,7 +161,8 @@ bool approach_polish(const collider *const sides[2], approach *found)
             drop_vertex(&a, lightest);
             continue;
         }
-        if (!is_parallel && (is_curved || exchange) && add_farther_vertex(sides, &span, &a)) continue;
+        if (!is_parallel && (is_curved || exchange) && add_farther_vertex(sides, &span, &a))
+            continue;
         // The conditions also hold where the shapes are farthest, and at saddles.
         const vec3 gap = span.points[1] - span.points[0];
         a.distance = vec3_dot(gap, a.normal);

@@ -91,7 +91,8 @@ static feature_pair searched_features(const encounter *e)
 static bool take_resting_face(encounter *e)
 {
     const collider *const *sides = e->points.sides;
-    if (convex_is_smooth(sides[0]) || convex_is_smooth(sides[1]) || !take_flush_face(e)) return false;
+    if (convex_is_smooth(sides[0]) || convex_is_smooth(sides[1]) || !take_flush_face(e))
+        return false;
     const bool are_polygons = sides[0]->type >= SHAPE_BOX && sides[1]->type >= SHAPE_BOX;
     return e->is_meeting || are_polygons || e->patches[!e->face_side].tilt <= FLUSH ||
            e->patches[e->face_side].tilt <= LEVEL;
@@ -102,7 +103,8 @@ static vec3 searched_normal(const encounter *e)
 {
     for (int side = 0; side < 2; side++) {
         const collider *c = e->points.sides[side];
-        if (c->type == SHAPE_CYLINDER && fabs(vec3_dot(e->found.normal, c->shape.axes.z)) < SIDEWAYS)
+        if (c->type == SHAPE_CYLINDER &&
+            fabs(vec3_dot(e->found.normal, c->shape.axes.z)) < SIDEWAYS)
             return vec3_normalize(vec3_reject(e->found.normal, c->shape.axes.z));
     }
     return e->found.normal;
@@ -206,8 +208,8 @@ int touch_convex(const collider *const sides[2], double reach, arena *scratch,
     encounter e;
     if (!encounter_start(sides, reach, true, scratch, &e)) return 0;
     offer_patches(&e);
-    const int count =
-        manifold_outline(&e.points, has_cylinder(sides) ? MOST_TOUCHES : MOST_OUTLINE_POINTS, touches);
+    const int count = manifold_outline(
+        &e.points, has_cylinder(sides) ? MOST_TOUCHES : MOST_OUTLINE_POINTS, touches);
     const touch *deepest = touches_deepest(e.points.candidates, e.points.count);
     touch point;
     if (!(e.is_meeting || !count) || !find_main_point(&e, &point))

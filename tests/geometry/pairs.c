@@ -25,7 +25,8 @@ touch_list pair_touches(const shape_pair *pair)
     touch *room = ARENA_ARRAY(pair->scratch, touch, MOST_MANIFOLD_POINTS);
     require(room, "out of memory");
     if (pair->is_nearest)
-        return (touch_list){room, collide_nearest(&first, &second, pair->reach, pair->scratch, room)};
+        return (touch_list){room,
+                            collide_nearest(&first, &second, pair->reach, pair->scratch, room)};
     return collide(&first, &second, pair->reach, pair->scratch, room);
 }
 
@@ -48,8 +49,8 @@ double side_depth(const collider *c, vec3 point)
                        (c->shape.size + (wide){0, 0, 0, 1});
     double most = -INFINITY;
     for (int f = 0; f < h->face_count; f++)
-        most = larger(most,
-                      vec3_dot(local - h->vertices[h->corners[h->first_corners[f]]], h->normals[f]));
+        most = larger(
+            most, vec3_dot(local - h->vertices[h->corners[h->first_corners[f]]], h->normals[f]));
     return most;
 }
 

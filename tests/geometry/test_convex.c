@@ -1,9 +1,9 @@
 // The pairs of convex shapes that have no closed form.
+#include <stdlib.h>
+
 #include "tests/geometry/pairs.h"
 
-#ifndef POSES
-#define POSES 100
-#endif
+enum { POSES = 100 };
 
 static double gap_along(const shape_pair *pair, vec3 normal)
 {
@@ -11,15 +11,17 @@ static double gap_along(const shape_pair *pair, vec3 normal)
     return -side_extent(&second, -normal) - side_extent(&first, normal);
 }
 
-static void assert_ends_are_on_surfaces(const shape_pair *pair, const touch *point, double tolerance)
+static void assert_ends_are_on_surfaces(const shape_pair *pair, const touch *point,
+                                        double tolerance)
 {
     for (int side = 0; side < 2; side++) {
         const collider c = pair_side(pair, side);
         const vec3 end = point->position - side_sign(side) * point->distance / 2 * point->normal;
         const double depth = side_depth(&c, end);
         // As on a plane, a capsule's higher end is a ball that lies partly within it.
-        require((c.type == SHAPE_CAPSULE ? depth : fabs(depth)) <= tolerance, "%s-%s: an end is %g from side %d",
-                shape_name(pair->types[0]), shape_name(pair->types[1]), depth, side);
+        require((c.type == SHAPE_CAPSULE ? depth : fabs(depth)) <= tolerance,
+                "%s-%s: an end is %g from side %d", shape_name(pair->types[0]),
+                shape_name(pair->types[1]), depth, side);
     }
 }
 
@@ -51,7 +53,8 @@ static void for_each_pair(void (*check)(shape_pair *pair, random_stream *stream)
         for (shape_type second = larger(first, SHAPE_SPHERE); second < SHAPE_TYPE_COUNT; second++)
             for (int draw = 0; draw < POSES; draw++) {
                 if (first == SHAPE_HEIGHT_FIELD || touch_has_closed_form(first, second)) break;
-                shape_pair pair = {{first, second}, {&hulls[draw % 3], &hulls[draw / 3 % 3]}, .scratch = &scratch};
+                shape_pair pair = {
+                    {first, second}, {&hulls[draw % 3], &hulls[draw / 3 % 3]}, .scratch = &scratch};
                 for (int side = 0; side < 2; side++) {
                     double *x = pair.x + side * SHAPE_LENGTH;
                     draw_shape(&stream, draw % 2 ? 0.3 : 1, x);
@@ -122,7 +125,8 @@ static void lay_flat(shape_pair *pair, double tilt, random_stream *stream)
         const quat laid = quat_exp(vec3_make(draw_index(stream, 2) * PI / 2, 0, 0));
         const quat turn = quat_multiply(quat_exp(draw_vector(stream, tilt)), quat_exp(yaw));
         wide_store(x + ROTATION, quat_multiply(turn, laid));
-        vec3_store(x, draw_index(stream, 2) * 1. * draw_vector(stream, 0.2) + vec3_make(0, 0, 3 * side));
+        vec3_store(x, draw_index(stream, 2) * 1. * draw_vector(stream, 0.2) +
+                          vec3_make(0, 0, 3 * side));
     }
 }
 
@@ -144,7 +148,8 @@ static void check_degenerate(shape_pair *pair, random_stream *stream)
     const int kind = draw_index(stream, 4);
     lay_flat(pair, draw_index(stream, 2) * pow(10, random_between(stream, -15, -5)), stream);
     if (draw_index(stream, 2)) numbers_copy(pair->x + SHAPE_LENGTH + SIZE, pair->x + SIZE, 2);
-    if (pair->types[1] != SHAPE_MESH) pair->x[SHAPE_LENGTH + SIZE] = fabs(pair->x[SHAPE_LENGTH + SIZE]);
+    if (pair->types[1] != SHAPE_MESH)
+        pair->x[SHAPE_LENGTH + SIZE] = fabs(pair->x[SHAPE_LENGTH + SIZE]);
     if (kind == 0) numbers_copy(pair->x + SHAPE_LENGTH, pair->x, 3);
     pair->is_nearest = true;
     pair->reach = INFINITY;
@@ -208,7 +213,8 @@ static void flat_sides_rest_on_several_points(void **state)
     arena memory = {0}, scratch = {0};
     const hull cube = cube_hull(&memory);
     for (size_t i = 0; i < COUNT(RESTING); i++) {
-        shape_pair pair = {{RESTING[i].types[0], RESTING[i].types[1]}, {&cube, &cube}, .scratch = &scratch};
+        shape_pair pair = {
+            {RESTING[i].types[0], RESTING[i].types[1]}, {&cube, &cube}, .scratch = &scratch};
         numbers_copy(pair.x, RESTING[i].x, PAIR_LENGTH);
         const touch_list found = pair_touches(&pair);
         require(found.count == abs(RESTING[i].count), "pose %zu has %d points", i, found.count);

@@ -21,7 +21,8 @@ static void coplanar_faces_merge_despite_single_precision(void **state)
         for (int f = 0; f < h.face_count; f++)
             for (int k = 0, v[3]; k < hull_fan_count(&h, f); k++) {
                 hull_fan_triangle(&h, f, k, v);
-                volume += vec3_dot(h.vertices[v[0]], vec3_cross(h.vertices[v[1]], h.vertices[v[2]])) / 6;
+                volume +=
+                    vec3_dot(h.vertices[v[0]], vec3_cross(h.vertices[v[1]], h.vertices[v[2]])) / 6;
             }
         assert_close(volume, 0.2 * 0.4 * 0.6, 1e-7);
     }

@@ -35,7 +35,8 @@ static void derivatives_hold_on_rough_ground(void **state)
             vec3_add_to(x, (pair.reach - 0.002 - far.distance) * far.normal);
             const touch_list found = pair_touches(&pair);
             require(found.count > 0, "%s %d does not touch", shape_name(type), draw);
-            assert_true(touches_deepest(found.items, found.count)->distance > pair.reach - 0.0022);
+            // A corner that also passes under a steep face is deeper along that face's normal.
+            assert_true(touches_deepest(found.items, found.count)->distance > pair.reach - 0.003);
             assert_pair_derivatives(&pair, draw);
         }
     arena_free(&memory);
