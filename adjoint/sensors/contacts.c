@@ -9,7 +9,7 @@ void touch_sensor_adjoint(const sensed_scene *scene, const sensor_description *s
 {
     const collider zone = site_zone(scene, sensor->object);
     const int body = object_body(scene->system->model, sensor->object);
-    for (int k = 0; k < scene->dynamics.contacts.count; k++)
+    for (int k = 0; k < scene->contacts.count; k++)
         if (touch_counts(scene, &zone, body, k))
             scene_bar->contact_loads[k].linear[0] += *values_bar;
 }
@@ -24,13 +24,12 @@ static void net_contact_adjoint(const sensed_scene *scene, match_list matches, s
                                     spatial_scale(matches.items[i].sign, load_bar), scene_bar);
     for (int i = 0; i < matches.count && net.weight > TINY; i++) {
         const int k = matches.items[i].contact;
-        const spatial load = scene->contact_loads[k];
-        const double weight = sqrt(spatial_dot(load, load));
+        const vec3 force = scene->contact_loads[k].linear;
+        const double weight = vec3_norm(force);
         if (weight == 0) continue;
-        const vec3 offset = scene->dynamics.contacts.items[k].point.position - net.position;
+        const vec3 offset = scene->contacts.items[k].point.position - net.position;
         scene_bar->contacts[k].point.position += weight / net.weight * position_bar;
-        spatial_accumulate(&scene_bar->contact_loads[k],
-                           vec3_dot(position_bar, offset) / (net.weight * weight), load);
+        scene_bar->contact_loads[k].linear += vec3_dot(position_bar, offset) / (net.weight * weight) * force;
     }
 }
 

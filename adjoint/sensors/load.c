@@ -38,7 +38,7 @@ static vec3 anchor_adjoint(const sensed_scene *scene, int e, int block, body_run
 {
     const dynamics *d = &scene->dynamics;
     const anchor_pair pair = anchor_pair_of(scene->system, &d->placed, e);
-    const spatial load = anchor_force(&pair, d->solution.forces + block);
+    const spatial load = anchor_load(&d->placed, &pair, d->solution.forces + block);
     anchor_pair_bar pair_bar = {0};
     spatial load_bar = SPATIAL_ZERO;
     for (int side = 0; side < 2; side++)
@@ -47,8 +47,15 @@ static vec3 anchor_adjoint(const sensed_scene *scene, int e, int block, body_run
             shifted_load_adjoint(pair.positions[side] - point, load,
                                  spatial_scale(-anchor_share(bodies, &pair, side), sum_bar),
                                  &pair_bar.positions[side]));
-    anchor_force_adjoint(&pair, d->solution.forces + block, load_bar, &pair_bar,
-                         d_bar->forces + block);
+    d_bar->forces[block] += load_bar.linear;
+    if (pair.is_weld) {
+        const rigid_model *model = scene->system->model;
+        const vec3 rows_bar = mat3_apply(attachment_rotation(&d->placed, pair.ends[1]), load_bar.angular);
+        d_bar->forces[block + 1] += rows_bar;
+        attachment_adjoint(model, &d->placed, pair.ends[1], VEC3_ZERO,
+                           vec3_cross(rows_bar, d->solution.forces[block + 1].force), &d_bar->placed,
+                           equality_anchor(model, &d_bar->system->parameters, e, 1));
+    }
     anchor_pair_adjoint(scene->system, &d->placed, e, &pair, &pair_bar, &d_bar->placed,
                         &d_bar->system->parameters);
     return -(pair_bar.positions[0] + pair_bar.positions[1]);

@@ -44,8 +44,8 @@ bool sensed_scene_bar_new(stages needed, const sensed_scene *scene, const adjoin
     if (stages_have(needed, STAGE_ACCELERATIONS))
         bar.accelerations = dof_spatials_zeroed(model, memory);
     if (stages_have(needed, STAGE_CONTACT_LOADS)) {
-        bar.contact_loads = ARENA_ZEROED(memory, spatial, d->contacts.count);
-        bar.contacts = ARENA_ZEROED(memory, contact, d->contacts.count);
+        bar.contact_loads = ARENA_ZEROED(memory, spatial, scene->contacts.count);
+        bar.contacts = ARENA_ZEROED(memory, contact, scene->contacts.count);
     }
     *scene_bar = bar;
     return !memory->failed;
@@ -54,7 +54,7 @@ bool sensed_scene_bar_new(stages needed, const sensed_scene *scene, const adjoin
 vec3 shifted_contact_adjoint(const sensed_scene *scene, int k, vec3 point, spatial sum_bar,
                              const sensed_scene_bar *scene_bar)
 {
-    const contact *c = &scene->dynamics.contacts.items[k];
+    const contact *c = &scene->contacts.items[k];
     const spatial *load = &scene->contact_loads[k];
     contact *c_bar = &scene_bar->contacts[k];
     spatial *load_bar = &scene_bar->contact_loads[k];
@@ -81,10 +81,10 @@ static void contacts_adjoint(const sensed_scene *scene, const sensed_scene_bar *
     const dynamics *d = &scene->dynamics;
     const dynamics_bar *d_bar = &scene_bar->dynamics;
     int block = system->model->equality_block_count + d->row_count;
-    for (int k = 0; k < d->contacts.count; k++) {
-        const contact *c = &d->contacts.items[k], *c_bar = &scene_bar->contacts[k];
+    for (int k = 0; k < scene->contacts.count; k++) {
+        const contact *c = &scene->contacts.items[k], *c_bar = &scene_bar->contacts[k];
         const spatial load_bar = scene_bar->contact_loads[k];
-        if (wide_any((load_bar.angular != 0) | (load_bar.linear != 0))) {
+        if (k < d->contacts.count && wide_any((load_bar.angular != 0) | (load_bar.linear != 0))) {
             double components_bar[6];
             vec3_store(components_bar, load_bar.linear);
             vec3_store(components_bar + 3, load_bar.angular);

@@ -20,6 +20,7 @@
     <body name="torso" pos="0 0 0.228">
       <freejoint name="torso"/>
       <geom name="torso" type="sphere" size="0.08"/>
+      <geom name="whisker" type="sphere" size="0.01" pos="0.02 0 -0.15" gap="0.1"/>
       <site name="imu" pos="0.02 0.01 0.03" euler="10 -20 30"/>
       <site name="eye" pos="0.08 0 0" zaxis="1 0.1 0.05"/>
       <site name="winch" pos="-0.05 0.03 0.06"/>
@@ -48,9 +49,13 @@
       </body>
     </body>
     <body name="pendulum" pos="0.1 0.05 0.8">
-      <joint name="swing" type="ball"/>
       <joint name="reel" type="slide" axis="0 0 1" stiffness="30"/>
+      <joint name="swing" type="ball"/>
       <geom type="sphere" size="0.03" pos="0.01 0 -0.15"/>
+    </body>
+    <body name="parcel" pos="-0.1 -0.2 0.45" euler="10 20 30">
+      <freejoint name="parcel"/>
+      <geom type="sphere" size="0.03"/>
     </body>
   </worldbody>
   <tendon>
@@ -65,6 +70,7 @@
   </tendon>
   <equality>
     <connect name="leash" body1="pendulum" body2="arm" anchor="0 0 -0.32" solref="0.1 1"/>
+    <weld name="grip" body1="arm" body2="parcel" torquescale="0.5" solref="0.05 1"/>
   </equality>
   <actuator>
     <position name="right" joint="right" kp="3" kv="0.1" forcerange="-5 5"/>
@@ -114,6 +120,7 @@
     <touch name="sole" site="left_foot"/>
     <contact name="toe" geom1="right_foot" geom2="floor"
              data="found force torque dist pos normal tangent"/>
+    <contact name="whisker" geom1="whisker" data="dist pos"/>
     <contact name="support" subtree2="torso" data="force torque pos" reduce="netforce"/>
     <rangefinder name="ahead" site="eye" data="dist dir origin point normal depth"/>
     <insidesite name="indoors" site="room" objtype="site" objname="elbow"/>
@@ -122,8 +129,10 @@
     <fromto name="gap" geom1="torso" geom2="floor" cutoff="2"/>
   </sensor>
   <keyframe>
-    <key name="moving" qpos="0 0 0.228 1 0 0 0  0.01 0.02 0.001  0.99 0.08 -0.06 0.07  1 0 0 0 0"
-         qvel="0.1 -0.05 -0.1 0.2 0.1 -0.3  0.2 -0.1 0.01  0.3 -0.2 0.1  0.1 0.2 0 0.05"
+    <key name="moving" qpos="0 0 0.228 1 0 0 0  0.01 0.02 0.001  0.99 0.08 -0.06 0.07  0  1 0 0 0
+                             -0.1 -0.21 0.46 0.94 0.13 0.14 0.27"
+         qvel="0.1 -0.05 -0.1 0.2 0.1 -0.3  0.2 -0.1 0.01  0.3 -0.2 0.1  0.05  0.1 0.2 0
+               0 0.1 0 0.2 0 0.1"
          act="0.3" ctrl="0.2 -0.5"/>
   </keyframe>
 </mujoco>

@@ -6,7 +6,7 @@
 bool touch_counts(const sensed_scene *scene, const collider *zone, int body, int k)
 {
     const geom_description *geoms = scene->system->model->scene->geoms;
-    const contact *c = &scene->dynamics.contacts.items[k];
+    const contact *c = &scene->contacts.items[k];
     const bool is_second = geoms[c->geoms.second].body == body;
     if (!is_second && geoms[c->geoms.first].body != body) return false;
     ray_hit hit = {.distance = INFINITY};
@@ -18,7 +18,7 @@ void touch_sensor_read(const sensed_scene *scene, const sensor_description *sens
 {
     const collider zone = site_zone(scene, sensor->object);
     const int body = object_body(scene->system->model, sensor->object);
-    for (int k = 0; k < scene->dynamics.contacts.count; k++)
+    for (int k = 0; k < scene->contacts.count; k++)
         if (touch_counts(scene, &zone, body, k)) *values += scene->contact_loads[k].linear[0];
 }
 
@@ -46,7 +46,7 @@ static bool accepts(const rigid_model *model, geom_choice choice, int geom)
 
 static double rank_of(const sensed_scene *scene, contact_reduction reduction, int k)
 {
-    if (reduction == REDUCE_NEAREST) return scene->dynamics.contacts.items[k].point.distance;
+    if (reduction == REDUCE_NEAREST) return scene->contacts.items[k].point.distance;
     return reduction == REDUCE_STRONGEST ? -vec3_norm(scene->contact_loads[k].linear) : 0;
 }
 
@@ -63,7 +63,7 @@ static void insert_match(match_list *list, contact_match match, int sorted_count
 match_list contact_matches(const sensed_scene *scene, const sensor_description *sensor)
 {
     const rigid_model *model = scene->system->model;
-    const contact_list contacts = scene->dynamics.contacts;
+    const contact_list contacts = scene->contacts;
     const geom_choice first = choice_of(model, sensor->object);
     const geom_choice second = choice_of(model, sensor->reference);
     const bool has_zone = sensor->object.type == OBJECT_SITE;
@@ -85,11 +85,10 @@ match_list contact_matches(const sensed_scene *scene, const sensor_description *
 
 net_contact net_contact_of(const sensed_scene *scene, match_list matches)
 {
-    const contact *contacts = scene->dynamics.contacts.items;
+    const contact *contacts = scene->contacts.items;
     net_contact net = {0};
     for (int i = 0; i < matches.count; i++) {
-        const spatial load = scene->contact_loads[matches.items[i].contact];
-        const double weight = sqrt(spatial_dot(load, load));
+        const double weight = vec3_norm(scene->contact_loads[matches.items[i].contact].linear);
         net.position += weight * contacts[matches.items[i].contact].point.position;
         net.weight += weight;
     }
@@ -119,7 +118,7 @@ void contact_sensor_read(const sensed_scene *scene, const sensor_description *se
     }
     for (int slot = 0; slot < sensor->slot_count && slot < matches.count; slot++) {
         const contact_match match = matches.items[slot];
-        const contact *c = &scene->dynamics.contacts.items[match.contact];
+        const contact *c = &scene->contacts.items[match.contact];
         const spatial load = scene->contact_loads[match.contact];
         const vec3 all[CONTACT_PART_COUNT] = {found,
                                               load_signs(match) * load.linear,

@@ -29,7 +29,7 @@ static inline vec3 load_signs(contact_match match)
 }
 
 // The sum of the loads on the second object in world axes, about the mean of the points, which
-// weighs each by the norm of its force and torque together.
+// weighs each by the norm of its force.
 typedef struct {
     spatial load;
     vec3 position;

@@ -33,7 +33,7 @@ static void subtract_anchors(const sensed_scene *scene, body_run bodies, vec3 po
         block += anchor_block_count(model, e);
         if (model->scene->equalities[e].type > EQUALITY_WELD) continue;
         const anchor_pair pair = anchor_pair_of(scene->system, &scene->dynamics.placed, e);
-        const spatial load = anchor_force(&pair, solved);
+        const spatial load = anchor_load(&scene->dynamics.placed, &pair, solved);
         for (int side = 0; side < 2; side++)
             add_load(sum, -anchor_share(bodies, &pair, side), pair.positions[side] - point, load);
     }

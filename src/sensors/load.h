@@ -26,6 +26,16 @@ static inline int anchor_share(body_run bodies, const anchor_pair *pair, int sid
     return run_has(bodies, pair->ends[side].body) * (side ? -1 : 1);
 }
 
+// The load on the first anchor. MuJoCo takes the forces of a weld's second block, in the second
+// anchor's axes, for a torque in the world's. That is not the torque that acts, but it is what its
+// sensors read.
+static inline spatial anchor_load(const kinematics *placed, const anchor_pair *pair, const block_force *solved)
+{
+    if (!pair->is_weld) return (spatial){VEC3_ZERO, solved[0].force};
+    const mat3 axes = attachment_rotation(placed, pair->ends[1]);
+    return (spatial){mat3_apply_transposed(axes, solved[1].force), solved[0].force};
+}
+
 // What a body's motion takes beyond its applied load: a force at its centre, and a torque.
 spatial body_demand(const sensed_scene *scene, int body, const point_motion *center);
 

@@ -43,11 +43,35 @@ static bool compute_accelerations(sensed_scene *scene, arena *memory)
     return true;
 }
 
+static bool has_gaps(const rigid_description *rigid)
+{
+    bool has = false;
+    for (int g = 0; g < rigid->geom_count; g++) has |= rigid->geoms[g].gap > 0;
+    for (int i = 0; i < rigid->pair_count; i++) has |= rigid->pairs[i].gap > 0;
+    return has;
+}
+
+static pb_status add_gap_contacts(sensed_scene *scene, const solver_context *context)
+{
+    const contact_list solved = scene->dynamics.contacts;
+    contact_list near;
+    TRY(collision_find_with_gap(scene->system, &scene->dynamics.placed, context->frame,
+                                context->scratch, &near, context->error));
+    contact_list all = {ARENA_ARRAY(context->frame, contact, solved.count + near.count), 0};
+    if (!all.items) return error_no_memory(context->error);
+    for (int k = 0; k < solved.count; k++) all.items[all.count++] = solved.items[k];
+    for (const contact *c = near.items; c < near.items + near.count; c++)
+        if (c->point.distance >= contact_margin(&scene->system->parameters, c->geoms))
+            all.items[all.count++] = *c;
+    scene->contacts = all;
+    return PB_OK;
+}
+
 static bool compute_contact_loads(sensed_scene *scene, arena *memory)
 {
     const rigid_model *model = scene->system->model;
     const dynamics *d = &scene->dynamics;
-    if (!(scene->contact_loads = ARENA_ARRAY(memory, spatial, d->contacts.count))) return false;
+    if (!(scene->contact_loads = ARENA_ZEROED(memory, spatial, scene->contacts.count))) return false;
     const block_force *solved = d->solution.forces + model->equality_block_count + d->row_count;
     for (int k = 0; k < d->contacts.count; k++) {
         double load[6];
@@ -91,6 +115,9 @@ pb_status sensed_scene_compute(stages needed, const solver_context *context, sen
         TRY(dynamics_compute(system, &scene->inputs,
                              model->options.flags.warmstart ? warm_start : NULL, context,
                              &scene->dynamics));
+    scene->contacts = scene->dynamics.contacts;
+    if (stages_have(needed, STAGE_NEAR_CONTACTS) && has_gaps(model->scene))
+        TRY(add_gap_contacts(scene, context));
     arena *memory = context->frame;
     const bool had_memory =
         (solves || compute_unsolved(needed, scene, memory)) &&

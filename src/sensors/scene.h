@@ -16,7 +16,8 @@ typedef enum {
     STAGE_SOLVE = 32 | STAGE_ACTUATION, // contacts, constraint forces and joint accelerations
     STAGE_ACCELERATIONS = 64 | STAGE_SOLVE | STAGE_VELOCITIES,
     STAGE_CONTACT_LOADS = 128 | STAGE_SOLVE,
-    STAGE_ALL_LOADS = STAGE_CONTACT_LOADS | STAGE_ACCELERATIONS
+    STAGE_ALL_LOADS = STAGE_CONTACT_LOADS | STAGE_ACCELERATIONS,
+    STAGE_NEAR_CONTACTS = 256 | STAGE_CONTACT_LOADS // those in the gap too
 } stages;
 
 static inline bool stages_have(stages all, stages one)
@@ -34,6 +35,7 @@ typedef struct {
     quat *orientations; // of each body
     // By dof, as in motion.h. The world accelerates at minus gravity, as an accelerometer feels it.
     spatial *velocities, *accelerations;
+    contact_list contacts; // those of the solve, then any in the gap, which bear no load
     spatial *contact_loads; // on each contact's second body, in the contact's axes
 } sensed_scene;
 
@@ -44,7 +46,7 @@ pb_status sensed_scene_compute(stages needed, const solver_context *context, sen
 // Contact k's load in world axes, about its point.
 static inline spatial contact_world_load(const sensed_scene *scene, int k)
 {
-    const mat3 axes = scene->dynamics.contacts.items[k].axes;
+    const mat3 axes = scene->contacts.items[k].axes;
     return (spatial){mat3_apply(axes, scene->contact_loads[k].angular),
                      mat3_apply(axes, scene->contact_loads[k].linear)};
 }

@@ -43,7 +43,7 @@
     X(FORCE,                 STAGE_ALL_LOADS,     load)              \
     X(TORQUE,                STAGE_ALL_LOADS,     load)              \
     X(TOUCH,                 STAGE_CONTACT_LOADS, touch_sensor)      \
-    X(CONTACT,               STAGE_CONTACT_LOADS, contact_sensor)    \
+    X(CONTACT,               STAGE_NEAR_CONTACTS, contact_sensor)    \
     X(RANGEFINDER,           STAGE_POSES,         rangefinder)       \
     X(INSIDE_SITE,           STAGE_POSES,         proximity)         \
     X(DISTANCE,              STAGE_POSES,         proximity)         \

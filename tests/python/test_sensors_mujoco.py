@@ -39,7 +39,7 @@ def compare(path, rounds, steps=0, size=0.01, tolerance=1e-7):
             sim.set(name, getattr(data, name))
         ours, theirs = sim.get("sensordata"), data.sensordata.copy()
         wrong = ~np.isclose(ours, theirs, rtol=tolerance, atol=tolerance)
-        assert not wrong.any(), list(zip(labels[wrong], ours[wrong], theirs[wrong], strict=True))
+        assert not wrong.any(), np.array([labels, ours, theirs]).T[wrong]
         readings.append(theirs)
     return np.array(readings)
 
@@ -101,7 +101,7 @@ def test_contact_matching_and_reduction(tmp_path, cone):
         for a, b in product([*firsts, 'site="left_foot"'], seconds)
         for reduce, num in [("mindist", 2), ("mindist", 4), ("maxforce", 1), ("netforce", 2)]
     ]
-    sensors.append('<contact num="3" data="pos"/>')
+    sensors.append('<contact subtree1="left" num="2" data="pos"/>')
     compare(tripod(tmp_path, cone=cone, sensors="".join(sensors)), rounds=12, steps=8, size=0.002)
 
 
@@ -145,6 +145,8 @@ SHAPES = {
 def test_rays_from_all_around(scene_file, kind):
     rng = np.random.default_rng(1)
     eyes = rng.normal(size=(300, 3)) * 0.4
+    if kind == "hfield":  # from inside, MuJoCo's rays also stop at the top of the base
+        eyes *= 0.9 / np.linalg.norm(eyes, axis=1, keepdims=True)
     aims = rng.normal(size=(300, 3)) * 0.2 - eyes
     words = lambda numbers: " ".join(map(str, numbers))  # noqa: E731
     sites = "".join(
@@ -160,8 +162,8 @@ def test_rays_from_all_around(scene_file, kind):
           <body>{sites}<geom size="0.1"/></body></worldbody>
         <sensor>{"".join(f'<rangefinder site="s{k}" data="dist normal"/>' for k in range(300))}
         </sensor>""")
-    # MuJoCo keeps vertices in single precision.
-    distances = compare(path, rounds=1, tolerance=1e-5 if kind == "mesh" else 1e-9)[0, ::4]
+    # MuJoCo keeps vertices and elevations in single precision.
+    distances = compare(path, rounds=1, tolerance=1e-5 if kind in ("mesh", "hfield") else 1e-9)[0, ::4]
     assert (distances > 0).sum() > 30
     assert (distances == -1).any()
 
