@@ -50,7 +50,7 @@ static vec3 anchor_adjoint(const sensed_scene *scene, int e, int block, body_run
     d_bar->forces[block] += load_bar.linear;
     if (pair.is_weld) {
         const rigid_model *model = scene->system->model;
-        const vec3 rows_bar = mat3_apply(attachment_rotation(&d->placed, pair.ends[1]), load_bar.angular);
+        const vec3 rows_bar = weld_sign(&pair) * mat3_apply(attachment_rotation(&d->placed, pair.ends[1]), load_bar.angular);
         d_bar->forces[block + 1] += rows_bar;
         attachment_adjoint(model, &d->placed, pair.ends[1], VEC3_ZERO,
                            vec3_cross(rows_bar, d->solution.forces[block + 1].force), &d_bar->placed,

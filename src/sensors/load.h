@@ -26,6 +26,12 @@ static inline int anchor_share(body_run bodies, const anchor_pair *pair, int sid
     return run_has(bodies, pair->ends[side].body) * (side ? -1 : 1);
 }
 
+// A weld's second block changes sign with its quaternion, which is taken the short way round.
+static inline double weld_sign(const anchor_pair *pair)
+{
+    return pair->turn[0] < 0 ? -1 : 1;
+}
+
 // The load on the first anchor. MuJoCo takes the forces of a weld's second block, in the second
 // anchor's axes, for a torque in the world's. That is not the torque that acts, but it is what its
 // sensors read.
@@ -33,7 +39,7 @@ static inline spatial anchor_load(const kinematics *placed, const anchor_pair *p
 {
     if (!pair->is_weld) return (spatial){VEC3_ZERO, solved[0].force};
     const mat3 axes = attachment_rotation(placed, pair->ends[1]);
-    return (spatial){mat3_apply_transposed(axes, solved[1].force), solved[0].force};
+    return (spatial){weld_sign(pair) * mat3_apply_transposed(axes, solved[1].force), solved[0].force};
 }
 
 // What a body's motion takes beyond its applied load: a force at its centre, and a torque.
