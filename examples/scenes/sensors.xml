@@ -55,7 +55,7 @@
     </body>
     <body name="parcel" pos="-0.1 -0.2 0.45" euler="10 20 30">
       <freejoint name="parcel"/>
-      <geom type="sphere" size="0.03"/>
+      <geom type="sphere" size="0.1" mass="0.5"/>
     </body>
   </worldbody>
   <tendon>
