@@ -5,8 +5,8 @@
 
 static const struct {
     const char *scene, *overrides;
-    long steps;
-} CASES[] = {{RAIN, "substeps=3", RAIN_STEPS},
+    long steps; // while allocations are refused
+} CASES[] = {{RAIN, "substeps=3", 15},
              {MENAGERIE, "integrator=implicitfast", 8},
              {WORKSHOP, "integrator=implicitfast", 8},
              {MENAGERIE, "integrator=RK4 solver=CG tolerance=1e-4", 4}};
@@ -18,15 +18,15 @@ static void a_warm_run_does_not_allocate(void **state)
     (void)state;
     for (size_t c = 0; c < COUNT(CASES); c++) {
         pb_model *model = load_scene(CASES[c].scene, CASES[c].overrides);
-        scripted_run *reference = run_reference(model, CASES[c].steps);
+        scripted_run *reference = run_reference(model, RAIN_STEPS);
         const size_t whole = pb_tape_get_stats(reference->tape)->peak_bytes;
         const pb_tape_options *tapes[] = {
             NULL,
             TAPE(.memory = 0),
             TAPE(.window = 2),
             TAPE(.memory = whole / 2),
-            TAPE(.memory = whole / 2, .steps = CASES[c].steps),
-            TAPE(.memory = c ? whole : 150000, .window = 1, .steps = CASES[c].steps)};
+            TAPE(.memory = whole / 2, .steps = RAIN_STEPS),
+            TAPE(.memory = c ? whole : 150000, .window = 1, .steps = RAIN_STEPS)};
         for (size_t i = 0; i < COUNT(tapes); i++) {
             scripted_run *run = run_new(model, tapes[i]);
             const long cold = allocator_requests();
@@ -160,7 +160,7 @@ static void stepping_survives_each_refused_allocation(void **state)
     (void)state;
     for (size_t c = 0; c < COUNT(CASES); c++) {
         pb_model *model = load_scene(CASES[c].scene, CASES[c].overrides);
-        scripted_run *reference = run_reference(model, c ? CASES[c].steps : 15);
+        scripted_run *reference = run_reference(model, CASES[c].steps);
         const size_t whole = pb_tape_get_stats(reference->tape)->peak_bytes;
         const pb_tape_options *tapes[] = {NULL, TAPE(.memory = 0),
                                           TAPE(.memory = c ? 2 * whole / 3 : 30000)};
