@@ -12,6 +12,8 @@ class SceneWriter:
     def __init__(self, seed):
         self.random = random.Random(seed)
         self.bodies, self.geoms, self.joints, self.scalar_joints = [], [], [], []
+        self.sites, self.tendons = [], []
+        self.slides_after_ball = False
 
     def chance(self, probability):
         return self.random.random() < probability
@@ -78,6 +80,7 @@ class SceneWriter:
             ref=self.numbers(1, -0.3, 0.3),
             springref=self.numbers(1, -1, 1),
             actuatorfrcrange=self.interval(1),
+            actuatorgravcomp=self.one_of("true false"),
         )
 
     def contact(self, friction_count):
@@ -87,6 +90,13 @@ class SceneWriter:
             margin=self.numbers(1, 0, 0.02),
             gap=self.numbers(1, 0, 0.01),
         )
+
+    def pair(self):
+        solref = f"{self.numbers(1, 0.01, 0.05)} {self.numbers(1, 0.5, 1.5)}"
+        return self.contact(5) | self.some(solreffriction=solref)
+
+    def equality(self):
+        return self.softness() | self.some(active=self.one_of("true true false"))
 
     def geom(self):
         return self.contact(3) | self.some(
@@ -136,7 +146,9 @@ class SceneWriter:
         tag = self.random.choice([tag for tag in ACTUATORS if tag != "damper"])
         ET.SubElement(element, "joint", self.joint())
         ET.SubElement(element, "geom", self.geom() | self.orientation())
-        ET.SubElement(element, "pair", self.contact(5))
+        ET.SubElement(element, "pair", self.pair())
+        ET.SubElement(element, "equality", self.equality())
+        ET.SubElement(element, "site", self.orientation())
         ET.SubElement(element, "tendon", self.tendon())
         ET.SubElement(element, tag, self.actuator(tag))
 
@@ -165,6 +177,11 @@ class SceneWriter:
             self.maybe_in_frame(body), "geom", attributes, type=shape, name=self.geoms[-1]
         )
 
+    def add_site(self, body):
+        self.sites.append(f"site{len(self.sites)}")
+        attributes = self.pose() | self.class_of()
+        ET.SubElement(self.maybe_in_frame(body), "site", attributes, name=self.sites[-1])
+
     def add_joints(self, body, is_top):
         kinds = [
             "",
@@ -180,10 +197,13 @@ class SceneWriter:
         for kind in self.random.choice(kinds + is_top * 4 * ["free", "freejoint"]).split():
             name = f"joint{len(self.joints)}"
             self.joints.append(name)
+            self.slides_after_ball |= kind == "slide" and body.find(".//joint[@type='ball']") is not None
             if kind == "freejoint":
                 ET.SubElement(body, kind, self.some(align=self.one_of("true false")), name=name)
                 continue
             attributes = self.joint() | self.class_of()
+            if self.chance(0.1):
+                attributes["springdamper"] = self.numbers(2, 0.2, 1)
             if kind == "ball":
                 attributes["range"] = "0 " + self.numbers(1, 0.5, 2)
             elif kind != "free":
@@ -200,6 +220,7 @@ class SceneWriter:
     def add_body(self, parent, depth):
         self.bodies.append(f"body{len(self.bodies)}")
         attributes = self.pose() | self.class_of("childclass")
+        attributes |= self.some(gravcomp=self.numbers(1, 0, 1.5))
         body = ET.SubElement(self.maybe_in_frame(parent), "body", attributes, name=self.bodies[-1])
         if depth > 0 and self.chance(0.1):
             return
@@ -210,27 +231,71 @@ class SceneWriter:
             self.add_geom(body)
         if self.chance(0.3):
             self.add_inertial(body)
-        if self.chance(0.5):
-            ET.SubElement(self.maybe_in_frame(body), "site", self.pose())
+        if depth == 0 or self.chance(0.5):
+            self.add_site(body)
         if depth < 3 and self.chance(0.5):
             self.add_body(body, depth + 1)
 
     def add_contacts(self, root):
         contact = ET.SubElement(root, "contact")
         for geom in self.random.sample(self.geoms, 2):
-            attributes = self.contact(5) | self.class_of()
+            attributes = self.pair() | self.class_of()
             ET.SubElement(contact, "pair", attributes, geom1=geom, geom2="floor")
         first, second = self.random.sample(self.bodies, 2)
         ET.SubElement(contact, "exclude", body1=first, body2=second)
 
-    def add_drives(self, root):
-        targets = [{"joint": name} for name in self.joints]
-        if len(self.scalar_joints) >= 2:
+    def add_mocap(self, world):
+        self.bodies.append("handle")
+        body = ET.SubElement(world, "body", self.pose(), name="handle", mocap="true")
+        self.add_site(body)
+        self.add_geom(body)
+
+    def add_tendons(self, root):
+        section = ET.SubElement(root, "tendon")
+        for kind in self.random.sample(["fixed", "spatial", "spatial"], 2):
+            if kind == "fixed" and len(self.joints) < 2:
+                continue
+            self.tendons.append(f"tendon{len(self.tendons)}")
             attributes = self.tendon() | self.class_of()
-            fixed = ET.SubElement(ET.SubElement(root, "tendon"), "fixed", attributes, name="cord")
-            for name in self.random.sample(self.scalar_joints, 2):
-                ET.SubElement(fixed, "joint", joint=name, coef=self.numbers(1, -1, 1))
-            targets += [{"tendon": "cord"}, {"jointinparent": self.scalar_joints[0]}]
+            tendon = ET.SubElement(section, kind, attributes, name=self.tendons[-1])
+            if kind == "fixed":
+                for name in self.random.sample(self.joints, 2):
+                    ET.SubElement(tendon, "joint", joint=name, coef=self.numbers(1, -1, 1))
+                continue
+            for branch in range(self.random.randint(1, 2)):
+                if branch > 0:
+                    ET.SubElement(tendon, "pulley", divisor=self.numbers(1, 1, 3))
+                for name in self.random.sample(self.sites, self.random.randint(2, 3)):
+                    ET.SubElement(tendon, "site", site=name)
+
+    def ends(self, kind, names, least):
+        count = self.random.randint(least, min(len(names), 2))
+        return {f"{kind}{i + 1}": name for i, name in enumerate(self.random.sample(names, count))}
+
+    def add_equalities(self, root):
+        anchor, scale = self.numbers(3, -0.2, 0.2), self.some(torquescale=self.numbers(1, 0, 2))
+        weld = self.some(anchor=anchor, relpose=self.numbers(7, -0.3, 0.3))
+        polynomial = self.some(polycoef=self.prefix(self.numbers(5, -1, 1)))
+        choices = [
+            ("connect", self.ends("body", self.bodies, 1) | {"anchor": anchor}),
+            ("connect", self.ends("site", self.sites, 2)),
+            ("weld", self.ends("body", self.bodies, 1) | weld | scale),
+            ("weld", self.ends("site", self.sites, 2) | scale),
+            ("tendon", self.ends("tendon", self.tendons, 1) | polynomial),
+        ]
+        if self.slides_after_ball:  # MuJoCo's acceleration of an anchor lacks a Coriolis term there
+            choices = choices[-1:]
+        if self.scalar_joints:
+            choices.append(("joint", self.ends("joint", self.scalar_joints, 1) | polynomial))
+        section = ET.SubElement(root, "equality")
+        for tag, attributes in self.random.sample(choices, self.random.randint(0, len(choices[:2]))):
+            ET.SubElement(section, tag, attributes | self.equality() | self.class_of())
+
+    def add_drives(self, root):
+        site, reference = self.random.sample(self.sites, 2)
+        targets = [{self.one_of("joint jointinparent"): name} for name in self.joints]
+        targets += [{"tendon": name} for name in self.tendons]
+        targets += [{"site": site}, {"site": site, "refsite": reference}]
         section = ET.SubElement(root, "actuator")
         for target in self.random.sample(targets, min(len(targets), 4)):
             tag = self.random.choice(ACTUATORS)
@@ -260,14 +325,23 @@ class SceneWriter:
             integrator=self.one_of("Euler implicitfast RK4"),
             impratio=self.numbers(1, 1, 5),
             actuatorgroupdisable="1",
+            density=self.numbers(1, 1, 100),
+            viscosity=self.numbers(1, 0.01, 1),
+            wind=self.numbers(3, -2, 2),
         )
+        options["cone"] = self.one_of("pyramidal elliptic")
         ET.SubElement(root, "option", options)
         self.add_defaults(root)
         for _ in range(2):
             world = ET.SubElement(root, "worldbody")
             self.add_body(world, 0)
         ET.SubElement(world, "geom", name="floor", type="plane", pos="0 0 -0.3", zaxis="0 0 1")
+        self.add_site(world)
+        if self.chance(0.4):
+            self.add_mocap(world)
         self.add_contacts(root)
+        self.add_tendons(root)
+        self.add_equalities(root)
         self.add_drives(root)
         ET.indent(root)
         return ET.tostring(root, encoding="unicode")

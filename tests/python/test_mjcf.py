@@ -2,6 +2,8 @@
 
 import numpy as np
 import pytest
+from assemblies import ASSEMBLIES, MODELS
+from command import SCENES as EXAMPLE_SCENES
 from random_mjcf import random_scene
 
 import pullback as pb
@@ -13,7 +15,8 @@ pytestmark = pytest.mark.filterwarnings("ignore::pullback.PullbackWarning")
 # MuJoCo's principal axes are off by up to 1e-6 rad, and with them all that is placed by them.
 AXES_TOLERANCE = 2e-6
 PLACED_BY_AXES = {"body_quat", "body_iquat", "geom_pos", "geom_quat", "site_pos"}
-PLACED_BY_AXES |= {"qpos0", "qpos_spring"}
+PLACED_BY_AXES |= {"qpos0", "qpos_spring", "site_quat", "eq_data"}
+SCALED_BY_AXES = {"actuator_biasprm", "jnt_stiffness", "dof_damping"}  # dampratio, springdamper
 STEP_TOLERANCE = 1e-6
 CONVERGED = {"iterations": 200, "ls_iterations": 100, "tolerance": 1e-14}
 CLOSED_FORM_PAIRS = {
@@ -39,13 +42,22 @@ ARM = """
 </worldbody>
 """
 DRIVE = '<actuator><position joint="elbow" kp="3" dampratio="1" ctrlrange="-.1 .1"/></actuator>'
+TIE = '<equality><connect body1="ball" body2="lower" anchor="0 0 0.1"/></equality>'
+FLUID = '<option density="30" viscosity="0.2" wind="1 0 0"/>'
 FLAGS = "constraint frictionloss limit contact spring damper gravity clampctrl warmstart"
-FLAGS += " filterparent actuation refsafe eulerdamp"
+FLAGS += " filterparent actuation refsafe eulerdamp equality"
 
 CORNERS = {
     **{
-        f"no {flag}": f'<option><flag {flag}="disable"/></option>{ARM}{DRIVE}'
+        f"no {flag}": f'<option><flag {flag}="disable"/></option>{ARM}{DRIVE}{TIE}{FLUID}'
         for flag in FLAGS.split()
+    },
+    **{
+        f"gravity compensation with no {flags}": f"""
+            <option><flag {" ".join(f'{flag}="disable"' for flag in flags.split())}/></option>
+            <default><joint actuatorgravcomp="true" actuatorfrcrange="-1 1"/></default>
+            {ARM.replace("<body ", '<body gravcomp="0.7" ')}{DRIVE}{FLUID}"""
+        for flags in ("gravity", "actuation", "spring damper", "contact")
     },
     "inherited ranges": f"""{ARM}
         <default><position inheritrange="0.5" kp="4"/></default>
@@ -85,6 +97,22 @@ CORNERS = {
           <freejoint align="true"/>
           <inertial pos="0.1 0 0" mass="1" fullinertia="2 2 2 0.1 -0.1 0.1"/>
         </body></worldbody>""",
+    "fused bodies with sites in use": """
+        <compiler fusestatic="true"/>
+        <worldbody>
+          <body pos="0 0 1" euler="10 0 0"><site name="post" euler="0 20 0"/></body>
+          <body name="arm" pos="0.1 0 0.5" gravcomp="0.5">
+            <joint type="ball"/><geom size="0.1"/>
+            <body name="tip" pos="0.3 0 0"><joint/><geom size="0.05"/><site name="tip"/></body>
+            <body pos="0 0.2 0" euler="0 0 40"><site name="side" pos="0.1 0 0"/></body>
+          </body>
+          <body name="handle" mocap="true" pos="0.4 0 0.5"><site name="grip"/></body>
+        </worldbody>
+        <tendon>
+          <spatial stiffness="9" springlength="0.2"><site site="post"/><site site="side"/></spatial>
+        </tendon>
+        <equality><connect site1="grip" site2="tip"/><connect body1="arm" anchor="0 0 1"/></equality>
+        <actuator><position site="side" refsite="post" gear="1 0 0 0 1 0"/></actuator>""",
     "fused bodies": """
         <compiler fusestatic="true" settotalmass="5"/>
         <worldbody><body pos="0 0 1" euler="0 40 0">
@@ -95,12 +123,17 @@ CORNERS = {
           </body>
         </body></worldbody>""",
 }
+CORNERS |= ASSEMBLIES
 SCENES = {name: f"<mujoco>{sections}</mujoco>" for name, sections in CORNERS.items()}
 SCENES |= {f"random {seed}": random_scene(seed) for seed in range(40)}
+SCENES["mechanisms"] = (EXAMPLE_SCENES / "mechanisms.xml").read_text()
 
 
 @pytest.fixture
 def load_both(tmp_path):
+    for name, text in MODELS.items():
+        (tmp_path / name).write_text(text)
+
     def load(text):
         path = tmp_path / "scene.xml"
         path.write_text(text)
@@ -148,8 +181,7 @@ def test_parameters_are_those_of_mujoco(load_both, name):
     for field in parameters:
         wanted = getattr(peer.opt if hasattr(peer.opt, field.name) else peer, field.name)
         tolerance = AXES_TOLERANCE if field.name in PLACED_BY_AXES else 1e-12
-        # A damping from `dampratio` depends on the principal axes too.
-        relative = AXES_TOLERANCE if field.name == "actuator_biasprm" else 1e-8
+        relative = AXES_TOLERANCE if field.name in SCALED_BY_AXES else 1e-8
         np.testing.assert_allclose(
             model[field.name], wanted, relative, tolerance, err_msg=field.name
         )
@@ -166,9 +198,36 @@ def test_steps_are_those_of_mujoco(load_both, name):
     assert max(errors) < STEP_TOLERANCE
 
 
-def test_the_override_flag_gives_the_same_steps(load_both):
+@pytest.mark.parametrize("integrator", ["Euler", "implicitfast", "RK4"])
+@pytest.mark.parametrize("cone", ["pyramidal", "elliptic"])
+def test_mechanisms_step_alike_under_each_integrator_and_cone(load_both, integrator, cone):
+    option = f'<option integrator="{integrator}" cone="{cone}"/></mujoco>'
+    errors = step_errors(*load_both(SCENES["mechanisms"].replace("</mujoco>", option)))
+    assert max(errors) < STEP_TOLERANCE
+
+
+@pytest.mark.parametrize("name", ASSEMBLIES)
+def test_copies_have_the_names_of_mujoco(load_both, name):
+    model, peer = load_both(SCENES[name])
+    fields = {"body": "body_mass", "joint": "jnt_pos", "geom": "geom_size", "site": "site_pos"}
+    fields |= {"tendon": "tendon_range", "actuator": "actuator_gear", "equality": "eq_data"}
+    for kind, field in fields.items():
+        labels = ["" if "#" in label else label for label in model.fields[field].labels]
+        assert labels == [getattr(peer, kind)(i).name for i in range(len(getattr(peer, field)))]
+    data = mujoco.MjData(peer)
+    mujoco.mj_forward(peer, data)
+    np.testing.assert_allclose(model["sensordata"], data.sensordata, atol=1e-9)
+    assert list(model.keyframes) == [peer.key(i).name for i in range(peer.nkey)]
+    for key, states in model.keyframes.items():
+        for state in ("qpos", "qvel", "act"):
+            np.testing.assert_allclose(states[state], getattr(peer.key(key), state), atol=1e-12)
+
+
+@pytest.mark.parametrize("cone", ["pyramidal", "elliptic"])
+def test_the_override_flag_gives_the_same_steps(load_both, cone):
     option = '<option o_margin="0.02" o_solref="0.05 0.7" o_solimp="0.5" o_friction="0.3 0.3 0.1">'
     pair = '<contact><pair geom1="lower" geom2="floor" margin="0.1" friction="2 2"/></contact>'
+    pair = pair.replace("/>", ' solreffriction="0.1 2"/>') + f'<option cone="{cone}"/>'
     model, peer = load_both(
         f'<mujoco>{option}<flag override="enable"/></option>{ARM}{pair}</mujoco>'
     )
