@@ -104,7 +104,8 @@ spatial anchor_force(const anchor_pair *pair, const block_force *solved)
                      solved[0].force};
 }
 
-void anchors_settle(const rigid_system *system, const kinematics *reference)
+void anchors_settle(const rigid_system *system, const kinematics *reference,
+                    const quat *orientations)
 {
     const rigid_description *scene = system->model->scene;
     for (int e = 0; e < scene->equality_count; e++) {
@@ -124,6 +125,7 @@ void anchors_settle(const rigid_system *system, const kinematics *reference)
         vec3_store(data + ANCHOR_OTHER, mat3_apply(inverse, anchor - other->position));
         if (is_weld)
             wide_store(data + WELD_QUATERNION,
-                       quat_from_mat3(mat3_multiply(inverse, own->rotation)));
+                       quat_multiply(quat_conjugate(orientations[equality->objects[0]]),
+                                     orientations[equality->objects[1]]));
     }
 }

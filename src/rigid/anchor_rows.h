@@ -69,6 +69,8 @@ bool anchor_blocks(const rigid_system *system, const kinematics *placed, const b
 spatial anchor_force(const anchor_pair *pair, const block_force *solved);
 
 // Completes eq_data between bodies from their poses at qpos0.
-void anchors_settle(const rigid_system *system, const kinematics *reference);
+// The bodies' `orientations` there give a weld's quaternion the sign that the file implies.
+void anchors_settle(const rigid_system *system, const kinematics *reference,
+                    const quat *orientations);
 
 #endif

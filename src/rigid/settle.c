@@ -1,6 +1,7 @@
 #include "src/rigid/settle.h"
 
 #include "src/rigid/anchor_rows.h"
+#include "src/rigid/outputs.h"
 #include "src/rigid/transmission.h"
 #include "src/rigid/weights.h"
 
@@ -66,8 +67,10 @@ static bool settle_damping_ratios(const rigid_system *system, const reference_po
 bool parameters_settle(const rigid_system *system, arena *scratch)
 {
     reference_pose reference;
-    if (!reference_pose_compute(system, scratch, &reference)) return false;
-    anchors_settle(system, &reference.placed);
+    quat *orientations = ARENA_ARRAY(scratch, quat, system->model->body_count);
+    if (!orientations || !reference_pose_compute(system, scratch, &reference)) return false;
+    body_quaternions(system, system->parameters.qpos0, NULL, orientations);
+    anchors_settle(system, &reference.placed, orientations);
     settle_springs(system);
     return settle_rest_lengths(system, scratch) &&
            settle_damping_ratios(system, &reference, scratch);
