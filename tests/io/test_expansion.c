@@ -1,5 +1,6 @@
 // <replicate> and <attach>: what is copied, what is named wrongly, and the limits.
 #include <stdio.h>
+#include <sys/stat.h>
 
 #include "tests/io/reading.h"
 
@@ -38,6 +39,7 @@ static void a_whole_model_may_float_on_a_body_of_the_host(void **state)
 
 static void a_model_finds_its_meshes_from_its_own_folder(void **state)
 {
+    assert_int_equal(mkdir("part", 0700) | mkdir("part/meshes", 0700), 0);
     write_file("part/meshes/tip.obj", TETRAHEDRON);
     write_file("part/part.xml",
                MUJOCO("<compiler meshdir='meshes'/><asset><mesh file='tip.obj'/></asset>"
