@@ -197,7 +197,9 @@ class SceneWriter:
         for kind in self.random.choice(kinds + is_top * 4 * ["free", "freejoint"]).split():
             name = f"joint{len(self.joints)}"
             self.joints.append(name)
-            self.slides_after_ball |= kind == "slide" and body.find(".//joint[@type='ball']") is not None
+            self.slides_after_ball |= (
+                kind == "slide" and body.find(".//joint[@type='ball']") is not None
+            )
             if kind == "freejoint":
                 ET.SubElement(body, kind, self.some(align=self.one_of("true false")), name=name)
                 continue
@@ -288,7 +290,9 @@ class SceneWriter:
         if self.scalar_joints:
             choices.append(("joint", self.ends("joint", self.scalar_joints, 1) | polynomial))
         section = ET.SubElement(root, "equality")
-        for tag, attributes in self.random.sample(choices, self.random.randint(0, len(choices[:2]))):
+        for tag, attributes in self.random.sample(
+            choices, self.random.randint(0, len(choices[:2]))
+        ):
             ET.SubElement(section, tag, attributes | self.equality() | self.class_of())
 
     def add_drives(self, root):
