@@ -29,7 +29,8 @@ static void net_contact_adjoint(const sensed_scene *scene, match_list matches, s
         if (weight == 0) continue;
         const vec3 offset = scene->contacts.items[k].point.position - net.position;
         scene_bar->contacts[k].point.position += weight / net.weight * position_bar;
-        scene_bar->contact_loads[k].linear += vec3_dot(position_bar, offset) / (net.weight * weight) * force;
+        scene_bar->contact_loads[k].linear +=
+            vec3_dot(position_bar, offset) / (net.weight * weight) * force;
     }
 }
 

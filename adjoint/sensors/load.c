@@ -50,10 +50,13 @@ static vec3 anchor_adjoint(const sensed_scene *scene, int e, int block, body_run
     d_bar->forces[block] += load_bar.linear;
     if (pair.is_weld) {
         const rigid_model *model = scene->system->model;
-        const vec3 rows_bar = weld_sign(&pair) * mat3_apply(attachment_rotation(&d->placed, pair.ends[1]), load_bar.angular);
+        const vec3 rows_bar =
+            weld_sign(&pair) *
+            mat3_apply(attachment_rotation(&d->placed, pair.ends[1]), load_bar.angular);
         d_bar->forces[block + 1] += rows_bar;
         attachment_adjoint(model, &d->placed, pair.ends[1], VEC3_ZERO,
-                           vec3_cross(rows_bar, d->solution.forces[block + 1].force), &d_bar->placed,
+                           vec3_cross(rows_bar, d->solution.forces[block + 1].force),
+                           &d_bar->placed,
                            equality_anchor(model, &d_bar->system->parameters, e, 1));
     }
     anchor_pair_adjoint(scene->system, &d->placed, e, &pair, &pair_bar, &d_bar->placed,

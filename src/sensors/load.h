@@ -35,11 +35,13 @@ static inline double weld_sign(const anchor_pair *pair)
 // The load on the first anchor. MuJoCo takes the forces of a weld's second block, in the second
 // anchor's axes, for a torque in the world's. That is not the torque that acts, but it is what its
 // sensors read.
-static inline spatial anchor_load(const kinematics *placed, const anchor_pair *pair, const block_force *solved)
+static inline spatial anchor_load(const kinematics *placed, const anchor_pair *pair,
+                                  const block_force *solved)
 {
     if (!pair->is_weld) return (spatial){VEC3_ZERO, solved[0].force};
     const mat3 axes = attachment_rotation(placed, pair->ends[1]);
-    return (spatial){weld_sign(pair) * mat3_apply_transposed(axes, solved[1].force), solved[0].force};
+    return (spatial){weld_sign(pair) * mat3_apply_transposed(axes, solved[1].force),
+                     solved[0].force};
 }
 
 // What a body's motion takes beyond its applied load: a force at its centre, and a torque.

@@ -71,7 +71,8 @@ static bool compute_contact_loads(sensed_scene *scene, arena *memory)
 {
     const rigid_model *model = scene->system->model;
     const dynamics *d = &scene->dynamics;
-    if (!(scene->contact_loads = ARENA_ZEROED(memory, spatial, scene->contacts.count))) return false;
+    if (!(scene->contact_loads = ARENA_ZEROED(memory, spatial, scene->contacts.count)))
+        return false;
     const block_force *solved = d->solution.forces + model->equality_block_count + d->row_count;
     for (int k = 0; k < d->contacts.count; k++) {
         double load[6];

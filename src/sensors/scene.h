@@ -35,7 +35,7 @@ typedef struct {
     quat *orientations; // of each body
     // By dof, as in motion.h. The world accelerates at minus gravity, as an accelerometer feels it.
     spatial *velocities, *accelerations;
-    contact_list contacts; // those of the solve, then any in the gap, which bear no load
+    contact_list contacts;  // those of the solve, then any in the gap, which bear no load
     spatial *contact_loads; // on each contact's second body, in the contact's axes
 } sensed_scene;
 

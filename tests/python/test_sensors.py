@@ -51,7 +51,8 @@ def test_a_rotor_feels_the_centripetal_acceleration(scene):
         """<worldbody><body><joint/><geom size="0.1"/><body pos="0.5 0 0">
           <geom size="0.1" mass="2"/><site name="tip"/></body></body></worldbody>
         <sensor><accelerometer name="a" site="tip"/><gyro name="w" site="tip"/>
-          <velocimeter name="v" site="tip"/><force name="f" site="tip"/><clock name="t"/></sensor>"""
+          <velocimeter name="v" site="tip"/><force name="f" site="tip"/>
+          <clock name="t"/></sensor>"""
     )
     read = readings(model, 50, qvel=[3.0])
     np.testing.assert_allclose(read["t"], 0.002 * np.arange(51))

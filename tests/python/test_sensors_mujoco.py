@@ -83,7 +83,8 @@ def test_frames_of_every_type_in_every_other(tmp_path):
 
 def test_cutoffs(tmp_path):
     sensors = """<accelerometer site="imu" cutoff="2"/><touch site="left_foot" cutoff="0.5"/>
-        <rangefinder site="eye" data="dist point" cutoff="0.3"/><jointvel joint="left" cutoff="0.1"/>
+        <rangefinder site="eye" data="dist point" cutoff="0.3"/>
+        <jointvel joint="left" cutoff="0.1"/>
         <contact geom1="tail" data="force" cutoff="0.1"/><distance geom1="tail" geom2="floor"/>"""
     for kind, cutoff in product(["distance", "normal", "fromto"], [0.001, 0.575]):
         sensors += f'<{kind} geom1="post" body2="left" cutoff="{cutoff}"/>'
@@ -163,7 +164,9 @@ def test_rays_from_all_around(scene_file, kind):
         <sensor>{"".join(f'<rangefinder site="s{k}" data="dist normal"/>' for k in range(300))}
         </sensor>""")
     # MuJoCo keeps vertices and elevations in single precision.
-    distances = compare(path, rounds=1, tolerance=1e-5 if kind in ("mesh", "hfield") else 1e-9)[0, ::4]
+    distances = compare(path, rounds=1, tolerance=1e-5 if kind in ("mesh", "hfield") else 1e-9)[
+        0, ::4
+    ]
     assert (distances > 0).sum() > 30
     assert (distances == -1).any()
 
