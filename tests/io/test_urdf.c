@@ -120,6 +120,7 @@ static void slips_are_mentioned(void **state)
         {ARM(MASS, "revolute", "<limit lower='1' upper='-1'/>"), "has no limits"},
         {ARM(MASS, "revolute", "<mimic joint='gone'/>"), "there is no joint \"gone\""},
         {ARM(MASS SHAPE("sphere radius='0'"), "fixed", ""), "it has no volume"},
+        {ARM(INERTIAL("0", "ixx='1'"), "fixed", ""), "because there is no mass"},
         {ROBOT("<mujoco><equality/></mujoco>" LINK("a", "")), "put it in a scene"},
     };
     for (size_t i = 0; i < COUNT(cases); i++) {

@@ -94,6 +94,7 @@ def test_an_empty_or_truncated_file_is_named_so(from_file, name):
         ("none.stl", meshes.binary_stl(triangles=[]), "is empty"),
         ("nan.stl", meshes.binary_stl(POINTS * (1, np.nan, 1)), "not finite"),
         ("inward.stl", meshes.binary_stl(triangles=TRIANGLES[:, ::-1]), "point inwards"),
+        ("wild.ply", TEXTS["text.ply"].replace("3 0 1 3", "4 0 1 3 9999").encode(), "damaged"),
         ("big.stl", b"version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
         ("box.step", b"ISO-10303-21;", "no known format"),
     ],

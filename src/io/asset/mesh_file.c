@@ -74,6 +74,22 @@ static void on_close(struct aiFileIO *calls, struct aiFile *file)
     (void)calls, (void)file;
 }
 
+// Assimp's triangulation takes this on trust.
+static bool has_sound_faces(const struct aiScene *scene)
+{
+    for (unsigned m = 0; m < scene->mNumMeshes; m++) {
+        const struct aiMesh *part = scene->mMeshes[m];
+        for (unsigned i = 0; i < part->mNumFaces; i++) {
+            const struct aiFace face = part->mFaces[i];
+            if (!face.mNumIndices) return false;
+            for (unsigned k = 0; k < face.mNumIndices; k++)
+                if (!part->mVertices || face.mIndices[k] >= part->mNumVertices) return false;
+        }
+    }
+    return true;
+}
+
+// The caller releases the scene, also after a failure.
 static pb_status import(const asset_file *file, mesh_format format, const struct aiScene **scene)
 {
     static const char *const names[] = {"mesh.stl",  "mesh.obj", "mesh.dae",
@@ -86,7 +102,11 @@ static pb_status import(const asset_file *file, mesh_format format, const struct
     pb_status status = PB_OK;
 #pragma omp critical(pullback_assimp) // it keeps its last message in a global
     {
-        *scene = aiImportFileExWithProperties(system.name, aiProcess_Triangulate, &calls, settings);
+        *scene = aiImportFileExWithProperties(system.name, 0, &calls, settings);
+        if (*scene && !has_sound_faces(*scene))
+            status = asset_error(file, "%s", "is damaged: a face lacks its vertices");
+        else if (*scene)
+            *scene = aiApplyPostProcessing(*scene, aiProcess_Triangulate);
         if (!*scene) status = asset_error(file, "is not a readable mesh: %s", aiGetErrorString());
     }
     aiReleasePropertyStore(settings);
@@ -123,12 +143,10 @@ static void add_part(const struct aiMesh *part, affine_map map, triangle_mesh *m
 {
     const bool is_mirrored = vec3_dot(vec3_cross(map.linear.x, map.linear.y), map.linear.z) < 0;
     for (unsigned i = 0; i < part->mNumFaces && mesh->point_count < POINT_LIMIT; i++) {
-        const unsigned *corners = part->mFaces[i].mIndices, count = part->mNumVertices;
+        const unsigned *corners = part->mFaces[i].mIndices;
         if (part->mFaces[i].mNumIndices != 3) continue;
         for (int k = 0; k < 3 && mesh->points; k++) {
-            const unsigned corner = corners[is_mirrored ? 2 - k : k];
-            const struct aiVector3D v =
-                corner < count ? part->mVertices[corner] : (struct aiVector3D){NAN, NAN, NAN};
+            const struct aiVector3D v = part->mVertices[corners[is_mirrored ? 2 - k : k]];
             const int index = mesh->point_count + k;
             vec3_store(mesh->points + 3 * (size_t)index,
                        map.offset + mat3_apply(map.linear, vec3_make(v.x, v.y, v.z)));
@@ -196,9 +214,9 @@ pb_status mesh_read(asset_file *file, mesh_format format, triangle_mesh *mesh)
     TRY(mesh_check_contents(file, format));
     if (format == MESH_MSH) return read_msh(file, mesh);
     const struct aiScene *scene = NULL;
-    TRY(import(file, format, &scene));
+    pb_status status = import(file, format, &scene);
     const mat3 turn = format == MESH_DAE ? upright_turn(file->contents.bytes) : MAT3_IDENTITY;
-    const pb_status status = flatten(file, scene, (affine_map){turn, VEC3_ZERO}, mesh);
+    if (status == PB_OK) status = flatten(file, scene, (affine_map){turn, VEC3_ZERO}, mesh);
     aiReleaseImport(scene);
     return status;
 }

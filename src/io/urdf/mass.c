@@ -61,7 +61,10 @@ static pb_status read_mass(urdf_robot *robot, urdf_link *link)
     TRY(from.status);
     link->mass.frame = pose_compose(frame, link->mass.frame);
     link->weighs_shapes = robot->compiler.weighs_all_shapes;
-    return repair_inertia(robot, link, from.element);
+    if (link->mass.mass > 0 || link->joint.type != URDF_FIXED || link->mass.moments[0] <= 0)
+        return repair_inertia(robot, link, from.element);
+    link->mass.moments = VEC3_ZERO;
+    return element_warning(robot->report, from.element, "it is left out, because there is no mass");
 }
 
 // What a link and those fixed to it have, and whether any mass moves with it at all.
