@@ -1,5 +1,8 @@
 #include "src/geometry/manifold.h"
 
+// Of a mesh's size: a side counts as flat where it falls away by less.
+static const double ROUGHNESS = 2e-3;
+
 static feature_pair pair_from(int side, feature own, feature other)
 {
     return side ? feature_pair_make(other, own) : feature_pair_make(own, other);
@@ -135,6 +138,40 @@ void manifold_gather(manifold *m, int side, feature plane, const patch *polygon,
         if (!polygon || patch_holds(other, polygon, convex_vertex(mesh, v, up), PATCH_SLOP))
             manifold_offer(m, side, (feature){1, {v}}, plane);
     }
+}
+
+bool manifold_widen(const manifold *m, int side, patch *p)
+{
+    const collider *mesh = m->sides[side];
+    if (mesh->type != SHAPE_MESH) return false;
+    const hull *h = mesh->hull;
+    const vec3 outward = side_sign(side) * m->normal;
+    const vec3 rise = mesh->shape.size * mat3_apply_transposed(mesh->shape.axes, outward);
+    const double least = vec3_dot(h->vertices[hull_farthest(h, rise)], rise) -
+                         ROUGHNESS * vec3_norm(convex_extent(mesh));
+    manifold top = {.normal = m->normal};
+    bool is_wider = false;
+    for (int v = 0; v < h->vertex_count; v++) {
+        if (vec3_dot(h->vertices[v], rise) < least) continue;
+        top.candidates = arena_extend(m->scratch, top.candidates, top.count, sizeof(touch));
+        if (!top.candidates) return false;
+        top.candidates[top.count++] =
+            (touch){.position = convex_vertex(mesh, v, outward), .feature = v};
+        is_wider = is_wider || !has_corner(p, v);
+    }
+    if (!is_wider || top.count < 3) return false;
+    touch corners[MOST_OUTLINE_POINTS];
+    patch wider = {.count = manifold_outline(&top, MOST_OUTLINE_POINTS, corners),
+                   .ids = ARENA_ARRAY(m->scratch, int, MOST_OUTLINE_POINTS),
+                   .points = ARENA_ARRAY(m->scratch, vec3, MOST_OUTLINE_POINTS)};
+    if (wider.count < 3 || !wider.ids || !wider.points) return false;
+    for (int i = 0; i < wider.count; i++) {
+        wider.ids[i] = corners[i].feature;
+        wider.points[i] = corners[i].position;
+    }
+    patch_measure(mesh, outward, &wider);
+    if (wider.count) *p = wider;
+    return wider.count;
 }
 
 int touches_deepen(touch *touches, int count, const touch *point)

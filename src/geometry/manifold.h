@@ -32,6 +32,10 @@ void manifold_align(manifold *m, const feature edges[2]);
 void manifold_gather(manifold *m, int side, feature plane, const patch *polygon,
                      const patch *known);
 
+// Where a mesh's side is nearly flat but made of several faces, replaces `p`, one of them, by the
+// outline of them all, and returns true.
+bool manifold_widen(const manifold *m, int side, patch *p);
+
 // Writes the candidates, `most` at most, that outline the others, and returns how many.
 int manifold_outline(const manifold *m, int most, touch *touches);
 

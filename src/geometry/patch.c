@@ -52,7 +52,7 @@ static void spread_corners(const hull *h, const patch *p, int at[3])
     }
 }
 
-static void measure_polygon(const collider *c, vec3 direction, patch *p)
+void patch_measure(const collider *c, vec3 direction, patch *p)
 {
     int at[3] = {0, 1, 2};
     if (c->type == SHAPE_MESH) spread_corners(c->hull, p, at);
@@ -107,7 +107,7 @@ bool patch_find(const collider *c, vec3 direction, const feature *near, arena *s
             p->ids[i] = is_cap ? rim_vertex(i * (RIM_STEPS / CAP_CORNERS), local[2] > 0) : i;
         p->points[i] = convex_vertex(c, p->ids[i], direction);
     }
-    if (p->count > 2) measure_polygon(c, direction, p);
+    if (p->count > 2) patch_measure(c, direction, p);
     return true;
 }
 

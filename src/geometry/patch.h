@@ -25,6 +25,9 @@ typedef struct {
 // Returns false if there is no memory.
 bool patch_find(const collider *c, vec3 direction, const feature *near, arena *scratch, patch *p);
 
+// Completes a polygon from its corners. One with no area is left with none.
+void patch_measure(const collider *c, vec3 direction, patch *p);
+
 // Whether a point lies over a polygon, or over a cylinder's round cap, or within `slop` of that.
 bool patch_holds(const collider *c, const patch *p, vec3 point, double slop);
 

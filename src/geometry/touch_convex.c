@@ -177,6 +177,17 @@ static void offer_patches(encounter *e)
         manifold_gather(&e->points, !side, p[side].plane, &p[side], &p[!side]);
 }
 
+// One face of a rough or finely cut side is too small to stand on.
+static void offer_wide_patches(encounter *e)
+{
+    patch p[2] = {e->patches[0], e->patches[1]};
+    if (!p[0].count || !p[1].count) return;
+    const bool is_first_wider = manifold_widen(&e->points, 0, &p[0]);
+    if (!manifold_widen(&e->points, 1, &p[1]) && !is_first_wider) return;
+    const int side = p[0].count == 2;
+    manifold_clip(&e->points, side, &p[side], &p[!side]);
+}
+
 // The point of the basis, or failing that of the search.
 static bool find_main_point(const encounter *e, touch *point)
 {
@@ -208,6 +219,7 @@ int touch_convex(const collider *const sides[2], double reach, arena *scratch,
     encounter e;
     if (!encounter_start(sides, reach, true, scratch, &e)) return 0;
     offer_patches(&e);
+    offer_wide_patches(&e);
     const int count = manifold_outline(
         &e.points, has_cylinder(sides) ? MOST_TOUCHES : MOST_OUTLINE_POINTS, touches);
     const touch *deepest = touches_deepest(e.points.candidates, e.points.count);

@@ -61,7 +61,9 @@ def test_ten_boxes_rest_and_stay():
     out = pb.rollout(model, steps=3000, every=1000, observe=["qpos", "qvel"])
     assert np.abs(out["qvel"][1:]).max() < 1e-9
     np.testing.assert_allclose(out["qpos"][-1], out["qpos"][1], atol=1e-9)
-    assert out["qpos"][-1][2::7] == pytest.approx(peer_heights(SCENES / "stack.xml", 3000), abs=1e-9)
+    assert out["qpos"][-1][2::7] == pytest.approx(
+        peer_heights(SCENES / "stack.xml", 3000), abs=1e-9
+    )
 
 
 def test_ten_shifted_and_twisted_boxes_rest_and_stay(scene_file):
@@ -75,6 +77,20 @@ def test_ten_shifted_and_twisted_boxes_rest_and_stay(scene_file):
     assert np.abs(out["qvel"][-1]).max() < 1e-3
     np.testing.assert_allclose(out["qpos"][-1], out["qpos"][-2], atol=1e-3)
     assert out["qpos"][-1][2::7] == pytest.approx(peer_heights(path, 4000), abs=1e-3)
+
+
+def test_drums_with_rough_ends_stack(scene):
+    angles = np.linspace(0, 2 * np.pi, 64, endpoint=False)
+    points = np.array([[np.cos(a), np.sin(a), z] for a in angles for z in (-0.5, 0.5)]) / 10
+    points += 1e-5 * noise(*points.shape)
+    asset = f'<asset><mesh name="drum" vertex="{" ".join(map(str, points.flat))}"/></asset>'
+    drums = [
+        body('type="mesh" mesh="drum"', f"{0.004 * k} 0 {0.05 + 0.101 * k}", f"0 0 {17 * k}")
+        for k in range(4)
+    ]
+    out = pb.rollout(scene(asset + world("plane", *drums)), steps=1500, observe=["xpos", "qvel"])
+    assert np.abs(out["qvel"][-300:]).max() < 1e-2
+    assert out["xpos"][-1, -1] == pytest.approx([0.012, 0, 0.349], abs=1e-3)
 
 
 def test_fifty_mixed_shapes_rest_and_stay():
