@@ -180,12 +180,13 @@ static pb_status step_aside(pb_sim *sim, const substep_frame **last, pb_error *e
     values.of[PB_STATE] = sim->linearizer->next;
     numbers_copy(values.of[PB_STATE], sim->values.of[PB_STATE], sim->model->lengths[PB_STATE]);
     *last = NULL;
-    for (int k = 0; k < sim->model->scene.substeps; k++) {
+    int done = 0;
+    do {
         substep_frame *frame;
         TRY(sim_substep(sim, &values, &sim->frame, &frame, error));
         frame->previous = *last;
         *last = frame;
-    }
+    } while (++done < sim->model->scene.substeps);
     return PB_OK;
 }
 

@@ -122,6 +122,22 @@ def test_mistakes_name_the_line(haunted, body, message):
         haunted(body)
 
 
+def test_urdf_ghost_is_posed_as_the_robot_is(haunted, tmp_path):
+    (tmp_path / "pointer.urdf").write_text(
+        """<robot name="pointer"><link name="base"/><link name="rod"/><link name="tip"/>
+        <joint name="swing" type="continuous">
+          <parent link="base"/><child link="rod"/><axis xyz="0 0 1"/>
+        </joint>
+        <joint name="mount" type="fixed">
+          <parent link="rod"/><child link="tip"/><origin xyz="2 0 0"/>
+        </joint></robot>"""
+    )
+    model = haunted('<ghost name="g" file="pointer.urdf" pos="0 0 1"/>')
+    out = pb.rollout(model, 1, {"g.qpos": [[np.pi / 2]]}, "g.xpos")
+    tip = model.fields["g.xpos"].labels.index("tip")
+    np.testing.assert_allclose(out["g.xpos"][0, tip], [0, 2, 1], atol=1e-15)
+
+
 def test_plain_mjcf_has_no_ghosts(haunted):
     with pytest.raises(pb.SceneError, match="make the root <pullback"):
         haunted('<ghost name="g" file="arm.xml"/>', root="mujoco")
