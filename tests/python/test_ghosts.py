@@ -114,6 +114,7 @@ def test_massless_ghost_loads_and_has_jacobians(haunted):
         ('<ghost name="g" file="arm.xml"><body/></ghost>', "either a file or bodies"),
         ('<ghost name="g" file="arm.xml"/>' * 2, "has the same name"),
         ('<ghost name="g" file="leg.xml"/>', "leg.xml: cannot be read"),
+        ('<ghost name="g" file="arm.xml" floating="true"/>', "is not a URDF"),
         ('<ghost name="g"><joint/></ghost>', "belongs in a body"),
     ],
 )
@@ -122,6 +123,7 @@ def test_mistakes_name_the_line(haunted, body, message):
         haunted(body)
 
 
+@pytest.mark.filterwarnings("ignore:.*has no mass")
 def test_urdf_ghost_is_posed_as_the_robot_is(haunted, tmp_path):
     (tmp_path / "pointer.urdf").write_text(
         """<robot name="pointer"><link name="base"/><link name="rod"/><link name="tip"/>
@@ -136,6 +138,8 @@ def test_urdf_ghost_is_posed_as_the_robot_is(haunted, tmp_path):
     out = pb.rollout(model, 1, {"g.qpos": [[np.pi / 2]]}, "g.xpos")
     tip = model.fields["g.xpos"].labels.index("tip")
     np.testing.assert_allclose(out["g.xpos"][0, tip], [0, 2, 1], atol=1e-15)
+    floating = haunted('<ghost name="g" file="pointer.urdf" pos="0 0 1" floating="true"/>')
+    np.testing.assert_array_equal(floating["g.qpos"], [0, 0, 1, 1, 0, 0, 0, 0])
 
 
 def test_plain_mjcf_has_no_ghosts(haunted):

@@ -28,7 +28,7 @@ static pb_status open_if_named(mjcf_reader *reader, const xml_element *model, co
     require(&from, "file");
     TRY(attributes_end_leaf(&from));
     if (name && strcmp(name, wanted) != 0) return PB_OK;
-    TRY(read_named_file(reader, model, file, root));
+    TRY(read_named_file(reader, model, file, false, root));
     if (!name) name = xml_value(*root, "model");
     if (!name || strcmp(name, wanted) != 0) *root = NULL;
     return PB_OK;

@@ -54,6 +54,8 @@ static pb_status read_ghost(mjcf_reader *reader, const xml_element *element, nam
     placement place = {.pose = POSE_IDENTITY};
     read_pose(reader, &from, &place);
     const char *file = read_text(&from, "file");
+    bool floating = false;
+    if (file) read_boolean(&from, "floating", &floating);
     pass_over(&from, "name");
     require(&from, file ? "name file" : "name");
     if (!file == !element->first_child) attributes_fail(&from, "give it either a file or bodies");
@@ -63,7 +65,7 @@ static pb_status read_ghost(mjcf_reader *reader, const xml_element *element, nam
     ghost_description ghost;
     TRY(define_entity(reader, names, "ghost", list->count, element, &ghost.origin));
     xml_element *root;
-    TRY(file ? read_named_file(reader, element, file, &root)
+    TRY(file ? read_named_file(reader, element, file, floating, &root)
              : wrap_children(reader, element, &root));
     scene_description own = {0};
     mjcf_reader inner = {.scratch = reader->scratch,

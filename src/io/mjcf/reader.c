@@ -21,14 +21,14 @@ void span_extend(span *run, int index)
 }
 
 pb_status read_named_file(mjcf_reader *reader, const xml_element *element, const char *file,
-                          xml_element **root)
+                          bool floating, xml_element **root)
 {
     const char *path = path_beside(reader->scratch, reader->root->file, file);
     if (path && !path_exists(path)) path = path_beside(reader->scratch, element->file, file);
     if (!path) return error_no_memory(reader->report->error);
-    const pb_load_options options = {.package_path = reader->package_path};
+    const pb_load_options options = {.floating = floating, .package_path = reader->package_path};
     const pb_status status = document_read(reader->scratch, reader->report, path, &options, root);
-    if (status == PB_ERROR_FILE)
+    if (status == PB_ERROR_FILE || status == PB_ERROR_ARGUMENT)
         error_prefix(reader->report->error, "%s:%d: ", element->file, element->line);
     return status;
 }

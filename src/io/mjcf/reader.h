@@ -124,9 +124,9 @@ pb_status enter_source(mjcf_reader *reader, const xml_element *element);
 void span_extend(span *run, int index);
 
 // Reads the file that an element names. As an include, it is looked for beside the main file, and
-// then beside the one that names it.
+// then beside the one that names it. `floating` frees the base of a URDF.
 pb_status read_named_file(mjcf_reader *reader, const xml_element *element, const char *file,
-                          xml_element **root);
+                          bool floating, xml_element **root);
 
 // Enters the element's name, which must be new among its kind, and gives the entity its origin.
 pb_status define_entity(mjcf_reader *reader, name_table *table, const char *kind, int index,
