@@ -21,6 +21,8 @@ static bool place(const rigid_system *system, const rigid_inputs *inputs,
                 transmissions_compute(system, d->state.qpos, &d->placed, d->tendons, frame));
 }
 
+// The step Jacobians have a fast path that knows these forces: a new one joins it, or is ruled out
+// in velocity_rows_cover (adjoint/rigid/jacobian.c).
 static double *smooth_force(const rigid_system *system, const rigid_inputs *inputs,
                             const solver_context *context, dynamics *d)
 {
