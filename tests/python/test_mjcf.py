@@ -114,7 +114,8 @@ SCENES["mechanisms"] = (EXAMPLE_SCENES / "mechanisms.xml").read_text()
 
 
 @pytest.fixture
-def load_both(tmp_path):
+def load_both(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # MuJoCo writes its warnings to a file in the current folder
     for name, text in MODELS.items():
         (tmp_path / name).write_text(text)
 
