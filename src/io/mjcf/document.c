@@ -112,7 +112,6 @@ static pb_status check_plain(expansion *job, const xml_element *include)
 {
     attributes from = {.report = job->report, .element = include};
     pass_over(&from, "file");
-    require(&from, "file");
     return attributes_end_leaf(&from);
 }
 
@@ -120,7 +119,10 @@ static pb_status read_included(expansion *job, const source *includer, const xml
                                xml_element **root)
 {
     const char *name = xml_value(include, "file");
-    if (!name || !name[strspn(name, " ")]) return check_plain(job, include);
+    if (!name || !name[strspn(name, " ")]) {
+        TRY(check_plain(job, include)); // a misspelling is the likelier cause
+        return element_error(job->report, include, "file is missing");
+    }
     const source file = {locate(job, includer, name), includer, includer->depth + 1};
     if (!file.path) return error_no_memory(job->report->error);
     text contents;

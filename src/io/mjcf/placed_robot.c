@@ -19,7 +19,7 @@ static xml_element *wrap(arena *memory, const xml_element *include, const char *
             kept[element->attribute_count++] = include->attributes[i];
     element->first_child = child;
     element->next = NULL;
-    child->parent = element;
+    if (!xml_is(child, "mujoco")) child->parent = element; // a model stays a root
     return element;
 }
 
@@ -35,7 +35,6 @@ pb_status place_robot(arena *memory, load_report *report, const xml_element *inc
     TRY(attributes_end_leaf(&from));
     TRY(urdf_translate(memory, report, options, root));
     xml_element *placed = wrap(memory, include, "attach", "prefix", *root);
-    (*root)->parent = NULL; // it stays the root of a model
     placed = wrap(memory, include, "frame", POSE_NAMES, placed);
     if (include->depth == 1) placed = wrap(memory, include, "worldbody", "", placed);
     *root = wrap(memory, include, "mujocoinclude", "", placed);
