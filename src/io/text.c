@@ -84,6 +84,8 @@ int text_decode_xml(arena *memory, text *contents)
     if (failure) return failure;
     if (strncmp(contents->bytes, mark, strlen(mark)) == 0)
         *contents = (text){contents->bytes + strlen(mark), contents->length - strlen(mark)};
-    while (contents->length && !contents->bytes[contents->length - 1]) contents->length--;
-    return strlen(contents->bytes) == contents->length ? 0 : EILSEQ;
+    const size_t length = strlen(contents->bytes);
+    if (length + 1 == contents->length && strchr(contents->bytes, '>'))
+        contents->length = length; // a C string that was written with its zero
+    return length == contents->length ? 0 : EILSEQ;
 }

@@ -178,6 +178,12 @@ def test_a_robot_reads_the_same_however_it_was_saved(robot_file, saving):
     np.testing.assert_array_equal(run(model, 20), wanted)
 
 
+def test_a_zero_after_the_document_is_passed_over(robot_file):
+    path = robot_file(link("a"))
+    path.write_bytes(path.read_bytes() + b"\n\0")
+    assert pb.load(path)["body_mass"][1] == 1
+
+
 def slider(name, start):
     ball = inertial() + shape('sphere radius="0.1"')
     return link(name, ball) + joint("prismatic", "base", name, f'<origin xyz="{start} 0 0"/>')

@@ -121,7 +121,7 @@ static pb_status read_included(expansion *job, const source *includer, const xml
     const char *name = xml_value(include, "file");
     if (!name || !name[strspn(name, " ")]) {
         TRY(check_plain(job, include)); // a misspelling is the likelier cause
-        return element_error(job->report, include, "file is missing");
+        return report_error(job->report, xml_origin(include), "include: file is missing");
     }
     const source file = {locate(job, includer, name), includer, includer->depth + 1};
     if (!file.path) return error_no_memory(job->report->error);
