@@ -2,6 +2,8 @@
 
 import numpy as np
 import pytest
+from assemblies import ASSEMBLIES, MODELS
+from command import SCENES as EXAMPLE_SCENES
 from random_mjcf import random_scene
 
 import pullback as pb
@@ -13,7 +15,8 @@ pytestmark = pytest.mark.filterwarnings("ignore::pullback.PullbackWarning")
 # MuJoCo's principal axes are off by up to 1e-6 rad, and with them all that is placed by them.
 AXES_TOLERANCE = 2e-6
 PLACED_BY_AXES = {"body_quat", "body_iquat", "geom_pos", "geom_quat", "site_pos"}
-PLACED_BY_AXES |= {"qpos0", "qpos_spring"}
+PLACED_BY_AXES |= {"qpos0", "qpos_spring", "site_quat", "eq_data"}
+SCALED_BY_AXES = {"actuator_biasprm", "jnt_stiffness", "dof_damping"}  # dampratio, springdamper
 STEP_TOLERANCE = 1e-6
 CONVERGED = {"iterations": 200, "ls_iterations": 100, "tolerance": 1e-14}
 CLOSED_FORM_PAIRS = {
@@ -39,13 +42,22 @@ ARM = """
 </worldbody>
 """
 DRIVE = '<actuator><position joint="elbow" kp="3" dampratio="1" ctrlrange="-.1 .1"/></actuator>'
+TIE = '<equality><connect body1="ball" body2="lower" anchor="0 0 0.1"/></equality>'
+FLUID = '<option density="30" viscosity="0.2" wind="1 0 0"/>'
 FLAGS = "constraint frictionloss limit contact spring damper gravity clampctrl warmstart"
-FLAGS += " filterparent actuation refsafe eulerdamp"
+FLAGS += " filterparent actuation refsafe eulerdamp equality"
 
 CORNERS = {
     **{
-        f"no {flag}": f'<option><flag {flag}="disable"/></option>{ARM}{DRIVE}'
+        f"no {flag}": f'<option><flag {flag}="disable"/></option>{ARM}{DRIVE}{TIE}{FLUID}'
         for flag in FLAGS.split()
+    },
+    **{
+        f"gravity compensation with no {flags}": f"""
+            <option><flag {" ".join(f'{flag}="disable"' for flag in flags.split())}/></option>
+            <default><joint actuatorgravcomp="true" actuatorfrcrange="-1 1"/></default>
+            {ARM.replace("<body ", '<body gravcomp="0.7" ')}{DRIVE}{FLUID}"""
+        for flags in ("gravity", "actuation", "spring damper", "contact")
     },
     "inherited ranges": f"""{ARM}
         <default><position inheritrange="0.5" kp="4"/></default>
@@ -95,12 +107,18 @@ CORNERS = {
           </body>
         </body></worldbody>""",
 }
+CORNERS |= ASSEMBLIES
 SCENES = {name: f"<mujoco>{sections}</mujoco>" for name, sections in CORNERS.items()}
 SCENES |= {f"random {seed}": random_scene(seed) for seed in range(40)}
+SCENES["mechanisms"] = (EXAMPLE_SCENES / "mechanisms.xml").read_text()
 
 
 @pytest.fixture
-def load_both(tmp_path):
+def load_both(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # MuJoCo writes its warnings to a file in the current folder
+    for name, text in MODELS.items():
+        (tmp_path / name).write_text(text)
+
     def load(text):
         path = tmp_path / "scene.xml"
         path.write_text(text)
@@ -121,11 +139,12 @@ def has_only_closed_form_contacts(peer, data):
     return all((shape(a), shape(b)) in CLOSED_FORM_PAIRS for a, b in data.contact.geom)
 
 
-def step_errors(model, peer):
+def step_errors(model, peer, borrowed=()):
     """The relative error of one step, from each state of a short run that both can agree on."""
     rng = np.random.default_rng(0)
     data = mujoco.MjData(peer)
     data.qvel[:] = 0.3 * rng.normal(size=peer.nv)
+    placed = {name: getattr(peer, name) for name in borrowed}
     for _ in range(25):
         data.ctrl[:] = rng.uniform(-1, 1, peer.nu)
         given = {"qpos": data.qpos, "qvel": data.qvel, "act": data.act, "ctrl": data.ctrl[None]}
@@ -135,7 +154,7 @@ def step_errors(model, peer):
         mujoco.mj_step(peer, data)
         if is_comparable and has_only_closed_form_contacts(peer, data):
             states = [name for name in given if name != "ctrl"]
-            out = pb.rollout(model, steps=1, values=given, observe=states)
+            out = pb.rollout(model, steps=1, values=given | placed, observe=states)
             error = max(np.abs(out[name][1] - getattr(data, name)).max() for name in states)
             yield error / max(np.abs(data.qvel - given["qvel"]).max(), 1e-3)
 
@@ -148,8 +167,7 @@ def test_parameters_are_those_of_mujoco(load_both, name):
     for field in parameters:
         wanted = getattr(peer.opt if hasattr(peer.opt, field.name) else peer, field.name)
         tolerance = AXES_TOLERANCE if field.name in PLACED_BY_AXES else 1e-12
-        # A damping from `dampratio` depends on the principal axes too.
-        relative = AXES_TOLERANCE if field.name == "actuator_biasprm" else 1e-8
+        relative = AXES_TOLERANCE if field.name in SCALED_BY_AXES else 1e-8
         np.testing.assert_allclose(
             model[field.name], wanted, relative, tolerance, err_msg=field.name
         )
@@ -159,19 +177,75 @@ def test_parameters_are_those_of_mujoco(load_both, name):
 @pytest.mark.parametrize("name", SCENES)
 def test_steps_are_those_of_mujoco(load_both, name):
     model, peer = load_both(SCENES[name])
-    errors = list(step_errors(model, peer))
+    # A stiff tie magnifies the error of MuJoCo's principal axes, so both engines step with those.
+    errors = list(step_errors(model, peer, PLACED_BY_AXES))
     if not errors:  # every state has a contact whose points are an engine's own choice
         apart = '<option><flag contact="disable"/></option></mujoco>'
-        errors = list(step_errors(*load_both(SCENES[name].replace("</mujoco>", apart))))
+        both = load_both(SCENES[name].replace("</mujoco>", apart))
+        errors = list(step_errors(*both, PLACED_BY_AXES))
     assert max(errors) < STEP_TOLERANCE
 
 
-def test_the_override_flag_gives_the_same_steps(load_both):
+@pytest.mark.parametrize("integrator", ["Euler", "implicitfast", "RK4"])
+@pytest.mark.parametrize("cone", ["pyramidal", "elliptic"])
+def test_mechanisms_step_alike_under_each_integrator_and_cone(load_both, integrator, cone):
+    option = f'<option integrator="{integrator}" cone="{cone}"/></mujoco>'
+    errors = step_errors(*load_both(SCENES["mechanisms"].replace("</mujoco>", option)))
+    assert max(errors) < STEP_TOLERANCE
+
+
+@pytest.mark.parametrize("name", ASSEMBLIES)
+def test_copies_have_the_names_of_mujoco(load_both, name):
+    model, peer = load_both(SCENES[name])
+    fields = {"body": "body_mass", "joint": "jnt_pos", "geom": "geom_size", "site": "site_pos"}
+    fields |= {"tendon": "tendon_range", "actuator": "actuator_gear", "equality": "eq_data"}
+    for kind, field in fields.items():
+        labels = ["" if "#" in label else label for label in model.fields[field].labels]
+        assert labels == [getattr(peer, kind)(i).name for i in range(len(getattr(peer, field)))]
+    data = mujoco.MjData(peer)
+    mujoco.mj_forward(peer, data)
+    np.testing.assert_allclose(model["sensordata"], data.sensordata, atol=1e-9)
+    assert len(model.keyframes) == peer.nkey
+    for index, (key, states) in enumerate(model.keyframes.items()):
+        assert key.endswith(peer.key(index).name)  # MuJoCo loses the outer of two prefixes
+        for state in ("qpos", "qvel"):
+            np.testing.assert_allclose(states[state], getattr(peer.key(index), state), atol=1e-12)
+        assert list(states["act"]) == [0.5 * (i == index) for i in range(peer.na)]
+
+
+@pytest.mark.parametrize("cone", ["pyramidal", "elliptic"])
+def test_the_override_flag_gives_the_same_steps(load_both, cone):
     option = '<option o_margin="0.02" o_solref="0.05 0.7" o_solimp="0.5" o_friction="0.3 0.3 0.1">'
     pair = '<contact><pair geom1="lower" geom2="floor" margin="0.1" friction="2 2"/></contact>'
+    pair = pair.replace("/>", ' solreffriction="0.1 2"/>') + f'<option cone="{cone}"/>'
     model, peer = load_both(
         f'<mujoco>{option}<flag override="enable"/></option>{ARM}{pair}</mujoco>'
     )
+    assert max(step_errors(model, peer)) < STEP_TOLERANCE
+
+
+def test_fusing_keeps_what_refers_to_sites_and_bodies(load_both):
+    # MuJoCo's own fusing mixes these sites up, so it steps the scene as written.
+    sections = """
+        <worldbody>
+          <body pos="0 0 1"><site name="post" euler="0 20 0"/></body>
+          <body name="arm" pos="0.1 0 0.5" gravcomp="0.5">
+            <joint type="ball"/><geom size="0.1"/>
+            <body pos="0.3 0 0"><joint/><geom size="0.05"/><site name="tip"/></body>
+            <body pos="0 0.2 0"><site name="side" pos="0.1 0 0" euler="0 0 40"/></body>
+          </body>
+          <body mocap="true" pos="0.4 0 0.5"><site name="grip"/></body>
+        </worldbody>
+        <tendon>
+          <spatial stiffness="9" springlength="0.2"><site site="post"/><site site="side"/></spatial>
+        </tendon>
+        <equality>
+          <connect site1="grip" site2="tip"/><connect body1="arm" anchor="0 0 1"/>
+        </equality>
+        <actuator><position site="side" refsite="post" gear="1 0 0 0 1 0"/></actuator>"""
+    model, _ = load_both(f'<mujoco><compiler fusestatic="true"/>{sections}</mujoco>')
+    _, peer = load_both(f"<mujoco>{sections}</mujoco>")
+    assert model.fields["body_mass"].labels == ("world", "arm", "body#2", "body#3")
     assert max(step_errors(model, peer)) < STEP_TOLERANCE
 
 
