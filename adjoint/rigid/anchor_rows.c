@@ -29,15 +29,6 @@ static vec3 turn_rate_adjoint(const anchor_pair *pair, vec3 x, vec3 f, anchor_pa
     return pair->torque_scale * turn_torque(pair->turn, f);
 }
 
-void anchor_force_adjoint(const anchor_pair *pair, const block_force *solved, spatial force_bar,
-                          anchor_pair_bar *pair_bar, wide *forces_bar)
-{
-    forces_bar[0] += force_bar.linear;
-    if (!pair->is_weld) return;
-    forces_bar[1] += pair->torque_scale * turn_rate(pair->turn, force_bar.angular);
-    (void)turn_rate_adjoint(pair, force_bar.angular, solved[1].force, pair_bar);
-}
-
 static vec3 relative_spin(const anchor_pair *pair, const motion *m)
 {
     return m->value[pair->dofs[0]].angular - m->value[pair->dofs[1]].angular;

@@ -15,10 +15,6 @@ void anchor_pair_adjoint(const rigid_system *system, const kinematics *placed, i
                          const anchor_pair *pair, const anchor_pair_bar *pair_bar,
                          const kinematics_bar *placed_bar, const rigid_parameters *parameters_bar);
 
-// Adds to the cotangents of the pair and of the blocks' forces.
-void anchor_force_adjoint(const anchor_pair *pair, const block_force *solved, spatial force_bar,
-                          anchor_pair_bar *pair_bar, wide *forces_bar);
-
 void anchor_rows_adjoint(const rigid_system *system, const kinematics *placed, int e,
                          solved_rows solved, const row_motions *motions,
                          const kinematics_bar *placed_bar, const rigid_system_bar *system_bar);

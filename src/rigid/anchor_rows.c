@@ -97,13 +97,6 @@ bool anchor_blocks(const rigid_system *system, const kinematics *placed, const b
     return true;
 }
 
-spatial anchor_force(const anchor_pair *pair, const block_force *solved)
-{
-    return (spatial){pair->is_weld ? pair->torque_scale * turn_torque(pair->turn, solved[1].force)
-                                   : VEC3_ZERO,
-                     solved[0].force};
-}
-
 void anchors_settle(const rigid_system *system, const kinematics *reference,
                     const quat *orientations)
 {

@@ -64,10 +64,6 @@ static inline vec3 turn_torque(quat turn, vec3 f)
 bool anchor_blocks(const rigid_system *system, const kinematics *placed, const body_motions *moving,
                    int e, arena *memory, row_block *blocks);
 
-// The torque and force on the first body at its anchor, in world axes. The second gets their
-// opposites at its own. `solved` is the first block.
-spatial anchor_force(const anchor_pair *pair, const block_force *solved);
-
 // Completes eq_data between bodies from their poses at qpos0.
 // The bodies' `orientations` there give a weld's quaternion the sign that the file implies.
 void anchors_settle(const rigid_system *system, const kinematics *reference,

@@ -39,12 +39,13 @@ __typeof__(passive_force_adjoint) __real_passive_force_adjoint, __wrap_passive_f
 
 // The fault: the cotangent of the joints' damping goes astray.
 void __wrap_passive_force_adjoint(const rigid_system *system, const rigid_state *state,
-                                  const double *force_bar, const rigid_state *state_bar,
+                                  const linkage *tendons, const double *force_bar,
+                                  const rigid_state *state_bar, linkage_bar *tendons_bar,
                                   const rigid_parameters *parameters_bar)
 {
     rigid_parameters given = *parameters_bar;
     if (misplaces_damping) given.dof_damping = given.dof_armature;
-    __real_passive_force_adjoint(system, state, force_bar, state_bar, &given);
+    __real_passive_force_adjoint(system, state, tendons, force_bar, state_bar, tendons_bar, &given);
 }
 // NOLINTEND(bugprone-reserved-identifier)
 

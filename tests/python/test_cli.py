@@ -86,7 +86,7 @@ def test_a_bad_scene_is_named_by_file_and_line(tmp_path):
 
 
 def test_lenient_turns_missing_physics_into_a_warning(tmp_path):
-    scene = write_scene(tmp_path, ODD_SCENE.replace("<joint ", '<joint springdamper="1 1" '))
+    scene = write_scene(tmp_path, ODD_SCENE.replace("<joint ", '<joint stiffness="1 1" '))
     assert "not supported" in pullback("info", scene, status=2).stderr
     assert "pullback: warning: " in pullback("info", scene, "--lenient").stderr
     assert "not supported" in pullback_json("info", scene, "--lenient")["warnings"][0]

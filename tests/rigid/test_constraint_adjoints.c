@@ -255,18 +255,9 @@ static void forces_kernel(const trial *t)
     int at = 0;
     for (int k = 0; k < t->model->active_equality_count; k++) {
         const int e = t->model->active_equalities[k];
-        if (is_anchored(t, e)) {
-            const anchor_pair pair = anchor_pair_of(t->system, &d.placed, e);
-            anchor_pair_bar pair_bar = {0};
-            anchor_force_adjoint(&pair, solved + at,
-                                 weigh_spatial(t->loss, anchor_force(&pair, solved + at)),
-                                 &pair_bar, forces_bar + at);
-            anchor_pair_adjoint(t->system, &d.placed, e, &pair, &pair_bar, &d_bar.placed,
-                                t->parameters_bar);
-        } else {
-            forces_bar[at][0] = weigh(t->loss, solved[at].force[0]);
-        }
-        at += anchor_block_count(t->model, e);
+        for (int b = 0; b < anchor_block_count(t->model, e); b++, at++)
+            for (int lane = 0; lane < (is_anchored(t, e) ? 3 : 1); lane++)
+                forces_bar[at][lane] = weigh(t->loss, solved[at].force[lane]);
     }
     for (int k = 0; k < d.row_count; k++, at++)
         if (d.problem.blocks[at].upper[0] > 1e-3) // not a row that differencing a loss of zero adds

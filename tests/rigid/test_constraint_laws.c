@@ -133,7 +133,9 @@ static void anchor_rates_kernel(const trial *t)
     const dynamics d = trial_solve(t, NULL);
     for (int e = 0, at = 0; t->model->scene->equalities[e].type <= EQUALITY_WELD; e++) {
         const anchor_pair now = anchor_pair_of(t->system, &t->placed, e);
-        const spatial load = anchor_force(&now, d.solution.forces + at);
+        const block_force *solved = d.solution.forces + at;
+        const vec3 torque = now.is_weld ? turn_torque(now.turn, solved[1].force) : VEC3_ZERO;
+        const spatial load = {now.torque_scale * torque, solved[0].force};
         assert_close(spatial_dot(load, motion_at(t, now.ends[0].body, now.positions[0])) -
                          spatial_dot(load, motion_at(t, now.ends[1].body, now.positions[1])),
                      power_of(t, &d, at, anchor_block_count(t->model, e)), 1e-12);
