@@ -218,15 +218,14 @@ static void chaos_gives_a_warning_and_nothing_wrong(void **state)
     pb_model_free(model);
 }
 
-// The ellipsoid hangs 0.1 micrometres over a box: a trial that closes the gap cannot be stepped.
+// The slider starts just short of where a state counts as diverged, and the longer trials pass it.
 static void a_failed_trial_only_costs_its_rung(void **state)
 {
     (void)state;
-    pb_model *model =
-        load("gap", "<mujoco><worldbody><geom type='box' size='.1 .1 .1'/>"
-                    "<body pos='0 0 0.2000001'><joint type='slide' axis='1 0 0'/>"
-                    "<geom type='ellipsoid' size='.1 .1 .1'/></body></worldbody></mujoco>");
-    pb_gradcheck_report *report = check(model, "body_pos", plain);
+    pb_model *model = load("edge", "<mujoco><worldbody><body>"
+                                   "<joint type='slide' axis='1 0 0' ref='9.999999e9'/>"
+                                   "<geom size='.1'/></body></worldbody></mujoco>");
+    pb_gradcheck_report *report = check(model, "qpos", plain);
     assert_int_equal(report->rows[0]->verdict, PB_RIGHT);
     assert_true(report->failed_rollouts > 0);
     pb_gradcheck_free(report);

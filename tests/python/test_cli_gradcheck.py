@@ -9,14 +9,15 @@ def rows_of(*words):
     return pullback_json("gradcheck", *words)["rows"]
 
 
-def test_every_field_of_the_quadruped_is_right_but_the_clamps_that_it_never_meets():
+def test_every_field_of_the_quadruped_is_right_but_those_that_cannot_act():
     result = pullback("gradcheck", QUADRUPED)
     assert result.stderr == ""
     for field in pullback_json("info", QUADRUPED)["fields"]:
         name = field["name"]
         if field["role"] != "output" and field["labels"]:
-            is_clamp = re.fullmatch(r"jnt_actfrcrange|actuator_\w+range", name)
-            verdict = "no effect" if is_clamp else "right"
+            # It meets no clamp, and has no medium and no sensors.
+            idle = r"jnt_actfrcrange|actuator_\w+range|wind|magnetic|site_quat"
+            verdict = "no effect" if re.fullmatch(idle, name) else "right"
             assert re.search(rf"\n{name} +\d+ +{verdict}", result.stdout), name
     assert "0 non-smooth, 0 wrong" in result.stdout
     assert re.search(r"\nrollout and gradient +[\d.]+ ms", result.stdout)
