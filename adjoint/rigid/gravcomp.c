@@ -40,7 +40,7 @@ bool gravcomp_force_adjoint(const rigid_system *system, const kinematics *placed
     for (int i = 0; i < model->dof_count; i++)
         rates[i] = gravcomp_is_actuated(model, i) ? actuated_bar[i] : force_bar->rates[i];
     const motion lift_bar = motion_new(model, placed, rates, scratch);
-    if (scratch->failed) return false;
+    if (!lift_bar.value || !lift_bar.bar) return false;
     lift_adjoint(system, placed, &lift_bar, placed_bar, parameters_bar);
     motion_spread_adjoint(model, model->whole, placed->axes, &lift_bar, placed_bar->axes, NULL);
     return true;

@@ -174,7 +174,7 @@ rigid_model *rigid_model_new(const rigid_description *scene, double substep, are
         .first_elevations = ARENA_ZEROED(memory, int, scene->height_field_count + 1),
         .limited_joints = ARENA_ARRAY(memory, int, scene->joint_count),
     };
-    if (memory->failed) return NULL;
+    if (!model->first_elevations || memory->failed) return NULL;
     rigid_flags *flags = &model->options.flags;
     if (!flags->constraint)
         flags->equality = flags->frictionloss = flags->limit = flags->contact = false;
