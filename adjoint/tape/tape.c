@@ -66,7 +66,7 @@ pb_tape *pb_tape_new(pb_sim *sim, const pb_tape_options *options, pb_error *erro
         error_write(error, PB_ERROR_ORDER, "the simulation already has a tape");
         return NULL;
     }
-    pb_tape *tape = calloc(1, sizeof *tape);
+    pb_tape *tape = allocate_apart(sizeof *tape);
     if (tape) tape->sim = sim;
     const bool has_memory = tape && record_init(&tape->record, sim, &tape->memory) &&
                             sim_adjoint_init(&tape->adjoint, sim, &tape->memory);

@@ -13,6 +13,21 @@ struct arena_chunk {
     _Alignas(ARENA_ALIGNMENT) char bytes[];
 };
 
+// Processors fetch lines in pairs.
+enum { CACHE_LINE_PAIR = 128 };
+
+static void *allocate_lines(size_t bytes)
+{
+    return aligned_alloc(CACHE_LINE_PAIR,
+                         (bytes + CACHE_LINE_PAIR - 1) & ~(size_t)(CACHE_LINE_PAIR - 1));
+}
+
+void *allocate_apart(size_t bytes)
+{
+    void *made = allocate_lines(bytes);
+    return made ? memset(made, 0, bytes) : NULL;
+}
+
 static arena_chunk *chunk_new(arena *memory, size_t footprint)
 {
     const size_t limit = memory->chunk_limit ? memory->chunk_limit : DEFAULT_CHUNK_LIMIT;
@@ -27,7 +42,7 @@ static arena_chunk *chunk_new(arena *memory, size_t footprint)
             return NULL;
         }
     }
-    arena_chunk *chunk = aligned_alloc(ARENA_ALIGNMENT, sizeof *chunk + capacity);
+    arena_chunk *chunk = allocate_lines(sizeof *chunk + capacity);
     if (!chunk) return NULL;
     chunk->capacity = capacity;
     ASAN_POISON_MEMORY_REGION(chunk->bytes, capacity);

@@ -77,6 +77,10 @@ static inline void *arena_copy(arena *memory, const void *source, size_t bytes)
 #define ARENA_ZEROED(memory, type, count) \
     ((type *)arena_take_zeroed(memory, sizeof(type) * (size_t)(count)))
 
+// Zeroed memory on cache lines of its own, for an object that one thread writes at every step while
+// other threads write theirs. Give it back with free(). NULL if there is none.
+void *allocate_apart(size_t bytes);
+
 char *arena_format(arena *memory, const char *format, ...) PRINTF_LIKE(2);
 
 // Makes room for one more item in a list of `count` items that only this call has allocated,

@@ -72,11 +72,12 @@ bool batch_should_stop(batch_run *run, int env, int thread)
     return run->is_interrupted || env >= run->stop_from;
 }
 
-// Only the calling thread may ask the caller, so it keeps asking until the others are done.
+// Only the calling thread may ask the caller, so it keeps asking until the others are done. A
+// sleeping core is slow to wake, so it sleeps only once the wait is long.
 static void wait_for_others(batch_run *run)
 {
-    const struct timespec nap = {.tv_nsec = 200000};
-    const double spin_until = omp_get_wtime() + 1e-3;
+    const struct timespec nap = {.tv_nsec = 500000};
+    const double spin_until = omp_get_wtime() + POLL_PERIOD;
     while (run->finished < run->batch->options.envs) {
         poll_caller(run);
         if (omp_get_wtime() > spin_until) nanosleep(&nap, NULL);

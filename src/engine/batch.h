@@ -29,8 +29,9 @@ typedef struct batch_run batch_run;
 // The work on one environment. It asks batch_should_stop at each step.
 typedef pb_status (*environment_task)(batch_run *run, int env, int thread, pb_error *error);
 
+// Every thread reads this at every step, so it shares no cache line with the stack around it.
 struct batch_run {
-    pb_batch *batch;
+    _Alignas(128) pb_batch *batch;
     const void *arguments;
     atomic_int next, finished;
     atomic_int stop_from; // environments from this one on need not go on

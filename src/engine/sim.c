@@ -51,7 +51,7 @@ pb_sim *pb_sim_new(const pb_model *model, const pb_sim_options *options, pb_erro
         options_read(&chosen, sizeof chosen, options, error) != PB_OK ||
         choose_threads(chosen.threads, &chosen.threads, error) != PB_OK)
         return NULL;
-    pb_sim *sim = malloc(sizeof *sim);
+    pb_sim *sim = allocate_apart(sizeof *sim);
     if (sim) *sim = (pb_sim){.model = model, .threads = chosen.threads};
     if (sim && allocate(sim)) return sim;
     pb_sim_free(sim);

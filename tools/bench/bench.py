@@ -8,6 +8,7 @@ import re
 import subprocess
 import sys
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -34,7 +35,7 @@ MORE_MODELS = {
     "22_humanoids": "mujoco/22_humanoids.xml",
     "go2": "example-robot-data/robots/go2_description/urdf/go2.urdf",
 }
-ENVS = 8
+ENVS = 32
 
 
 def against_mujoco(paths: Paths, repeats: int) -> None:
@@ -76,12 +77,21 @@ def against_mujoco(paths: Paths, repeats: int) -> None:
     )
 
 
+def side_by_side(halves: list[Workload]) -> None:
+    """Two rollouts that share no work and no memory: the most that this machine's cores give."""
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(Workload.forward, halves))
+
+
 def thread_speedups(path: Path, repeats: int) -> list[float]:
     model = load(path)
-    batch = Workload(model, np.stack([moving_controls(model, seed) for seed in range(ENVS)]))
+    controls = np.stack([moving_controls(model, seed) for seed in range(ENVS)])
+    batch = Workload(model, controls)
+    halves = [Workload(load(path), half) for half in np.split(controls, 2)]
     jobs = (partial(job, threads) for job in (batch.forward, batch.gradient) for threads in (1, 2))
-    forward_one, forward_two, gradient_one, gradient_two = medians(repeats, *jobs)
-    return [forward_one / forward_two, gradient_one / gradient_two]
+    seconds = medians(repeats, partial(side_by_side, halves), *jobs)
+    apart, forward_one, forward_two, gradient_one, gradient_two = seconds
+    return [forward_one / forward_two, gradient_one / gradient_two, forward_one / apart]
 
 
 def step_jacobians(paths: Paths, repeats: int) -> None:
@@ -113,14 +123,15 @@ def step_jacobians(paths: Paths, repeats: int) -> None:
 
 def two_threads(paths: Paths, repeats: int) -> None:
     print_table(
-        f"Speed-up of two threads over one, on {ENVS} environments with different controls.",
-        {"forward": ".2f", "value + gradient": ".2f"},
+        f"Speed-up of two threads over one, on {ENVS} environments with different controls. Last, "
+        "the machine's own: the two halves as unrelated forward rollouts, side by side.",
+        dict.fromkeys(["forward", "value + gradient", "two unrelated halves"], ".2f"),
         {name: thread_speedups(paths[name], repeats) for name in MODELS},
     )
 
 
 def in_fresh_process(measurement: str, path: Path) -> dict[str, float]:
-    command = [sys.executable, str(HERE / "fresh.py"), measurement, str(path)]
+    command = [sys.executable, "-Wignore", str(HERE / "fresh.py"), measurement, str(path)]
     began = perf_counter()
     output = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
     return {"process": perf_counter() - began, **json.loads(output)}

@@ -93,7 +93,7 @@ static void read_solver(rigid_options *options, attributes *from, requests *aske
         note(&asked->pgs, from, method == METHOD_PGS);
         options->method = asked->pgs ? METHOD_NEWTON : method;
     }
-    const bool is_override = xml_is(from->element, OVERRIDE_TAG);
+    const bool is_override = from->element && xml_is(from->element, OVERRIDE_TAG);
     const int cap = read_count(from, "iterations", is_override);
     if (cap >= 0) {
         note(&asked->few_iterations, from, !is_override && cap < FEW_ITERATIONS);
