@@ -8,7 +8,6 @@ import re
 import subprocess
 import sys
 import warnings
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -77,21 +76,12 @@ def against_mujoco(paths: Paths, repeats: int) -> None:
     )
 
 
-def side_by_side(halves: list[Workload]) -> None:
-    """Two rollouts that share no work and no memory: the most that this machine's cores give."""
-    with ThreadPoolExecutor(2) as pool:
-        list(pool.map(Workload.forward, halves))
-
-
 def thread_speedups(path: Path, repeats: int) -> list[float]:
     model = load(path)
-    controls = np.stack([moving_controls(model, seed) for seed in range(ENVS)])
-    batch = Workload(model, controls)
-    halves = [Workload(load(path), half) for half in np.split(controls, 2)]
+    batch = Workload(model, np.stack([moving_controls(model, seed) for seed in range(ENVS)]))
     jobs = (partial(job, threads) for job in (batch.forward, batch.gradient) for threads in (1, 2))
-    seconds = medians(repeats, partial(side_by_side, halves), *jobs)
-    apart, forward_one, forward_two, gradient_one, gradient_two = seconds
-    return [forward_one / forward_two, gradient_one / gradient_two, forward_one / apart]
+    forward_one, forward_two, gradient_one, gradient_two = medians(repeats, *jobs)
+    return [forward_one / forward_two, gradient_one / gradient_two]
 
 
 def step_jacobians(paths: Paths, repeats: int) -> None:
@@ -123,9 +113,8 @@ def step_jacobians(paths: Paths, repeats: int) -> None:
 
 def two_threads(paths: Paths, repeats: int) -> None:
     print_table(
-        f"Speed-up of two threads over one, on {ENVS} environments with different controls. Last, "
-        "the machine's own: the two halves as unrelated forward rollouts, side by side.",
-        dict.fromkeys(["forward", "value + gradient", "two unrelated halves"], ".2f"),
+        f"Speed-up of two threads over one, on {ENVS} environments with different controls.",
+        {"forward": ".2f", "value + gradient": ".2f"},
         {name: thread_speedups(paths[name], repeats) for name in MODELS},
     )
 
