@@ -125,6 +125,6 @@
     <position name="reach" site="hand" refsite="target" gear="0 1 0 0 0 0.1" kp="4"/>
     <general name="thruster" site="thruster" gear="0 0 1" biastype="affine" biasprm="2"
              forcerange="-0.5 0.5"/>
-    <motor name="winch" tendon="rope" gear="-0.5"/>
+    <motor name="winch" tendon="rope" gear="-0.5" ctrlrange="0.1 1"/>
   </actuator>
 </mujoco>
