@@ -214,13 +214,25 @@ static void start_with_defaults(mjcf_reader *reader)
 {
     reader->scene->timestep = 0.002;
     reader->scene->substeps = 1;
-    reader->rigid->options = (rigid_options){
-        .iterations = LEAST_ITERATIONS,
-        .tolerance = 1e-8,
-        .impratio = 1,
-        .gravity = {0, 0, -9.81},
-        .flags = {true, true, true, true, true, true, true, true, true, true, true, true, true}};
-    reader->rigid->options.flags.equality = reader->rigid->options.flags.sensor = true;
+    reader->rigid->options = (rigid_options){.iterations = LEAST_ITERATIONS,
+                                             .tolerance = 1e-8,
+                                             .impratio = 1,
+                                             .gravity = {0, 0, -9.81},
+                                             .flags = {.constraint = true,
+                                                       .frictionloss = true,
+                                                       .limit = true,
+                                                       .contact = true,
+                                                       .spring = true,
+                                                       .damper = true,
+                                                       .gravity = true,
+                                                       .clampctrl = true,
+                                                       .warmstart = true,
+                                                       .filterparent = true,
+                                                       .actuation = true,
+                                                       .refsafe = true,
+                                                       .eulerdamp = true,
+                                                       .equality = true,
+                                                       .sensor = true}};
     reader->scene->sensors.magnetic[1] = -0.5;
     const pair_description *pair = &built_in_class.pair.pair;
     reader->override.softness = pair->softness;

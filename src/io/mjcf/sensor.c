@@ -61,7 +61,7 @@ static sensor_object read_object(sensor_draft *draft, const char *attribute, obj
     if (index != LEFT_OUT)
         return (sensor_object){type, index, object_name(reader->rigid, type, index)};
     if (name) draft->blank_because = "what it measures was left out";
-    return (sensor_object){OBJECT_NONE};
+    return (sensor_object){.type = OBJECT_NONE};
 }
 
 static void read_required(sensor_draft *draft, const char *attribute, object_type type)
@@ -102,7 +102,7 @@ static sensor_object read_frame(sensor_draft *draft, const char *type_attribute,
         return read_object(draft, name_attribute, OBJECT_INERTIAL + word);
     pass_over(&draft->from, name_attribute);
     if (word >= 0) draft->blank_because = "cameras are not simulated";
-    return (sensor_object){OBJECT_NONE};
+    return (sensor_object){.type = OBJECT_NONE};
 }
 
 static void read_frames(sensor_draft *draft, sensor_subject subject)
@@ -120,7 +120,7 @@ static sensor_object read_side(sensor_draft *draft, int side, int count, bool is
     static const char *const names[2][4] = {{"geom1", "body1", "subtree1", "site"},
                                             {"geom2", "body2", "subtree2"}};
     static const object_type types[] = {OBJECT_GEOM, OBJECT_BODY, OBJECT_SUBTREE, OBJECT_SITE};
-    sensor_object found = {OBJECT_NONE};
+    sensor_object found = {.type = OBJECT_NONE};
     const char *given = NULL;
     for (int i = 0; i < count; i++) {
         const char *name = names[side][i];
