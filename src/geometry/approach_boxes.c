@@ -20,9 +20,9 @@ static void try_faces(vec3 gaps, const vec3 directions[3], separating_axis *best
 static void try_edges(vec3 size, vec3 apart, vec3 b, vec3 others, int j, separating_axis *best)
 {
     const vec3 next = wide_permute(b, 1, 2, 0, 3), last = wide_permute(b, 2, 0, 1, 3);
-    const vec3 own = wide_permute(size, 1, 2, 0, 3) * vec3_abs(last) +
-                     wide_permute(size, 2, 0, 1, 3) * vec3_abs(next);
-    const vec3 gaps = vec3_abs(vec3_cross(b, apart)) - own - others;
+    const vec3 own = wide_permute(size, 1, 2, 0, 3) * wide_absolute(last) +
+                     wide_permute(size, 2, 0, 1, 3) * wide_absolute(next);
+    const vec3 gaps = wide_absolute(vec3_cross(b, apart)) - own - others;
     const vec3 squares = next * next + last * last;
     for (int i = 0; i < 3; i++) {
         if (squares[i] < PARALLEL) continue;
@@ -36,13 +36,13 @@ bool approach_boxes(const collider *const sides[2], double reach, approach *foun
     const shape *first = &sides[0]->shape, *second = &sides[1]->shape;
     const vec3 apart = mat3_apply_transposed(first->axes, second->position - first->position);
     const mat3 turn = mat3_multiply(mat3_transpose(first->axes), second->axes);
-    const mat3 spread = {vec3_abs(turn.x), vec3_abs(turn.y), vec3_abs(turn.z)};
+    const mat3 spread = {wide_absolute(turn.x), wide_absolute(turn.y), wide_absolute(turn.z)};
     const vec3 size = second->size;
 
     separating_axis best = {.gap = -INFINITY};
-    try_faces(vec3_abs(apart) - first->size - mat3_apply(spread, size),
+    try_faces(wide_absolute(apart) - first->size - mat3_apply(spread, size),
               (vec3[]){vec3_unit(0), vec3_unit(1), vec3_unit(2)}, &best);
-    try_faces(vec3_abs(mat3_apply_transposed(turn, apart)) - size -
+    try_faces(wide_absolute(mat3_apply_transposed(turn, apart)) - size -
                   mat3_apply_transposed(spread, first->size),
               (vec3[]){turn.x, turn.y, turn.z}, &best);
     if (best.gap > reach || !isfinite(best.gap)) return false;

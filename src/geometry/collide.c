@@ -6,13 +6,13 @@
 static bool is_beyond_box(const collider *c, const collider *other, double reach)
 {
     const mat3 axes = c->shape.axes, turned = other->shape.axes;
-    const mat3 spread = {vec3_abs(mat3_apply_transposed(axes, turned.x)),
-                         vec3_abs(mat3_apply_transposed(axes, turned.y)),
-                         vec3_abs(mat3_apply_transposed(axes, turned.z))};
+    const mat3 spread = {wide_absolute(mat3_apply_transposed(axes, turned.x)),
+                         wide_absolute(mat3_apply_transposed(axes, turned.y)),
+                         wide_absolute(mat3_apply_transposed(axes, turned.z))};
     const double radius = convex_radius(other);
     const vec3 core = convex_extent(other) - vec3_make(radius, radius, radius);
     const vec3 apart = mat3_apply_transposed(axes, other->shape.position - c->shape.position);
-    const vec3 gaps = vec3_abs(apart) - convex_extent(c) - mat3_apply(spread, core);
+    const vec3 gaps = wide_absolute(apart) - convex_extent(c) - mat3_apply(spread, core);
     return larger(gaps[0], larger(gaps[1], gaps[2])) > reach + radius;
 }
 

@@ -43,7 +43,7 @@ static inline vec3 convex_extent(const collider *c)
     case SHAPE_SPHERE: return vec3_make(size[0], size[0], size[0]);
     case SHAPE_CAPSULE: return vec3_make(size[0], size[0], size[0] + size[1]);
     case SHAPE_CYLINDER: return vec3_make(size[0], size[0], size[1]);
-    case SHAPE_MESH: return vec3_abs(size) * c->hull->extent;
+    case SHAPE_MESH: return wide_absolute(size) * c->hull->extent;
     default: return size;
     }
 }

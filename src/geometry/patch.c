@@ -74,7 +74,7 @@ void patch_measure(const collider *c, vec3 direction, patch *p)
 
 static void box_face(vec3 direction, int ids[4])
 {
-    const vec3 along = vec3_abs(direction);
+    const vec3 along = wide_absolute(direction);
     const int wider = along[1] > along[0], axis = along[2] > along[wider] ? 2 : wider;
     const int base = (direction[axis] > 0) << axis, u = 1 << (axis + 1) % 3,
               v = 1 << (axis + 2) % 3;

@@ -104,7 +104,7 @@ static quat least_turned_frame(const double *vectors, const double *values, vec3
         best = (mat3){x, y, z};
         *moments = vec3_make(values[order[0]], values[order[1]], values[order[2]]);
     }
-    return quat_from_axes(best);
+    return quat_from_mat3(best);
 }
 
 // Exchanges neighbouring moments by quarter turns, which gives the frames that MuJoCo gives.

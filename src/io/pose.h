@@ -45,17 +45,4 @@ static inline pose pose_inverse(pose of)
     return (pose){-pose_turn(back, of.position), back.orientation};
 }
 
-// The quaternion of a rotation matrix. Each branch is 4 q_i q, for a q_i that is not small.
-static inline quat quat_from_axes(mat3 axes)
-{
-    const vec3 x = axes.x, y = axes.y, z = axes.z;
-    const double trace = x[0] + y[1] + z[2];
-    if (trace > 0) return quat_normalize((quat){1 + trace, y[2] - z[1], z[0] - x[2], x[1] - y[0]});
-    if (x[0] > y[1] && x[0] > z[2])
-        return quat_normalize((quat){y[2] - z[1], 1 + 2 * x[0] - trace, y[0] + x[1], z[0] + x[2]});
-    if (y[1] > z[2])
-        return quat_normalize((quat){z[0] - x[2], y[0] + x[1], 1 + 2 * y[1] - trace, z[1] + y[2]});
-    return quat_normalize((quat){x[1] - y[0], z[0] + x[2], z[1] + y[2], 1 + 2 * z[2] - trace});
-}
-
 #endif

@@ -56,11 +56,6 @@ static inline void vec3_add_to(double *to, vec3 a)
     for (int i = 0; i < 3; i++) to[i] += a[i];
 }
 
-static inline vec3 vec3_abs(vec3 a)
-{
-    return (vec3)((wide_mask)a & ~(wide_mask)wide_splat(-0.));
-}
-
 static inline double vec3_dot(vec3 a, vec3 b)
 {
     return wide_sum(a * b);

@@ -28,6 +28,16 @@ typedef struct {
 
 typedef enum { JOINT_FREE, JOINT_BALL, JOINT_SLIDE, JOINT_HINGE } joint_type;
 
+static inline int joint_position_count(joint_type type)
+{
+    return type == JOINT_FREE ? 7 : type == JOINT_BALL ? 4 : 1;
+}
+
+static inline int joint_dof_count(joint_type type)
+{
+    return type == JOINT_FREE ? 6 : type == JOINT_BALL ? 3 : 1;
+}
+
 // A free joint is the only joint of a child of the world. No hinge or ball follows a ball in one
 // body.
 typedef struct {

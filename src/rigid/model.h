@@ -70,16 +70,6 @@ struct rigid_model {
     size_t warm_start; // its offset in the state
 };
 
-static inline int joint_position_count(joint_type type)
-{
-    return type == JOINT_FREE ? 7 : type == JOINT_BALL ? 4 : 1;
-}
-
-static inline int joint_dof_count(joint_type type)
-{
-    return type == JOINT_FREE ? 6 : type == JOINT_BALL ? 3 : 1;
-}
-
 // The entries of qpos, and of qvel, that come before a free or ball joint's rotation.
 static inline int joint_translation_count(joint_type type)
 {

@@ -132,11 +132,6 @@ static inline bool measures_separation(sensor_type type)
     return type >= SENSOR_DISTANCE && type <= SENSOR_FROMTO;
 }
 
-static inline bool has_part(const sensor_description *sensor, int part)
-{
-    return sensor->parts >> part & 1;
-}
-
 static inline int parts_length(unsigned parts, unsigned vector_parts)
 {
     return __builtin_popcount(parts) + 2 * __builtin_popcount(parts & vector_parts);

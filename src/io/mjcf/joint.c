@@ -1,11 +1,6 @@
 // <joint> and <freejoint>.
 #include "src/io/mjcf/reader.h"
 
-int joint_dof_count(joint_type type)
-{
-    return type == JOINT_FREE ? 6 : type == JOINT_BALL ? 3 : 1;
-}
-
 void read_joint_draft(attributes *from, joint_draft *draft)
 {
     draft->type = read_keyword(from, "type", "free ball slide hinge", (int)draft->type);

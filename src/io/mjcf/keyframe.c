@@ -11,17 +11,13 @@ typedef enum {
     KEY_FIELD_COUNT
 } key_field;
 
-static int position_count(joint_type type)
-{
-    return joint_dof_count(type) + (joint_dof_count(type) > 1);
-}
-
 // The length of a vector over the first joints and actuators, or over all the mocap bodies.
 static int count_entries(const rigid_description *rigid, key_field field, int joints, int actuators)
 {
     int count = field == KEY_CTRL ? actuators : 0;
     for (int i = 0; field <= KEY_QVEL && i < joints; i++)
-        count += (field == KEY_QPOS ? position_count : joint_dof_count)(rigid->joints[i].type);
+        count +=
+            (field == KEY_QPOS ? joint_position_count : joint_dof_count)(rigid->joints[i].type);
     for (int i = 0; field == KEY_ACT && i < actuators; i++)
         count += rigid->actuators[i].dynamics != DYNAMICS_NONE;
     for (int i = 0; field >= KEY_MPOS && i < rigid->body_count; i++)
@@ -70,7 +66,7 @@ static void write_start(const rigid_description *rigid, double *qpos)
             pose_store(pose_load(body->pos, body->quat), qpos, qpos + 3);
         else
             qpos[0] = joint->type == JOINT_BALL ? 1 : joint->ref;
-        qpos += position_count(joint->type);
+        qpos += joint_position_count(joint->type);
     }
 }
 
@@ -94,7 +90,7 @@ static pb_status normalize_quaternions(mjcf_reader *reader, const xml_element *e
     const rigid_description *rigid = reader->rigid;
     for (int i = 0; field == KEY_QPOS && i < rigid->joint_count; i++) {
         const joint_description *joint = &rigid->joints[i];
-        values += position_count(joint->type);
+        values += joint_position_count(joint->type);
         if (joint_dof_count(joint->type) > 1)
             TRY(normalize(reader, element, "joint", joint->origin.name, values - 4));
     }

@@ -41,7 +41,7 @@ static quat quat_from_xy_axes(attributes *from, const double *axes)
     const vec3 x = unit_or_fail(from, "the x axis of xyaxes", vec3_load(axes));
     const vec3 y = unit_or_fail(from, "the part of xyaxes' y axis across its x axis",
                                 vec3_reject(vec3_load(axes + 3), x));
-    return quat_from_axes((mat3){x, y, vec3_cross(x, y)});
+    return quat_from_mat3((mat3){x, y, vec3_cross(x, y)});
 }
 
 // Returns how many of the four forms are there.

@@ -207,7 +207,6 @@ pb_status read_bodies(mjcf_reader *reader);
 void read_joint_draft(attributes *from, joint_draft *draft);
 pb_status read_joint(mjcf_reader *reader, const xml_element *element, surroundings around,
                      choice *align);
-int joint_dof_count(joint_type type);
 
 void read_geom_draft(const mjcf_reader *reader, attributes *from, geom_draft *draft);
 void read_site_draft(const mjcf_reader *reader, attributes *from, site_draft *draft);
