@@ -39,11 +39,12 @@ endif
 
 math = cc.find_library('m')
 dependencies = [math, dependency('openmp'), openblas, dependency('lapacke')]
-foreach name : ['libxml-2.0', 'libzip', 'assimp', 'libpng', 'qhull_r']
+foreach name : ['libxml-2.0', 'libzip', 'assimp', 'libpng', 'qhull_r', 'nlopt']
   dependencies += dependency(name, include_type: 'system')
 endforeach
 
 sources = []
+subdir('tools/report')
 subdir('src')
 subdir('adjoint')
 

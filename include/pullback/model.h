@@ -28,6 +28,8 @@ typedef struct {
     const char *unit;
     double lower, upper;       // of every entry; infinite where there is no bound
     const char *const *labels; // one for each entry of the first axis
+    const size_t *quaternions; // where each quaternion's four entries start, in row-major order
+    size_t quaternion_count;
 } pb_field_info;
 
 // Replaces an attribute of the scene's <option> or <flag>, such as {"timestep", "0.002"}.

@@ -4,8 +4,12 @@
 
 #include "pullback/common.h"
 #include "pullback/gradcheck.h"
+#include "pullback/identify.h"
 #include "pullback/jacobian.h"
+#include "pullback/job.h"
 #include "pullback/model.h"
+#include "pullback/optimize.h"
+#include "pullback/report.h"
 #include "pullback/rollout.h"
 #include "pullback/sim.h"
 #include "pullback/tape.h"

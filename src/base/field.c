@@ -12,6 +12,15 @@ field_values field_values_new(const size_t lengths[ROLE_COUNT], arena *memory)
     return values;
 }
 
+void field_mark_quaternion(declared_field *f, size_t index, arena *memory)
+{
+    size_t *starts =
+        arena_extend(memory, (size_t *)f->info.quaternions, f->info.quaternion_count, sizeof index);
+    if (!starts) return;
+    starts[f->info.quaternion_count++] = index;
+    f->info.quaternions = starts;
+}
+
 entry_name field_entry_name(const declared_field *f, size_t index)
 {
     entry_name name;

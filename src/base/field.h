@@ -31,6 +31,9 @@ static inline void numbers_copy(double *to, const double *from, size_t count)
 // Zeroed buffers; check the arena afterwards.
 field_values field_values_new(const size_t lengths[ROLE_COUNT], arena *memory);
 
+// Marks the four entries from `index` on as a quaternion. Check the arena afterwards.
+void field_mark_quaternion(declared_field *f, size_t index, arena *memory);
+
 // An entry's name for messages, such as "body_pos[thigh][2]".
 typedef struct {
     char text[256];

@@ -105,6 +105,11 @@ static void offer(suggestion *best, const char *name, size_t length)
                    name);
 }
 
+void suggest_name(suggestion *best, const char *name)
+{
+    offer(best, name, strlen(name));
+}
+
 void suggest_from_words(suggestion *best, const char *words)
 {
     for (; *words; words = next_word(words)) offer(best, words, strcspn(words, " "));
@@ -113,5 +118,5 @@ void suggest_from_words(suggestion *best, const char *words)
 void suggest_from_table(suggestion *best, const name_table *table)
 {
     for (size_t i = 0; i < table->capacity; i++)
-        if (table->slots[i].name) offer(best, table->slots[i].name, strlen(table->slots[i].name));
+        if (table->slots[i].name) suggest_name(best, table->slots[i].name);
 }

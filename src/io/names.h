@@ -33,6 +33,7 @@ typedef struct {
     char advice[96]; // empty, or ` (did you mean "..."?)`
 } suggestion;
 
+void suggest_name(suggestion *best, const char *name);
 void suggest_from_words(suggestion *best, const char *words);
 void suggest_from_table(suggestion *best, const name_table *table);
 

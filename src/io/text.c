@@ -7,9 +7,9 @@
 
 enum { FIRST_CAPACITY = 1 << 16, LARGEST_FILE = 1 << 28, UTF8_GROWTH = 3 };
 
-static int read_stream(arena *memory, FILE *stream, text *contents)
+static int read_stream(arena *memory, FILE *stream, file_text *contents)
 {
-    *contents = (text){0};
+    *contents = (file_text){0};
     for (size_t capacity = FIRST_CAPACITY; capacity <= LARGEST_FILE; capacity *= 4) {
         char *bytes = arena_take(memory, capacity + 1);
         if (!bytes) return ENOMEM;
@@ -23,7 +23,7 @@ static int read_stream(arena *memory, FILE *stream, text *contents)
     return EFBIG;
 }
 
-int text_read_file(arena *memory, const char *path, text *contents)
+int text_read_file(arena *memory, const char *path, file_text *contents)
 {
     FILE *stream = fopen(path, "rbe");
     if (!stream) return errno ? errno : EIO;
@@ -33,7 +33,7 @@ int text_read_file(arena *memory, const char *path, text *contents)
 }
 
 // Leaves the contents as they were if they are not in that encoding.
-static int convert(arena *memory, const char *encoding, text *contents)
+static int convert(arena *memory, const char *encoding, file_text *contents)
 {
     size_t unread = contents->length, room = UTF8_GROWTH * contents->length;
     char *converted = arena_take(memory, room + 1);
@@ -45,11 +45,11 @@ static int convert(arena *memory, const char *encoding, text *contents)
     (void)iconv_close(converter);
     if (result == (size_t)-1) return EILSEQ;
     *to = '\0';
-    *contents = (text){converted, (size_t)(to - converted)};
+    *contents = (file_text){converted, (size_t)(to - converted)};
     return 0;
 }
 
-static int convert_as_declared(arena *memory, text *contents)
+static int convert_as_declared(arena *memory, file_text *contents)
 {
     const char *end = strstr(contents->bytes, "?>");
     const char *declared = strstr(contents->bytes, "encoding");
@@ -61,7 +61,7 @@ static int convert_as_declared(arena *memory, text *contents)
     return convert(memory, name, contents);
 }
 
-static int convert_any(arena *memory, text *contents)
+static int convert_any(arena *memory, file_text *contents)
 {
     const unsigned char *start = (const unsigned char *)contents->bytes;
     if (contents->length >= 2) {
@@ -77,13 +77,13 @@ static int convert_any(arena *memory, text *contents)
     return failure;
 }
 
-int text_decode_xml(arena *memory, text *contents)
+int text_decode_xml(arena *memory, file_text *contents)
 {
     static const char mark[] = "\xef\xbb\xbf";
     const int failure = convert_any(memory, contents);
     if (failure) return failure;
     if (strncmp(contents->bytes, mark, strlen(mark)) == 0)
-        *contents = (text){contents->bytes + strlen(mark), contents->length - strlen(mark)};
+        *contents = (file_text){contents->bytes + strlen(mark), contents->length - strlen(mark)};
     const size_t length = strlen(contents->bytes);
     if (length + 1 == contents->length && strchr(contents->bytes, '>'))
         contents->length = length; // a C string that was written with its zero

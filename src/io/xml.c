@@ -145,7 +145,7 @@ static void on_error(void *context, const xmlError *error)
                      "malformed XML: %.*s", (int)strcspn(error->message, "\n"), error->message);
 }
 
-static pb_status build_tree(tree_builder *builder, text contents)
+static pb_status build_tree(tree_builder *builder, file_text contents)
 {
     xmlParserCtxt *parser = xmlCreateMemoryParserCtxt(contents.bytes, (int)contents.length);
     if (!parser) return error_no_memory(builder->report->error);
@@ -166,8 +166,8 @@ static pb_status build_tree(tree_builder *builder, text contents)
     return builder->status;
 }
 
-pb_status xml_parse(arena *memory, load_report *report, const char *file, text contents, int depth,
-                    xml_element **root)
+pb_status xml_parse(arena *memory, load_report *report, const char *file, file_text contents,
+                    int depth, xml_element **root)
 {
     const origin whole = {.file = file};
     const int failure = text_decode_xml(memory, &contents);

@@ -28,8 +28,8 @@ struct xml_element {
 
 // Parses a document, in any encoding, whose root gets `depth`. Entities are refused, so nothing
 // but the contents is ever read. The contents are changed; `file` is kept, not copied.
-pb_status xml_parse(arena *memory, load_report *report, const char *file, text contents, int depth,
-                    xml_element **root);
+pb_status xml_parse(arena *memory, load_report *report, const char *file, file_text contents,
+                    int depth, xml_element **root);
 
 // NULL where the element has no such attribute.
 const char *xml_value(const xml_element *element, const char *name);

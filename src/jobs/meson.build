@@ -1,1 +1,5 @@
 sources += files('experiment.c', 'gradcheck.c', 'ladder.c', 'point.c', 'survey.c')
+sources += files('team.c')
+subdir('report')
+subdir('optimize')
+subdir('identify')

@@ -1,4 +1,6 @@
 sources += files(
+  'box_quadratic.c',
+  'cholesky.c',
   'dissection.c',
   'mat6.c',
   'tree_columns.c',

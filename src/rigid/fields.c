@@ -84,6 +84,23 @@ static void fill_derived(const rigid_model *model, const field_values *initial)
         parameters.wrap_prm[i] = scene->terms[i].coefficient;
 }
 
+static void mark_quaternions(rigid_model *model, arena *memory)
+{
+    static const int whole[] = {FIELD_mocap_quat, FIELD_body_iquat, FIELD_body_quat,
+                                FIELD_geom_quat,  FIELD_site_quat,  FIELD_xquat};
+    for (size_t i = 0; i < sizeof whole / sizeof *whole; i++)
+        for (size_t at = 0; at < model->fields[whole[i]].info.length; at += 4)
+            field_mark_quaternion(&model->fields[whole[i]], at, memory);
+    static const int positions[] = {FIELD_qpos, FIELD_qpos0, FIELD_qpos_spring};
+    for (int j = 0; j < model->joint_count; j++) {
+        const joint_type type = model->scene->joints[j].type;
+        if (type != JOINT_FREE && type != JOINT_BALL) continue;
+        const size_t at = (size_t)model->joints[j].qpos + (type == JOINT_FREE ? 3 : 0);
+        for (size_t i = 0; i < sizeof positions / sizeof *positions; i++)
+            field_mark_quaternion(&model->fields[positions[i]], at, memory);
+    }
+}
+
 bool rigid_declare_fields(rigid_model *model, arena *memory, solver_model *declared)
 {
     const char *const *labels[ENTITY_KIND_COUNT];
@@ -106,6 +123,7 @@ bool rigid_declare_fields(rigid_model *model, arena *memory, solver_model *decla
         model->fields[i] = (declared_field){info, declared->lengths[layout->role]};
         declared->lengths[layout->role] += info.length;
     }
+    mark_quaternions(model, memory);
     model->parameter_count = declared->lengths[PB_PARAMETER];
     model->warm_start = declared->lengths[PB_STATE];
     declared->lengths[PB_STATE] += model->dof_count;

@@ -24,10 +24,14 @@ static pb_status create(const void *description, double substep, load_report *re
     (void)substep;
     static const char *const axes[] = {"x", "y", "z"};
     const sensors_description *sensors = description;
-    const declared_field fields[] = {vector_field("magnetic", PB_PARAMETER, 3, "T", axes),
-                                     vector_field("sensordata", PB_OUTPUT, sensors->length,
-                                                  "SI, as each sensor",
-                                                  sensor_labels(sensors, report->memory))};
+    declared_field fields[] = {vector_field("magnetic", PB_PARAMETER, 3, "T", axes),
+                               vector_field("sensordata", PB_OUTPUT, sensors->length,
+                                            "SI, as each sensor",
+                                            sensor_labels(sensors, report->memory))};
+    for (int i = 0, at = 0; i < sensors->count; at += sensors->items[i++].length)
+        if (sensors->items[i].type == SENSOR_BALL_QUATERNION ||
+            sensors->items[i].type == SENSOR_FRAME_QUATERNION)
+            field_mark_quaternion(&fields[1], (size_t)at, report->memory);
     *declared = (solver_model){.data = sensors,
                                .fields = arena_copy(report->memory, fields, sizeof fields),
                                .field_count = sizeof fields / sizeof *fields,

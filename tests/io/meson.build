@@ -3,3 +3,4 @@ foreach name : ['documents', 'expansion', 'inertia', 'mjcf', 'options', 'refusal
   test('io/' + name,
        executable('test_' + name, 'test_' + name + '.c', link_with: reading, dependencies: test_deps))
 endforeach
+subdir('log')

@@ -6,3 +6,6 @@ test('gradcheck', executable('test_gradcheck', 'test_gradcheck.c',
   dependencies: test_deps,
   override_options: 'b_lto=false',
 ))
+subdir('report')
+subdir('optimize')
+subdir('identify')

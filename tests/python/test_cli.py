@@ -63,7 +63,7 @@ def test_the_manual_has_every_flag(name):
         (["run", BALL, "--set", "qvel=1x"], "'1x' is not a number"),
         (["run", BALL, "--set", "qvel=nan"], "NaN"),
         (["run", BALL, "--set", "body_mass[ball]=-1"], "bounds"),
-        (["run", BALL, "--set", "body_mass[bal]=1"], "no such entry"),
+        (["run", BALL, "--set", "body_mass[bal]=1"], "no entry 'bal'"),
         (["run", BALL, "--set", "xpos=1"], "output"),
         (["run", BALL, "--output", "out.txt"], ".csv or .npz"),
         (["run", BALL, "--output", "missing/out.csv"], "missing/out.csv"),

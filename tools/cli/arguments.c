@@ -4,73 +4,53 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "src/io/names.h"
+
 // Far more than can be run, and small enough that sizes made from it do not overflow.
 #define MOST_STEPS 1000000000000L
 
-static const struct {
-    const char *name;
-    const char *value; // its placeholder, or NULL if the flag takes none
-} flags[FLAG_COUNT] = {
-    [FLAG_STEPS] = {"--steps", "N"},
-    [FLAG_DURATION] = {"--duration", "SECONDS"},
-    [FLAG_SETTLE] = {"--settle", "N"},
-    [FLAG_FIELDS] = {"--fields", "FIELD,..."},
-    [FLAG_ENTRIES] = {"--entries", NULL},
-    [FLAG_OBSERVE] = {"--observe", "FIELD,..."},
-    [FLAG_EVERY] = {"--every", "N"},
-    [FLAG_OUTPUT] = {"--output", "FILE"},
-    [FLAG_SEED] = {"--seed", "N"},
-    [FLAG_KEYFRAME] = {"--keyframe", "NAME"},
-    [FLAG_SET] = {"--set", "FIELD=VALUES"},
-    [FLAG_OPTION] = {"--option", "NAME=VALUE"},
-    [FLAG_LENIENT] = {"--lenient", NULL},
-    [FLAG_JSON] = {"--json", NULL},
-    [FLAG_HELP] = {"--help", NULL},
-    [FLAG_FLOATING] = {"--floating", NULL},
-    [FLAG_PACKAGE_PATH] = {"--package-path", "DIR:..."},
-};
-
 // Only whole names match: an abbreviation would stop working when a flag is added.
-static flag find_flag(flag_help taken, const char *word, size_t length)
+static const flag *find_flag(const flag *taken, const char *word, size_t length)
 {
-    if (strcmp(word, "-h") == 0) return FLAG_HELP;
-    for (flag which = 0; which < FLAG_COUNT; which++)
-        if (taken[which] && strlen(flags[which].name) == length &&
-            strncmp(flags[which].name, word, length) == 0)
-            return which;
-    return FLAG_COUNT;
+    for (; taken->name; taken++)
+        if (strlen(taken->name) == length && strncmp(taken->name, word, length) == 0) return taken;
+    return NULL;
 }
 
 // Reads "--name", "--name=value" or "--name value" at words[*at], and moves to its last word.
-static pb_status read_flag(arguments *parsed, flag_help taken, int count, char **words, int *at,
-                           pb_error *error)
+static pb_status read_flag(arguments *parsed, int count, char **words, int *at, pb_error *error)
 {
-    const char *word = words[*at];
+    const char *word = strcmp(words[*at], "-h") == 0 ? "--help" : words[*at];
     const size_t length = strcspn(word, "=");
-    const flag which = find_flag(taken, word, length);
-    if (which == FLAG_COUNT)
+    const flag *which = find_flag(parsed->taken, word, length);
+    if (!which)
         return error_set(error, PB_ERROR_ARGUMENT, "unknown flag '%.*s'", (int)length, word);
 
     const char *value = word[length] ? word + length + 1 : NULL;
-    if (value && !flags[which].value)
-        return error_set(error, PB_ERROR_ARGUMENT, "%s takes no value", flags[which].name);
-    if (!value && flags[which].value) {
+    if (value && !which->value)
+        return error_set(error, PB_ERROR_ARGUMENT, "%s takes no value", which->name);
+    if (!value && which->value) {
         if (*at + 1 == count || strncmp(words[*at + 1], "--", 2) == 0)
             return error_set(error, PB_ERROR_ARGUMENT, "%s needs a value: %s %s", word, word,
-                             flags[which].value);
+                             which->value);
         value = words[++*at];
     }
-    text_list *values = &parsed->given[which];
+    text_list *values = &parsed->given[which - parsed->taken];
     values->items[values->count++] = value ? value : "";
+    while (which->value && strstr(which->value, SEVERAL) && *at + 1 < count &&
+           words[*at + 1][0] != '-')
+        values->items[values->count++] = words[++*at];
     return PB_OK;
 }
 
-pb_status arguments_parse(arguments *parsed, flag_help taken, int count, char **words,
+pb_status arguments_parse(arguments *parsed, const flag *taken, int count, char **words,
                           arena *memory, pb_error *error)
 {
-    *parsed = (arguments){0};
-    for (flag which = 0; which < FLAG_COUNT; which++)
-        parsed->given[which].items = ARENA_ARRAY(memory, const char *, count);
+    size_t flag_count = 0;
+    while (taken[flag_count].name) flag_count++;
+    *parsed = (arguments){.taken = taken, .given = ARENA_ZEROED(memory, text_list, flag_count)};
+    for (size_t i = 0; parsed->given && i < flag_count; i++)
+        parsed->given[i].items = ARENA_ARRAY(memory, const char *, count);
     if (memory->failed) return error_no_memory(error);
 
     bool flags_ended = false;
@@ -78,48 +58,78 @@ pb_status arguments_parse(arguments *parsed, flag_help taken, int count, char **
         if (!flags_ended && strcmp(words[at], "--") == 0)
             flags_ended = true;
         else if (!flags_ended && words[at][0] == '-')
-            TRY(read_flag(parsed, taken, count, words, &at, error));
+            TRY(read_flag(parsed, count, words, &at, error));
         else if (parsed->scene)
             return error_set(error, PB_ERROR_ARGUMENT, "'%s' is a second scene, after '%s'",
                              words[at], parsed->scene);
         else
             parsed->scene = words[at];
     }
-    if (!parsed->scene && !argument_text(parsed, FLAG_HELP))
+    if (!parsed->scene && !argument_text(parsed, "--help"))
         return error_set(error, PB_ERROR_ARGUMENT, "a scene file is needed");
     return PB_OK;
 }
 
-void arguments_print_flags(FILE *stream, flag_help taken)
+void arguments_print_flags(FILE *stream, const flag *taken)
 {
-    for (flag which = 0; which < FLAG_COUNT; which++) {
-        if (!taken[which]) continue;
-        const int room = 20 - (int)strlen(flags[which].name);
-        (void)fprintf(stream, "  %s %-*s %s\n", flags[which].name, room,
-                      flags[which].value ? flags[which].value : "", taken[which]);
-    }
+    for (; taken->name; taken++)
+        (void)fprintf(stream, "  %s %-*s %s\n", taken->name, 22 - (int)strlen(taken->name),
+                      taken->value ? taken->value : "", taken->help);
 }
 
-const char *argument_text(const arguments *parsed, flag which)
+text_list argument_list(const arguments *parsed, const char *name)
 {
-    const text_list values = parsed->given[which];
+    const flag *which = find_flag(parsed->taken, name, strlen(name));
+    return which ? parsed->given[which - parsed->taken] : (text_list){0};
+}
+
+const char *argument_text(const arguments *parsed, const char *name)
+{
+    const text_list values = argument_list(parsed, name);
     return values.count ? values.items[values.count - 1] : NULL;
 }
 
-pb_status argument_integer(const arguments *parsed, flag which, long least, long most, long *number,
-                           pb_error *error)
+pb_status argument_positive(const arguments *parsed, const char *name, double *number,
+                            pb_error *error)
 {
-    const char *text = argument_text(parsed, which);
+    const char *text = argument_text(parsed, name);
+    if (!text) return PB_OK;
+    char *end;
+    const double value = strtod(text, &end);
+    if (*end || !(value > 0) || isinf(value))
+        return error_set(error, PB_ERROR_ARGUMENT, "%s needs a number above 0, not '%s'", name,
+                         text);
+    *number = value;
+    return PB_OK;
+}
+
+pb_status argument_choice(const arguments *parsed, const char *name, const char *words, int *choice,
+                          pb_error *error)
+{
+    const char *text = argument_text(parsed, name);
+    if (!text) return PB_OK;
+    const int found = word_index(words, text, true);
+    if (found < 0)
+        return error_set(error, PB_ERROR_ARGUMENT, "%s is '%s', and must be one of: %s", name, text,
+                         words);
+    *choice = found;
+    return PB_OK;
+}
+
+pb_status argument_integer(const arguments *parsed, const char *name, long least, long most,
+                           long *number, pb_error *error)
+{
+    const char *text = argument_text(parsed, name);
     if (!text) return PB_OK;
     char *end;
     errno = 0;
     const long value = strtol(text, &end, 10);
     if (end == text || *end || value < least)
         return error_set(error, PB_ERROR_ARGUMENT, "%s needs a whole number from %ld up, not '%s'",
-                         flags[which].name, least, text);
+                         name, least, text);
     if (errno || value > most)
-        return error_set(error, PB_ERROR_ARGUMENT, "%s can be %ld at most, not %s",
-                         flags[which].name, most, text);
+        return error_set(error, PB_ERROR_ARGUMENT, "%s can be %ld at most, not %s", name, most,
+                         text);
     *number = value;
     return PB_OK;
 }
@@ -127,9 +137,9 @@ pb_status argument_integer(const arguments *parsed, flag which, long least, long
 pb_status argument_steps(const arguments *parsed, double timestep, long least, long *steps,
                          pb_error *error)
 {
-    const char *text = argument_text(parsed, FLAG_DURATION);
-    if (!text) return argument_integer(parsed, FLAG_STEPS, least, MOST_STEPS, steps, error);
-    if (argument_text(parsed, FLAG_STEPS))
+    const char *text = argument_text(parsed, "--duration");
+    if (!text) return argument_integer(parsed, "--steps", least, MOST_STEPS, steps, error);
+    if (argument_text(parsed, "--steps"))
         return error_set(error, PB_ERROR_ARGUMENT, "give --steps or --duration, not both");
     char *end;
     const double duration = strtod(text, &end), count = round(duration / timestep);

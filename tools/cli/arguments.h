@@ -6,26 +6,14 @@
 
 #include "src/base/arena.h"
 
-typedef enum {
-    FLAG_STEPS,
-    FLAG_DURATION,
-    FLAG_SETTLE,
-    FLAG_FIELDS,
-    FLAG_ENTRIES,
-    FLAG_OBSERVE,
-    FLAG_EVERY,
-    FLAG_OUTPUT,
-    FLAG_SEED,
-    FLAG_KEYFRAME,
-    FLAG_SET,
-    FLAG_OPTION,
-    FLAG_LENIENT,
-    FLAG_FLOATING,
-    FLAG_PACKAGE_PATH,
-    FLAG_JSON,
-    FLAG_HELP,
-    FLAG_COUNT
+typedef struct {
+    const char *name;  // such as "--steps"
+    const char *value; // its placeholder, or NULL if it takes none; see SEVERAL
+    const char *help;
 } flag;
+
+// Ends the placeholder of a flag that takes all words up to the next flag.
+#define SEVERAL " ..."
 
 typedef struct {
     const char **items;
@@ -33,34 +21,44 @@ typedef struct {
 } text_list;
 
 typedef struct {
-    const char *scene;
-    text_list given[FLAG_COUNT]; // each flag's values, in order; "" where it takes none
+    const char *scene; // the one word that is no flag's
+    const flag *taken;
+    text_list *given; // each flag's values, in order; "" where it takes none
 } arguments;
 
-// What a subcommand says of a flag that it takes; NULL where it does not take it.
-typedef const char *const flag_help[FLAG_COUNT];
+// The flags that every subcommand takes. They end its list.
+// clang-format off
+#define COMMON_FLAGS                                                                             \
+    {"--keyframe", "NAME", "start from this keyframe"},                                          \
+    {"--set", "FIELD=VALUES", "set a field or an entry: 'ctrl=0.1,0.2', 'body_mass[trunk]=6'"},  \
+    {"--option", "NAME=VALUE", "override an attribute of <option> or <flag>: 'integrator=RK4'"}, \
+    {"--lenient", NULL, "warn of physics that is not implemented, and go on without it"},        \
+    {"--floating", NULL, "give a URDF's base a free joint"},                                     \
+    {"--package-path", "DIR:...", "also look for a URDF's packages in these folders"},           \
+    {"--json", NULL, "print JSON"},                                                              \
+    {"--help", NULL, "print this help"},                                                         \
+    {NULL, NULL, NULL}
+// clang-format on
 
-// The flags that every subcommand takes.
-#define COMMON_FLAGS                                                                  \
-    [FLAG_KEYFRAME] = "start from this keyframe",                                     \
-    [FLAG_SET] = "set a field or an entry: 'ctrl=0.1,0.2', 'body_mass[trunk]=6'",     \
-    [FLAG_OPTION] = "override an attribute of <option> or <flag>: 'integrator=RK4'",  \
-    [FLAG_LENIENT] = "warn of physics that is not implemented, and go on without it", \
-    [FLAG_FLOATING] = "give a URDF's base a free joint",                              \
-    [FLAG_PACKAGE_PATH] = "also look for a URDF's packages in these folders",         \
-    [FLAG_JSON] = "print JSON", [FLAG_HELP] = "print this help"
-
-pb_status arguments_parse(arguments *parsed, flag_help taken, int count, char **words,
+pb_status arguments_parse(arguments *parsed, const flag *taken, int count, char **words,
                           arena *memory, pb_error *error);
 
-void arguments_print_flags(FILE *stream, flag_help taken);
+void arguments_print_flags(FILE *stream, const flag *taken);
+
+// All of a flag's values; none if the subcommand does not take it.
+text_list argument_list(const arguments *parsed, const char *name);
 
 // A flag's last value, or NULL.
-const char *argument_text(const arguments *parsed, flag which);
+const char *argument_text(const arguments *parsed, const char *name);
 
-// Leaves `number` as it is if the flag was not given.
-pb_status argument_integer(const arguments *parsed, flag which, long least, long most, long *number,
-                           pb_error *error);
+// These leave the result as it is if the flag was not given. `words` has single spaces between the
+// choices, and the result is the place of the one given.
+pb_status argument_integer(const arguments *parsed, const char *name, long least, long most,
+                           long *number, pb_error *error);
+pb_status argument_positive(const arguments *parsed, const char *name, double *number,
+                            pb_error *error);
+pb_status argument_choice(const arguments *parsed, const char *name, const char *words, int *choice,
+                          pb_error *error);
 
 // The steps that --steps or --duration ask for. Leaves `steps` as it is if neither was given.
 pb_status argument_steps(const arguments *parsed, double timestep, long least, long *steps,

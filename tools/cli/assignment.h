@@ -4,7 +4,7 @@
 
 #include "tools/cli/scene.h"
 
-// Sets the scene's simulation, and gives the field that changed.
-pb_status assignment_apply(scene *loaded, const char *text, pb_field *field, pb_error *error);
+// Sets the scene's simulation, and adds the fields to its `changed`.
+pb_status assignment_apply(scene *loaded, const char *text, pb_error *error);
 
 #endif

@@ -1,5 +1,6 @@
 #include "tools/cli/console.h"
 
+#include <math.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -8,6 +9,7 @@
 #include "src/jobs/clock.h"
 
 #define PROGRESS_INTERVAL 0.2 // [s]
+enum { PROGRESS_WIDTH = 64 };
 
 static volatile sig_atomic_t caught_signal;
 
@@ -54,24 +56,45 @@ void console_message(const char *kind, const char *message)
     (void)fprintf(stderr, "pullback: %s: %s\n", kind, message);
 }
 
-void console_progress(double done)
+static bool progress_is_due(void)
 {
     if (!progress.started) {
         progress.started = true;
         progress.wanted = isatty(STDERR_FILENO);
         progress.start = progress.last = clock_seconds();
     }
-    if (!progress.wanted) return;
+    if (!progress.wanted) return false;
     const double now = clock_seconds();
-    if (now - progress.last < PROGRESS_INTERVAL) return;
+    if (now - progress.last < PROGRESS_INTERVAL) return false;
     progress.last = now;
     progress.shown = true;
-    (void)fprintf(stderr, "\r%3.0f%% after %.0f s", 100 * done, now - progress.start);
+    return true;
+}
+
+void console_progress(double done)
+{
+    if (progress_is_due())
+        (void)fprintf(stderr, "\r%3.0f%% after %.0f s", 100 * done, progress.last - progress.start);
+}
+
+bool console_watch(void *unused, const pb_progress *job)
+{
+    if (progress_is_due()) {
+        char line[PROGRESS_WIDTH + 1];
+        int at = snprintf(line, sizeof line, "iteration %ld", job->iteration);
+        if (!isnan(job->loss))
+            at += snprintf(line + at, sizeof line - (size_t)at, ", loss %.6g", job->loss);
+        if (!isnan(job->seconds_left))
+            (void)snprintf(line + at, sizeof line - (size_t)at, ", at most %.0f s left",
+                           ceil(job->seconds_left));
+        (void)fprintf(stderr, "\r%-*s", PROGRESS_WIDTH, line);
+    }
+    return console_interrupted(unused);
 }
 
 void console_end_progress(void)
 {
-    if (progress.shown) (void)fprintf(stderr, "\r%24s\r", "");
+    if (progress.shown) (void)fprintf(stderr, "\r%*s\r", PROGRESS_WIDTH, "");
     progress.shown = false;
 }
 

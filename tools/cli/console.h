@@ -2,6 +2,7 @@
 #ifndef CLI_CONSOLE_H
 #define CLI_CONSOLE_H
 
+#include "pullback/job.h"
 #include "src/base/error.h"
 
 #define STANDARD_OUTPUT "standard output"
@@ -19,6 +20,9 @@ void console_message(const char *kind, const char *message);
 // Shows the fraction that is done, if standard error is a terminal and the job has taken a while.
 void console_progress(double done);
 void console_end_progress(void);
+
+// A pb_watcher: shows a job's loss and time left in the same way, and passes on a request to stop.
+bool console_watch(void *unused, const pb_progress *job);
 
 // Whether nobody reads standard output any more, as after `| head`.
 bool console_output_is_closed(void);

@@ -138,9 +138,9 @@ static pb_status print_values(scene *loaded, pb_field field, pb_error *error)
 static pb_status describe(scene *loaded, pb_error *error)
 {
     field_list fields;
-    TRY(scene_fields(loaded, FLAG_FIELDS, ALL_ROLES, ALL_ROLES, &fields, error));
-    const bool with_values = argument_text(&loaded->flags, FLAG_FIELDS);
-    if (argument_text(&loaded->flags, FLAG_JSON))
+    TRY(scene_fields(loaded, "--fields", ALL_ROLES, ALL_ROLES, &fields, error));
+    const bool with_values = argument_text(&loaded->flags, "--fields");
+    if (argument_text(&loaded->flags, "--json"))
         return print_json(loaded, fields, with_values, error);
     print_heading(loaded);
     TRY(print_fields(loaded, fields, error));
@@ -154,6 +154,8 @@ const command info_command = {
     .summary = "list a scene's fields, with their shapes, units, bounds and labels",
     .description = "Lists a scene's sizes and keyframes, and the role, shape, unit, bounds and\n"
                    "labels of its fields.",
-    .flags = {[FLAG_FIELDS] = "only these fields, with their values: 'qpos,body_*'", COMMON_FLAGS},
+    .flags = (const flag[]){{"--fields", "FIELD,...",
+                             "only these fields, with their values: 'qpos,body_*'"},
+                            COMMON_FLAGS},
     .run = describe,
 };

@@ -6,8 +6,9 @@
 
 enum { EXIT_JOB_FAILED = 1, EXIT_BAD_INPUT = 2 };
 
-static const command *const commands[] = {&info_command, &run_command, &gradcheck_command};
-enum { COMMAND_COUNT = 3 };
+static const command *const commands[] = {&info_command, &run_command, &gradcheck_command,
+                                          &optimize_command, &identify_command};
+enum { COMMAND_COUNT = sizeof commands / sizeof(const command *) };
 
 static void print_overview(FILE *stream)
 {
@@ -24,7 +25,8 @@ static void print_overview(FILE *stream)
 
 static void print_help(const command *chosen)
 {
-    printf("usage: pullback %s SCENE [FLAGS]\n\n%s\n\n", chosen->name, chosen->description);
+    printf("usage: pullback %s %s [FLAGS]\n\n%s\n\n", chosen->name,
+           chosen->operand ? chosen->operand : "SCENE", chosen->description);
     arguments_print_flags(stdout, chosen->flags);
 }
 
@@ -56,10 +58,10 @@ static int dispatch(const command *chosen, int count, char **words)
         const pb_error cause = error;
         error_write(&error, status, "%.900s (see `pullback %s --help`)", cause.message,
                     chosen->name);
-    } else if (argument_text(&loaded.flags, FLAG_HELP)) {
+    } else if (argument_text(&loaded.flags, "--help")) {
         print_help(chosen);
     } else {
-        status = scene_open(&loaded, chosen->default_option, &error);
+        if (!chosen->opens_scene) status = scene_open(&loaded, chosen->default_option, &error);
         job_started = status == PB_OK;
         console_catch_signals();
         if (job_started) status = chosen->run(&loaded, &error);

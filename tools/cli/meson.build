@@ -1,6 +1,10 @@
-pullback_command = executable('pullback',
-  files('arguments.c', 'assignment.c', 'console.c', 'gradcheck.c', 'gradcheck_output.c', 'info.c',
-        'json.c', 'main.c', 'run.c', 'run_output.c', 'scene.c', 'table.c'),
+command_sources = files('arguments.c', 'assignment.c', 'console.c', 'info.c', 'json.c', 'main.c',
+                        'scene.c', 'table.c')
+foreach folder : ['run', 'gradcheck', 'optimize', 'identify']
+  subdir(folder)
+endforeach
+
+pullback_command = executable('pullback', command_sources,
   dependencies: internal_dep,
   install_rpath: run_path,
   install: true,

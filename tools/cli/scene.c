@@ -18,7 +18,7 @@ static pb_status new_list(scene *loaded, field_list *fields, pb_error *error)
     return fields->items ? PB_OK : error_no_memory(error);
 }
 
-static void add_once(field_list *fields, pb_field field)
+void field_list_add(field_list *fields, pb_field field)
 {
     for (size_t i = 0; i < fields->count; i++)
         if (fields->items[i] == field) return;
@@ -36,14 +36,14 @@ static void add_override(pb_override *overrides, size_t *count, pb_override adde
 
 static pb_status load_model(scene *loaded, pb_override default_option, pb_error *error)
 {
-    const text_list given = loaded->flags.given[FLAG_OPTION];
+    const text_list given = argument_list(&loaded->flags, "--option");
     pb_override *overrides = ARENA_ARRAY(&loaded->memory, pb_override, given.count + 1);
     if (!overrides) return error_no_memory(error);
     pb_load_options options = {.size = sizeof options,
                                .overrides = overrides,
-                               .lenient = argument_text(&loaded->flags, FLAG_LENIENT),
-                               .floating = argument_text(&loaded->flags, FLAG_FLOATING),
-                               .package_path = argument_text(&loaded->flags, FLAG_PACKAGE_PATH)};
+                               .lenient = argument_text(&loaded->flags, "--lenient"),
+                               .floating = argument_text(&loaded->flags, "--floating"),
+                               .package_path = argument_text(&loaded->flags, "--package-path")};
     if (default_option.name) overrides[options.override_count++] = default_option;
     for (size_t i = 0; i < given.count; i++) {
         const char *text = given.items[i], *equals = strchr(text, '=');
@@ -60,15 +60,13 @@ static pb_status load_model(scene *loaded, pb_override default_option, pb_error 
 static pb_status set_values(scene *loaded, pb_error *error)
 {
     TRY(new_list(loaded, &loaded->changed, error));
-    const text_list given = loaded->flags.given[FLAG_SET];
+    const text_list given = argument_list(&loaded->flags, "--set");
     for (size_t i = 0; i < given.count; i++) {
-        pb_field field;
-        const pb_status status = assignment_apply(loaded, given.items[i], &field, error);
+        const pb_status status = assignment_apply(loaded, given.items[i], error);
         if (status != PB_OK) {
             error_prefix(error, "--set %.200s: ", given.items[i]);
             return status;
         }
-        add_once(&loaded->changed, field);
     }
     return PB_OK;
 }
@@ -80,7 +78,7 @@ pb_status scene_open(scene *loaded, pb_override default_option, pb_error *error)
         console_message("warning", pb_model_warning(loaded->model, i));
     loaded->sim = pb_sim_new(loaded->model, NULL, error);
     if (!loaded->sim) return error->status;
-    TRY(pb_sim_reset(loaded->sim, argument_text(&loaded->flags, FLAG_KEYFRAME), error));
+    TRY(pb_sim_reset(loaded->sim, argument_text(&loaded->flags, "--keyframe"), error));
     return set_values(loaded, error);
 }
 
@@ -99,7 +97,7 @@ static bool add_matches(const pb_model *model, const char *pattern, unsigned rol
     for (pb_field field = 0; field < pb_model_field_count(model); field++) {
         const pb_field_info *info = pb_model_field_info(model, field);
         if (!(roles >> info->role & 1) || fnmatch(pattern, info->name, 0) != 0) continue;
-        add_once(fields, field);
+        field_list_add(fields, field);
         matched = true;
     }
     return matched;
@@ -110,7 +108,7 @@ static pb_status add_named(const pb_model *model, const char *name, unsigned rol
 {
     const pb_field field = pb_model_field(model, name, error);
     if (field >= 0) {
-        add_once(fields, field);
+        field_list_add(fields, field);
         return PB_OK;
     }
     if (!strpbrk(name, "*?")) return PB_ERROR_ARGUMENT;
@@ -118,11 +116,11 @@ static pb_status add_named(const pb_model *model, const char *name, unsigned rol
     return error_set(error, PB_ERROR_ARGUMENT, "no field that can be used here matches '%s'", name);
 }
 
-pb_status scene_fields(scene *loaded, flag which, unsigned roles, unsigned default_roles,
+pb_status scene_fields(scene *loaded, const char *which, unsigned roles, unsigned default_roles,
                        field_list *fields, pb_error *error)
 {
     TRY(new_list(loaded, fields, error));
-    const text_list given = loaded->flags.given[which];
+    const text_list given = argument_list(&loaded->flags, which);
     if (given.count == 0) (void)add_matches(loaded->model, "*", default_roles, fields);
     for (size_t i = 0; i < given.count; i++) {
         char *rest = arena_format(&loaded->memory, "%s", given.items[i]);

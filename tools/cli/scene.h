@@ -10,12 +10,16 @@ typedef struct {
     size_t count;
 } field_list;
 
+// Adds a field unless it is there. A list has room for all of the model's.
+void field_list_add(field_list *fields, pb_field field);
+
 typedef struct {
     arguments flags;
     arena memory;
     pb_model *model;
     pb_sim *sim;
-    field_list changed; // by --set
+    field_list changed;  // by --set
+    const pb_team *team; // the other processes under mpirun, or NULL
 } scene;
 
 // Reads `flags`, and prints the model's warnings. Close the scene whether or not this fails.
@@ -35,7 +39,7 @@ const char *role_name(pb_role role);
 
 // The fields that a flag names, once each, or those of `default_roles` if it was not given.
 // A pattern such as "geom_*" matches only fields of `roles`.
-pb_status scene_fields(scene *loaded, flag which, unsigned roles, unsigned default_roles,
+pb_status scene_fields(scene *loaded, const char *which, unsigned roles, unsigned default_roles,
                        field_list *fields, pb_error *error);
 
 // A field's present values, in the scene's arena.

@@ -2,7 +2,8 @@ python = import('python').find_installation(pure: false, modules: 'cffi')
 
 # Each header after those that it includes.
 bound_headers = []
-foreach name : ['common', 'model', 'sim', 'tape', 'rollout', 'jacobian']
+foreach name : ['common', 'model', 'sim', 'tape', 'rollout', 'jacobian', 'job', 'gradcheck',
+                'report', 'optimize', 'identify']
   bound_headers += files('../../include/pullback' / name + '.h')
 endforeach
 

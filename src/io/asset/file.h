@@ -11,7 +11,7 @@ typedef struct {
     load_report *report;
     const xml_element *element; // that names it
     const char *path;
-    text contents;
+    file_text contents;
 } asset_file;
 
 // Reads the contents, which may not be empty.

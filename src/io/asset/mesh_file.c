@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     struct aiFile calls;
-    text contents;
+    file_text contents;
     size_t offset;
 } open_file;
 

@@ -13,7 +13,7 @@ enum { STL_HEADER = 84, STL_TRIANGLE = 50, GLB_HEADER = 12, PLY_PROPERTY_LIMIT =
 // Leaves the contents alone, and gives EILSEQ, if they are not text.
 static int decode(asset_file *file)
 {
-    text decoded = file->contents;
+    file_text decoded = file->contents;
     const int failure = text_decode_xml(file->memory, &decoded);
     if (!failure) file->contents = decoded;
     return failure;
@@ -37,7 +37,7 @@ static pb_status require_ending(const asset_file *file, const char *ending)
 // The header of a binary file may start with "solid" too.
 static pb_status check_stl(asset_file *file)
 {
-    const text raw = file->contents;
+    const file_text raw = file->contents;
     const uint64_t count = raw.length < STL_HEADER ? 0 : asset_integer(file, STL_HEADER - 4);
     const uint64_t promised = STL_HEADER + STL_TRIANGLE * count;
     if (raw.length != promised) {

@@ -43,7 +43,7 @@ static pb_status check_version(load_report *report, const xml_element *root)
 
 // Fails at the <include>, or for the main file at NULL.
 static pb_status read_file(expansion *job, const xml_element *include, const char *path,
-                           text *contents)
+                           file_text *contents)
 {
     const int failure = text_read_file(job->memory, path, contents);
     if (!failure) return PB_OK;
@@ -125,7 +125,7 @@ static pb_status read_included(expansion *job, const source *includer, const xml
     }
     const source file = {locate(job, includer, name), includer, includer->depth + 1};
     if (!file.path) return error_no_memory(job->report->error);
-    text contents;
+    file_text contents;
     TRY(read_file(job, include, file.path, &contents));
     TRY(xml_parse(job->memory, job->report, file.path, contents, include->depth - 1, root));
     if (xml_is(*root, "robot"))
@@ -168,7 +168,7 @@ pb_status document_read(arena *memory, load_report *report, const char *path,
                      .report = report,
                      .main_path = file.path,
                      .package_path = options->package_path};
-    text contents;
+    file_text contents;
     if (options->text) {
         contents.length = strlen(options->text);
         contents.bytes = arena_copy(memory, options->text, contents.length + 1);

@@ -27,6 +27,10 @@ from ._simulation import Simulation
 from ._state import State
 from ._tangent import qpos_add, qpos_subtract
 from ._tape import Tape, TapeStats
+from ._gradcheck import *
+from ._report import *
+from ._identify import *
+from ._optimize import *
 
 __version__ = _read_text(_lib.pb_version())
 

@@ -1,4 +1,4 @@
-#include "tools/cli/gradcheck_output.h"
+#include "tools/cli/gradcheck/output.h"
 
 #include <math.h>
 

@@ -5,7 +5,7 @@
 
 #include "tools/cli/command.h"
 #include "tools/cli/console.h"
-#include "tools/cli/run_output.h"
+#include "tools/cli/run/output.h"
 
 #define DEFAULT_DURATION 1.0 // [s]
 
@@ -51,8 +51,8 @@ static pb_status simulate(scene *loaded, pb_error *error)
                .steps = lround(fmin(fmax(DEFAULT_DURATION / timestep, 1), INT_MAX)),
                .every = 1};
     TRY(argument_steps(&loaded->flags, timestep, 0, &job.steps, error));
-    TRY(argument_integer(&loaded->flags, FLAG_EVERY, 1, LONG_MAX, &job.every, error));
-    TRY(scene_fields(loaded, FLAG_OBSERVE, ALL_ROLES, STATES, &job.observed, error));
+    TRY(argument_integer(&loaded->flags, "--every", 1, LONG_MAX, &job.every, error));
+    TRY(scene_fields(loaded, "--observe", ALL_ROLES, STATES, &job.observed, error));
 
     const pb_field_info **fields =
         ARENA_ARRAY(&loaded->memory, const pb_field_info *, job.observed.count);
@@ -72,11 +72,12 @@ const command run_command = {
     .summary = "simulate a scene, and write its trajectory as CSV or NPZ",
     .description = "Simulates a scene, and writes a row for its start and for each step: as CSV\n"
                    "on standard output, or to a file. Inputs are held at their values.",
-    .flags = {[FLAG_STEPS] = "take this many steps",
-              [FLAG_DURATION] = "or run for this long (default: 1)",
-              [FLAG_OBSERVE] = "write these fields: 'qpos,site_xpos' (default: every state)",
-              [FLAG_EVERY] = "keep only rows 0, N, 2N, ...",
-              [FLAG_OUTPUT] = "write to a file whose name ends in .csv or .npz",
-              COMMON_FLAGS},
+    .flags = (const flag[]){{"--steps", "N", "take this many steps"},
+                            {"--duration", "SECONDS", "or run for this long (default: 1)"},
+                            {"--observe", "FIELD,...",
+                             "write these fields: 'qpos,site_xpos' (default: every state)"},
+                            {"--every", "N", "keep only rows 0, N, 2N, ..."},
+                            {"--output", "FILE", "write to a file whose name ends in .csv or .npz"},
+                            COMMON_FLAGS},
     .run = simulate,
 };

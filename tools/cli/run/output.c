@@ -1,4 +1,4 @@
-#include "tools/cli/run_output.h"
+#include "tools/cli/run/output.h"
 
 #include <strings.h>
 
@@ -50,8 +50,8 @@ pb_status run_output_open(run_output *output, const scene *loaded, trajectory_la
                           pb_error *error)
 {
     *output = (run_output){.layout = layout,
-                           .path = argument_text(&loaded->flags, FLAG_OUTPUT),
-                           .wants_json = argument_text(&loaded->flags, FLAG_JSON)};
+                           .path = argument_text(&loaded->flags, "--output"),
+                           .wants_json = argument_text(&loaded->flags, "--json")};
     for (size_t i = 0; i < layout.field_count; i++) output->width += layout.fields[i]->length;
     if (output->path) TRY(open_file(output, error));
     if (output->wants_json)

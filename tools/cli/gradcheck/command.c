@@ -3,7 +3,7 @@
 
 #include "tools/cli/command.h"
 #include "tools/cli/console.h"
-#include "tools/cli/gradcheck_output.h"
+#include "tools/cli/gradcheck/output.h"
 
 static bool show_progress(void *context, double done)
 {
@@ -32,20 +32,20 @@ static pb_status read_options(scene *loaded, pb_gradcheck_options *options, pb_e
     const unsigned checkable = STATES | INPUTS | PARAMETERS, observable = STATES | OUTPUTS;
     field_list checked, observed;
     long seed = 0;
-    TRY(scene_fields(loaded, FLAG_FIELDS, checkable, checkable, &checked, error));
-    TRY(scene_fields(loaded, FLAG_OBSERVE, observable, observable, &observed, error));
-    TRY(argument_integer(flags, FLAG_SEED, 0, UINT_MAX, &seed, error));
+    TRY(scene_fields(loaded, "--fields", checkable, checkable, &checked, error));
+    TRY(scene_fields(loaded, "--observe", observable, observable, &observed, error));
+    TRY(argument_integer(flags, "--seed", 0, UINT_MAX, &seed, error));
     *options = (pb_gradcheck_options){.size = sizeof *options,
-                                      .keyframe = argument_text(flags, FLAG_KEYFRAME),
+                                      .keyframe = argument_text(flags, "--keyframe"),
                                       .fields = checked.items,
                                       .field_count = checked.count,
                                       .observed = observed.items,
                                       .observed_count = observed.count,
-                                      .each_entry = argument_text(flags, FLAG_ENTRIES),
+                                      .each_entry = argument_text(flags, "--entries"),
                                       .seed = (unsigned)seed,
                                       .interrupted = show_progress};
     TRY(argument_steps(flags, pb_model_timestep(loaded->model), 1, &options->steps, error));
-    TRY(argument_integer(flags, FLAG_SETTLE, 0, LONG_MAX, &options->settle, error));
+    TRY(argument_integer(flags, "--settle", 0, LONG_MAX, &options->settle, error));
     return read_values(loaded, options, error);
 }
 
@@ -59,7 +59,7 @@ static pb_status check(scene *loaded, pb_error *error)
     for (size_t i = 0; i < report->warning_count; i++)
         console_message("warning", report->warnings[i]);
 
-    pb_status status = argument_text(&loaded->flags, FLAG_JSON)
+    pb_status status = argument_text(&loaded->flags, "--json")
                            ? gradcheck_print_json(loaded, &options, report, error)
                            : gradcheck_print_table(loaded, &options, report, error);
     const size_t wrong = gradcheck_count(report, PB_WRONG);
@@ -80,14 +80,16 @@ const command gradcheck_command = {
         "  no effect   both are too small to measure\n"
         "  non-smooth  the differences give no one slope: a kink, a jump or chaos\n"
         "  WRONG       they agree with each other but not with it; the exit status is 1",
-    .flags = {[FLAG_STEPS] = "differentiate this many steps (default: 100)",
-              [FLAG_DURATION] = "or this long a time",
-              [FLAG_SETTLE] = "take N steps first, to reach a later part of the motion",
-              [FLAG_FIELDS] = "check these: 'ctrl,geom_*' (default: all but outputs)",
-              [FLAG_ENTRIES] = "check entry by entry, not along random directions",
-              [FLAG_OBSERVE] = "put these in the loss (default: every state and output)",
-              [FLAG_SEED] = "of the loss, the directions and the inputs (default: 0)",
-              COMMON_FLAGS},
+    .flags =
+        (const flag[]){
+            {"--steps", "N", "differentiate this many steps (default: 100)"},
+            {"--duration", "SECONDS", "or this long a time"},
+            {"--settle", "N", "take N steps first, to reach a later part of the motion"},
+            {"--fields", "FIELD,...", "check these: 'ctrl,geom_*' (default: all but outputs)"},
+            {"--entries", NULL, "check entry by entry, not along random directions"},
+            {"--observe", "FIELD,...", "put these in the loss (default: every state and output)"},
+            {"--seed", "N", "of the loss, the directions and the inputs (default: 0)"},
+            COMMON_FLAGS},
     .default_option = {"tolerance", "1e-14"},
     .run = check,
 };

@@ -1,0 +1,6 @@
+#ifndef PULLBACK_OPTIMIZE_H
+#define PULLBACK_OPTIMIZE_H
+
+#include "pullback/job.h"
+
+#endif

@@ -1,0 +1,6 @@
+#ifndef PULLBACK_REPORT_H
+#define PULLBACK_REPORT_H
+
+#include "pullback/job.h"
+
+#endif

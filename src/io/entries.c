@@ -1,0 +1,198 @@
+#include "src/io/entries.h"
+
+#include <stdlib.h>
+
+#include "src/io/names.h"
+
+typedef struct {
+    const char *start;
+    size_t length;
+} piece;
+
+typedef struct {
+    size_t first, end;
+} range;
+
+typedef enum { BY_NAME, BY_PATTERN, BY_STEM, BY_INDEX } label_rule;
+
+// One name, taken apart.
+typedef struct {
+    field_entry base;
+    label_rule rule;
+    piece label;
+    range ranges[4]; // by axis
+} selector;
+
+static bool matches_pattern(piece pattern, const char *text)
+{
+    size_t at = 0, after_star = 0;
+    const char *retry = NULL;
+    while (*text) {
+        if (at < pattern.length && pattern.start[at] == '*') {
+            after_star = ++at;
+            retry = text;
+        } else if (at < pattern.length &&
+                   (pattern.start[at] == '?' || pattern.start[at] == *text)) {
+            at++;
+            text++;
+        } else if (retry) {
+            at = after_star;
+            text = ++retry;
+        } else {
+            return false;
+        }
+    }
+    while (at < pattern.length && pattern.start[at] == '*') at++;
+    return at == pattern.length;
+}
+
+static bool has_label(const selector *s, size_t row)
+{
+    if (s->rule == BY_INDEX) return row >= s->ranges[0].first && row < s->ranges[0].end;
+    const char *label = s->base.info->labels[row];
+    if (s->rule == BY_PATTERN) return matches_pattern(s->label, label);
+    return strncmp(label, s->label.start, s->label.length) == 0 &&
+           label[s->label.length] == (s->rule == BY_STEM ? '.' : '\0');
+}
+
+static bool has_any_label(const selector *s)
+{
+    for (size_t row = 0; row < s->base.info->shape[0]; row++)
+        if (has_label(s, row)) return true;
+    return false;
+}
+
+// Reads "i]", "i:j]" or "*]"; either end of a range may be missing. NULL if it is none of those.
+static const char *read_range(const char *text, size_t extent, range *read)
+{
+    *read = (range){0, extent};
+    if (text[0] == '*' && text[1] == ']') return text + 2;
+    const size_t digits = strspn(text, "0123456789");
+    if (digits) read->first = strtoul(text, NULL, 10);
+    text += digits;
+    if (*text == ':') {
+        const size_t more = strspn(++text, "0123456789");
+        if (more) read->end = strtoul(text, NULL, 10);
+        text += more;
+    } else {
+        read->end = digits ? read->first + 1 : 0;
+    }
+    return *text == ']' && read->first < read->end && read->end <= extent ? text + 1 : NULL;
+}
+
+static pb_status refuse_label(const pb_field_info *info, piece label, arena *memory,
+                              pb_error *error)
+{
+    suggestion best = {.given = arena_format(memory, "%.*s", (int)label.length, label.start)};
+    if (!best.given) return error_no_memory(error);
+    for (size_t row = 0; row < info->shape[0]; row++) suggest_name(&best, info->labels[row]);
+    return error_set(
+        error, PB_ERROR_ARGUMENT,
+        "%s has no entry '%.200s'%s; `pullback info SCENE --fields %s` lists its labels",
+        info->name, best.given, best.advice, info->name);
+}
+
+// A label may hold brackets and commas, so every ']' that could end it is tried, for each rule.
+static pb_status read_label(selector *s, const char **text, arena *memory, pb_error *error)
+{
+    const char *start = *text + 1;
+    for (s->rule = BY_NAME; s->rule < BY_INDEX; s->rule++)
+        for (const char *end = strchr(start, ']'); end; end = strchr(end + 1, ']')) {
+            s->label = (piece){start, (size_t)(end - start)};
+            *text = end + 1;
+            if (strchr("[, ", **text) && has_any_label(s)) return PB_OK;
+        }
+    *text = read_range(start, s->base.info->shape[0], &s->ranges[0]);
+    if (*text) return PB_OK;
+    if (!strchr(start, ']')) return error_set(error, PB_ERROR_ARGUMENT, "a ']' is missing");
+    return refuse_label(s->base.info, (piece){start, strcspn(start, "]")}, memory, error);
+}
+
+static pb_status read_selector(arena *memory, const pb_model *model, const char **text, selector *s,
+                               pb_error *error)
+{
+    *text += strspn(*text, " ");
+    size_t length = strcspn(*text, "[,");
+    while (length && (*text)[length - 1] == ' ') length--;
+    suggestion best = {.given = arena_format(memory, "%.*s", (int)length, *text)};
+    if (!best.given) return error_no_memory(error);
+    const pb_field field = pb_model_field(model, best.given, NULL);
+    if (field < 0) {
+        for (pb_field other = 0; other < pb_model_field_count(model); other++)
+            suggest_name(&best, pb_model_field_info(model, other)->name);
+        return error_set(error, PB_ERROR_ARGUMENT, "there is no field '%.200s'%s", best.given,
+                         best.advice);
+    }
+    const pb_field_info *info = pb_model_field_info(model, field);
+    if (info->length == 0)
+        return error_set(error, PB_ERROR_ARGUMENT, "%s has no entries in this scene", info->name);
+    *s = (selector){.base = {field, info, 0}, .rule = BY_INDEX, .ranges = {{0, 1}}};
+    for (int axis = 0; axis < info->rank; axis++) s->ranges[axis] = (range){0, info->shape[axis]};
+    *text += length;
+    for (int axis = 0; **text == '['; axis++) {
+        if (axis >= info->rank)
+            return error_set(error, PB_ERROR_ARGUMENT, "%s has no such entry: it has %d %s",
+                             info->name, info->rank, info->rank == 1 ? "axis" : "axes");
+        if (axis == 0)
+            TRY(read_label(s, text, memory, error));
+        else if (!(*text = read_range(*text + 1, info->shape[axis], &s->ranges[axis])))
+            return error_set(error, PB_ERROR_ARGUMENT,
+                             "%s has no such entry: after the label come indices from 0 to %zu",
+                             info->name, info->shape[axis] - 1);
+    }
+    *text += strspn(*text, " ");
+    if (**text == ',' || **text == '\0') return PB_OK;
+    return error_set(error, PB_ERROR_ARGUMENT, "'%.200s' follows an entry of %s, with no comma",
+                     *text, info->name);
+}
+
+static bool has_indices(const selector *s, size_t index)
+{
+    for (int axis = s->base.info->rank - 1; axis > 0; axis--) {
+        const size_t at = index % s->base.info->shape[axis];
+        if (at < s->ranges[axis].first || at >= s->ranges[axis].end) return false;
+        index /= s->base.info->shape[axis];
+    }
+    return true;
+}
+
+static pb_status add_entries(arena *memory, const selector *s, entry_list *chosen, pb_error *error)
+{
+    const pb_field_info *info = s->base.info;
+    const size_t rows = info->rank ? info->shape[0] : 1, width = info->length / rows;
+    for (size_t row = 0; row < rows; row++) {
+        if (!has_label(s, row)) continue;
+        for (size_t index = row * width; index < (row + 1) * width; index++) {
+            if (!has_indices(s, index)) continue;
+            chosen->items = arena_extend(memory, chosen->items, chosen->count, sizeof(field_entry));
+            if (!chosen->items) return error_no_memory(error);
+            chosen->items[chosen->count++] = (field_entry){s->base.field, info, index};
+        }
+    }
+    return PB_OK;
+}
+
+pb_status entries_select(arena *memory, const pb_model *model, const char *names,
+                         entry_list *chosen, pb_error *error)
+{
+    *chosen = (entry_list){0};
+    TRY(check_handle(names, "name of the entries", error));
+    do {
+        selector s;
+        TRY(read_selector(memory, model, &names, &s, error));
+        TRY(add_entries(memory, &s, chosen, error));
+    } while (*names++ == ',');
+    return PB_OK;
+}
+
+bool entries_have_quaternion(entry_list list, size_t at)
+{
+    if (at + 4 > list.count) return false;
+    const field_entry first = list.items[at];
+    for (size_t k = 1; k < 4; k++)
+        if (list.items[at + k].field != first.field || list.items[at + k].index != first.index + k)
+            return false;
+    for (size_t i = 0; i < first.info->quaternion_count; i++)
+        if (first.info->quaternions[i] == first.index) return true;
+    return false;
+}

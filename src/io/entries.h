@@ -1,0 +1,39 @@
+// Choosing entries of fields by name, as flags, tasks, logs and scenes do.
+//
+//   body_mass                 every entry
+//   body_ipos[trunk]          those of one label; `*` and `?` match several labels
+//   qpos[ball]                the labels "ball.x", "ball.y" and so on
+//   qpos[0:3]                 by index, where no label matches; the end is left out
+//   xpos[hand][2]             further axes take an index, a range or `*`
+//   qpos[hip],qvel[hip]       several, in that order
+#ifndef IO_ENTRIES_H
+#define IO_ENTRIES_H
+
+#include "pullback/model.h"
+#include "src/base/arena.h"
+
+typedef struct {
+    pb_field field;
+    const pb_field_info *info;
+    size_t index; // row-major
+} field_entry;
+
+typedef struct {
+    field_entry *items;
+    size_t count;
+} entry_list;
+
+// Fails with PB_ERROR_ARGUMENT unless each name chooses an entry or more. The caller adds the
+// place.
+pb_status entries_select(arena *memory, const pb_model *model, const char *names,
+                         entry_list *chosen, pb_error *error);
+
+static inline bool entries_are_same(field_entry a, field_entry b)
+{
+    return a.field == b.field && a.index == b.index;
+}
+
+// Whether the list has the four entries of one of a field's quaternions, in order, from `at` on.
+bool entries_have_quaternion(entry_list list, size_t at);
+
+#endif
