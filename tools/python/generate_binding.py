@@ -12,13 +12,18 @@ from cffi import FFI
 
 DIRECTIVE = re.compile(r"^\s*#(?:.*\\\n)*.*", re.MULTILINE)
 MARKER = re.compile(r"\bPB_(?:API|BEGIN|END)\b")
+CALLBACKS = """
+extern "Python" bool run_signal_handlers(void *context);
+extern "Python" bool watch_job(void *context, const pb_progress *progress);
+extern "Python" bool gather_for_job(void *context, void *data, const size_t *bytes);
+"""
 
 
 def main(output: str, *headers: str) -> None:
     ffi = FFI()
     for header in headers:
         ffi.cdef(MARKER.sub("", DIRECTIVE.sub("", Path(header).read_text(encoding="utf-8"))))
-    ffi.cdef('extern "Python" bool run_signal_handlers(void *context);')
+    ffi.cdef(CALLBACKS)
     ffi.set_source("pullback._binding", '#include "pullback/pullback.h"')
     ffi.emit_c_code(output)
 

@@ -1,0 +1,1 @@
+sources += files('../lbfgs.c')

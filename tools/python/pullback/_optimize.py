@@ -1,1 +1,3 @@
-__all__: list[str] = []
+from ._job import Progress
+
+__all__ = ["Progress"]
