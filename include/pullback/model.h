@@ -38,6 +38,14 @@ typedef struct {
     const char *value;
 } pb_override;
 
+// A file that is given in memory. It stands for every path that ends in its name, such as
+// "foot.stl" or "meshes/foot.stl", and comes before the disk.
+typedef struct {
+    const char *name;
+    const void *bytes;
+    size_t length;
+} pb_asset;
+
 typedef struct {
     size_t size;
     const pb_override *overrides;
@@ -46,9 +54,17 @@ typedef struct {
     const char *text; // the scene itself; the path then only names it and anchors its includes
     bool floating;    // the file is a URDF whose base is to be free, not fixed to the world
     const char *package_path; // more folders for a URDF's package:// paths, with colons between
+    const pb_asset *assets;
+    size_t asset_count;
 } pb_load_options;
 
+// The model keeps a copy of the options and of every file that was read.
 PB_API pb_model *pb_model_load(const char *path, const pb_load_options *options, pb_error *error);
+
+// A new model from those copies, whatever has happened to the files or the working directory since,
+// with more overrides after the earlier ones.
+PB_API pb_model *pb_model_reload(const pb_model *model, const pb_override *overrides, size_t count,
+                                 pb_error *error);
 
 // Free a model after everything that was made from it.
 PB_API void pb_model_free(pb_model *model);

@@ -16,6 +16,7 @@ typedef struct {
     bool lenient;
     const char **warnings;
     size_t warning_count;
+    struct model_sources *sources; // through which files are read, or NULL for the disk alone
 } load_report;
 
 // Each message starts with "file:line: ", or "file: " where the line is 0.

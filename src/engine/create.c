@@ -109,6 +109,7 @@ pb_model *model_create(const scene_description *scene, load_report *report)
     }
     model->warnings = report->warnings;
     model->warning_count = report->warning_count;
+    model->sources = report->sources;
     model->memory = *report->memory;
     *report->memory = (arena){0};
     return model;

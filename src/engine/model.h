@@ -30,6 +30,7 @@ struct pb_model {
     field_values initial;
     const char **warnings;
     size_t warning_count;
+    struct model_sources *sources; // what it was loaded from, which only src/io looks into
 };
 
 // A solver's stretches of the buffers.

@@ -32,6 +32,31 @@ char *path_stem(arena *memory, const char *path)
     return arena_format(memory, "%.*s", (int)(dot ? (size_t)(dot - name) : strlen(name)), name);
 }
 
+char *path_tidy(arena *memory, const char *path)
+{
+    char *tidy = path ? arena_take(memory, strlen(path) + 2) : NULL;
+    if (!tidy) return NULL;
+    const bool is_absolute = *path == '/';
+    char *end = tidy;
+    if (is_absolute) *end++ = '/';
+    char *const start = end;
+    for (int names = 0; *(path += strspn(path, "/\\"));) {
+        const size_t length = strcspn(path, "/\\");
+        const bool is_up = length == 2 && strncmp(path, "..", 2) == 0;
+        if (is_up && names) {
+            for (end--; end > start && end[-1] != '/';) end--;
+            names--;
+        } else if (is_up ? !is_absolute : length > 1 || *path != '.') {
+            end = mempcpy(end, path, length);
+            *end++ = '/';
+            names += !is_up;
+        }
+        path += length;
+    }
+    end[end > start ? -1 : 0] = '\0';
+    return tidy;
+}
+
 bool path_exists(const char *path)
 {
     return access(path, F_OK) == 0;

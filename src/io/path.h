@@ -17,6 +17,10 @@ const char *path_extension(const char *path);
 // The file's name without that dot and extension. NULL when there is no memory.
 char *path_stem(arena *memory, const char *path);
 
+// Without "." components, doubled slashes, or ".." after a name; backslashes become slashes.
+// Symbolic links are not followed. NULL when there is no memory, or if the path is NULL.
+char *path_tidy(arena *memory, const char *path);
+
 bool path_exists(const char *path);
 
 #endif

@@ -1,5 +1,6 @@
 reading = static_library('reading', 'reading.c', dependencies: test_deps)
-foreach name : ['documents', 'expansion', 'inertia', 'mjcf', 'options', 'refusals', 'urdf', 'writers']
+foreach name : ['documents', 'expansion', 'inertia', 'mjcf', 'options', 'refusals', 'sources',
+               'urdf', 'writers']
   test('io/' + name,
        executable('test_' + name, 'test_' + name + '.c', link_with: reading, dependencies: test_deps))
 endforeach

@@ -3,9 +3,11 @@
 #include <endian.h>
 #include <errno.h>
 
+#include "src/io/sources.h"
+
 pb_status asset_read(asset_file *file)
 {
-    const int failure = text_read_file(file->memory, file->path, &file->contents);
+    const int failure = source_read(file->report, file->memory, file->path, &file->contents);
     if (failure == ENOMEM) return error_no_memory(file->report->error);
     if (!failure) return file->contents.length ? PB_OK : asset_error(file, "%s", "is empty");
     char buffer[128];

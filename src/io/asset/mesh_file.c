@@ -6,6 +6,7 @@
 
 #include "src/io/asset/mesh.h"
 #include "src/io/path.h"
+#include "src/io/sources.h"
 
 enum { MSH_HEADER = 16, POINT_LIMIT = 1 << 26 };
 
@@ -63,7 +64,8 @@ static struct aiFile *on_open(struct aiFileIO *calls, const char *name, const ch
                       .contents = system->file->contents};
     if (strcmp(name, system->name) != 0) {
         const char *path = path_beside(memory, system->file->path, name);
-        if (!system->has_buffers || !path || text_read_file(memory, path, &file.contents))
+        if (!system->has_buffers || !path ||
+            source_read(system->file->report, memory, path, &file.contents))
             return NULL;
     }
     return arena_copy(memory, &file, sizeof file);

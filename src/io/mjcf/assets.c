@@ -5,6 +5,7 @@
 #include "src/io/asset/heights.h"
 #include "src/io/mjcf/reader.h"
 #include "src/io/path.h"
+#include "src/io/sources.h"
 
 // A file is looked for beside the main file, and then beside the included file that names it.
 static const char *locate(const mjcf_reader *reader, const xml_element *element, const char *name)
@@ -20,7 +21,7 @@ static const char *locate(const mjcf_reader *reader, const xml_element *element,
     if (memory->failed) return NULL;
     const int count = element->file == reader->source->root->file ? 1 : 3;
     for (int i = 0; i < count; i++)
-        if (path_exists(paths[i])) return paths[i];
+        if (source_exists(reader->report, paths[i])) return paths[i];
     return paths[0];
 }
 
@@ -155,7 +156,7 @@ pb_status mention_missing_meshes(mjcf_reader *reader)
 {
     for (int i = 0; i < reader->mesh_count; i++) {
         const mesh_asset *mesh = &reader->meshes[i];
-        if (mesh->path && !mesh->is_open && !path_exists(mesh->path))
+        if (mesh->path && !mesh->is_open && !source_exists(reader->report, mesh->path))
             TRY(element_warning(reader->report, mesh->element,
                                 "\"%s\" is missing, but is only for looks", mesh->path));
     }

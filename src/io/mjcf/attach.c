@@ -1,10 +1,9 @@
 // <attach> and <asset><model>. The model's elements keep their source, and with it their own
 // compiler settings and classes.
-#include <sys/stat.h>
-
 #include "src/io/mjcf/expansion.h"
 #include "src/io/mjcf/renaming.h"
 #include "src/io/path.h"
+#include "src/io/sources.h"
 
 enum { ATTACHMENT_LIMIT = 10000, ATTACHMENT_DEPTH_LIMIT = 30 };
 
@@ -48,12 +47,9 @@ static pb_status open_model(attachment *job, const char *name)
 static pb_status check_nesting(const attachment *job, expansion_totals *totals)
 {
     load_report *report = job->host->report;
-    struct stat own, other;
-    const bool is_file = stat(job->root->file, &own) == 0;
     int depth = 0;
     for (const mjcf_source *around = job->host->own; around; around = around->host, depth++)
-        if (is_file && stat(around->root->file, &other) == 0 && own.st_dev == other.st_dev &&
-            own.st_ino == other.st_ino)
+        if (sources_are_one_file(report, job->root->file, around->root->file))
             return element_error(report, job->element, "attach cycle: \"%s\" would hold itself",
                                  around->root->file);
     if (depth > ATTACHMENT_DEPTH_LIMIT)

@@ -1,11 +1,10 @@
 #include "src/io/mjcf/document.h"
 
 #include <errno.h>
-#include <stdint.h>
-#include <sys/stat.h>
 
 #include "src/io/attributes.h"
 #include "src/io/path.h"
+#include "src/io/sources.h"
 #include "src/io/urdf/urdf.h"
 
 enum { INCLUDE_DEPTH_LIMIT = 100 };
@@ -22,7 +21,7 @@ typedef struct {
     arena *memory;
     load_report *report;
     const char *main_path, *package_path;
-    name_table seen; // files by device and inode
+    name_table seen; // files by identity
 } expansion;
 
 static pb_status expand(expansion *job, const source *file, xml_element *root);
@@ -45,7 +44,7 @@ static pb_status check_version(load_report *report, const xml_element *root)
 static pb_status read_file(expansion *job, const xml_element *include, const char *path,
                            file_text *contents)
 {
-    const int failure = text_read_file(job->memory, path, contents);
+    const int failure = source_read(job->report, job->memory, path, contents);
     if (!failure) return PB_OK;
     if (failure == ENOMEM) return error_no_memory(job->report->error);
     char buffer[128];
@@ -61,8 +60,7 @@ static pb_status read_file(expansion *job, const xml_element *include, const cha
 static const char *locate(expansion *job, const source *includer, const char *name)
 {
     const char *path = path_beside(job->report->memory, job->main_path, name);
-    struct stat facts;
-    if (!path || stat(path, &facts) == 0) return path;
+    if (!path || source_exists(job->report, path)) return path;
     return path_beside(job->report->memory, includer->path, name);
 }
 
@@ -74,25 +72,19 @@ static const char *chain_of(arena *memory, const source *file)
     return chain;
 }
 
-static bool is_open(const source *file, const struct stat *wanted)
+static bool is_open(load_report *report, const source *file, const char *path)
 {
-    struct stat facts;
     for (; file; file = file->includer)
-        if (stat(file->path, &facts) == 0 && facts.st_dev == wanted->st_dev &&
-            facts.st_ino == wanted->st_ino)
-            return true;
+        if (sources_are_one_file(report, file->path, path)) return true;
     return false;
 }
 
 // A file may be included once. That rules out cycles, and trees that double with every file.
 static pb_status admit(expansion *job, const xml_element *include, const source *file)
 {
-    struct stat facts;
-    if (stat(file->path, &facts) != 0) return PB_OK; // reading it will say why
-    const char *key =
-        arena_format(job->memory, "%ju:%ju", (uintmax_t)facts.st_dev, (uintmax_t)facts.st_ino);
-    if (!key) return error_no_memory(job->report->error);
-    if (is_open(file->includer, &facts)) {
+    const char *key = source_identity(job->report, file->path);
+    if (!key) return PB_OK;
+    if (is_open(job->report, file->includer, file->path)) {
         const char *chain = chain_of(job->memory, file);
         if (!chain) return error_no_memory(job->report->error);
         return report_error(job->report, xml_origin(include), "include cycle: %s", chain);

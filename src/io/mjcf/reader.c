@@ -2,6 +2,7 @@
 
 #include "src/io/mjcf/document.h"
 #include "src/io/path.h"
+#include "src/io/sources.h"
 
 pb_status enter_source(mjcf_reader *reader, const xml_element *element)
 {
@@ -24,7 +25,8 @@ pb_status read_named_file(mjcf_reader *reader, const xml_element *element, const
                           bool floating, xml_element **root)
 {
     const char *path = path_beside(reader->scratch, reader->root->file, file);
-    if (path && !path_exists(path)) path = path_beside(reader->scratch, element->file, file);
+    if (path && !source_exists(reader->report, path))
+        path = path_beside(reader->scratch, element->file, file);
     if (!path) return error_no_memory(reader->report->error);
     const pb_load_options options = {.floating = floating, .package_path = reader->package_path};
     const pb_status status = document_read(reader->scratch, reader->report, path, &options, root);

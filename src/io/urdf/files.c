@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "src/io/path.h"
+#include "src/io/sources.h"
 #include "src/io/urdf/robot.h"
 
 enum {
@@ -93,6 +94,7 @@ static const char *search_list(wanted_file wanted, const char *list)
 static const char *search(const urdf_robot *robot, const char *filename)
 {
     arena *memory = robot->memory;
+    const model_sources *sources = robot->report->sources;
     const char *home = path_beside(memory, robot->root->file, "."), *path = NULL;
     wanted_file wanted = {memory, package_of(filename), filename};
     if (wanted.package) {
@@ -100,13 +102,16 @@ static const char *search(const urdf_robot *robot, const char *filename)
         wanted.within = wanted.package + length + strspn(wanted.package + length, ")/");
         wanted.package = arena_format(memory, "%.*s", (int)length, wanted.package);
         if (memory->failed) return NULL;
+        if (sources_asset(sources, memory, wanted.within)) return wanted.within;
+        const char *whole = arena_format(memory, "%s/%s", wanted.package, wanted.within);
+        if (sources_asset(sources, memory, whole)) return whole;
         path = search_upward(wanted, home, wanted.package, INT_MAX);
         if (!path) path = search_list(wanted, getenv("ROS_PACKAGE_PATH"));
         if (!path) path = search_list(wanted, robot->options.package_path);
     } else {
         if (after(filename, "file://")) wanted.within = after(filename, "file://");
         const char *beside = path_beside(memory, robot->root->file, wanted.within);
-        if (beside && path_exists(beside)) return wanted.within;
+        if (beside && source_exists(robot->report, beside)) return wanted.within;
     }
     if (!path && robot->compiler.mesh_folder) {
         const char *folder = path_beside(memory, robot->root->file, robot->compiler.mesh_folder);
@@ -134,11 +139,24 @@ static bool unescape(char *written)
     return to != from;
 }
 
-const char *locate_mesh(const urdf_robot *robot, const char *filename)
+static const char *search_spellings(const urdf_robot *robot, const char *filename)
 {
     char *name = path_beside(robot->memory, "", filename + strspn(filename, " "));
     if (!name) return NULL;
     for (size_t length = strlen(name); length && name[length - 1] == ' ';) name[--length] = '\0';
     const char *path = *name ? search(robot, name) : NULL;
     return path || !unescape(name) ? path : search(robot, name);
+}
+
+// The search walks through folders, so the sources keep its result in place of its steps.
+const char *locate_mesh(const urdf_robot *robot, const char *filename)
+{
+    const char *question = arena_format(robot->memory, "%s\n%s", robot->root->file, filename);
+    if (!question) return NULL;
+    const source_record *known = sources_find(robot->report->sources, SOURCE_SEARCH, question);
+    if (known) return known->value.length ? known->value.bytes : NULL;
+    const char *path = search_spellings(robot, filename);
+    const file_text answer = {(char *)path, path ? strlen(path) : 0};
+    return source_keep(robot->report, (source_record){SOURCE_SEARCH, question, answer}) ? path
+                                                                                        : NULL;
 }
