@@ -35,10 +35,10 @@ static void mix_geoms_adjoint(const rigid_parameters *p, int a, int b, const mat
     p_bar->geom_solmix[b] -= share_bar * share / sum;
 }
 
-void contact_material_adjoint(const rigid_system *system, geom_pair geoms,
-                              const material *material_bar, const rigid_parameters *parameters_bar)
+static void unsoftened_material_adjoint(const rigid_system *system, geom_pair geoms,
+                                        const material *material_bar, const rigid_parameters *p_bar)
 {
-    const rigid_parameters *p = &system->parameters, *p_bar = parameters_bar;
+    const rigid_parameters *p = &system->parameters;
     if (geoms.pair < 0) {
         p_bar->geom_margin[geoms.first] += material_bar->margin;
         p_bar->geom_margin[geoms.second] += material_bar->margin;
@@ -55,4 +55,18 @@ void contact_material_adjoint(const rigid_system *system, geom_pair geoms,
         if (p->pair_friction[i] >= LEAST_FRICTION)
             p_bar->pair_friction[i] += material_bar->friction[k];
     }
+}
+
+void contact_material_adjoint(const rigid_system *system, geom_pair geoms,
+                              const material *material_bar, const rigid_parameters *parameters_bar)
+{
+    const double softening = system->model->options.softening;
+    material m_bar;
+    if (softening > 0) {
+        m_bar = *material_bar;
+        m_bar.solimp[0] = 0;
+        if (unsoftened_material(system, geoms).solimp[2] < softening) m_bar.solimp[2] = 0;
+        material_bar = &m_bar;
+    }
+    unsoftened_material_adjoint(system, geoms, material_bar, parameters_bar);
 }

@@ -195,6 +195,7 @@ typedef struct {
     solve_method method;
     int iterations; // the cap on Newton's steps: the user's override, or at least 100
     double tolerance, impratio, gravity[3];
+    double softening;                   // [m] the least width of a contact's onset; 0 is off
     bool is_elliptic;                   // the friction cone; otherwise it is a pyramid
     double density, viscosity, wind[3]; // of the medium
     rigid_flags flags;

@@ -1,5 +1,7 @@
 #include "src/rigid/material.h"
 
+#include "src/rigid/softness.h"
+
 int contact_dimension(const rigid_description *scene, geom_pair geoms)
 {
     if (geoms.pair >= 0) return scene->pairs[geoms.pair].condim;
@@ -26,7 +28,7 @@ static void mix_geoms(const rigid_parameters *p, int a, int b, material *mixed)
                                                      : smaller(first[k], second[k]);
 }
 
-material contact_material(const rigid_system *system, geom_pair geoms)
+material unsoftened_material(const rigid_system *system, geom_pair geoms)
 {
     const rigid_parameters *p = &system->parameters;
     material m;
@@ -40,5 +42,16 @@ material contact_material(const rigid_system *system, geom_pair geoms)
         mix_geoms(p, leader < 0 ? geoms.first : leader, leader < 0 ? geoms.second : leader, &m);
     }
     for (int k = 0; k < 5; k++) m.friction[k] = larger(m.friction[k], LEAST_FRICTION);
+    return m;
+}
+
+material contact_material(const rigid_system *system, geom_pair geoms)
+{
+    material m = unsoftened_material(system, geoms);
+    const double softening = system->model->options.softening;
+    if (softening > 0) {
+        m.solimp[0] = LEAST_IMPEDANCE;
+        m.solimp[2] = larger(m.solimp[2], softening);
+    }
     return m;
 }

@@ -42,6 +42,12 @@ static inline int friction_source(int direction)
 }
 
 int contact_dimension(const rigid_description *scene, geom_pair geoms);
+
+// As the geoms or their pair give it.
+material unsoftened_material(const rigid_system *system, geom_pair geoms);
+
+// With the scene's softening, impedance rises from its least value over at least that width. The
+// force and its slope then start from zero, wherever in a substep an impact falls.
 material contact_material(const rigid_system *system, geom_pair geoms);
 
 #endif

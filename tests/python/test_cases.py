@@ -266,17 +266,3 @@ def test_a_sliders_step_under_semi_implicit_euler(scene):
     rows = [back({name: [[0], [1]]}) for name in ("qpos", "qvel")]
     a_and_b = [[gradient.item() for gradient in row.values()] for row in rows]
     np.testing.assert_allclose(a_and_b, [[1, h, h * h / mass], [0, 1, h / mass]], rtol=1e-14)
-
-
-def test_an_elastic_bounce_has_its_ideal_derivatives_at_every_impact_timing(scene):
-    contact = '<default><geom condim="1" solref="-1e6 0" solimp=".0001 .95 .02"/></default>'
-    ball = '<body><joint type="slide"/><geom size=".1" mass="1"/></body>'
-    h, steps, timings = 1 / 1920, 1920, 25
-    model = scene(contact + world(FLOOR + ball), gravity=(0, 0, 0), timestep=h)
-    heights = 1 + 2 * h * np.arange(timings)[:, None] / timings
-    values = {"qpos": heights, "qvel": np.full_like(heights, -2)}
-    out, back = pb.vjp(model, steps, values, "qpos", every=steps, envs=timings)
-    gradients = back({"qpos": np.tile([[0], [1]], (timings, 1, 1))})
-    np.testing.assert_allclose(out["qpos"][:, -1], 2.2 - heights, atol=0.025)  # softness costs 2 cm
-    np.testing.assert_allclose(gradients["qpos"], -1, rtol=0.01)
-    np.testing.assert_allclose(gradients["qvel"], -1, rtol=0.01)

@@ -215,6 +215,10 @@ def test_rows_found_at_once_equal_the_adjoints(scene, variant, integrator):
         sim.step()
 
 
+def test_rows_equal_the_adjoints_under_softening(scene):
+    assert_rows_equal_the_tapes(stirred(scene(LOADED, softening=0.01)))
+
+
 @pytest.mark.filterwarnings("ignore::pullback.PullbackWarning")
 @pytest.mark.parametrize("seed", range(30))
 def test_rows_equal_the_adjoints_in_random_scenes(tmp_path, seed):

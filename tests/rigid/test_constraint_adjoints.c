@@ -315,6 +315,9 @@ static void substep_kernel(const trial *t)
 SUITE(rigid, cmocka_unit_test(softness_holds_on_every_branch),
       cmocka_unit_test(the_cone_holds_in_each_zone),
       TRIAL(material_kernel, MENAGERIE, "", MATERIALS),
+      TRIAL(material_kernel, MENAGERIE, "softening=0.35", MATERIALS), // between the widths
+      TRIAL(material_kernel, MENAGERIE, "softening=0.1", MATERIALS),
+      TRIAL(substep_kernel, MENAGERIE, "softening=0.35 cone=elliptic", MATERIALS "qpos qvel"),
       TRIAL(collision_kernel, MENAGERIE, "", "qpos geom_size geom_pos geom_quat"),
       TRIAL(joint_rows_kernel, MENAGERIE, "",
             LOSSES "qpos qvel body_mass jnt_range jnt_margin jnt_solref jnt_solimp dof_solref "

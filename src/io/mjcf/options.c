@@ -73,13 +73,19 @@ static int read_count(attributes *from, const char *name, int least)
     return count;
 }
 
+// A file with the root <mujoco> stays one that MuJoCo loads.
+static void require_own_root(const mjcf_reader *reader, attributes *from, const char *name)
+{
+    if (!xml_is(reader->root, "pullback") && !xml_is(from->element, OVERRIDE_TAG))
+        attributes_fail(from, "%s is not MJCF: it needs the root <pullback version=\"1\">", name);
+}
+
 static void read_stepping(mjcf_reader *reader, attributes *from, requests *asked)
 {
     read_positive(from, "timestep", &reader->scene->timestep);
     const int substeps = read_count(from, "substeps", 1);
     if (substeps > 0) reader->scene->substeps = substeps;
-    if (substeps > 0 && !xml_is(reader->root, "pullback") && !xml_is(from->element, OVERRIDE_TAG))
-        attributes_fail(from, "substeps is not MJCF: it needs the root <pullback version=\"1\">");
+    if (substeps > 0) require_own_root(reader, from, "substeps");
     const int integrator = read_keyword(from, "integrator", "Euler implicitfast RK4 implicit", -1);
     if (integrator < 0) return;
     note(&asked->implicit, from, integrator == INTEGRATOR_IMPLICIT);
@@ -139,6 +145,8 @@ static void read_option(mjcf_reader *reader, attributes *from, requests *asked)
     read_stepping(reader, from, asked);
     rigid_options *options = &reader->rigid->options;
     read_solver(options, from, asked);
+    if (read_amount(from, "softening", &options->softening))
+        require_own_root(reader, from, "softening");
     read_numbers(from, "gravity", 3, 3, options->gravity);
     read_amount(from, "density", &options->density);
     read_amount(from, "viscosity", &options->viscosity);
