@@ -39,7 +39,7 @@ endif
 
 math = cc.find_library('m')
 dependencies = [math, dependency('openmp'), openblas, dependency('lapacke')]
-foreach name : ['libxml-2.0', 'libzip', 'assimp', 'libpng', 'qhull_r', 'nlopt']
+foreach name : ['libxml-2.0', 'libzip', 'zlib', 'assimp', 'libpng', 'qhull_r', 'nlopt']
   dependencies += dependency(name, include_type: 'system')
 endforeach
 

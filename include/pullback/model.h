@@ -32,6 +32,13 @@ typedef struct {
     size_t quaternion_count;
 } pb_field_info;
 
+// Values of a field that a call reads.
+typedef struct {
+    pb_field field;
+    const double *data;
+    size_t length;
+} pb_values;
+
 // Replaces an attribute of the scene's <option> or <flag>, such as {"timestep", "0.002"}.
 typedef struct {
     const char *name;
@@ -65,6 +72,18 @@ PB_API pb_model *pb_model_load(const char *path, const pb_load_options *options,
 // with more overrides after the earlier ones.
 PB_API pb_model *pb_model_reload(const pb_model *model, const pb_override *overrides, size_t count,
                                  pb_error *error);
+
+// Writes a scene that loads to this model, bit for bit, with other values for some parameters and
+// for the start of some states and inputs. The scene extends the original by a relative path, and
+// sets what differs. If the original is not on the disk as it was loaded, copies of its files go in
+// a folder beside the scene. No file that the scene needs is ever overwritten.
+PB_API pb_status pb_model_save(const pb_model *model, const char *path, const pb_values *values,
+                               size_t count, pb_error *error);
+
+// The model as bytes, with its meshes, for another process or machine, which needs no files.
+PB_API void *pb_model_pack(const pb_model *model, size_t *length, pb_error *error);
+PB_API void pb_pack_free(void *bytes);
+PB_API pb_model *pb_model_unpack(const void *bytes, size_t length, pb_error *error);
 
 // Free a model after everything that was made from it.
 PB_API void pb_model_free(pb_model *model);

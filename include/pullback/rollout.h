@@ -9,13 +9,7 @@ PB_BEGIN
 // The simulations and tapes of a rollout. The next rollout reuses their memory.
 typedef struct pb_batch pb_batch;
 
-// Values of a field that a call reads, and room for those that it writes.
-typedef struct {
-    pb_field field;
-    const double *data;
-    size_t length;
-} pb_values;
-
+// Room for values of a field that a call writes.
 typedef struct {
     pb_field field;
     double *data;

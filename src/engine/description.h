@@ -19,12 +19,22 @@ typedef struct {
     int entry_count;
 } keyframe_description;
 
+// Values that take the place of those in the solvers' descriptions.
+typedef struct {
+    origin origin;
+    const char *entries;  // of fields, by name
+    const double *values; // one for each entry, or one for all
+    size_t count;
+} setting_description;
+
 typedef struct {
     const char *name;
     double timestep; // [s]
     int substeps;
     keyframe_description *keyframes;
     int keyframe_count;
+    setting_description *settings;
+    int setting_count;
     rigid_description rigid;
     sensors_description sensors;
     ghost_list ghosts;

@@ -3,6 +3,7 @@
 #include "src/engine/create.h"
 #include "src/engine/model.h"
 #include "src/io/read.h"
+#include "src/io/settings.h"
 
 static pb_status check_overrides(const pb_override *overrides, size_t count, pb_error *error)
 {
@@ -36,7 +37,9 @@ pb_model *model_from_sources(arena *memory, model_sources *sources, pb_error *er
     // A file that seems to be missing may be an answer that could not be kept.
     if (!model && memory->failed) (void)error_no_memory(error);
     arena_free(memory);
-    return model;
+    if (!model || settings_apply(model, error) == PB_OK) return model;
+    pb_model_free(model);
+    return NULL;
 }
 
 pb_model *pb_model_load(const char *path, const pb_load_options *options, pb_error *error)

@@ -1,6 +1,7 @@
 sources += files('attributes.c', 'inertia.c', 'load.c', 'names.c', 'read.c', 'text.c', 'xml.c')
 sources += files('csv.c', 'decimal.c', 'npy.c', 'npz.c', 'staged_file.c', 'trajectory.c')
-sources += files('path.c', 'sources.c')
+sources += files('path.c', 'pack.c', 'settings.c', 'sources.c')
+subdir('save')
 subdir('asset')
 subdir('urdf')
 subdir('mjcf')

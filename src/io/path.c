@@ -57,6 +57,18 @@ char *path_tidy(arena *memory, const char *path)
     return tidy;
 }
 
+char *path_relative(arena *memory, const char *anchor, const char *path)
+{
+    if (!path) return NULL;
+    size_t shared = 0;
+    for (size_t i = 0; anchor[i] && anchor[i] == path[i]; i++)
+        if (anchor[i] == '/') shared = i + 1;
+    char *way = arena_format(memory, "%s", path + shared);
+    for (const char *at = anchor + shared; way && (at = strchr(at, '/')); at++)
+        way = arena_format(memory, "../%s", way);
+    return way;
+}
+
 bool path_exists(const char *path)
 {
     return access(path, F_OK) == 0;

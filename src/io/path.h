@@ -21,6 +21,10 @@ char *path_stem(arena *memory, const char *path);
 // Symbolic links are not followed. NULL when there is no memory, or if the path is NULL.
 char *path_tidy(arena *memory, const char *path);
 
+// The way to `path` from the folder of the file `anchor`. Both are absolute, and their folders are
+// tidy. NULL when there is no memory, or if the path is NULL.
+char *path_relative(arena *memory, const char *anchor, const char *path);
+
 bool path_exists(const char *path);
 
 #endif

@@ -122,6 +122,47 @@ const char *sources_on_disk(const model_sources *sources, arena *memory, const c
     return arena_format(memory, "%s/%s", sources->folder, path);
 }
 
+int text_read_regular_file(arena *memory, const char *path, file_text *contents)
+{
+    struct stat facts;
+    if (stat(path, &facts) != 0) return errno ? errno : EIO;
+    return S_ISREG(facts.st_mode) ? text_read_file(memory, path, contents) : EINVAL;
+}
+
+const char *source_found_path(arena *memory, const source_record *record)
+{
+    if (record->kind == SOURCE_CONTENTS) return record->name;
+    if (!record->value.length) return NULL;
+    if (record->kind != SOURCE_SEARCH) return record->kind == SOURCE_IDENTITY ? record->name : NULL;
+    const char *file = arena_format(memory, "%.*s", (int)strcspn(record->name, "\n"), record->name);
+    return path_beside(memory, file, record->value.bytes);
+}
+
+static bool add_spare(model_sources *sources, arena *memory, const char *path)
+{
+    if (sources_find(sources, SOURCE_CONTENTS, path) || sources_find(sources, SOURCE_SPARE, path))
+        return true;
+    arena scratch = {0};
+    const source_record *asset = sources_asset(sources, &scratch, path);
+    const char *reached = sources_on_disk(sources, &scratch, path);
+    source_record spare = {SOURCE_SPARE, path, asset ? asset->value : (file_text){0}};
+    const bool is_there =
+        asset || (reached && text_read_regular_file(&scratch, reached, &spare.value) == 0);
+    const bool is_done = !scratch.failed && (!is_there || sources_add(sources, memory, spare));
+    arena_free(&scratch);
+    return is_done;
+}
+
+model_sources *sources_gather(arena *memory, const pb_model *model)
+{
+    model_sources *sources = sources_copy(memory, model->sources);
+    for (size_t i = 0; sources && i < model->sources->count; i++) {
+        const char *path = source_found_path(memory, &model->sources->records[i]);
+        if (memory->failed || (path && !add_spare(sources, memory, path))) return NULL;
+    }
+    return sources;
+}
+
 static const char *reach(const load_report *report, arena *memory, const char *path)
 {
     const model_sources *sources = report->sources;
@@ -149,6 +190,14 @@ int source_read(load_report *report, arena *memory, const char *path, file_text 
         if (failure) return failure;
     }
     return source_keep(report, (source_record){SOURCE_CONTENTS, path, *contents}) ? 0 : ENOMEM;
+}
+
+int source_read_main(load_report *report, arena *memory, const char *path, const char *text,
+                     file_text *contents)
+{
+    if (!text) return source_read(report, memory, path, contents);
+    *contents = copy_bytes(memory, as_bytes(text));
+    return contents->bytes ? 0 : ENOMEM;
 }
 
 static const char *ask_identity(load_report *report, const char *path)

@@ -13,7 +13,7 @@ typedef enum {
     SOURCE_SPARE = 1,    // path -> bytes that loading did not need, such as a visual mesh's
     SOURCE_ASSET = 2,    // the end of a path -> bytes that the caller gave
     SOURCE_IDENTITY = 3, // path -> a text that two paths share if they lead to one file, or ""
-    SOURCE_SEARCH = 4,   // what was looked for -> the path that was found, or ""
+    SOURCE_SEARCH = 4,   // "FILE\nNAME" -> the path, from FILE, that NAME led to; or ""
     SOURCE_KIND_COUNT = 5
 } source_kind;
 
@@ -54,10 +54,29 @@ const source_record *sources_asset(const model_sources *sources, arena *memory, 
 // A path of the first load, as it is reached from any folder. NULL when there is no memory.
 const char *sources_on_disk(const model_sources *sources, arena *memory, const char *path);
 
+// The path at which a record has found a file, or NULL.
+const char *source_found_path(arena *memory, const source_record *record);
+
+// A copy of a model's sources with the files that loading found and did not need, if they are
+// still there. NULL when there is no memory.
+model_sources *sources_gather(arena *memory, const pb_model *model);
+
+// As text_read_file, but a pipe or device, which might never end, is EINVAL.
+int text_read_regular_file(arena *memory, const char *path, file_text *contents);
+
+static inline bool texts_are_equal(file_text a, file_text b)
+{
+    return a.length == b.length && memcmp(a.bytes, b.bytes, a.length) == 0;
+}
+
 // ---- The file system, as readers see it. A report with no sources sees the disk as it is.
 
 // As text_read_file. The contents lie in `memory`, and the caller may change them.
 int source_read(load_report *report, arena *memory, const char *path, file_text *contents);
+
+// The same for a scene, which is `text` unless that is NULL.
+int source_read_main(load_report *report, arena *memory, const char *path, const char *text,
+                     file_text *contents);
 
 // NULL if there is no such file. A lack of memory shows in the report's arena.
 const char *source_identity(load_report *report, const char *path);

@@ -85,6 +85,7 @@ static pb_status expand_model(attachment *job, expansion_totals *totals)
                          .root = job->root,
                          .scene = &unused};
     TRY(open_source(&inner, host->own));
+    TRY(refuse_settings(&inner, "an attached model"));
     TRY(expand_scene(&inner, totals));
     job->source = inner.own;
     size_t count = 0;

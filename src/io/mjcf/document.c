@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "src/io/attributes.h"
+#include "src/io/mjcf/extension.h"
 #include "src/io/path.h"
 #include "src/io/sources.h"
 #include "src/io/urdf/urdf.h"
@@ -40,11 +41,11 @@ static pb_status check_version(load_report *report, const xml_element *root)
     return PB_OK;
 }
 
-// Fails at the <include>, or for the main file at NULL.
+// Fails at the <include> or <extends>, or for the main file at NULL.
 static pb_status read_file(expansion *job, const xml_element *include, const char *path,
-                           file_text *contents)
+                           const char *text, file_text *contents)
 {
-    const int failure = source_read(job->report, job->memory, path, contents);
+    const int failure = source_read_main(job->report, job->memory, path, text, contents);
     if (!failure) return PB_OK;
     if (failure == ENOMEM) return error_no_memory(job->report->error);
     char buffer[128];
@@ -52,7 +53,8 @@ static pb_status read_file(expansion *job, const xml_element *include, const cha
     if (!include)
         return error_set(job->report->error, PB_ERROR_FILE, "%s: cannot be read: %s", path, reason);
     report_write_error(job->report, PB_ERROR_FILE, xml_origin(include),
-                       "the included file \"%s\" cannot be read: %s", path, reason);
+                       "the %s file \"%s\" cannot be read: %s",
+                       xml_is(include, "include") ? "included" : "extended", path, reason);
     return PB_ERROR_FILE;
 }
 
@@ -118,10 +120,15 @@ static pb_status read_included(expansion *job, const source *includer, const xml
     const source file = {locate(job, includer, name), includer, includer->depth + 1};
     if (!file.path) return error_no_memory(job->report->error);
     file_text contents;
-    TRY(read_file(job, include, file.path, &contents));
+    TRY(read_file(job, include, file.path, NULL, &contents));
     TRY(xml_parse(job->memory, job->report, file.path, contents, include->depth - 1, root));
     if (xml_is(*root, "robot"))
         return place_robot(job->memory, job->report, include, job->package_path, root);
+    if (extension_find(*root))
+        return element_error(job->report, include,
+                             "\"%s\" extends another scene, so it cannot be a part of one: start "
+                             "this scene with <extends file=\"%s\"/> instead",
+                             file.path, name);
     TRY(check_plain(job, include));
     TRY(admit(job, include, &file));
     TRY(check_version(job->report, *root));
@@ -151,31 +158,54 @@ static pb_status expand(expansion *job, const source *file, xml_element *root)
     return PB_OK;
 }
 
-pb_status document_read(arena *memory, load_report *report, const char *path,
-                        const pb_load_options *options, xml_element **root)
+static pb_status read_main(expansion *job, const source *file, const xml_element *extends,
+                           pb_load_options *options, xml_element **root);
+
+static pb_status read_original(expansion *job, const source *extender, pb_load_options *options,
+                               xml_element **root)
 {
-    const source file = {.path = arena_format(report->memory, "%s", path)};
-    if (!file.path) return error_no_memory(report->error);
-    expansion job = {.memory = memory,
-                     .report = report,
-                     .main_path = file.path,
-                     .package_path = options->package_path};
+    const xml_element *extends = extension_find(*root);
+    source file = {.includer = extender, .depth = extender->depth + 1};
+    TRY(extension_read(job->report, extends, &file.path, options));
+    TRY(admit(job, extends, &file));
+    job->report->lenient |= options->lenient;
+    xml_element *own = *root;
+    TRY(read_main(job, &file, extends, options, root));
+    job->main_path = extender->path;
+    TRY(expand(job, extender, own));
+    return extension_join(job->memory, job->report, own, *root);
+}
+
+// `extends` is the element that names the file, or NULL.
+static pb_status read_main(expansion *job, const source *file, const xml_element *extends,
+                           pb_load_options *options, xml_element **root)
+{
+    load_report *report = job->report;
+    job->main_path = file->path;
+    job->package_path = options->package_path;
     file_text contents;
-    if (options->text) {
-        contents.length = strlen(options->text);
-        contents.bytes = arena_copy(memory, options->text, contents.length + 1);
-        if (!contents.bytes) return error_no_memory(report->error);
-    } else {
-        TRY(read_file(&job, NULL, path, &contents));
-    }
-    TRY(xml_parse(memory, report, file.path, contents, 0, root));
+    TRY(read_file(job, extends, file->path, options->text, &contents));
+    TRY(xml_parse(job->memory, report, file->path, contents, 0, root));
     TRY(check_version(report, *root));
+    if (extension_find(*root)) return read_original(job, file, options, root);
     if (xml_is(*root, "robot"))
-        return urdf_translate(memory, report,
+        return urdf_translate(job->memory, report,
                               (urdf_options){options->floating, options->package_path}, root);
-    if (!options->floating) return expand(&job, &file, *root);
+    if (!options->floating) return expand(job, file, *root);
+    if (extends)
+        return element_error(report, extends, "%s is not a URDF, so floating does not apply",
+                             file->path);
     return error_set(report->error, PB_ERROR_ARGUMENT,
                      "%s is not a URDF, so floating does not apply: write floating=\"true\" on the "
                      "<include> of one",
-                     path);
+                     file->path);
+}
+
+pb_status document_read(arena *memory, load_report *report, const char *path,
+                        pb_load_options *options, xml_element **root)
+{
+    const source file = {.path = arena_format(report->memory, "%s", path)};
+    if (!file.path) return error_no_memory(report->error);
+    expansion job = {.memory = memory, .report = report};
+    return read_main(&job, &file, NULL, options, root);
 }

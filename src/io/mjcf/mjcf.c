@@ -4,7 +4,7 @@
 
 #define SECTION_TAGS                                                                          \
     "compiler option default worldbody contact tendon actuator keyframe equality deformable " \
-    "sensor extension asset visual size statistic custom ghost"
+    "sensor extension asset visual size statistic custom ghost set override extends"
 
 static pb_status read_root(mjcf_reader *reader)
 {
@@ -27,7 +27,14 @@ static pb_status read_root(mjcf_reader *reader)
         const char *slash = strrchr(root->file, '/');
         reader->scene->name = slash ? slash + 1 : root->file;
     }
-    XML_EACH_CHILD (section, root) TRY(element_expect(reader->report, section, SECTION_TAGS));
+    XML_EACH_CHILD (section, root) {
+        if (word_index("extends set override", section->tag, false) >= 0 &&
+            !xml_is(root, "pullback"))
+            return element_error(
+                reader->report, section,
+                "MJCF has no such element: make the root <pullback version=\"1\">");
+        TRY(element_expect(reader->report, section, SECTION_TAGS));
+    }
     return PB_OK;
 }
 
@@ -55,6 +62,7 @@ pb_status read_mjcf_scene(mjcf_reader *reader, const pb_load_options *options)
     TRY(expand_scene(reader, &(expansion_totals){0}));
     TRY(read_defaults(reader));
     TRY(read_assets(reader));
+    if (reader->is_ghost) TRY(refuse_settings(reader, "a ghost's file"));
     if (reader->is_ghost) return read_ghost_bodies(reader);
     TRY(read_bodies(reader));
     TRY(read_sections(reader, "deformable", "flex skin", refuse_flex));
@@ -70,6 +78,7 @@ pb_status read_mjcf_scene(mjcf_reader *reader, const pb_load_options *options)
     TRY(sort_pairs(reader));
     scale_to_total_mass(reader);
     TRY(read_keyframes(reader));
+    TRY(read_settings(reader));
     return read_ghosts(reader);
 }
 

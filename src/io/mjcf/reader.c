@@ -28,8 +28,10 @@ pb_status read_named_file(mjcf_reader *reader, const xml_element *element, const
     if (path && !source_exists(reader->report, path))
         path = path_beside(reader->scratch, element->file, file);
     if (!path) return error_no_memory(reader->report->error);
-    const pb_load_options options = {.floating = floating, .package_path = reader->package_path};
+    pb_load_options options = {.floating = floating, .package_path = reader->package_path};
+    const bool lenient = reader->report->lenient;
     const pb_status status = document_read(reader->scratch, reader->report, path, &options, root);
+    reader->report->lenient = lenient;
     if (status == PB_ERROR_FILE || status == PB_ERROR_ARGUMENT)
         error_prefix(reader->report->error, "%s:%d: ", element->file, element->line);
     return status;

@@ -258,6 +258,13 @@ pb_status read_mjcf_scene(mjcf_reader *reader, const pb_load_options *options);
 pb_status read_ghosts(mjcf_reader *reader);
 pb_status read_ghost_bodies(mjcf_reader *reader);
 
+// ---- setting.c
+
+pb_status read_settings(mjcf_reader *reader);
+
+// For a file whose entities get other names or places in the scene.
+pb_status refuse_settings(const mjcf_reader *reader, const char *kind);
+
 // ---- sensor.c, sensor_geoms.c
 
 // Before and after simplify().

@@ -1,20 +1,23 @@
-"""Loading a scene, and what a model tells of its fields."""
+"""Loading, saving and pickling a scene, and what a model tells of its fields."""
 
 import os
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from numbers import Integral, Real
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from ._arguments import Array, Named, Shape, span
+from ._arguments import Array, Named, Shape, as_array, as_mapping, span
 from ._binding import ffi, lib
 from ._errors import ArgumentError, warn
-from ._native import Handle, call, new_options, new_text, read_text, read_texts
+from ._native import Handle, Pointer, call, create, new_options, new_text, read_text, read_texts
 
 Override = str | bool | float | Iterable[float]
 _Path = str | os.PathLike[str]
+_Contents = str | bytes | bytearray | memoryview
 
 _ROLE_NAMES = {
     lib.PB_STATE: "state",
@@ -54,14 +57,20 @@ class Field:
         count = self.shape[0] if self.shape and self._info.labels else 0
         return tuple(read_text(self._info.labels[index]) for index in range(count))
 
+    def __getstate__(self) -> dict[str, Any]:
+        """The description alone, without the model."""
+        kept = {name: value for name, value in vars(self).items() if name not in ("_model", "_info")}
+        return kept | {"labels": self.labels}
+
     def __repr__(self) -> str:
         return f"<Field {self.name}: {self.role} {self.shape} [{self.unit}]>"
 
 
 class Model:
-    """A scene, from `load`. It never changes, and threads may share it.
+    """A scene, from `load` or `loads`. It never changes, and threads may share it.
 
-    `model[name]` gives the file's values of a field, as a new array.
+    `model[name]` gives the file's values of a field, as a new array. A model pickles with all its
+    files, meshes included, so a worker process or another machine needs none of them.
 
     Attributes:
         name: the scene's.
@@ -93,6 +102,52 @@ class Model:
         self._idle_batches: deque[Handle] = deque(maxlen=_IDLE_BATCHES)
         self._idle_taped_batches: deque[Handle] = deque(maxlen=_IDLE_BATCHES)
 
+    def reload(self, **overrides: Override) -> "Model":
+        """A new model of the same scene, with more overrides: `model.reload(timestep=0.001)`.
+
+        The files are those that loading read, whatever has happened to them since.
+        """
+        pairs, _texts = _new_overrides(overrides)
+        parent = self._handle.pointer
+        handle = Handle(lib.pb_model_reload, lib.pb_model_free, parent, pairs, len(pairs))
+        known = set(read_texts(lib.pb_model_warning, parent))
+        for message in read_texts(lib.pb_model_warning, handle.pointer):
+            if message not in known:
+                warn(message)
+        return Model(handle)
+
+    def save(self, path: _Path, values: Mapping[str, ArrayLike] | None = None) -> None:
+        """Write a scene that loads to this model, bit for bit, with other values for some fields.
+
+        The scene extends the original by a relative path, and sets the entries that differ. If
+        the original is not on the disk as it was loaded, copies of its files go in a folder
+        beside the scene. No file that the scene needs is ever overwritten.
+
+        Args:
+            path: the new scene.
+            values: parameters, and the start of states and inputs, each in its field's shape.
+        """
+        given = [
+            (self.fields[name]._number, *span(as_array(name, value, self.fields[name].shape)))
+            for name, value in as_mapping("values", {} if values is None else values).items()
+        ]
+        listed = ffi.new("pb_values[]", given)
+        call(lib.pb_model_save, self._handle.pointer, _new_path(path), listed, len(given))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        length = ffi.new("size_t *")
+        packed = create(lib.pb_model_pack, self._handle.pointer, length)
+        try:
+            return _unpack, (ffi.buffer(packed, length[0])[:],)
+        finally:
+            lib.pb_pack_free(packed)
+
+    def __copy__(self) -> "Model":
+        return self
+
+    def __deepcopy__(self, _memo: object) -> "Model":
+        return self
+
     def __getitem__(self, name: str) -> Array:
         return _file_values(self._handle, self.fields[name], None)
 
@@ -100,8 +155,16 @@ class Model:
         return iter(self.fields)
 
     def __repr__(self) -> str:
-        states = "".join(f", {name} {field.shape}" for name, field in self._states.items())
-        return f"<Model {self.name!r}: timestep {self.timestep:g} s{states}>"
+        shown = [*self._states.values(), *filter(None, [self.fields.get("ctrl")])]
+        shapes = "".join(f", {field.name} {field.shape}" for field in shown if all(field.shape))
+        substeps = f" in {self.substeps} substeps" if self.substeps > 1 else ""
+        return f"<Model {self.name!r}: timestep {self.timestep:g} s{substeps}{shapes}>"
+
+
+def _unpack(packed: bytes) -> Model:
+    """Pickles name this function, so it keeps its name and its module."""
+    data = ffi.from_buffer(packed)
+    return Model(Handle(lib.pb_model_unpack, lib.pb_model_free, data, len(data)))
 
 
 def check_model(model: object) -> None:
@@ -119,6 +182,9 @@ class _Keyframes(Named[dict[str, Array]]):
     def __getitem__(self, name: str) -> dict[str, Array]:
         super().__getitem__(name)
         return {key: _file_values(self._model, field, name) for key, field in self._states.items()}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Named, ("keyframe", dict(self))
 
 
 def _file_values(model: Handle, field: Field, keyframe: str | None) -> Array:
@@ -149,9 +215,67 @@ def _override_text(name: str, value: object) -> str:
     return _number_text(name, value)
 
 
+def _new_overrides(overrides: Mapping[str, Override]) -> tuple[Pointer, object]:
+    """The array that C takes, and what must live as long as it."""
+    texts = [
+        (new_text(name), new_text(_override_text(name, value))) for name, value in overrides.items()
+    ]
+    return ffi.new("pb_override[]", texts), texts
+
+
+def _path_bytes(path: _Path) -> bytes:
+    try:
+        return os.fsencode(path)
+    except TypeError:
+        raise ArgumentError(f"expected a path, got {type(path).__name__}") from None
+
+
+def _new_path(path: _Path) -> Pointer:
+    return new_text(_path_bytes(path))
+
+
+def _as_bytes(name: str, contents: _Contents) -> bytes:
+    if isinstance(contents, str):
+        return contents.encode("utf-8", "surrogateescape")
+    if isinstance(contents, bytes | bytearray | memoryview):
+        return bytes(contents)
+    raise ArgumentError(f"{name}: expected text or bytes, got {type(contents).__name__}")
+
+
+def _new_assets(assets: Mapping[str, _Contents] | None) -> tuple[Pointer, object]:
+    """The array that C takes, and what must live as long as it."""
+    if not isinstance(assets, Mapping | None):
+        raise ArgumentError(f"assets must map file names to bytes, not be {type(assets).__name__}")
+    files = [(name, _as_bytes(name, contents)) for name, contents in (assets or {}).items()]
+    items = [(_new_path(name), ffi.from_buffer(data), len(data)) for name, data in files]
+    return ffi.new("pb_asset[]", items), items
+
+
+def _load(
+    path: _Path,
+    text: Pointer,
+    assets: Mapping[str, _Contents] | None,
+    lenient: bool,
+    floating: bool,
+    package_path: _Path | Iterable[_Path],
+    overrides: Mapping[str, Override],
+) -> Handle:
+    pairs, _texts = _new_overrides(overrides)
+    files, _contents = _new_assets(assets)
+    folders = [package_path] if isinstance(package_path, str | os.PathLike) else package_path
+    search_path = new_text(b":".join(_path_bytes(folder) for folder in folders))
+    options = new_options("pb_load_options *")
+    options.overrides, options.override_count = pairs, len(pairs)
+    options.assets, options.asset_count = files, len(files)
+    options.lenient, options.floating = bool(lenient), bool(floating)
+    options.text, options.package_path = text, search_path
+    return Handle(lib.pb_model_load, lib.pb_model_free, _new_path(path), options)
+
+
 def load(
     path: _Path,
     *,
+    assets: Mapping[str, _Contents] | None = None,
     lenient: bool = False,
     floating: bool = False,
     package_path: _Path | Iterable[_Path] = (),
@@ -160,24 +284,42 @@ def load(
     """Load a scene file. What was repaired or passed over comes as a `PullbackWarning`.
 
     Args:
-        path: the file.
+        path: the file: MJCF, URDF or a pullback scene.
+        assets: files in memory, such as meshes and includes. Each stands for every path that
+            ends in its name, as "foot.stl" does for "meshes/foot.stl", and comes before the disk.
         lenient: physics that is not implemented gives a warning, not an `UnsupportedError`.
         floating: the file is a URDF whose base is to be free, not fixed to the world.
         package_path: one or more further folders in which to look for a URDF's packages.
         overrides: attributes of <option> and <flag>, as text, numbers, sequences of numbers,
             or booleans for "enable" and "disable": `timestep=0.002, contact=False`.
     """
-    texts = [
-        (new_text(name), new_text(_override_text(name, value))) for name, value in overrides.items()
-    ]
-    pairs = ffi.new("pb_override[]", texts)
-    options = new_options("pb_load_options *")
-    options.overrides, options.override_count = pairs, len(pairs)
-    options.lenient, options.floating = bool(lenient), bool(floating)
-    folders = [package_path] if isinstance(package_path, str | os.PathLike) else package_path
-    search_path = new_text(b":".join(os.fsencode(folder) for folder in folders))
-    options.package_path = search_path
-    handle = Handle(lib.pb_model_load, lib.pb_model_free, new_text(os.fsencode(path)), options)
+    if isinstance(path, str) and path.lstrip().startswith("<") and not os.path.exists(path):
+        raise ArgumentError("load() takes a path: give a scene's text to loads()")
+    handle = _load(path, ffi.NULL, assets, lenient, floating, package_path, overrides)
+    for message in read_texts(lib.pb_model_warning, handle.pointer):
+        warn(message)
+    return Model(handle)
+
+
+def loads(
+    text: str | bytes,
+    *,
+    assets: Mapping[str, _Contents] | None = None,
+    path: _Path = "<string>",
+    lenient: bool = False,
+    floating: bool = False,
+    package_path: _Path | Iterable[_Path] = (),
+    **overrides: Override,
+) -> Model:
+    """Load a scene from its text. The other arguments are those of `load`.
+
+    Args:
+        text: MJCF, URDF or a pullback scene.
+        path: what messages call the text. Files that are not among the assets are looked for
+            beside it, so by default in the working directory.
+    """
+    contents = new_text(_as_bytes("text", text))
+    handle = _load(path, contents, assets, lenient, floating, package_path, overrides)
     for message in read_texts(lib.pb_model_warning, handle.pointer):
         warn(message)
     return Model(handle)

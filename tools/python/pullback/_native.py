@@ -51,7 +51,7 @@ def read_texts(getter: Callable[[Pointer, int], Pointer], owner: Pointer) -> Ite
 def new_text(text: str | bytes) -> Pointer:
     encoded = text.encode("utf-8", "surrogateescape") if isinstance(text, str) else text
     if b"\0" in encoded:
-        raise ArgumentError(f"{text!r} holds a null character")
+        raise ArgumentError(f"{text[:200]!r} holds a null character")
     return ffi.new("char[]", encoded)
 
 
@@ -77,6 +77,15 @@ def call(function: Callable[..., int], *arguments: object) -> None:
         raise exception_from(error)
 
 
+def create(function: Callable[..., Pointer], *arguments: object) -> Pointer:
+    """The same for a function that returns a pointer, or NULL if it fails."""
+    error = ffi.new("pb_error *")
+    pointer = function(*arguments, error)
+    if not pointer:
+        raise exception_from(error)
+    return pointer
+
+
 def _release(free: Callable[[Pointer], None], pointer: Pointer, _parent: object) -> None:
     free(pointer)
 
@@ -95,10 +104,7 @@ class Handle:
         *arguments: object,
         parent: "Handle | None" = None,
     ) -> None:
-        error = ffi.new("pb_error *")
-        self.pointer = new(*arguments, error)
-        if not self.pointer:
-            raise exception_from(error)
+        self.pointer = create(new, *arguments)
         self.release = when_dropped(self, _release, free, self.pointer, parent)
 
 

@@ -1,0 +1,26 @@
+// <extends>: a scene that is another one, loaded as its main file, with more sections after it.
+#ifndef IO_MJCF_EXTENSION_H
+#define IO_MJCF_EXTENSION_H
+
+#include "pullback/model.h"
+#include "src/io/xml.h"
+
+// The root's <extends>, or NULL.
+const xml_element *extension_find(const xml_element *root);
+
+// Gives the original's path, and adds the element's options to those of the caller.
+pb_status extension_read(load_report *report, const xml_element *element, const char **path,
+                         pb_load_options *options);
+
+// Appends the other children of `root` to the original's tree, which becomes one of our format.
+pb_status extension_join(arena *memory, load_report *report, xml_element *root,
+                         xml_element *original);
+
+// Puts the root's <override> sections before the caller's overrides.
+pb_status extension_take_overrides(arena *memory, const xml_element *root, pb_load_options *options,
+                                   pb_error *error);
+
+// Whether a section only gives values: the scene has the same entities without it.
+bool is_adjustment(const xml_element *section);
+
+#endif

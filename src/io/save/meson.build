@@ -1,0 +1,1 @@
+sources += files('elements.c', 'mirror.c', 'save.c')
