@@ -21,6 +21,28 @@ typedef struct {
     size_t value_count;
 } pb_motion;
 
+typedef struct {
+    size_t size;
+    const char *title; // NULL is the model's name
+
+    // The last motion is the result. Those before it are shown as ghosts, or beside it.
+    const pb_motion *motions;
+    size_t motion_count;
+} pb_replay_options;
+
+typedef struct pb_replay pb_replay;
+
+// Keeps neither the model nor the caller's arrays.
+PB_API pb_replay *pb_replay_new(const pb_model *model, const pb_replay_options *options,
+                                pb_error *error);
+PB_API void pb_replay_free(pb_replay *replay);
+
+// The whole page, in ASCII. The replay owns it.
+PB_API const char *pb_replay_html(const pb_replay *replay);
+
+// A failure leaves no half file, and an earlier file as it was.
+PB_API pb_status pb_replay_save(const pb_replay *replay, const char *path, pb_error *error);
+
 PB_END
 
 #endif

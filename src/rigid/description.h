@@ -9,6 +9,7 @@
 #include "src/base/report.h"
 #include "src/geometry/hull.h"
 #include "src/geometry/shape.h"
+#include "src/rigid/look.h"
 
 // How soft a constraint is. solref: (time constant, damping ratio), or (-stiffness, -damping).
 // solimp: (impedance at zero, at the width, width, midpoint, power).
@@ -66,8 +67,9 @@ typedef struct {
     double size[3], pos[3], quat[4];
     double friction[3], margin, gap, solmix;
     softness_description softness;
-    int asset;      // the mesh or height field, for those types
-    bool is_unseen; // rays pass through it
+    int asset;        // the mesh or height field, for those types
+    bool is_unseen;   // rays pass through it
+    const look *look; // or NULL
 } geom_description;
 
 // A mesh that collides, as its convex hull. Its surface in the frame of a geom that uses it is
@@ -95,6 +97,7 @@ typedef struct {
     double pos[3], quat[4];
     shape_type type; // with the size, the zone of a touch sensor
     double size[3];
+    const look *look; // or NULL
 } site_description;
 
 // Two geoms that collide whatever the filters say, with parameters of their own.
@@ -204,10 +207,11 @@ typedef struct {
 typedef struct {
     rigid_options options;
     int body_count, joint_count, geom_count, site_count, pair_count, exclude_count, tendon_count,
-        term_count, actuator_count, equality_count, mesh_count, height_field_count;
+        term_count, actuator_count, equality_count, mesh_count, height_field_count, visual_count;
     body_description *bodies;
     joint_description *joints;
     geom_description *geoms;
+    geom_description *visuals; // shapes that are only drawn, and that no field knows of
     site_description *sites;
     pair_description *pairs;
     exclude_description *excludes;

@@ -5,9 +5,12 @@
 #include "src/io/asset/file.h"
 #include "src/io/inertia.h"
 
+#define OPAQUE 0xff000000U
+
 typedef struct {
-    double *points; // three numbers each; they may repeat
-    int *triangles; // three indices each, anticlockwise seen from outside
+    double *points;   // three numbers each; they may repeat
+    int *triangles;   // three indices each, anticlockwise seen from outside
+    uint32_t *colors; // of each triangle, as OPAQUE | 0xRRGGBB or 0 for none; or NULL
     int point_count, triangle_count;
 } triangle_mesh;
 

@@ -1,6 +1,7 @@
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
 #include <assimp/config.h>
+#include <assimp/material.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 
@@ -140,8 +141,26 @@ static mat3 upright_turn(const char *document)
     return MAT3_IDENTITY;
 }
 
+// DAE and glTF files hold their colours in linear light, and screens take them with a gamma of 2.2.
+static uint32_t color_of(const struct aiScene *scene, const struct aiMesh *part)
+{
+    if (part->mMaterialIndex >= scene->mNumMaterials) return 0;
+    const struct aiMaterial *material = scene->mMaterials[part->mMaterialIndex];
+    struct aiString name;
+    struct aiColor4D diffuse;
+    if (aiGetMaterialString(material, AI_MATKEY_NAME, &name) != aiReturn_SUCCESS ||
+        strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) == 0 ||
+        aiGetMaterialColor(material, AI_MATKEY_COLOR_DIFFUSE, &diffuse) != aiReturn_SUCCESS)
+        return 0;
+    const double light[] = {diffuse.r, diffuse.g, diffuse.b};
+    uint32_t color = 0;
+    for (int i = 0; i < 3; i++)
+        color = color << 8 | (uint32_t)lround(255 * pow(fmin(fmax(light[i], 0), 1), 1 / 2.2));
+    return OPAQUE | color;
+}
+
 // Only counts while the mesh has no arrays. Every corner becomes a point of its own.
-static void add_part(const struct aiMesh *part, affine_map map, triangle_mesh *mesh)
+static void add_part(const struct aiMesh *part, affine_map map, uint32_t color, triangle_mesh *mesh)
 {
     const bool is_mirrored = vec3_dot(vec3_cross(map.linear.x, map.linear.y), map.linear.z) < 0;
     for (unsigned i = 0; i < part->mNumFaces && mesh->point_count < POINT_LIMIT; i++) {
@@ -154,6 +173,7 @@ static void add_part(const struct aiMesh *part, affine_map map, triangle_mesh *m
                        map.offset + mat3_apply(map.linear, vec3_make(v.x, v.y, v.z)));
             mesh->triangles[index] = index;
         }
+        if (mesh->colors) mesh->colors[mesh->triangle_count] = color;
         mesh->point_count += 3;
         mesh->triangle_count++;
     }
@@ -164,9 +184,11 @@ static void add_node(const struct aiScene *scene, const struct aiNode *node, aff
 {
     if (!node) return;
     map = map_compose(map, &node->mTransformation);
-    for (unsigned i = 0; i < node->mNumMeshes; i++)
-        if (node->mMeshes[i] < scene->mNumMeshes)
-            add_part(scene->mMeshes[node->mMeshes[i]], map, mesh);
+    for (unsigned i = 0; i < node->mNumMeshes; i++) {
+        if (node->mMeshes[i] >= scene->mNumMeshes) continue;
+        const struct aiMesh *part = scene->mMeshes[node->mMeshes[i]];
+        add_part(part, map, mesh->colors ? color_of(scene, part) : 0, mesh);
+    }
     for (unsigned i = 0; i < node->mNumChildren; i++)
         add_node(scene, node->mChildren[i], map, mesh);
 }
@@ -179,9 +201,11 @@ static pb_status make_mesh(const asset_file *file, size_t points, size_t triangl
     return mesh->points && mesh->triangles ? PB_OK : error_no_memory(file->report->error);
 }
 
-static pb_status flatten(const asset_file *file, const struct aiScene *scene, affine_map map,
+static pb_status flatten(const asset_file *file, const struct aiScene *scene, mesh_format format,
                          triangle_mesh *mesh)
 {
+    const mat3 turn = format == MESH_DAE ? upright_turn(file->contents.bytes) : MAT3_IDENTITY;
+    const affine_map map = {turn, VEC3_ZERO};
     triangle_mesh counts = {0};
     add_node(scene, scene->mRootNode, map, &counts);
     if (!counts.triangle_count)
@@ -189,6 +213,10 @@ static pb_status flatten(const asset_file *file, const struct aiScene *scene, af
     if (counts.point_count >= POINT_LIMIT)
         return asset_error(file, "has more than %d triangles", POINT_LIMIT / 3);
     TRY(make_mesh(file, (size_t)counts.point_count, (size_t)counts.triangle_count, mesh));
+    if (format == MESH_DAE || format == MESH_GLTF || format == MESH_GLB) {
+        mesh->colors = ARENA_ARRAY(file->memory, uint32_t, counts.triangle_count);
+        if (!mesh->colors) return error_no_memory(file->report->error);
+    }
     add_node(scene, scene->mRootNode, map, mesh);
     return PB_OK;
 }
@@ -217,8 +245,7 @@ pb_status mesh_read(asset_file *file, mesh_format format, triangle_mesh *mesh)
     if (format == MESH_MSH) return read_msh(file, mesh);
     const struct aiScene *scene = NULL;
     pb_status status = import(file, format, &scene);
-    const mat3 turn = format == MESH_DAE ? upright_turn(file->contents.bytes) : MAT3_IDENTITY;
-    if (status == PB_OK) status = flatten(file, scene, (affine_map){turn, VEC3_ZERO}, mesh);
+    if (status == PB_OK) status = flatten(file, scene, format, mesh);
     aiReleaseImport(scene);
     return status;
 }

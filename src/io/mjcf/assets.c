@@ -8,7 +8,7 @@
 #include "src/io/sources.h"
 
 // A file is looked for beside the main file, and then beside the included file that names it.
-static const char *locate(const mjcf_reader *reader, const xml_element *element, const char *name)
+const char *locate_asset(const mjcf_reader *reader, const xml_element *element, const char *name)
 {
     arena *memory = reader->scratch;
     const char *folder = reader->compiler.mesh_folder;
@@ -30,7 +30,7 @@ static pb_status define_asset(mjcf_reader *reader, name_table *table, int index,
                               origin *where, const char **path)
 {
     const char *file = read_text(from, "file"), *name = xml_value(from->element, "name");
-    *path = file && *file ? locate(reader, from->element, file) : NULL;
+    *path = file && *file ? locate_asset(reader, from->element, file) : NULL;
     if (reader->scratch->failed) return error_no_memory(reader->report->error);
     if (!*path) require(from, "name");
     TRY(attributes_end(from));
@@ -144,6 +144,7 @@ static pb_status read_height_field(mjcf_reader *reader, const xml_element *eleme
 static pb_status read_asset(mjcf_reader *reader, const xml_element *element)
 {
     if (xml_is(element, "mesh")) return read_mesh(reader, element);
+    if (xml_is(element, "material")) return read_material(reader, element);
     return xml_is(element, "hfield") ? read_height_field(reader, element) : PB_OK;
 }
 

@@ -1,5 +1,6 @@
 // <worldbody>, <body> and <frame>: the tree, walked without recursion so that chains may be long.
 #include "src/io/mjcf/reader.h"
+#include "src/io/urdf/urdf.h"
 
 #define UNSUPPORTED_TAGS "composite flexcomp plugin"
 #define MOVING_TAGS "joint freejoint inertial"
@@ -35,7 +36,7 @@ static pb_status insert_children(mjcf_reader *reader, const xml_element *parent,
                                  surroundings around, member **link)
 {
     XML_EACH_CHILD (element, parent) {
-        TRY(element_expect(reader->report, element, MEMBER_TAGS));
+        if (!xml_is(element, VISUAL_TAG)) TRY(element_expect(reader->report, element, MEMBER_TAGS));
         if (around.body == 0 && word_index(MOVING_TAGS, element->tag, false) >= 0)
             return element_error(reader->report, element, "it belongs in a body, not in the world");
         if (word_index(UNSUPPORTED_TAGS, element->tag, false) >= 0) {
@@ -123,6 +124,7 @@ static pb_status read_geoms_and_sites(mjcf_reader *reader, const member *members
     for (const member *at = members; at; at = at->next) {
         TRY(enter_source(reader, at->element));
         if (xml_is(at->element, "site")) TRY(read_site(reader, at->element, at->around));
+        if (xml_is(at->element, VISUAL_TAG)) TRY(read_visual(reader, at->element, at->around));
         if (!xml_is(at->element, "geom")) continue;
         TRY(read_geom(reader, at->element, at->around, whole ? &parts[count] : NULL));
         count += parts[count].mass > LEAST_GEOM_MASS;
@@ -164,6 +166,8 @@ static void align_with_inertia(rigid_description *rigid)
     pose_store(POSE_IDENTITY, body->ipos, body->iquat);
     for (int i = rigid->geom_count - 1; i >= 0 && rigid->geoms[i].body == index; i--)
         move_geom(&rigid->geoms[i], back);
+    for (int i = rigid->visual_count - 1; i >= 0 && rigid->visuals[i].body == index; i--)
+        move_geom(&rigid->visuals[i], back);
     for (int i = rigid->site_count - 1; i >= 0 && rigid->sites[i].body == index; i--)
         move_site(&rigid->sites[i], back);
 }

@@ -39,6 +39,13 @@ typedef struct {
     coordinate_draft coordinate;
 } joint_draft;
 
+// Of a geom, a site or a material.
+typedef struct {
+    bool has_color, is_hidden;
+    double color[4];
+    const char *material; // a name, or NULL
+} look_draft;
+
 // The primitive shapes, then those that an asset describes.
 enum { GEOM_MESH = SHAPE_MESH, GEOM_HFIELD = SHAPE_HEIGHT_FIELD, GEOM_SDF = SHAPE_TYPE_COUNT };
 #define GEOM_TYPE_WORDS "plane hfield sphere capsule ellipsoid cylinder box mesh sdf"
@@ -48,7 +55,7 @@ typedef struct {
     int type, group;
     placement placement;
     const char *mesh, *height_field; // names, or NULL
-    const char *material;
+    look_draft look;
     bool is_shell, has_mass, is_fluid_ellipsoid;
     double fitscale, mass, density, adhesion, surface_velocity[6];
 } geom_draft;
@@ -57,6 +64,7 @@ typedef struct {
     shape_type type;
     double size[3];
     placement placement;
+    look_draft look;
 } site_draft;
 
 typedef enum { INERTIA_LEGACY, INERTIA_EXACT, INERTIA_CONVEX, INERTIA_SHELL } mesh_inertia;
@@ -94,6 +102,7 @@ typedef struct {
     geom_draft geom;
     mesh_draft mesh;
     site_draft site;
+    look_draft material;
     pair_draft pair;
     tendon_draft tendon;
     actuator_draft actuator;       // one for all the shortcuts

@@ -39,6 +39,7 @@ static pb_status read_member(mjcf_reader *reader, const xml_element *element, de
     TRY(element_expect(reader->report, element,
                        "default joint geom mesh site pair tendon equality " LOOK_TAGS
                        " " ACTUATOR_TAGS " " UNSUPPORTED_ACTUATOR_TAGS));
+    if (xml_is(element, "material")) read_look_draft(reader, element, &class->material);
     if (word_index("default " LOOK_TAGS, element->tag, false) >= 0) return PB_OK;
     attributes from = attributes_of(reader, element);
     if (xml_is(element, "joint")) {

@@ -31,9 +31,8 @@ void read_geom_draft(const mjcf_reader *reader, attributes *from, geom_draft *dr
         read_keyword(from, "fluidshape", "none ellipsoid", draft->is_fluid_ellipsoid);
     double color[4];
     if (read_numbers(from, "rgba", 1, 4, color) == 4) geom->is_unseen = color[3] == 0;
-    const char *material = read_text(from, "material");
-    if (material) draft->material = *material ? material : NULL;
-    pass_over(from, "user fluidcoef");
+    read_look_draft(reader, from->element, &draft->look);
+    pass_over(from, "material user fluidcoef");
 }
 
 static int find_asset(attributes *from, const name_table *table, const char *kind, const char *name)
@@ -153,6 +152,17 @@ static void make_placeholder(geom_description *geom)
     vec3_store(geom->size, vec3_make(0.001, 0, 0));
 }
 
+static pb_status settle_geom_look(mjcf_reader *reader, geom_draft *draft, const geom_notes *notes)
+{
+    look *own = settle_look(reader, &draft->look);
+    if (!own) return error_no_memory(reader->report->error);
+    draft->geom.look = own;
+    if (notes->unknown_shape) own->is_hidden = true;
+    if (!notes->awaits_mesh) return PB_OK;
+    const mesh_asset *mesh = &reader->meshes[notes->mesh.mesh];
+    return give_look_mesh(reader, mesh->element, mesh->path, mesh->draft.scale, own);
+}
+
 pb_status read_geom(mjcf_reader *reader, const xml_element *element, surroundings around,
                     mass_part *part)
 {
@@ -163,7 +173,7 @@ pb_status read_geom(mjcf_reader *reader, const xml_element *element, surrounding
     TRY(attributes_end(&from));
     XML_EACH_CHILD (child, element) TRY(element_expect(reader->report, child, "plugin"));
     geom_notes notes = {.is_visual = !draft.geom.contype && !draft.geom.conaffinity,
-                        .material = draft.material};
+                        .material = draft.look.material};
     if (draft.mesh || draft.type >= GEOM_MESH || draft.type == GEOM_HFIELD)
         settle_asset(reader, &from, &draft, &notes);
     else
@@ -175,6 +185,7 @@ pb_status read_geom(mjcf_reader *reader, const xml_element *element, surrounding
     geom_description *geom = &draft.geom;
     geom->body = around.body;
     pose_store(pose_compose(around.frame, draft.placement.pose), geom->pos, geom->quat);
+    TRY(settle_geom_look(reader, &draft, &notes));
     TRY(check_contact(reader, element, &draft, notes.unknown_shape));
     if (draft.is_fluid_ellipsoid && reader->bodies[around.body].moves && has_fluid(&rigid->options))
         TRY(element_unsupported(reader->report, element, "fluidshape=\"ellipsoid\""));
@@ -219,6 +230,7 @@ void read_site_draft(const mjcf_reader *reader, attributes *from, site_draft *dr
     read_numbers(from, "size", 1, 3, draft->size);
     read_pose(reader, from, &draft->placement);
     read_fromto(from, &draft->placement);
+    read_look_draft(reader, from->element, &draft->look);
     pass_over(from, "group material rgba user");
 }
 
@@ -230,7 +242,9 @@ pb_status read_site(mjcf_reader *reader, const xml_element *element, surrounding
     read_site_draft(reader, &from, &draft);
     settle_size(&from, draft.type, &draft.placement, draft.size);
     TRY(attributes_end_leaf(&from));
-    site_description site = {.body = around.body, .type = draft.type};
+    site_description site = {
+        .body = around.body, .type = draft.type, .look = settle_look(reader, &draft.look)};
+    if (!site.look) return error_no_memory(reader->report->error);
     memcpy(site.size, draft.size, sizeof site.size);
     pose_store(pose_compose(around.frame, draft.placement.pose), site.pos, site.quat);
     TRY(define_entity(reader, &reader->names.sites, "site", rigid->site_count, element,

@@ -41,6 +41,10 @@ static void place_tree(rigid_description *tree, pose frame)
             pose_store(pose_compose(frame, pose_load(body->pos, body->quat)), body->pos,
                        body->quat);
     }
+    for (int g = 0; g < tree->geom_count; g++)
+        if (tree->geoms[g].body == 0) move_geom(&tree->geoms[g], frame);
+    for (int v = 0; v < tree->visual_count; v++)
+        if (tree->visuals[v].body == 0) move_geom(&tree->visuals[v], frame);
     for (int s = 0; s < tree->site_count; s++)
         if (tree->sites[s].body == 0) move_site(&tree->sites[s], frame);
 }

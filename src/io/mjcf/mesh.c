@@ -104,6 +104,7 @@ static pb_status take_hull_faces(mjcf_reader *reader, mesh_asset *mesh)
     int *corners = surface->triangles = ARENA_ARRAY(reader->scratch, int, 3 * count);
     if (!corners) return error_no_memory(reader->report->error);
     surface->triangle_count = count;
+    surface->colors = NULL;
     for (int face = 0; face < found.face_count; face++)
         for (int k = 0; k < hull_fan_count(&found, face); k++, corners += 3) {
             hull_fan_triangle(&found, face, k, corners);
@@ -136,15 +137,35 @@ static pb_status weigh_mesh(mjcf_reader *reader, mesh_asset *mesh)
     return PB_OK;
 }
 
+static pb_status read_surface(mjcf_reader *reader, mesh_asset *mesh)
+{
+    TRY(mesh->path ? read_file(reader, mesh) : read_written(reader, mesh));
+    TRY(check_surface(reader, mesh));
+    return apply_reference(reader, mesh);
+}
+
 static pb_status open_mesh(mjcf_reader *reader, mesh_asset *mesh)
 {
     if (mesh->is_open) return PB_OK;
-    TRY(mesh->path ? read_file(reader, mesh) : read_written(reader, mesh));
-    TRY(check_surface(reader, mesh));
-    TRY(apply_reference(reader, mesh));
+    TRY(read_surface(reader, mesh));
     TRY(weigh_mesh(reader, mesh));
     mesh->is_open = true;
     return PB_OK;
+}
+
+pb_status late_mesh_read(const late_mesh *mesh, load_report *report, triangle_mesh *surface)
+{
+    mjcf_reader reader = {.scratch = report->memory,
+                          .report = report,
+                          .c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0)};
+    if (!reader.c_locale) return error_no_memory(report->error);
+    mesh_asset asset = {
+        .element = &mesh->element, .draft = built_in_class.mesh, .path = mesh->path};
+    pb_status status = read_surface(&reader, &asset);
+    if (status == PB_OK && !asset.surface.triangle_count) status = take_hull_faces(&reader, &asset);
+    freelocale(reader.c_locale);
+    *surface = asset.surface;
+    return status;
 }
 
 static int compare_points(const void *first, const void *second)
@@ -229,6 +250,10 @@ pb_status shape_from_mesh(mjcf_reader *reader, mesh_use use, bool collides, geom
     pose frame = mesh->body.frame;
     vec3 size = wide_select(-mesh->lower > mesh->upper, -mesh->lower, mesh->upper);
     if (use.type != GEOM_MESH) {
+        look *fitted = arena_copy(reader->report->memory, geom->look, sizeof *fitted);
+        if (!fitted) return error_no_memory(reader->report->error);
+        fitted->mesh = NULL;
+        geom->look = fitted;
         size = use.fitscale * fit_size(mesh, use);
         if (use.fits_bounds) frame.position = pose_apply(frame, 0.5 * (mesh->lower + mesh->upper));
     } else if (collides) {

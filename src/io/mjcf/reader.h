@@ -8,6 +8,7 @@
 #include "src/io/inertia.h"
 #include "src/io/mjcf/assets.h"
 #include "src/io/mjcf/classes.h"
+#include "src/io/mjcf/late_mesh.h"
 
 typedef struct {
     double angle_unit; // [rad]
@@ -81,10 +82,11 @@ typedef struct {
     body_notes *bodies;
     geom_notes *geoms;
     mesh_asset *meshes;
-    int mesh_count;
+    look_draft *materials;
+    int mesh_count, material_count;
     struct {
         name_table bodies, joints, geoms, sites, pairs, excludes, tendons, actuators, keys;
-        name_table equalities, meshes, height_fields, sensors;
+        name_table equalities, meshes, height_fields, sensors, materials, late_meshes;
     } names;
 } mjcf_reader;
 
@@ -158,6 +160,9 @@ pb_status read_defaults(mjcf_reader *reader);
 
 // ---- assets.c, mesh.c
 
+// The path of a file that an asset names. NULL if there is no memory.
+const char *locate_asset(const mjcf_reader *reader, const xml_element *element, const char *name);
+
 void read_mesh_draft(attributes *from, mesh_draft *draft);
 pb_status read_assets(mjcf_reader *reader);
 pb_status mention_missing_meshes(mjcf_reader *reader);
@@ -167,6 +172,22 @@ bool is_generated_mesh(const mjcf_reader *reader, int index);
 
 // Opens the mesh, gives the geom its type and size, and moves it to the mesh's centre and axes.
 pb_status shape_from_mesh(mjcf_reader *reader, mesh_use use, bool collides, geom_description *geom);
+
+// ---- looks.c
+
+// Reads rgba, group and material. It does not mark them as taken.
+void read_look_draft(const mjcf_reader *reader, const xml_element *element, look_draft *draft);
+pb_status read_material(mjcf_reader *reader, const xml_element *element);
+
+// In the description's memory; NULL if there is none.
+look *settle_look(mjcf_reader *reader, const look_draft *draft);
+
+// The mesh is the file at `path` or, if that is NULL, the element's vertices.
+pb_status give_look_mesh(mjcf_reader *reader, const xml_element *element, const char *path,
+                         const double *scale, look *to);
+
+// What a URDF's <visual> has become.
+pb_status read_visual(mjcf_reader *reader, const xml_element *element, surroundings around);
 
 // ---- constraint.c
 

@@ -73,7 +73,8 @@ static bool is_renamed(const renaming *rule, const xml_element *element, xml_att
 {
     if (!*attribute.value) return false;
     if (strcmp(attribute.name, "name") == 0) return true;
-    if (word_index("mesh hfield material", attribute.name, false) >= 0) return rule->renames_assets;
+    if (word_index("mesh hfield material texture", attribute.name, false) >= 0)
+        return rule->renames_assets;
     return holds(rule->references, referred_kind(element, attribute.name), attribute.value);
 }
 

@@ -76,6 +76,14 @@ static pb_status merge_bodies(mjcf_reader *reader, fate *fates)
     return PB_OK;
 }
 
+static void move_to_hosts(geom_description *geoms, int count, const fate *fates)
+{
+    for (int i = 0; i < count; i++) {
+        move_geom(&geoms[i], fates[geoms[i].body].in_host);
+        geoms[i].body = fates[geoms[i].body].host;
+    }
+}
+
 static pb_status fuse_static_bodies(mjcf_reader *reader)
 {
     rigid_description *rigid = reader->rigid;
@@ -94,10 +102,8 @@ static pb_status fuse_static_bodies(mjcf_reader *reader)
         for (int side = 0; side < 2; side++)
             equality->objects[side] = fates[equality->objects[side]].host;
     }
-    for (int i = 0; i < rigid->geom_count; i++) {
-        move_geom(&rigid->geoms[i], fates[rigid->geoms[i].body].in_host);
-        rigid->geoms[i].body = fates[rigid->geoms[i].body].host;
-    }
+    move_to_hosts(rigid->geoms, rigid->geom_count, fates);
+    move_to_hosts(rigid->visuals, rigid->visual_count, fates);
     for (int i = 0; i < rigid->site_count; i++) {
         move_site(&rigid->sites[i], fates[rigid->sites[i].body].in_host);
         rigid->sites[i].body = fates[rigid->sites[i].body].host;
@@ -120,7 +126,7 @@ static pb_status rank_by_body(mjcf_reader *reader, int *items, int *count)
     return PB_OK;
 }
 
-// Geoms that are discarded have given their bodies mass by now.
+// Geoms that are discarded have given their bodies mass by now, and are still drawn.
 static pb_status reorder_geoms(mjcf_reader *reader)
 {
     rigid_description *rigid = reader->rigid;
@@ -134,7 +140,10 @@ static pb_status reorder_geoms(mjcf_reader *reader)
             reader->compiler.discard_visual && reader->geoms[i].is_visual ? LEFT_OUT : old[i].body;
     TRY(rank_by_body(reader, places, &rigid->geom_count));
     for (int i = 0; i < count; i++) {
-        if (places[i] == LEFT_OUT) continue;
+        if (places[i] == LEFT_OUT) {
+            APPEND(reader, rigid->visuals, rigid->visual_count, old[i]);
+            continue;
+        }
         rigid->geoms[places[i]] = old[i];
         TRY(renumber_entity(reader, &reader->names.geoms, "geom", places[i],
                             &rigid->geoms[places[i]].origin));

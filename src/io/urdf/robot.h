@@ -47,6 +47,7 @@ struct urdf_link {
     pose in_world;      // of a link that does not move
     mass_part mass;     // as repaired
     bool weighs_shapes; // its mass is that of its collision shapes
+    bool is_drawn;      // visuals, its own or those of a link that it is fixed to, stand for it
     branch body;
 };
 
@@ -66,7 +67,7 @@ typedef struct {
     } compiler;
     struct {
         name_table links, joints; // both give a link's index
-        name_table geoms, meshes, mesh_uses, missing_files;
+        name_table geoms, meshes, mesh_uses, missing_files, materials;
     } names;
     branch assets, world, equalities, actuators;
 } urdf_robot;
@@ -102,7 +103,7 @@ void write_pose(urdf_robot *robot, branch to, pose frame);
 // Enters `wanted` in a table, with a number after it if it is taken.
 const char *unique_name(urdf_robot *robot, name_table *table, const char *wanted);
 
-// ---- tree.c, joint.c, mass.c, shape.c, files.c
+// ---- tree.c, joint.c, mass.c, shape.c, visual.c, files.c
 
 // Reads the links and joints, and checks that they form one tree.
 pb_status read_tree(urdf_robot *robot);
@@ -121,7 +122,15 @@ void write_joint(urdf_robot *robot, urdf_link *link, bool is_in_world);
 pb_status settle_masses(urdf_robot *robot);
 void write_mass(urdf_robot *robot, urdf_link *link);
 
+#define GEOMETRY_TAGS "box sphere cylinder capsule mesh drake:capsule"
+
+// Gives MJCF's size of a primitive, and how many numbers that has.
+int read_size(attributes *from, double *size);
+void read_scale(attributes *from, double *scale);
 pb_status write_shapes(urdf_robot *robot, urdf_link *link);
+
+void read_materials(urdf_robot *robot);
+pb_status write_visuals(urdf_robot *robot, urdf_link *link, branch *body);
 
 // The file that a mesh's filename means, as a path that is absolute or starts at the robot's
 // folder. NULL if there is none.

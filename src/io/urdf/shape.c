@@ -1,10 +1,7 @@
-// <collision> as geoms, and <visual> as far as its files.
+// <collision> as geoms.
 #include "src/io/path.h"
 #include "src/io/urdf/robot.h"
 
-#define GEOMETRY_TAGS "box sphere cylinder capsule mesh drake:capsule"
-
-#define NOT_FOUND "\"%s\" is missing"
 #define PACKAGE_ADVICE                                                                           \
     ": it is in no package of that name above this file, in ROS_PACKAGE_PATH or in the package " \
     "path"
@@ -29,25 +26,30 @@ static const char *name_mesh(urdf_robot *robot, const xml_element *element, cons
                                                                                            : NULL;
 }
 
+void read_scale(attributes *from, double *scale)
+{
+    scale[0] = 1;
+    const int count = read_numbers(from, "scale", 1, 3, scale);
+    if (count == 2) attributes_fail(from, "scale takes 1 or 3 numbers, not 2");
+    if (count < 3) scale[1] = scale[2] = scale[0];
+}
+
 static pb_status read_mesh(urdf_robot *robot, const xml_element *element, const char **name)
 {
     attributes from = attributes_in(robot, element);
     const char *filename = read_required(&from, "filename");
-    double scale[3] = {1, 1, 1};
-    const int count = read_numbers(&from, "scale", 1, 3, scale);
-    if (count == 2) attributes_fail(&from, "scale takes 1 or 3 numbers, not 2");
-    if (count == 1) scale[1] = scale[2] = scale[0];
+    double scale[3];
+    read_scale(&from, scale);
     TRY(from.status);
     const char *path = locate_mesh(robot, filename);
     *name = path ? name_mesh(robot, element, path, vec3_load(scale)) : NULL;
     if (robot->memory->failed) return error_no_memory(robot->report->error);
     if (path) return PB_OK;
-    return element_file_error(robot->report, element, "the collision mesh " NOT_FOUND "%s",
+    return element_file_error(robot->report, element, "the collision mesh \"%s\" is missing%s",
                               filename, package_of(filename) ? PACKAGE_ADVICE : "");
 }
 
-// Gives MJCF's size, and how many numbers that has.
-static int read_size(attributes *from, double *size)
+int read_size(attributes *from, double *size)
 {
     if (xml_is(from->element, "box")) {
         (void)read_required(from, "size");
@@ -92,26 +94,15 @@ static pb_status write_collision(urdf_robot *robot, urdf_link *link, const xml_e
                unique_name(robot, &robot->names.geoms, name && *name ? name : link->name));
     write_text(robot, geom, "type", type);
     write_text(robot, geom, "mesh", mesh);
+    if (link->is_drawn) write_text(robot, geom, "group", "3"); // which is hidden
     if (count) write_numbers(robot, geom, "size", count, vec3_load(size));
     write_pose(robot, geom, frame);
     return PB_OK;
 }
 
-// Nothing else of a visual is read, so nothing else in it can be wrong.
-static pb_status check_visual(urdf_robot *robot, const xml_element *visual)
-{
-    const xml_element *mesh = first_tagged(child_or_empty(robot, visual, "geometry"), "mesh");
-    const char *filename = mesh ? xml_value(mesh, "filename") : NULL;
-    name_table *missing = &robot->names.missing_files;
-    if (!filename || names_find(missing, filename) || locate_mesh(robot, filename)) return PB_OK;
-    if (!names_add(missing, robot->memory, (name_entry){filename, mesh, 0}))
-        return error_no_memory(robot->report->error);
-    return element_warning(robot->report, mesh, "the visual mesh " NOT_FOUND, filename);
-}
-
 pb_status write_shapes(urdf_robot *robot, urdf_link *link)
 {
+    TRY(write_visuals(robot, link, &link->body));
     EACH_TAGGED(collision, link->element, "collision") TRY(write_collision(robot, link, collision));
-    EACH_TAGGED(visual, link->element, "visual") TRY(check_visual(robot, visual));
     return PB_OK;
 }

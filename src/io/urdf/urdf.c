@@ -110,7 +110,8 @@ static void free_base(urdf_robot *robot)
 // A root named "world" is the world itself, unless it has shapes.
 static pb_status write_body(urdf_robot *robot, urdf_link *link)
 {
-    if (is_world(link) && !first_tagged(link->element, "collision")) return PB_OK;
+    if (is_world(link) && !first_tagged(link->element, "collision"))
+        return write_visuals(robot, link, &robot->world);
     const bool is_in_world = !link->parent || !link->parent->body.element || floats_in_world(link);
     link->body = write_element(robot, is_in_world ? &robot->world : &link->parent->body, "body",
                                link->element);
@@ -133,6 +134,7 @@ static pb_status translate(urdf_robot *robot, branch *document)
     write_text(robot, scene, "model", xml_value(root, "name"));
     TRY(write_extension(robot, &scene));
     TRY(read_tree(robot));
+    read_materials(robot);
     find_static_links(robot);
     if (robot->options.floating) free_base(robot);
     TRY(settle_starts(robot));

@@ -4,6 +4,9 @@
 
 #include "src/io/xml.h"
 
+// The element that a <visual> becomes. No file can hold this tag.
+#define VISUAL_TAG "(visual)"
+
 typedef struct {
     bool floating;            // the base is free, not fixed to the world
     const char *package_path; // folders with colons between them, or NULL

@@ -128,11 +128,35 @@ void page_add_event(page *p, const char *name, double x);
 void page_add_field_plots(page *p, const pb_model *model, pb_field field, const pb_motion *motions,
                           size_t motion_count);
 
+// The same from series that the caller keeps: `series` gives the points and the name of an entry in
+// each of `count` sources.
+typedef struct {
+    page_series (*series)(const void *context, size_t index, size_t entry);
+    const void *context;
+    size_t count;
+} entry_source;
+
+void page_add_entry_plots(page *p, const pb_field_info *info, entry_source source);
+
+// How many of a field's entries, from the first, those plots show.
+enum { MOST_PLOTTED_ENTRIES = 600 };
+size_t page_plotted_entries(const pb_field_info *info);
+
 // ---- replay.c
 
 // A 3D replay. The last motion is the result, and those before it, such as "before" or "measured",
 // are shown as ghosts or beside it. `size` is not read, and the model must outlive the page. A
 // model's shapes are stored once, however many replays show them, and long motions are thinned.
 void page_add_replay(page *p, const pb_model *model, const pb_motion *motions, size_t motion_count);
+
+// A motion that is taken from a simulation while it runs, in bounded memory.
+typedef struct page_film page_film;
+
+// The film lives as long as the page. It is NULL after a failure, and accepted as that.
+page_film *page_start_film(page *p, const pb_model *model);
+void page_film_moment(page_film *film, pb_sim *sim, double time, bool is_last);
+
+// A replay of the film, with the simulation's present parameters.
+void page_add_film(page_film *film, pb_sim *sim);
 
 #endif

@@ -6,6 +6,7 @@
 #include "tools/cli/command.h"
 #include "tools/cli/console.h"
 #include "tools/cli/run/output.h"
+#include "tools/cli/run/report.h"
 
 #define DEFAULT_DURATION 1.0 // [s]
 
@@ -15,10 +16,11 @@ typedef struct {
     long steps, every;
     field_list observed;
     run_output output;
+    run_report report;
     double *row;
 } run;
 
-static pb_status write_row(run *job, long step, pb_error *error)
+static pb_status write_row(run *job, double time, pb_error *error)
 {
     double *next = job->row;
     for (size_t i = 0; i < job->observed.count; i++) {
@@ -26,16 +28,18 @@ static pb_status write_row(run *job, long step, pb_error *error)
         TRY(pb_get(job->sim, job->observed.items[i], next, length, error));
         next += length;
     }
-    const double time = job->start + (double)step * job->timestep; // a running sum would drift
     return run_output_write(&job->output, time, job->row, error);
 }
 
 static pb_status take_steps(run *job, pb_error *error)
 {
-    const bool rows_on_screen = !job->output.path && isatty(STDOUT_FILENO);
+    const bool rows_on_screen = run_output_prints_rows(&job->output) && isatty(STDOUT_FILENO);
     for (long step = 0;; step++) {
+        const double time = job->start + (double)step * job->timestep; // a running sum would drift
+        const bool is_kept = step % job->every == 0;
+        if (is_kept) TRY(write_row(job, time, error));
+        TRY(run_report_see(&job->report, step, time, is_kept ? job->row : NULL, error));
         if (console_interrupted(NULL)) return error_set(error, PB_ERROR_INTERRUPTED, "interrupted");
-        if (step % job->every == 0) TRY(write_row(job, step, error));
         if (step == job->steps) return PB_OK;
         if (!rows_on_screen) console_progress((double)step / (double)job->steps);
         TRY(pb_step(job->sim, error));
@@ -59,12 +63,14 @@ static pb_status simulate(scene *loaded, pb_error *error)
     if (!fields) return error_no_memory(error);
     for (size_t i = 0; i < job.observed.count; i++)
         fields[i] = pb_model_field_info(loaded->model, job.observed.items[i]);
-    TRY(run_output_open(&job.output, loaded, (trajectory_layout){fields, job.observed.count},
-                        error));
+    const trajectory_layout layout = {fields, job.observed.count};
+    pb_status status = run_report_open(&job.report, loaded, layout, error);
+    if (status == PB_OK) status = run_output_open(&job.output, loaded, layout, error);
+    if (status != PB_OK) return run_report_close(&job.report, status, error);
     job.row = ARENA_ARRAY(&loaded->memory, double, job.output.width);
-    const pb_status status = job.row ? take_steps(&job, error) : error_no_memory(error);
+    status = job.row ? take_steps(&job, error) : error_no_memory(error);
     console_end_progress();
-    return run_output_close(&job.output, status, error);
+    return run_report_close(&job.report, run_output_close(&job.output, status, error), error);
 }
 
 const command run_command = {
@@ -72,12 +78,14 @@ const command run_command = {
     .summary = "simulate a scene, and write its trajectory as CSV or NPZ",
     .description = "Simulates a scene, and writes a row for its start and for each step: as CSV\n"
                    "on standard output, or to a file. Inputs are held at their values.",
-    .flags = (const flag[]){{"--steps", "N", "take this many steps"},
-                            {"--duration", "SECONDS", "or run for this long (default: 1)"},
-                            {"--observe", "FIELD,...",
-                             "write these fields: 'qpos,site_xpos' (default: every state)"},
-                            {"--every", "N", "keep only rows 0, N, 2N, ..."},
-                            {"--output", "FILE", "write to a file whose name ends in .csv or .npz"},
-                            COMMON_FLAGS},
+    .flags =
+        (const flag[]){{"--steps", "N", "take this many steps"},
+                       {"--duration", "SECONDS", "or run for this long (default: 1)"},
+                       {"--observe", "FIELD,...",
+                        "write these fields: 'qpos,site_xpos' (default: every state)"},
+                       {"--every", "N", "keep only rows 0, N, 2N, ..."},
+                       {"--output", "FILE", "write to a file whose name ends in .csv or .npz"},
+                       {"--report", "FILE", "write a replay and plots as HTML, and print no rows"},
+                       COMMON_FLAGS},
     .run = simulate,
 };

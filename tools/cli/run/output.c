@@ -43,7 +43,7 @@ static void begin_json(run_output *output, const pb_model *model)
         json_close(out, '}');
     }
     json_close(out, ']');
-    if (!output->path) json_open(out, "rows", '[');
+    if (run_output_prints_rows(output)) json_open(out, "rows", '[');
 }
 
 pb_status run_output_open(run_output *output, const scene *loaded, trajectory_layout layout,
@@ -51,12 +51,13 @@ pb_status run_output_open(run_output *output, const scene *loaded, trajectory_la
 {
     *output = (run_output){.layout = layout,
                            .path = argument_text(&loaded->flags, "--output"),
+                           .report = argument_text(&loaded->flags, "--report"),
                            .wants_json = argument_text(&loaded->flags, "--json")};
     for (size_t i = 0; i < layout.field_count; i++) output->width += layout.fields[i]->length;
     if (output->path) TRY(open_file(output, error));
     if (output->wants_json)
         begin_json(output, loaded->model);
-    else if (!output->path)
+    else if (run_output_prints_rows(output))
         return csv_write_header(stdout, STANDARD_OUTPUT, layout, error);
     return PB_OK;
 }
@@ -82,6 +83,7 @@ pb_status run_output_write(run_output *output, double time, const double *values
     if (output->npz) return npz_write_row(output->npz, time, values, error);
     if (output->path)
         return csv_write_row(output->file.stream, output->path, time, values, output->width, error);
+    if (output->report) return PB_OK;
     if (output->wants_json) return write_json_row(output, time, values, error);
     return csv_write_row(stdout, STANDARD_OUTPUT, time, values, output->width, error);
 }
@@ -103,7 +105,7 @@ pb_status run_output_close(run_output *output, pb_status status, pb_error *error
 
     // The document is ended after a failure too, so that its rows can still be parsed.
     json *out = &output->document;
-    if (!output->path) json_close(out, ']');
+    if (run_output_prints_rows(output)) json_close(out, ']');
     if (status != PB_OK) {
         json_text(out, "error", error->message);
     } else {

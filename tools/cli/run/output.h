@@ -10,12 +10,18 @@ typedef struct {
     trajectory_layout layout;
     size_t width; // the values in a row
     long row_count;
-    const char *path; // NULL for standard output
+    const char *path;   // NULL for standard output
+    const char *report; // its path, or NULL
     bool wants_json;
     json document;
     staged_file file;
     npz_writer *npz;
 } run_output;
+
+static inline bool run_output_prints_rows(const run_output *output)
+{
+    return !output->path && !output->report;
+}
 
 // After a success, close the output.
 pb_status run_output_open(run_output *output, const scene *loaded, trajectory_layout layout,

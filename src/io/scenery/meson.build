@@ -1,0 +1,1 @@
+sources += files('parameters.c', 'rods.c', 'scenery.c', 'surfaces.c')

@@ -1,0 +1,57 @@
+// A model as something to draw: frames that move, and props that are fixed to them.
+#ifndef IO_SCENERY_SCENERY_H
+#define IO_SCENERY_SCENERY_H
+
+#include "pullback/sim.h"
+#include "src/io/asset/mesh.h"
+#include "src/rigid/description.h"
+
+typedef struct {
+    const char *name;
+    int root;      // the first frame of its mechanism; -1 if nothing moves it
+    bool is_ghost; // it is only seen
+} scenery_frame;
+
+typedef struct {
+    int frame;
+    shape_type type;
+    pose place; // in the frame
+    vec3 size;  // as a geom's; a mesh's scale; a height field's half lengths and its height
+    look look;  // but for its mesh
+    bool collides;
+    bool is_marker;            // a site
+    bool keeps_surface_colors; // where its surface has any, they count for more than its own
+    int surface;               // of a mesh
+    height_field_description heights;
+
+    // A capsule from its position to `end` in another frame, if that is not -1.
+    int end_frame;
+    vec3 end;
+
+    int geom, site; // whose fields size and place it, or -1
+} prop;
+
+// A run of frames, and the output fields that pose them.
+typedef struct {
+    pb_field position, orientation;
+    size_t count;
+} frame_run;
+
+typedef struct {
+    const pb_model *model;
+    scenery_frame *frames;
+    frame_run *runs;
+    prop *props; // as in the file
+    triangle_mesh *surfaces;
+    const char **warnings; // of meshes that cannot be read
+    size_t frame_count, run_count, prop_count, surface_count, warning_count;
+} scenery;
+
+// Opens the meshes that are drawn. All lies in `memory`.
+pb_status scenery_open(scenery *made, const pb_model *model, arena *memory, pb_error *error);
+
+// The props with a simulation's parameters, as a new list.
+pb_status scenery_props(const scenery *from, pb_sim *sim, arena *memory, prop **props,
+                        pb_error *error);
+
+#endif

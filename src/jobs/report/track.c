@@ -1,0 +1,119 @@
+#include "src/jobs/report/track.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "src/jobs/report/record.h"
+
+enum {
+    MOST_MOMENTS = 8192,
+    FEWEST_MOMENTS = 32,
+    SLOW_MOTION_MOMENTS = 512 // a short motion keeps up to this many, however close they are
+};
+
+#define CLOSEST_MOMENTS 0.005 // [s]
+
+pb_status track_open(track *motion, size_t frame_count, pb_error *error)
+{
+    size_t limit = MOST_MOMENTS;
+    while (limit > FEWEST_MOMENTS && limit * frame_count > POSE_BUDGET) limit /= 2;
+    *motion = (track){.frame_count = frame_count,
+                      .limit = limit,
+                      .stride = 1,
+                      .times = malloc(limit * sizeof(double)),
+                      .poses = malloc(limit * frame_count * POSE_LENGTH * sizeof(float))};
+    return motion->times && motion->poses ? PB_OK : error_no_memory(error);
+}
+
+void track_free(track *motion)
+{
+    free(motion->times);
+    free(motion->poses);
+    *motion = (track){0};
+}
+
+static float *poses_at(const track *motion, size_t moment)
+{
+    return motion->poses + moment * motion->frame_count * POSE_LENGTH;
+}
+
+static void halve(track *motion, bool keeps_last)
+{
+    size_t kept = 0;
+    for (size_t moment = 0; moment < motion->count; moment++) {
+        if (moment % 2 && !(keeps_last && moment + 1 == motion->count)) continue;
+        motion->times[kept] = motion->times[moment];
+        memmove(poses_at(motion, kept++), poses_at(motion, moment),
+                motion->frame_count * POSE_LENGTH * sizeof(float));
+    }
+    motion->count = kept;
+    motion->stride *= 2;
+}
+
+bool track_wants(track *motion, bool is_last)
+{
+    return motion->given++ % motion->stride == 0 || is_last;
+}
+
+void track_add(track *motion, double time, const double *poses)
+{
+    if (motion->count == motion->limit) halve(motion, false);
+    motion->times[motion->count] = time;
+    float *kept = poses_at(motion, motion->count++);
+    for (size_t i = 0; i < motion->frame_count * POSE_LENGTH; i++) kept[i] = (float)poses[i];
+}
+
+static bool is_too_dense(const track *motion)
+{
+    return motion->count > SLOW_MOTION_MOMENTS &&
+           motion->times[motion->count - 1] - motion->times[0] <
+               CLOSEST_MOMENTS * (double)motion->count;
+}
+
+void track_thin(track *motion, size_t limit)
+{
+    while ((motion->count > limit && motion->count > FEWEST_MOMENTS) || is_too_dense(motion))
+        halve(motion, true);
+    const size_t bytes = motion->count * motion->frame_count * POSE_LENGTH * sizeof(float);
+    if (bytes == 0) return;
+    float *poses = realloc(motion->poses, bytes);
+    if (poses) motion->poses = poses;
+    double *times = realloc(motion->times, motion->count * sizeof *times);
+    if (times) motion->times = times;
+}
+
+// The moments that are stored of a frame: one if it never moves.
+static size_t stored_count(const track *motion, size_t frame)
+{
+    const size_t at = frame * POSE_LENGTH;
+    for (size_t moment = 1; moment < motion->count; moment++)
+        for (size_t i = at; i < at + POSE_LENGTH; i++)
+            if (poses_at(motion, moment)[i] != motion->poses[i]) return motion->count;
+    return 1;
+}
+
+// Some numbers of each pose, by frame and then by moment.
+static void pack_poses(const track *motion, packer list, int first, int end, double scale)
+{
+    for (size_t frame = 0; frame < motion->frame_count; frame++)
+        for (size_t moment = 0, count = stored_count(motion, frame); moment < count; moment++)
+            for (int i = first; i < end; i++)
+                pack_add(&list, scale * poses_at(motion, moment)[frame * POSE_LENGTH + i]);
+    pack_close(&list);
+}
+
+void track_write(const track *motion, FILE *stream)
+{
+    record_open(stream, "track");
+    packer list = pack_open(stream, "times", PACK_F64);
+    for (size_t moment = 0; moment < motion->count; moment++)
+        pack_add(&list, motion->times[moment]);
+    pack_close(&list);
+    list = pack_open(stream, "counts", PACK_U32);
+    for (size_t frame = 0; frame < motion->frame_count; frame++)
+        pack_add(&list, (double)stored_count(motion, frame));
+    pack_close(&list);
+    pack_poses(motion, pack_open(stream, "positions", PACK_F32), 0, 3, 1);
+    pack_poses(motion, pack_open(stream, "orientations", PACK_I16), 3, POSE_LENGTH, INT16_MAX);
+    record_close(stream);
+}

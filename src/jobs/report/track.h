@@ -1,0 +1,36 @@
+// The poses of a scene's frames over time, in bounded memory: once it is full, every other moment
+// is dropped.
+#ifndef JOBS_REPORT_TRACK_H
+#define JOBS_REPORT_TRACK_H
+
+#include <stdio.h>
+
+#include "src/base/error.h"
+
+// The poses that all tracks of a page may hold together.
+enum { POSE_BUDGET = 200000 };
+
+typedef struct {
+    size_t frame_count;
+    size_t count, limit;  // of moments
+    size_t stride, given; // one moment in `stride` is kept, of those given so far
+    double *times;        // [s]
+    float *poses;         // by moment and frame
+} track;
+
+enum { POSE_LENGTH = 7 }; // a position [m] and a quaternion
+
+// Free the track whether or not this fails.
+pb_status track_open(track *motion, size_t frame_count, pb_error *error);
+void track_free(track *motion);
+
+// Asked once for each moment in turn. Whether to add it; the last is always wanted.
+bool track_wants(track *motion, bool is_last);
+void track_add(track *motion, double time, const double *poses);
+
+// After the last moment: drops those that no screen could show, and any beyond `limit`.
+void track_thin(track *motion, size_t limit);
+
+void track_write(const track *motion, FILE *stream);
+
+#endif
