@@ -4,4 +4,5 @@ sources += files(
   'field.c',
   'report.c',
   'sort.c',
+  'threads.c',
 )

@@ -1,8 +1,9 @@
 // Making simulations, and reading and writing their fields.
 #include "src/engine/sim.h"
 
-#include <omp.h>
 #include <stdlib.h>
+
+#include "src/base/threads.h"
 
 static bool allocate(pb_sim *sim)
 {
@@ -28,7 +29,7 @@ pb_status choose_threads(int asked, int *threads, pb_error *error)
     if (asked < 0 || asked > MOST_THREADS)
         return error_set(error, PB_ERROR_ARGUMENT, "threads is %d, outside 0 to %d", asked,
                          MOST_THREADS);
-    *threads = asked ? asked : omp_get_max_threads();
+    *threads = threads_allowed(asked);
     return PB_OK;
 }
 

@@ -2,6 +2,8 @@
 
 #include <lapacke.h>
 
+#include "src/base/threads.h"
+
 // Entries and differences of a tensor below this share of its trace are round-off.
 #define NEGLIGIBLE 1e-14
 
@@ -159,8 +161,11 @@ void principal_axes_within(mat3 tensor, double slack, vec3 *moments, quat *orien
         if (!isfinite(entries[i])) return;
         if (i % 4 && fabs(entries[i]) < negligible) entries[i] = 0;
     }
-    if (LAPACKE_dsyev_work(LAPACK_COL_MAJOR, 'V', 'U', 3, entries, 3, values, work, WORK) != 0)
-        return;
+    const int threads = threads_begin_blas();
+    const int failure =
+        LAPACKE_dsyev_work(LAPACK_COL_MAJOR, 'V', 'U', 3, entries, 3, values, work, WORK);
+    threads_end_blas(threads);
+    if (failure) return;
     *orientation = quat_multiply(*orientation, least_turned_frame(entries, values, moments));
     sort_moments(moments, orientation, negligible);
 }

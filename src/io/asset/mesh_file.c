@@ -5,6 +5,7 @@
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 
+#include "src/base/threads.h"
 #include "src/io/asset/mesh.h"
 #include "src/io/path.h"
 #include "src/io/sources.h"
@@ -103,15 +104,14 @@ static pb_status import(const asset_file *file, mesh_format format, const struct
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION, 1);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
     pb_status status = PB_OK;
-#pragma omp critical(pullback_assimp) // it keeps its last message in a global
-    {
-        *scene = aiImportFileExWithProperties(system.name, 0, &calls, settings);
-        if (*scene && !has_sound_faces(*scene))
-            status = asset_error(file, "%s", "is damaged: a face lacks its vertices");
-        else if (*scene)
-            *scene = aiApplyPostProcessing(*scene, aiProcess_Triangulate);
-        if (!*scene) status = asset_error(file, "is not a readable mesh: %s", aiGetErrorString());
-    }
+    threads_lock(); // assimp keeps its last message in a global
+    *scene = aiImportFileExWithProperties(system.name, 0, &calls, settings);
+    if (*scene && !has_sound_faces(*scene))
+        status = asset_error(file, "%s", "is damaged: a face lacks its vertices");
+    else if (*scene)
+        *scene = aiApplyPostProcessing(*scene, aiProcess_Triangulate);
+    if (!*scene) status = asset_error(file, "is not a readable mesh: %s", aiGetErrorString());
+    threads_unlock();
     aiReleasePropertyStore(settings);
     return status;
 }

@@ -10,11 +10,6 @@ const xml_element *extension_find(const xml_element *root)
     return NULL;
 }
 
-bool is_adjustment(const xml_element *section)
-{
-    return word_index("set override", section->tag, false) >= 0;
-}
-
 // The folders of a list are relative to the file that has it, and come after the caller's.
 static const char *add_folders(arena *memory, const char *list, const char *file, const char *more)
 {
@@ -68,22 +63,5 @@ pb_status extension_join(arena *memory, load_report *report, xml_element *root,
             renamed[count++] = original->attributes[i];
     original->attributes = renamed;
     original->attribute_count = count;
-    return PB_OK;
-}
-
-pb_status extension_take_overrides(arena *memory, const xml_element *root, pb_load_options *options,
-                                   pb_error *error)
-{
-    size_t count = 0;
-    XML_EACH_CHILD (section, root) count += (size_t)section->attribute_count;
-    pb_override *all = ARENA_ARRAY(memory, pb_override, count + options->override_count);
-    if (!all) return error_no_memory(error);
-    count = 0;
-    XML_EACH_CHILD (section, root)
-        for (int i = 0; i < section->attribute_count && xml_is(section, "override"); i++)
-            all[count++] = (pb_override){section->attributes[i].name, section->attributes[i].value};
-    for (size_t i = 0; i < options->override_count; i++) all[count++] = options->overrides[i];
-    options->overrides = all;
-    options->override_count = count;
     return PB_OK;
 }

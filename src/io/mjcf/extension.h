@@ -16,11 +16,4 @@ pb_status extension_read(load_report *report, const xml_element *element, const 
 pb_status extension_join(arena *memory, load_report *report, xml_element *root,
                          xml_element *original);
 
-// Puts the root's <override> sections before the caller's overrides.
-pb_status extension_take_overrides(arena *memory, const xml_element *root, pb_load_options *options,
-                                   pb_error *error);
-
-// Whether a section only gives values: the scene has the same entities without it.
-bool is_adjustment(const xml_element *section);
-
 #endif

@@ -173,11 +173,13 @@ static pb_status read_section(mjcf_reader *reader, const xml_element *section, r
     return PB_OK;
 }
 
-static pb_status read_override(mjcf_reader *reader, pb_override given, requests *asked)
+static pb_status read_override(mjcf_reader *reader, pb_override given, origin where,
+                               requests *asked)
 {
     const xml_attribute attribute = {given.name, given.value};
     const xml_element stand_in = {.tag = OVERRIDE_TAG,
-                                  .file = reader->root->file,
+                                  .file = where.file,
+                                  .line = where.line,
                                   .attributes =
                                       arena_copy(reader->scratch, &attribute, sizeof attribute),
                                   .attribute_count = 1};
@@ -190,6 +192,22 @@ static pb_status read_override(mjcf_reader *reader, pb_override given, requests 
     read_option(reader, &from, asked);
     if (!is_switch) read_flags(reader, &from, asked);
     return attributes_end(&from);
+}
+
+// <override> stands for what a caller would give, so its attributes follow a caller's rules.
+static pb_status read_written_overrides(mjcf_reader *reader, const xml_element *section,
+                                        requests *asked)
+{
+    XML_EACH_CHILD (child, section) TRY(element_expect(reader->report, child, ""));
+    for (int i = 0; i < section->attribute_count; i++) {
+        const pb_override given = {section->attributes[i].name, section->attributes[i].value};
+        const pb_status status = read_override(reader, given, xml_origin(section), asked);
+        if (status == PB_OK) continue;
+        if (status != PB_ERROR_ARGUMENT) return status;
+        if (reader->report->error) reader->report->error->status = PB_ERROR_SCENE;
+        return PB_ERROR_SCENE;
+    }
+    return PB_OK;
 }
 
 static pb_status answer(mjcf_reader *reader, requests asked)
@@ -252,7 +270,9 @@ pb_status read_options(mjcf_reader *reader, const pb_load_options *options)
     start_with_defaults(reader);
     requests asked = {0};
     EACH_SECTION (section, reader, "option") TRY(read_section(reader, section, &asked));
+    EACH_SECTION (section, reader, "override") TRY(read_written_overrides(reader, section, &asked));
     for (size_t i = 0; i < options->override_count; i++)
-        TRY(read_override(reader, options->overrides[i], &asked));
+        TRY(read_override(reader, options->overrides[i], (origin){.file = reader->root->file},
+                          &asked));
     return answer(reader, asked);
 }

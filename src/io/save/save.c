@@ -26,8 +26,26 @@ typedef struct {
 static bool only_adjusts(const xml_element *root)
 {
     XML_EACH_CHILD (section, root)
-        if (section != extension_find(root) && !is_adjustment(section)) return false;
+        if (word_index("extends set override", section->tag, false) < 0) return false;
     return extension_find(root) != NULL;
+}
+
+// The root's <override> sections come before the caller's overrides.
+static pb_status take_overrides(arena *memory, const xml_element *root, pb_load_options *options,
+                                pb_error *error)
+{
+    size_t count = 0;
+    XML_EACH_CHILD (section, root) count += (size_t)section->attribute_count;
+    pb_override *all = ARENA_ARRAY(memory, pb_override, count + options->override_count);
+    if (!all) return error_no_memory(error);
+    count = 0;
+    XML_EACH_CHILD (section, root)
+        for (int i = 0; i < section->attribute_count && xml_is(section, "override"); i++)
+            all[count++] = (pb_override){section->attributes[i].name, section->attributes[i].value};
+    for (size_t i = 0; i < options->override_count; i++) all[count++] = options->overrides[i];
+    options->overrides = all;
+    options->override_count = count;
+    return PB_OK;
 }
 
 // A scene that only adjusts another is passed by, so that saved scenes form no chain.
@@ -46,7 +64,7 @@ static pb_status find_original(saving *job)
     job->original.replaced = sources->path;
     TRY(extension_read(&report, root->first_child, &job->original.path, &job->original.options));
     job->name = xml_value(root, "model");
-    return extension_take_overrides(&job->memory, root, &job->original.options, job->error);
+    return take_overrides(&job->memory, root, &job->original.options, job->error);
 }
 
 static pb_status refuse_needed_file(saving *job)
