@@ -1,6 +1,189 @@
+// Fits parameters to measured trials, and says how well the data fix them.
+//
+// Texts that are called `entries` name entries of fields: "body_mass", "dof_damping[*_knee]",
+// "geom_friction[floor][0]", or several of those with commas between.
 #ifndef PULLBACK_IDENTIFY_H
 #define PULLBACK_IDENTIFY_H
 
 #include "pullback/job.h"
+#include "pullback/rollout.h"
+
+PB_BEGIN
+
+// One trial: a CSV or NPZ file, or columns in memory.
+typedef struct {
+    const char *path;             // with `columns`, only its name in messages
+    const char *const *names;     // of the columns
+    const double *const *columns; // NaN is an empty cell
+    size_t column_count, row_count;
+} pb_log;
+
+// Gives entries, or "time", from a log's columns: {"qpos[elbow]", "(b - a) * pi / 180"}. Several
+// entries take as many formulas, with commas between.
+typedef struct {
+    const char *entries, *formula;
+} pb_mapping;
+
+typedef struct {
+    const char *entries;
+    double lower, upper; // infinite for none
+} pb_bounds;
+
+// What is known beforehand, as a normal distribution.
+typedef struct {
+    const char *entries;
+    double mean; // NaN is the start value
+    double deviation;
+    bool is_relative; // the deviation is a fraction of the mean
+} pb_prior;
+
+typedef struct {
+    const char *entries;
+    double weight; // 1 / the noise's standard deviation; 0 leaves the channel out
+} pb_weight;
+
+// What a trial's first state is.
+typedef enum {
+    PB_START_FITTED = 0,
+    PB_START_MEASURED = 1, // the log's first row, and the scene's start where that has no column
+    PB_START_SCENE = 2
+} pb_trial_start;
+
+typedef enum { PB_LOSS_SQUARED = 0, PB_LOSS_HUBER = 1, PB_LOSS_CAUCHY = 2 } pb_residual_loss;
+
+typedef enum {
+    PB_FIT_AUTOMATIC = 0, // the next for rigid scenes with up to 1000 unknowns, else the last
+    PB_FIT_LEVENBERG_MARQUARDT = 1,
+    PB_FIT_LBFGS = 2
+} pb_fit_method;
+
+typedef struct {
+    size_t size;
+    const pb_log *data; // the trials to fit
+    size_t data_count;
+    const pb_log *holdout; // trials that only score the fit
+    size_t holdout_count;
+
+    const char *const *fit; // entries of parameters, each an unknown of its own
+    size_t fit_count;
+    const char *const *tied; // each text's entries share one unknown
+    size_t tied_count;
+    const char *const *log_scale; // unknowns that move by factors, besides masses and moments
+    size_t log_scale_count;
+    const pb_bounds *bounds;
+    size_t bounds_count;
+    const pb_prior *priors;
+    size_t prior_count;
+
+    const pb_mapping *mappings; // other columns are entries by their own names
+    size_t mapping_count;
+    const char *const *ignored; // columns; `*` and `?` match several
+    size_t ignored_count;
+    const pb_weight *weights; // other channels' noise is estimated from their residuals
+    size_t weight_count;
+    double rate; // [Hz] of the rows of logs that have no time
+
+    const char *keyframe;    // the scene's start; NULL is the file's
+    const pb_values *values; // in place of the file's: parameters, a state's start, held inputs
+    size_t value_count;
+
+    double segment;    // [s] for multiple shooting; 0 chooses, and INFINITY is whole trials
+    double continuity; // the weight of a gap between segments, in measurements; 0 is 1
+    pb_trial_start start;
+    pb_residual_loss loss;
+    pb_fit_method method;
+    long iterations; // 0 is 100, or 2000 for L-BFGS
+    int threads;     // 0 is OpenMP's default
+
+    const char *report; // an HTML file to write, or NULL
+    pb_watcher watcher;
+    void *context;
+    const pb_team *team; // shares out the trials; only rank 0 writes the report
+} pb_identify_options;
+
+// The result owns the structs below, which may grow.
+
+typedef struct {
+    const char *name, *unit;
+    double value, start;
+    double error; // standard; infinite if the data cannot fix it, and NaN if it was not computed
+    double lower, upper;
+    bool is_on_bound;
+    bool has_no_effect;
+} pb_estimate;
+
+// A change of several unknowns together that leaves the simulated channels as they are.
+typedef struct {
+    const double *direction; // by estimate, each in its own unit
+    bool is_scaling;         // it multiplies them by one factor, so only their ratios are known
+    const char *text;        // the same in words
+} pb_combination;
+
+// A measured entry, or the four of an orientation. The errors are root mean squares, of angles
+// [rad] for an orientation, and NaN where there is no measurement.
+typedef struct {
+    const char *name, *unit;
+    size_t column, width; // in a trial's rows
+    double noise;         // the standard deviation by which it was weighted
+    double start_error;   // over the fitted trials' segments, before the fit
+    double error;         // the same after it
+    double holdout_error; // over the held-out trials' segments
+    double open_loop_error, holdout_open_loop_error; // over whole trials, from their first states
+} pb_channel;
+
+typedef struct {
+    const char *name;
+    bool is_held_out;
+    size_t row_count, segment_count;
+    const double *times;                 // [s] from the first row
+    const double *measured;              // by row, and then by the channels' columns
+    const double *simulated, *open_loop; // likewise: segment by segment, and in one rollout
+    const double *errors, *open_loop_errors; // by channel
+    const pb_values *start;                  // its first state
+    size_t start_count;
+} pb_trial;
+
+typedef enum {
+    PB_FIT_CONVERGED = 0,
+    PB_FIT_STALLED = 1, // no step helps, though the gradient is not zero: a kink or a jump
+    PB_FIT_CAPPED = 2,  // by `iterations`
+    PB_FIT_INTERRUPTED = 3
+} pb_fit_ending;
+
+typedef struct {
+    const pb_estimate *const *estimates;
+    size_t estimate_count;
+
+    // Square, by estimate, or NULL with the errors. Where some estimates are not fixed, their
+    // correlations are NaN, and the covariance holds for those functions of them that are.
+    const double *correlations, *covariance;
+    const pb_combination *const *combinations;
+    size_t combination_count;
+
+    const pb_values *values; // whole fields, for pb_set, pb_rollout or pb_model_save
+    size_t value_count;
+
+    const pb_channel *const *channels;
+    size_t channel_count, row_width;
+    const pb_trial *const *trials; // the fitted ones, and then those held out
+    size_t trial_count;
+
+    // The mean square of the residuals, each over its channel's spread or times its given weight.
+    const double *losses; // at the start, and after each iteration
+    long iterations;
+    pb_fit_ending ending;
+
+    const char *const *notes; // the findings, in plain words
+    size_t note_count;
+    const char *const *warnings; // about the logs and the options
+    size_t warning_count;
+} pb_identify_result;
+
+// The result points into the model, which must outlive it.
+PB_API pb_identify_result *pb_identify(const pb_model *model, const pb_identify_options *options,
+                                       pb_error *error);
+PB_API void pb_identify_free(pb_identify_result *result);
+
+PB_END
 
 #endif

@@ -1,6 +1,7 @@
 sources += files(
   'box_quadratic.c',
   'cholesky.c',
+  'dense.c',
   'dissection.c',
   'mat6.c',
   'tree_columns.c',

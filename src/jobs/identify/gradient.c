@@ -1,0 +1,117 @@
+#include "src/jobs/identify/gradient.h"
+
+#include "src/jobs/identify/cost.h"
+#include "src/jobs/identify/shooting.h"
+
+#define TAPES_MEMORY ((size_t)2 << 30) // [bytes] for all workers
+
+pb_status tapes_new(setting *job)
+{
+    const size_t count = job->states.count + job->parameters.count;
+    pb_field *wanted = ARENA_ARRAY(&job->memory, pb_field, count);
+    TRY(check_memory(job));
+    for (size_t i = 0; i < count; i++)
+        wanted[i] = i < job->states.count ? job->states.items[i].field : job->parameters.items[i - job->states.count].field;
+    const pb_tape_options options = {.size = sizeof options, .memory = TAPES_MEMORY / (size_t)job->worker_count, .wanted = wanted, .wanted_count = count};
+    for (worker *w = job->workers; w < job->workers + job->worker_count; w++)
+        if (!(w->tape = pb_tape_new(w->sim, &options, job->error))) return PB_ERROR_MEMORY;
+    return PB_OK;
+}
+
+void tapes_free(setting *job)
+{
+    for (worker *w = job->workers; w < job->workers + job->worker_count; w++) {
+        pb_tape_free(w->tape);
+        w->tape = NULL;
+    }
+}
+
+static double random_sign(random_stream *signs)
+{
+    return random_bits(signs) >> 63 ? 1 : -1;
+}
+
+static pb_status add_cotangent(const field_pack *pack, worker *w, const double *cotangent)
+{
+    for (const packed_field *f = pack->items; f < pack->items + pack->count; f++)
+        TRY(pb_grad_add(w->tape, f->field, cotangent + f->offset, f->info->length, &w->error));
+    return PB_OK;
+}
+
+static pb_status read_gradient(const field_pack *pack, worker *w, double *gradient)
+{
+    for (const packed_field *f = pack->items; f < pack->items + pack->count; f++)
+        TRY(pb_grad_get(w->tape, f->field, gradient + f->offset, f->info->length, &w->error));
+    return PB_OK;
+}
+
+// Shares a row's cotangent between its step and the one before.
+static void seed_row(const setting *job, worker *w, const trial *t, const double *simulated, size_t row, random_stream *signs)
+{
+    const double lag = t->row_lags[row];
+    for (const channel *c = job->channels; c < job->channels + job->channel_count; c++) {
+        vec3 residual;
+        if (!residual_at(job, t, simulated, row, c, &residual)) continue;
+        const double weight = sqrt(robust_at(job->options.loss, scaled_square(c, residual)).weight) / c->noise;
+        residual *= weight;
+        for (size_t k = 0; signs && k < channel_height(c); k++) residual[k] = random_sign(signs);
+        const wide bar = weight * (c->is_turn ? turn_cotangent(simulated + row * job->row_width + c->column, residual) : residual);
+        for (size_t k = 0; k < channel_width(c); k++) {
+            w->observed[c->place + k] += (1 - lag) * bar[k];
+            w->earlier[c->place + k] += lag * bar[k];
+        }
+    }
+}
+
+static pb_status seed_gap(const setting *job, worker *w, const segment *part, const attempt *motion, random_stream *signs, double *next_bar)
+{
+    const chart *space = &job->space;
+    double *gap = w->earlier, *end_bar = w->observed;
+    gap_after(job, part, motion, gap);
+    for (size_t k = 0; k < space->size; k++) {
+        const double weight = part->owner->gap_weights[k];
+        gap[k] = weight * (signs ? random_sign(signs) : weight * gap[k]);
+    }
+    const double *end = state_at(job, motion->ends, part->index), *next = state_at(job, motion->starts, part->index + 1);
+    for (size_t i = 0; i < space->length; i += space->is_turn[i] ? 4 : 1) {
+        const double *bar = gap + space->coordinates[i];
+        if (space->is_turn[i]) {
+            wide_store(end_bar + i, turn_cotangent(end + i, vec3_load(bar)));
+            wide_store(next_bar + i, turn_cotangent(next + i, -vec3_load(bar)));
+        } else {
+            end_bar[i] = *bar;
+            next_bar[i] = -*bar;
+        }
+    }
+    return add_cotangent(&job->states, w, end_bar);
+}
+
+// The worker's `observed` and `earlier` hold cotangents here.
+pb_status segment_back(const fit *problem, worker *w, const segment *part, const attempt *motion,
+                       random_stream *signs, segment_gradient gradient)
+{
+    const setting *job = problem->job;
+    const trial *t = part->owner;
+    const size_t bytes = sizeof(double) * job->observed.length;
+    pb_tape_rewind(w->tape);
+    memset(gradient.next_start, 0, sizeof(double) * job->states.length);
+    if (!is_last_segment(part)) TRY(seed_gap(job, w, part, motion, signs, gradient.next_start));
+    memset(w->earlier, 0, bytes);
+    bool is_owed = false;
+    size_t row = part->end_row;
+    for (long step = part->end_step;; step--) {
+        if (is_owed || (row > part->first_row && t->row_steps[row - 1] == step)) {
+            memcpy(w->observed, w->earlier, bytes);
+            memset(w->earlier, 0, bytes);
+            for (is_owed = false; row > part->first_row && t->row_steps[row - 1] == step; row--) {
+                seed_row(job, w, t, motion->simulated, row - 1, signs);
+                is_owed |= t->row_lags[row - 1] > 0;
+            }
+            TRY(add_cotangent(&job->observed, w, w->observed));
+        }
+        if (step == part->first_step) break;
+        TRY(pb_step_back(w->tape, &w->error));
+    }
+    TRY(read_gradient(&job->states, w, gradient.start));
+    return read_gradient(&job->parameters, w, gradient.parameters);
+}
