@@ -89,18 +89,18 @@ static pb_status find_times(setting *job, recording *log, bool *used)
     double seconds = 1;
     const log_column *column = log->times ? NULL : log_time_column(table, &seconds);
     if (column && used[column - table->columns]) column = NULL;
-    if (column && column->fault) return error_set(job->error, PB_ERROR_ARGUMENT, "%s", column->fault);
     if (column) used[column - table->columns] = true;
     const double *given = column ? column->values : log->times;
     if (!given && job->options.rate == 0)
         return error_set(job->error, PB_ERROR_ARGUMENT,
                          "%s: no column is called time or t; give the sample rate, or map a column to time",
                          log_header_place(table).text);
-    if (given) TRY(log_check_times(table, given, job->error));
     log->times = new_numbers(job, table->row_count);
     TRY(check_memory(job));
     for (size_t row = 0; row < table->row_count; row++)
-        log->times[row] = given ? (given[row] - given[0]) * seconds : (double)row / job->options.rate;
+        log->times[row] = given ? given[row] * seconds : (double)row / job->options.rate;
+    if (given) TRY(log_check_times(table, log->times, job->error));
+    for (size_t row = table->row_count; row-- > 0;) log->times[row] -= log->times[0];
     return PB_OK;
 }
 
@@ -165,6 +165,7 @@ pb_status recording_read(setting *job, const pb_log *source, recording *read)
     *read = (recording){0};
     const log_table *table = &read->table;
     TRY(open_table(job, source, &read->table));
+    if (table->notice) warn_once(job, table->notice);
     if (table->row_count < 2)
         return error_set(job->error, PB_ERROR_ARGUMENT, "%s: a trial needs two rows or more, and this has %zu",
                          table->path, table->row_count);

@@ -189,8 +189,8 @@ static pb_status add_to_trial(const fit *problem, worker *w, size_t item, void *
     const segment *part = &problem->segments[item];
     const double *sum = shared->sums[w - problem->job->workers];
     const size_t width = part->is_fixed ? equations->head : equations->width;
-    double *packed = equations->direct + equations->triangle * (size_t)(part->owner - problem->trials);
-    if (part->index == 0) memset(packed, 0, sizeof *packed * equations->triangle);
+    double *packed = equations->direct + equations->packed * (size_t)(part->owner - problem->trials);
+    if (part->index == 0) memset(packed, 0, sizeof *packed * equations->packed);
     for (size_t i = 0; i <= problem->unknown_count; packed += ++i) dense_accumulate(packed, 1, sum + i * width, i + 1);
     return PB_OK;
 }

@@ -21,12 +21,12 @@ pb_status normal_new(const fit *problem, normal_equations *equations)
 {
     const size_t count = problem->unknown_count, size = problem->job->space.size;
     const size_t head = (size_t)wide_padded((int)count + 1), width = head + (size_t)wide_padded((int)size);
-    const size_t triangle = (count + 1) * (count + 2) / 2;
-    *equations = (normal_equations){.head = head, .width = width, .triangle = triangle};
+    const size_t packed = (count + 1) * (count + 2) / 2;
+    *equations = (normal_equations){.head = head, .width = width, .packed = packed};
     arena *memory = &equations->memory;
     equations->blocks = ARENA_ARRAY(memory, segment_blocks, problem->segment_count);
-    equations->direct = ARENA_ARRAY(memory, double, problem->trial_count * triangle);
-    equations->gathered = ARENA_ZEROED(memory, double, problem->trial_count * (triangle + count));
+    equations->direct = ARENA_ARRAY(memory, double, problem->trial_count * packed);
+    equations->gathered = ARENA_ZEROED(memory, double, problem->trial_count * (packed + count));
     equations->matrix = ARENA_ARRAY(memory, double, count * count);
     equations->gradient = ARENA_ARRAY(memory, double, count);
     equations->direct_diagonal = ARENA_ARRAY(memory, double, count);
@@ -98,18 +98,18 @@ static pb_status reduce_trial(const fit *problem, worker *w, size_t item, void *
                              t->name, t->times[part->first_row]);
         eliminate_start(own, size, equations->head, width, carried);
     }
-    const double *direct = equations->direct + item * equations->triangle;
-    double *sent = equations->gathered + item * (equations->triangle + count);
+    const double *direct = equations->direct + item * equations->packed;
+    double *sent = equations->gathered + item * (equations->packed + count);
     for (size_t i = 0, at = 0; i <= count; at += ++i) {
         for (size_t k = 0; k <= i; k++) sent[at + k] = carried[i * width + k] + (k < count ? direct[at + k] : 0);
-        if (i < count) sent[equations->triangle + i] = direct[at + i];
+        if (i < count) sent[equations->packed + i] = direct[at + i];
     }
     return PB_OK;
 }
 
 pb_status normal_reduce(const fit *problem, normal_equations *equations, double damping)
 {
-    const size_t count = problem->unknown_count, length = equations->triangle + count;
+    const size_t count = problem->unknown_count, length = equations->packed + count;
     TRY(workers_run(problem, own_trials(problem), reduce_trial, NULL, &(reduction){equations, damping}));
     TRY(gather_trials(problem, equations->gathered, length, NULL));
     double *total = equations->gathered;

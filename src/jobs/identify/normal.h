@@ -21,7 +21,7 @@ typedef struct {
     arena memory;
     size_t head, width;     // whole numbers of wide values
     segment_blocks *blocks; // by segment, for this rank's
-    size_t triangle;        // the length of a packed lower triangle of unknowns and residual
+    size_t packed;        // the length of a packed lower triangle of unknowns and residual
     double *direct;         // such a triangle for each trial, before the elimination
     double *gathered;       // by trial: the same after it, and the diagonal before it
 

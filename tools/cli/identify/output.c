@@ -1,0 +1,201 @@
+#include "tools/cli/identify/output.h"
+
+#include <math.h>
+
+#include "tools/cli/json.h"
+#include "tools/cli/table.h"
+
+#define STRONG_CORRELATION 0.9
+enum { MOST_CORRELATIONS = 10 };
+
+static const char *const endings[] = {"converged", "stalled", "capped", "interrupted"};
+
+static void add_number(table *grid, int digits, double value)
+{
+    if (isnan(value))
+        table_add(grid, "-");
+    else
+        table_add(grid, "%.*g", digits, value);
+}
+
+static pb_status print_estimates(arena *memory, const pb_identify_result *result, pb_error *error)
+{
+    table grid = {.memory = memory, .column_count = 6, .right_aligned = 0xe};
+    table_add_all(&grid, (const char *const[]){"parameter", "value", "error", "start", "unit", "", NULL});
+    for (size_t i = 0; i < result->estimate_count; i++) {
+        const pb_estimate *e = result->estimates[i];
+        table_add(&grid, "%s", e->name);
+        add_number(&grid, 6, e->value);
+        add_number(&grid, 2, isinf(e->error) ? NAN : e->error);
+        add_number(&grid, 6, e->start);
+        table_add(&grid, "%s", e->unit);
+        table_add(&grid, "%s", e->has_no_effect ? "no effect" : e->is_on_bound ? "on a bound" : isinf(e->error) ? "not fixed alone" : "");
+    }
+    return table_print(&grid, error);
+}
+
+// The strongest first.
+static pb_status print_correlations(arena *memory, const pb_identify_result *result, pb_error *error)
+{
+    const size_t count = result->estimate_count;
+    if (!result->correlations) return PB_OK;
+    double *left = arena_copy(memory, result->correlations, sizeof *left * count * count);
+    if (!left) return error_no_memory(error);
+    table grid = {.memory = memory, .column_count = 3, .right_aligned = 1};
+    table_add_all(&grid, (const char *const[]){"correlation", "between", "and", NULL});
+    for (int shown = 0; shown < MOST_CORRELATIONS; shown++) {
+        size_t strongest = 0;
+        for (size_t k = 0; k < count * count; k++)
+            if (k / count < k % count && fabs(left[k]) >= (strongest ? fabs(left[strongest]) : STRONG_CORRELATION)) strongest = k;
+        if (!strongest) break;
+        table_add(&grid, "%+.3f", left[strongest]);
+        table_add(&grid, "%s", result->estimates[strongest / count]->name);
+        table_add(&grid, "%s", result->estimates[strongest % count]->name);
+        left[strongest] = 0;
+    }
+    if (grid.cell_count <= grid.column_count) return PB_OK;
+    putchar('\n');
+    return table_print(&grid, error);
+}
+
+static pb_status print_channels(arena *memory, const pb_identify_result *result, pb_error *error)
+{
+    const bool has_holdout = result->trials[result->trial_count - 1]->is_held_out;
+    const size_t error_count = has_holdout ? 5 : 3;
+    table grid = {.memory = memory, .column_count = error_count + 2, .right_aligned = (2U << error_count) - 2};
+    table_add_all(&grid, (const char *const[]){"RMS error of", "before", "fitted", "open loop", has_holdout ? "held out" : NULL, "open loop", NULL});
+    table_add(&grid, "unit");
+    for (size_t k = 0; k < result->channel_count; k++) {
+        const pb_channel *c = result->channels[k];
+        const double errors[] = {c->start_error, c->error, c->open_loop_error, c->holdout_error, c->holdout_open_loop_error};
+        table_add(&grid, "%s", c->name);
+        for (size_t i = 0; i < error_count; i++) add_number(&grid, 3, errors[i]);
+        table_add(&grid, "%s", c->unit);
+    }
+    putchar('\n');
+    return table_print(&grid, error);
+}
+
+pb_status identify_print_tables(scene *loaded, const pb_identify_result *result, pb_error *error)
+{
+    TRY(print_estimates(&loaded->memory, result, error));
+    TRY(print_correlations(&loaded->memory, result, error));
+    TRY(print_channels(&loaded->memory, result, error));
+    printf("\nLoss %.4g, from %.4g: %s after %ld %s.\n", result->losses[result->iterations], result->losses[0],
+           endings[result->ending], result->iterations, result->iterations == 1 ? "iteration" : "iterations");
+    for (size_t i = 0; i < result->note_count; i++) printf("%s\n", printable(&loaded->memory, result->notes[i]));
+    return PB_OK;
+}
+
+static void write_numbers(json *out, const char *key, const double *numbers, size_t count)
+{
+    json_open(out, key, '[');
+    for (size_t i = 0; i < count; i++) json_number(out, NULL, numbers[i]);
+    json_close(out, ']');
+}
+
+static void write_texts(json *out, const char *key, const char *const *texts, size_t count)
+{
+    json_open(out, key, '[');
+    for (size_t i = 0; i < count; i++) json_text(out, NULL, texts[i]);
+    json_close(out, ']');
+}
+
+static void write_matrix(json *out, const char *key, const double *entries, size_t count)
+{
+    if (!entries) {
+        json_text(out, key, NULL);
+        return;
+    }
+    json_open(out, key, '[');
+    for (size_t i = 0; i < count; i++) write_numbers(out, NULL, entries + i * count, count);
+    json_close(out, ']');
+}
+
+static void write_estimates(json *out, const pb_identify_result *result)
+{
+    json_open(out, "estimates", '[');
+    for (size_t i = 0; i < result->estimate_count; i++) {
+        const pb_estimate *e = result->estimates[i];
+        json_open(out, NULL, '{');
+        json_text(out, "name", e->name);
+        json_text(out, "unit", e->unit);
+        json_number(out, "value", e->value);
+        json_number(out, "error", e->error);
+        json_number(out, "start", e->start);
+        json_number(out, "lower", e->lower);
+        json_number(out, "upper", e->upper);
+        json_boolean(out, "on_bound", e->is_on_bound);
+        json_boolean(out, "no_effect", e->has_no_effect);
+        json_close(out, '}');
+    }
+    json_close(out, ']');
+    write_matrix(out, "correlations", result->correlations, result->estimate_count);
+    write_matrix(out, "covariance", result->covariance, result->estimate_count);
+    json_open(out, "combinations", '[');
+    for (size_t k = 0; k < result->combination_count; k++) {
+        json_open(out, NULL, '{');
+        write_numbers(out, "direction", result->combinations[k]->direction, result->estimate_count);
+        json_boolean(out, "is_scaling", result->combinations[k]->is_scaling);
+        json_text(out, "text", result->combinations[k]->text);
+        json_close(out, '}');
+    }
+    json_close(out, ']');
+}
+
+static void write_channels(json *out, const pb_identify_result *result)
+{
+    json_open(out, "channels", '[');
+    for (size_t k = 0; k < result->channel_count; k++) {
+        const pb_channel *c = result->channels[k];
+        json_open(out, NULL, '{');
+        json_text(out, "name", c->name);
+        json_text(out, "unit", c->unit);
+        json_number(out, "noise", c->noise);
+        json_number(out, "start_error", c->start_error);
+        json_number(out, "error", c->error);
+        json_number(out, "open_loop_error", c->open_loop_error);
+        json_number(out, "holdout_error", c->holdout_error);
+        json_number(out, "holdout_open_loop_error", c->holdout_open_loop_error);
+        json_close(out, '}');
+    }
+    json_close(out, ']');
+}
+
+static void write_trials(json *out, const pb_model *model, const pb_identify_result *result)
+{
+    json_open(out, "trials", '[');
+    for (size_t i = 0; i < result->trial_count; i++) {
+        const pb_trial *t = result->trials[i];
+        json_open(out, NULL, '{');
+        json_text(out, "name", t->name);
+        json_boolean(out, "held_out", t->is_held_out);
+        json_number(out, "rows", (double)t->row_count);
+        json_number(out, "segments", (double)t->segment_count);
+        write_numbers(out, "errors", t->errors, result->channel_count);
+        write_numbers(out, "open_loop_errors", t->open_loop_errors, result->channel_count);
+        json_open(out, "start", '{');
+        for (size_t k = 0; k < t->start_count; k++) {
+            const pb_field_info *info = pb_model_field_info(model, t->start[k].field);
+            json_values(out, info->name, info, t->start[k].data);
+        }
+        json_close(out, '}');
+        json_close(out, '}');
+    }
+    json_close(out, ']');
+}
+
+void identify_print_json(const scene *loaded, const pb_identify_result *result)
+{
+    json out = json_begin();
+    json_text(&out, "ending", endings[result->ending]);
+    json_number(&out, "iterations", (double)result->iterations);
+    json_number(&out, "loss", result->losses[result->iterations]);
+    write_numbers(&out, "losses", result->losses, (size_t)result->iterations + 1);
+    write_estimates(&out, result);
+    write_channels(&out, result);
+    write_trials(&out, loaded->model, result);
+    write_texts(&out, "notes", result->notes, result->note_count);
+    write_texts(&out, "warnings", result->warnings, result->warning_count);
+    json_end(&out);
+}
