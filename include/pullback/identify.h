@@ -135,9 +135,9 @@ typedef struct {
     const char *name;
     bool is_held_out;
     size_t row_count, segment_count;
-    const double *times;                 // [s] from the first row
-    const double *measured;              // by row, and then by the channels' columns
-    const double *simulated, *open_loop; // likewise: segment by segment, and in one rollout
+    const double *times;                     // [s] from the first row
+    const double *measured;                  // by row, and then by the channels' columns
+    const double *simulated, *open_loop;     // likewise: segment by segment, and in one rollout
     const double *errors, *open_loop_errors; // by channel
     const pb_values *start;                  // its first state
     size_t start_count;

@@ -22,7 +22,8 @@ __attribute__((always_inline)) static inline void add_tile(product p, double *c,
     for (size_t k = 0; k < p.inner; k++, a += p.a_column, b += p.stride)
         for (int i = 0; i < rows; i++)
             for (int j = 0; j < vectors; j++)
-                sums[i][j] = wide_scale_add(a[i * p.a_row], wide_load(b + WIDE_LANES * j), sums[i][j]);
+                sums[i][j] =
+                    wide_scale_add(a[i * p.a_row], wide_load(b + WIDE_LANES * j), sums[i][j]);
     for (int i = 0; i < rows; i++)
         for (int j = 0; j < vectors; j++) {
             double *entries = c + i * p.stride + WIDE_LANES * j;
@@ -45,14 +46,17 @@ void dense_multiply_add(double *c, const double *a, const double *b, size_t rows
 {
     const product p = {inner, inner, 1, width, 1};
     size_t i = 0;
-    for (; i + TILE_ROWS <= rows; i += TILE_ROWS) add_band(p, c + i * width, a + i * inner, b, TILE_ROWS, width);
+    for (; i + TILE_ROWS <= rows; i += TILE_ROWS)
+        add_band(p, c + i * width, a + i * inner, b, TILE_ROWS, width);
     for (; i < rows; i++) add_band(p, c + i * width, a + i * inner, b, 1, width);
 }
 
-void dense_gram_add(double *c, double sign, const double *b, size_t rows, size_t width, size_t stride)
+void dense_gram_add(double *c, double sign, const double *b, size_t rows, size_t width,
+                    size_t stride)
 {
     const product p = {rows, 1, stride, stride, sign};
-    for (size_t i = 0; i < width; i += TILE_ROWS) add_band(p, c + i * stride, b + i, b, TILE_ROWS, i + TILE_ROWS);
+    for (size_t i = 0; i < width; i += TILE_ROWS)
+        add_band(p, c + i * stride, b + i, b, TILE_ROWS, i + TILE_ROWS);
 }
 
 // OpenBLAS takes as many threads as the calling thread's own OpenMP setting allows.

@@ -11,7 +11,8 @@ void dense_multiply_add(double *c, const double *a, const double *b, size_t rows
 
 // C += sign B^T B, in and near the lower triangle. B is `rows` x `width`, with `stride` from one
 // row to the next, as C has. The width is a whole number of wide values, and the sign 1 or -1.
-void dense_gram_add(double *c, double sign, const double *b, size_t rows, size_t width, size_t stride);
+void dense_gram_add(double *c, double sign, const double *b, size_t rows, size_t width,
+                    size_t stride);
 
 // Turns a symmetric matrix into its unit eigenvectors, one in each row, by rising eigenvalue.
 // `work` has room for DENSE_EIGEN_WORK times `size` doubles. False if that fails.

@@ -10,7 +10,8 @@ static field_entry later_entry(field_entry entry, size_t by)
 static channel *channel_of(const setting *job, field_entry entry)
 {
     for (channel *c = job->channels; c < job->channels + job->channel_count; c++)
-        if (c->entry.field == entry.field && entry.index - c->entry.index < channel_width(c)) return c;
+        if (c->entry.field == entry.field && entry.index - c->entry.index < channel_width(c))
+            return c;
     return NULL;
 }
 
@@ -19,9 +20,11 @@ static const char *turn_name(arena *memory, field_entry first)
 {
     const pb_field_info *info = first.info;
     if (info->rank > 1)
-        return arena_format(memory, "%s[%s]", info->name, info->labels[first.index * info->shape[0] / info->length]);
+        return arena_format(memory, "%s[%s]", info->name,
+                            info->labels[first.index * info->shape[0] / info->length]);
     const char *last = info->labels[first.index + 3], *dot = strrchr(last, '.');
-    return arena_format(memory, "%s[%s..%s]", info->name, info->labels[first.index], dot ? dot + 1 : last);
+    return arena_format(memory, "%s[%s..%s]", info->name, info->labels[first.index],
+                        dot ? dot + 1 : last);
 }
 
 static pb_status add_channel(setting *job, field_entry entry)
@@ -38,7 +41,8 @@ static pb_status add_channel(setting *job, field_entry entry)
 }
 
 // The channel's columns in a log; all NULL if it has none.
-static pb_status find_columns(const setting *job, const recording *log, const channel *c, const double *columns[4])
+static pb_status find_columns(const setting *job, const recording *log, const channel *c,
+                              const double *columns[4])
 {
     size_t found = 0;
     for (size_t k = 0; k < channel_width(c); k++) {
@@ -47,7 +51,8 @@ static pb_status find_columns(const setting *job, const recording *log, const ch
         found += own != NULL;
     }
     if (found == 0 || found == channel_width(c)) return PB_OK;
-    return error_set(job->error, PB_ERROR_ARGUMENT, "%s: %s is an orientation, and needs all four of its columns",
+    return error_set(job->error, PB_ERROR_ARGUMENT,
+                     "%s: %s is an orientation, and needs all four of its columns",
                      log_header_place(&log->table).text, c->name);
 }
 
@@ -59,7 +64,8 @@ static pb_status read_cell(const setting *job, const recording *log, const chann
     if (!c->is_turn) return PB_OK;
     const double length = quat_norm(wide_load(cell));
     if (fabs(length - 1) > 0.5)
-        return error_set(job->error, PB_ERROR_ARGUMENT, "%s: %s has length %g, so it is no orientation",
+        return error_set(job->error, PB_ERROR_ARGUMENT,
+                         "%s: %s has length %g, so it is no orientation",
                          log_row_place(&log->table, row).text, c->name, length);
     wide_store(cell, wide_load(cell) / length);
     return PB_OK;
@@ -78,13 +84,15 @@ static pb_status measure_spread(const setting *job, const recording *logs, size_
             TRY(read_cell(job, log, c, columns, row, cell));
             if (isnan(cell[0])) continue;
             if (isnan(first[0])) numbers_copy(first, cell, channel_width(c));
-            const vec3 change = c->is_turn ? turn_between(cell, first) : vec3_make(cell[0] - first[0], 0, 0);
+            const vec3 change =
+                c->is_turn ? turn_between(cell, first) : vec3_make(cell[0] - first[0], 0, 0);
             sum += change;
             squares += vec3_dot(change, change);
             seen++;
         }
     }
-    c->spread = sqrt(larger(squares - vec3_dot(sum, sum) / seen, 0) / (seen * (double)channel_height(c)));
+    c->spread =
+        sqrt(larger(squares - vec3_dot(sum, sum) / seen, 0) / (seen * (double)channel_height(c)));
     if (c->spread <= 1e-12 * larger(fabs(first[0]), 1e-3)) c->spread = 0;
     if (seen == 0) c->spread = NAN;
     return PB_OK;
@@ -95,7 +103,8 @@ static pb_status read_weight(setting *job, pb_weight given)
     entry_list chosen;
     TRY(select_for(job, "weight", given.entries, &chosen));
     if (given.weight != 0 && !(given.weight > 1e-100 && given.weight < 1e100))
-        return error_set(job->error, PB_ERROR_ARGUMENT, "weight '%.200s': it is %g, and must be 0 or more, and finite",
+        return error_set(job->error, PB_ERROR_ARGUMENT,
+                         "weight '%.200s': it is %g, and must be 0 or more, and finite",
                          given.entries, given.weight);
     bool is_measured = false;
     for (size_t k = 0; k < chosen.count; k++) {
@@ -105,7 +114,8 @@ static pb_status read_weight(setting *job, pb_weight given)
         c->noise = 1 / given.weight;
     }
     if (is_measured) return PB_OK;
-    return error_set(job->error, PB_ERROR_ARGUMENT, "weight '%.200s': none of those entries is measured", given.entries);
+    return error_set(job->error, PB_ERROR_ARGUMENT,
+                     "weight '%.200s': none of those entries is measured", given.entries);
 }
 
 // A channel that never changes says nothing of its noise, and may be a dead sensor. It takes part
@@ -133,9 +143,12 @@ static pb_status keep_useful(setting *job)
         job->channels[kept++] = c;
     }
     job->channel_count = kept;
-    if (constant_count == 1) SAY(job, warnings, "%s is constant, and is left out unless it gets a weight", constant);
+    if (constant_count == 1)
+        SAY(job, warnings, "%s is constant, and is left out unless it gets a weight", constant);
     if (constant_count > 1)
-        SAY(job, warnings, "%s and %zu more channels are constant, and are left out unless they get weights", constant, constant_count - 1);
+        SAY(job, warnings,
+            "%s and %zu more channels are constant, and are left out unless they get weights",
+            constant, constant_count - 1);
     return check_memory(job);
 }
 
@@ -144,10 +157,13 @@ pb_status channels_find(setting *job, const recording *logs, size_t fitted_count
     for (const recording *log = logs; log < logs + fitted_count; log++)
         for (size_t i = 0; i < log->count; i++) {
             const field_entry entry = log->items[i].entry;
-            if (entry.info->role != PB_INPUT && !channel_of(job, entry)) TRY(add_channel(job, entry));
+            if (entry.info->role != PB_INPUT && !channel_of(job, entry))
+                TRY(add_channel(job, entry));
         }
-    for (size_t i = 0; i < job->channel_count; i++) TRY(measure_spread(job, logs, fitted_count, &job->channels[i]));
-    for (size_t i = 0; i < job->options.weight_count; i++) TRY(read_weight(job, job->options.weights[i]));
+    for (size_t i = 0; i < job->channel_count; i++)
+        TRY(measure_spread(job, logs, fitted_count, &job->channels[i]));
+    for (size_t i = 0; i < job->options.weight_count; i++)
+        TRY(read_weight(job, job->options.weights[i]));
     return keep_useful(job);
 }
 
@@ -185,9 +201,12 @@ pb_status channels_fill(setting *job, const recording *log, trial *filled)
         }
         const bool is_angle = !c->is_turn && strcmp(c->entry.info->name, "qpos") == 0;
         const size_t jumps = is_angle ? unwrap(cells, job->row_width, filled->row_count) : 0;
-        if (jumps) SAY(job, warnings, "%s: %s was unwrapped: it jumps by a whole turn in %zu of its rows", filled->name, c->name, jumps);
+        if (jumps)
+            SAY(job, warnings, "%s: %s was unwrapped: it jumps by a whole turn in %zu of its rows",
+                filled->name, c->name, jumps);
     }
     if (has_any) return check_memory(job);
-    return error_set(job->error, PB_ERROR_ARGUMENT, "%s: no column measures a state or an output that the fit can use",
+    return error_set(job->error, PB_ERROR_ARGUMENT,
+                     "%s: no column measures a state or an output that the fit can use",
                      log_header_place(&log->table).text);
 }

@@ -16,15 +16,20 @@ static pb_status open_table(setting *job, const pb_log *source, log_table *table
 {
     TRY(check_handle(source->path, "path of a log", job->error));
     const char *path = arena_format(&job->memory, "%s", source->path);
-    log_column *columns = ARENA_ARRAY(&job->memory, log_column, source->columns ? source->column_count : 0);
+    log_column *columns =
+        ARENA_ARRAY(&job->memory, log_column, source->columns ? source->column_count : 0);
     TRY(check_memory(job));
     if (!source->columns) return log_read(&job->memory, path, table, job->error);
     for (size_t i = 0; i < source->column_count; i++) {
         if (!source->names || !source->names[i] || !source->columns[i])
-            return error_set(job->error, PB_ERROR_ARGUMENT, "%s: column %zu has no name or no values", path, i);
+            return error_set(job->error, PB_ERROR_ARGUMENT,
+                             "%s: column %zu has no name or no values", path, i);
         columns[i] = (log_column){.name = source->names[i], .values = source->columns[i]};
     }
-    *table = (log_table){.path = path, .columns = columns, .column_count = source->column_count, .row_count = source->row_count};
+    *table = (log_table){.path = path,
+                         .columns = columns,
+                         .column_count = source->column_count,
+                         .row_count = source->row_count};
     return PB_OK;
 }
 
@@ -38,7 +43,8 @@ static pb_status add_series(setting *job, recording *log, field_entry entry, con
                          log_header_place(&log->table).text, name);
     for (size_t row = 0; row < log->table.row_count; row++)
         if (fabs(values[row]) > 1e100)
-            return error_set(job->error, PB_ERROR_ARGUMENT, "%s: %s is %g; leave the cell empty if nothing was measured",
+            return error_set(job->error, PB_ERROR_ARGUMENT,
+                             "%s: %s is %g; leave the cell empty if nothing was measured",
                              log_row_place(&log->table, row).text, name, values[row]);
     log->items = items;
     items[log->count++] = (series){entry, values};
@@ -49,19 +55,21 @@ static pb_status map_entries(setting *job, recording *log, pb_mapping mapping, b
 {
     const bool is_time = strcmp(mapping.entries, "time") == 0;
     entry_list entries = {.count = 1};
-    if (!is_time) TRY(entries_select(&job->memory, job->model, mapping.entries, &entries, job->error));
+    if (!is_time)
+        TRY(entries_select(&job->memory, job->model, mapping.entries, &entries, job->error));
     const char *rest = mapping.formula;
     for (size_t k = 0; k < entries.count; k++) {
         double *values;
         TRY(formula_evaluate(&job->memory, &log->table, &rest, used, &values, job->error));
         if ((*rest == ',') != (k + 1 < entries.count))
-            return error_set(job->error, PB_ERROR_ARGUMENT, "it needs one formula for each entry, %zu in all",
-                             entries.count);
+            return error_set(job->error, PB_ERROR_ARGUMENT,
+                             "it needs one formula for each entry, %zu in all", entries.count);
         rest += *rest == ',';
         if (is_time)
             log->times = values;
         else if (entries.items[k].info->role == PB_PARAMETER)
-            return error_set(job->error, PB_ERROR_ARGUMENT, "%s is a parameter, which no log can give",
+            return error_set(job->error, PB_ERROR_ARGUMENT,
+                             "%s is a parameter, which no log can give",
                              entries.items[k].info->name);
         else
             TRY(add_series(job, log, entries.items[k], values));
@@ -92,9 +100,10 @@ static pb_status find_times(setting *job, recording *log, bool *used)
     if (column) used[column - table->columns] = true;
     const double *given = column ? column->values : log->times;
     if (!given && job->options.rate == 0)
-        return error_set(job->error, PB_ERROR_ARGUMENT,
-                         "%s: no column is called time or t; give the sample rate, or map a column to time",
-                         log_header_place(table).text);
+        return error_set(
+            job->error, PB_ERROR_ARGUMENT,
+            "%s: no column is called time or t; give the sample rate, or map a column to time",
+            log_header_place(table).text);
     log->times = new_numbers(job, table->row_count);
     TRY(check_memory(job));
     for (size_t row = 0; row < table->row_count; row++)
@@ -110,7 +119,8 @@ static bool is_ignored(const setting *job, const char *name)
         const char *pattern = job->options.ignored[i];
         if (!pattern) continue;
         const size_t length = strlen(pattern);
-        const bool is_stem = strncmp(name, pattern, length) == 0 && (!name[length] || name[length] == '[');
+        const bool is_stem =
+            strncmp(name, pattern, length) == 0 && (!name[length] || name[length] == '[');
         if (is_stem || fnmatch(pattern, name, FNM_NOESCAPE) == 0) return true;
     }
     return false;
@@ -130,17 +140,20 @@ static bool starts_with_field(setting *job, const char *name)
 }
 
 // With mappings a log has columns of its own, and one that is left over is no mistake.
-static pb_status pass_unknown(setting *job, const recording *log, const char *name, const char *cause)
+static pb_status pass_unknown(setting *job, const recording *log, const char *name,
+                              const char *cause)
 {
     if (job->options.mapping_count && !starts_with_field(job, name)) {
         warn_once(job, arena_format(&job->memory, "the column '%s' is not used", name));
         return check_memory(job);
     }
-    return error_set(job->error, PB_ERROR_ARGUMENT, "%.300s: unknown column '%.100s': %.400s; map it to an entry, or ignore it",
+    return error_set(job->error, PB_ERROR_ARGUMENT,
+                     "%.300s: unknown column '%.100s': %.400s; map it to an entry, or ignore it",
                      log_header_place(&log->table).text, name, cause);
 }
 
-static pb_status add_by_name(setting *job, recording *log, const log_column *column, size_t mapped_count)
+static pb_status add_by_name(setting *job, recording *log, const log_column *column,
+                             size_t mapped_count)
 {
     entry_list entries;
     pb_error cause;
@@ -151,7 +164,9 @@ static pb_status add_by_name(setting *job, recording *log, const log_column *col
     if (entries.count > 1) return pass_unknown(job, log, column->name, "it names several entries");
     const field_entry entry = entries.items[0];
     if (entry.info->role == PB_PARAMETER) {
-        warn_once(job, arena_format(&job->memory, "the columns of %s are not used, as it is a parameter", entry.info->name));
+        warn_once(job,
+                  arena_format(&job->memory, "the columns of %s are not used, as it is a parameter",
+                               entry.info->name));
         return check_memory(job);
     }
     const series *known = recording_find(log, entry);
@@ -167,12 +182,14 @@ pb_status recording_read(setting *job, const pb_log *source, recording *read)
     TRY(open_table(job, source, &read->table));
     if (table->notice) warn_once(job, table->notice);
     if (table->row_count < 2)
-        return error_set(job->error, PB_ERROR_ARGUMENT, "%s: a trial needs two rows or more, and this has %zu",
-                         table->path, table->row_count);
+        return error_set(job->error, PB_ERROR_ARGUMENT,
+                         "%s: a trial needs two rows or more, and this has %zu", table->path,
+                         table->row_count);
     bool *used = ARENA_ZEROED(&job->memory, bool, table->column_count);
     TRY(check_memory(job));
     TRY(apply_mappings(job, read, used));
-    for (size_t i = 0; i < table->column_count; i++) used[i] |= is_ignored(job, table->columns[i].name);
+    for (size_t i = 0; i < table->column_count; i++)
+        used[i] |= is_ignored(job, table->columns[i].name);
     TRY(find_times(job, read, used));
     const size_t mapped_count = read->count;
     for (size_t i = 0; i < table->column_count; i++)

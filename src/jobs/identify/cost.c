@@ -20,9 +20,11 @@ robust_terms robust_at(pb_residual_loss loss, double square)
 {
     if (loss == PB_LOSS_CAUCHY) {
         const double ratio = square / (CAUCHY_BEND * CAUCHY_BEND), weight = 1 / (1 + ratio);
-        return (robust_terms){CAUCHY_BEND * CAUCHY_BEND * log1p(ratio), weight, (1 - ratio) * weight * weight};
+        return (robust_terms){CAUCHY_BEND * CAUCHY_BEND * log1p(ratio), weight,
+                              (1 - ratio) * weight * weight};
     }
-    if (loss == PB_LOSS_SQUARED || square <= HUBER_BEND * HUBER_BEND) return (robust_terms){square, 1, 1};
+    if (loss == PB_LOSS_SQUARED || square <= HUBER_BEND * HUBER_BEND)
+        return (robust_terms){square, 1, 1};
     const double size = sqrt(square);
     return (robust_terms){HUBER_BEND * (2 * size - HUBER_BEND), HUBER_BEND / size, 0};
 }
@@ -62,13 +64,15 @@ score score_trial(const setting *job, const trial *t, const attempt *motion, dou
     return sum;
 }
 
-score score_total(const fit *problem, const double *parts, const size_t *offsets, const double *values)
+score score_total(const fit *problem, const double *parts, const size_t *offsets,
+                  const double *values)
 {
     score total = {.cost = priors_cost(problem, values)};
     for (size_t i = 0; i < problem->trial_count; i++) {
         score part;
         memcpy(&part, parts + (offsets ? offsets[i] : SCORE_LENGTH * i), sizeof part);
-        total = (score){total.cost + part.cost, total.loss + part.loss, total.count + part.count, total.signal + part.signal};
+        total = (score){total.cost + part.cost, total.loss + part.loss, total.count + part.count,
+                        total.signal + part.signal};
     }
     total.loss /= total.count;
     if (!isfinite(total.cost)) total.cost = INFINITY;
@@ -79,12 +83,14 @@ pb_status score_all(const fit *problem, bool is_next, bool has_failed, score *to
 {
     setting *job = problem->job;
     const arena_mark mark = arena_position(&job->memory);
-    double *parts = new_numbers(job, SCORE_LENGTH * problem->trial_count), *gap = new_numbers(job, job->space.size);
+    double *parts = new_numbers(job, SCORE_LENGTH * problem->trial_count),
+           *gap = new_numbers(job, job->space.size);
     TRY(check_memory(job));
     const team_share own = own_trials(problem);
     for (size_t i = own.first; i < own.end; i++) {
         const trial *t = &problem->trials[i];
-        const score part = has_failed ? (score){.cost = INFINITY} : score_trial(job, t, is_next ? &t->next : &t->now, gap);
+        const score part = has_failed ? (score){.cost = INFINITY}
+                                      : score_trial(job, t, is_next ? &t->next : &t->now, gap);
         memcpy(parts + SCORE_LENGTH * i, &part, sizeof part);
     }
     TRY(gather_trials(problem, parts, SCORE_LENGTH, NULL));
@@ -101,7 +107,8 @@ static int by_size(const void *a, const void *b)
 // The median of the channels' noise over their spread.
 static double typical_level(const setting *job, double *levels)
 {
-    for (size_t i = 0; i < job->channel_count; i++) levels[i] = job->channels[i].noise / job->channels[i].spread;
+    for (size_t i = 0; i < job->channel_count; i++)
+        levels[i] = job->channels[i].noise / job->channels[i].spread;
     qsort(levels, job->channel_count, sizeof *levels, by_size);
     return clamp(levels[job->channel_count / 2], LEAST_LEVEL, 1);
 }
@@ -120,8 +127,11 @@ static pb_status estimate_noise(const fit *problem, double *sums)
         for (size_t row = 0; row < problem->trials[i].row_count; row++)
             for (size_t k = 0; k < job->channel_count; k++) {
                 vec3 residual;
-                if (!residual_at(job, &problem->trials[i], problem->trials[i].now.simulated, row, &job->channels[k], &residual)) continue;
-                sums[i * width + 2 * k] += smaller(scaled_square(&job->channels[k], residual), most);
+                if (!residual_at(job, &problem->trials[i], problem->trials[i].now.simulated, row,
+                                 &job->channels[k], &residual))
+                    continue;
+                sums[i * width + 2 * k] +=
+                    smaller(scaled_square(&job->channels[k], residual), most);
                 sums[i * width + 2 * k + 1]++;
             }
     TRY(gather_trials(problem, sums, width, NULL));
@@ -144,7 +154,8 @@ static void weigh_gaps(const setting *job, const trial *t, double level)
     for (size_t i = 0; i < space->length; i += space->is_turn[i] ? 4 : 1) {
         const size_t first = space->coordinates[i], count = space->is_turn[i] ? 3 : 1;
         double noise = 0;
-        for (size_t k = first; k < first + count; k++) noise = larger(noise, level * t->state_ranges[k]);
+        for (size_t k = first; k < first + count; k++)
+            noise = larger(noise, level * t->state_ranges[k]);
         for (size_t k = first; k < first + count; k++) t->gap_weights[k] = root / noise;
     }
     for (const channel *c = job->channels; c < job->channels + job->channel_count; c++)
@@ -158,7 +169,9 @@ pb_status update_weights(const fit *problem)
     const arena_mark mark = arena_position(&job->memory);
     double *sums = new_numbers(job, 2 * job->channel_count * problem->trial_count);
     TRY(check_memory(job));
-    const int sweeps = !problem->estimates_noise ? 0 : job->options.loss == PB_LOSS_SQUARED ? 1 : ROBUST_SWEEPS;
+    const int sweeps = !problem->estimates_noise              ? 0
+                       : job->options.loss == PB_LOSS_SQUARED ? 1
+                                                              : ROBUST_SWEEPS;
     for (int sweep = 0; sweep < sweeps; sweep++) TRY(estimate_noise(problem, sums));
     const double level = typical_level(job, sums);
     for (channel *c = job->channels; sweeps && c < job->channels + job->channel_count; c++)

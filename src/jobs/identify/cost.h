@@ -45,7 +45,8 @@ enum { SCORE_LENGTH = 4 };
 score score_trial(const setting *job, const trial *t, const attempt *motion, double *gap);
 
 // Sums the trials' parts, which start `offsets` or SCORE_LENGTH apart, and adds the priors.
-score score_total(const fit *problem, const double *parts, const size_t *offsets, const double *values);
+score score_total(const fit *problem, const double *parts, const size_t *offsets,
+                  const double *values);
 
 // Of all ranks' `now` or `next`. The cost is infinite if any rank says that it `has_failed`.
 pb_status score_all(const fit *problem, bool is_next, bool has_failed, score *total);

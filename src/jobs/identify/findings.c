@@ -15,14 +15,17 @@ static bool is_on_bound(const pb_estimate *e)
 
 static bool is_vague(const pb_estimate *e)
 {
-    return isfinite(e->error) && e->error > larger(fabs(e->value), fabs(e->start)) && e->start != 0 && !e->has_no_effect;
+    return isfinite(e->error) && e->error > larger(fabs(e->value), fabs(e->start)) &&
+           e->start != 0 && !e->has_no_effect;
 }
 
 static void note_estimates(const fit *problem, const pb_identify_result *result, bool *marks,
-                           bool (*applies)(const pb_estimate *), const char *opening, const char *closing)
+                           bool (*applies)(const pb_estimate *), const char *opening,
+                           const char *closing)
 {
     for (size_t i = 0; i < result->estimate_count; i++) marks[i] = applies(result->estimates[i]);
-    if (memchr(marks, true, result->estimate_count)) SAY(problem->job, notes, "%s: %s.%s", opening, list_unknowns(problem, marks), closing);
+    if (memchr(marks, true, result->estimate_count))
+        SAY(problem->job, notes, "%s: %s.%s", opening, list_unknowns(problem, marks), closing);
 }
 
 static void note_flat_bodies(const fit *problem, const pb_identify_result *result, bool *marks)
@@ -33,34 +36,50 @@ static void note_flat_bodies(const fit *problem, const pb_identify_result *resul
         double slopes[3];
         if (triangle_slack(problem, t, (int)(k % 3), problem->values, slopes) > 1e-5) continue;
         for (int m = 0; m < 3; m++)
-            if (t->unknowns[m] >= 0) marks[t->unknowns[m]] = !result->estimates[t->unknowns[m]]->has_no_effect;
+            if (t->unknowns[m] >= 0)
+                marks[t->unknowns[m]] = !result->estimates[t->unknowns[m]]->has_no_effect;
     }
     if (memchr(marks, true, problem->unknown_count))
-        SAY(problem->job, notes, "At the limit of possible inertias, where one moment is the sum of the other two: %s.", list_unknowns(problem, marks));
+        SAY(problem->job, notes,
+            "At the limit of possible inertias, where one moment is the sum of the other two: %s.",
+            list_unknowns(problem, marks));
 }
 
 static void note_ending(setting *job, const pb_identify_result *result)
 {
     if (result->ending == PB_FIT_INTERRUPTED)
-        SAY(job, notes, "The fit was interrupted. These are the best values so far, and a new fit can start from them.");
+        SAY(job, notes,
+            "The fit was interrupted. These are the best values so far, and a new fit can start "
+            "from them.");
     if (result->ending == PB_FIT_CAPPED)
         SAY(job, notes, "The fit stopped at its cap on iterations, before it had converged.");
     if (result->ending == PB_FIT_STALLED)
-        SAY(job, notes, "The fit stalled where no step helps although the gradient is not zero, as at an impact. Other "
-                        "start values, shorter segments or the option softening may do better.");
+        SAY(job, notes,
+            "The fit stalled where no step helps although the gradient is not zero, as at an "
+            "impact. Other "
+            "start values, shorter segments or the option softening may do better.");
     if (result->ending != PB_FIT_INTERRUPTED && !result->covariance)
-        SAY(job, notes, "There are no standard errors: they need a rigid scene, at most 1000 unknowns, and more measurements than unknowns.");
+        SAY(job, notes,
+            "There are no standard errors: they need a rigid scene, at most 1000 unknowns, and "
+            "more measurements than unknowns.");
 }
 
 static void note_residuals(setting *job, scatter residuals, const pb_identify_result *result)
 {
-    if (result->covariance && residuals.correlation > 2 && result->losses[result->iterations] > 1e-16)
-        SAY(job, notes, "The residuals are no white noise: about %.0f rows in a row err alike, so the model misses something or the data "
-                        "were filtered. The standard errors are %.1f times wider for that, and may still be too small.",
+    if (result->covariance && residuals.correlation > 2 &&
+        result->losses[result->iterations] > 1e-16)
+        SAY(job, notes,
+            "The residuals are no white noise: about %.0f rows in a row err alike, so the model "
+            "misses something or the data "
+            "were filtered. The standard errors are %.1f times wider for that, and may still be "
+            "too small.",
             residuals.correlation, sqrt(residuals.correlation));
     if (residuals.outliers > 1e-3 && result->losses[result->iterations] > 1e-16)
-        SAY(job, notes, "%.1f%% of the measurements are off by more than five times their noise%s.", 100 * residuals.outliers,
-            job->options.loss == PB_LOSS_SQUARED ? "; if those are outliers, use the Huber or Cauchy loss" : ", and count for little");
+        SAY(job, notes, "%.1f%% of the measurements are off by more than five times their noise%s.",
+            100 * residuals.outliers,
+            job->options.loss == PB_LOSS_SQUARED
+                ? "; if those are outliers, use the Huber or Cauchy loss"
+                : ", and count for little");
     const pb_channel *worst = NULL;
     for (size_t k = 0; k < result->channel_count; k++) {
         const pb_channel *c = result->channels[k];
@@ -69,7 +88,10 @@ static void note_residuals(setting *job, scatter residuals, const pb_identify_re
             worst = c;
     }
     if (worst)
-        SAY(job, notes, "The held-out trials fit worse than the others: %s is off by %.3g in them, against %.3g.", worst->name, worst->holdout_error, worst->error);
+        SAY(job, notes,
+            "The held-out trials fit worse than the others: %s is off by %.3g in them, against "
+            "%.3g.",
+            worst->name, worst->holdout_error, worst->error);
 }
 
 pb_status summarize_findings(const fit *problem, scatter residuals, pb_identify_result *result)
@@ -78,8 +100,10 @@ pb_status summarize_findings(const fit *problem, scatter residuals, pb_identify_
     bool *marks = ARENA_ARRAY(&job->memory, bool, problem->unknown_count);
     TRY(check_memory(job));
     note_estimates(problem, result, marks, has_no_effect, "No effect on what was measured", "");
-    note_estimates(problem, result, marks, is_on_bound, "On a bound", " The best value may lie beyond it.");
-    note_estimates(problem, result, marks, is_vague, "Barely fixed, with an error above the value itself", "");
+    note_estimates(problem, result, marks, is_on_bound, "On a bound",
+                   " The best value may lie beyond it.");
+    note_estimates(problem, result, marks, is_vague,
+                   "Barely fixed, with an error above the value itself", "");
     note_flat_bodies(problem, result, marks);
     note_ending(job, result);
     if (result->ending != PB_FIT_INTERRUPTED) note_residuals(job, residuals, result);

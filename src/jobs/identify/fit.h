@@ -78,7 +78,7 @@ struct segment {
 typedef struct {
     pb_sim *sim;
     pb_tape *tape; // during L-BFGS
-    arena memory; // of one segment or trial
+    arena memory;  // of one segment or trial
     double *observed, *earlier, *inputs;
     pb_status status; // of the first item that failed, with the message
     size_t failed_item;
@@ -136,7 +136,8 @@ typedef struct {
 } fit;
 
 // Check the job's arena afterwards.
-#define SAY(job, list, ...) sentences_add(&(job)->memory, &(job)->list, arena_format(&(job)->memory, __VA_ARGS__))
+#define SAY(job, list, ...) \
+    sentences_add(&(job)->memory, &(job)->list, arena_format(&(job)->memory, __VA_ARGS__))
 
 static inline void sentences_add(arena *memory, sentences *list, const char *sentence)
 {

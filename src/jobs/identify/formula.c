@@ -29,8 +29,10 @@ static char next_sign(reader *from)
 
 static pb_status refuse(const reader *from, const char *wanted)
 {
-    if (!*from->rest) return error_set(from->error, PB_ERROR_ARGUMENT, "%s is missing at the end", wanted);
-    return error_set(from->error, PB_ERROR_ARGUMENT, "%s is missing before '%.100s'", wanted, from->rest);
+    if (!*from->rest)
+        return error_set(from->error, PB_ERROR_ARGUMENT, "%s is missing at the end", wanted);
+    return error_set(from->error, PB_ERROR_ARGUMENT, "%s is missing before '%.100s'", wanted,
+                     from->rest);
 }
 
 static bool starts_with_name(const char *rest, const char *name, size_t length)
@@ -47,7 +49,8 @@ static size_t match_column(const reader *from, const char **name)
         const char *own = from->table->columns[i].name;
         const size_t whole = strlen(own), bare = log_bare_length(own);
         const size_t length = starts_with_name(from->rest, own, whole)  ? whole
-                              : starts_with_name(from->rest, own, bare) ? bare : 0;
+                              : starts_with_name(from->rest, own, bare) ? bare
+                                                                        : 0;
         if (length == 0 || length < longest || (length == longest && length != whole)) continue;
         longest = length;
         *name = own;
@@ -78,7 +81,8 @@ static pb_status read_word(reader *from, double *values)
     const char *start = from->rest, *name = NULL;
     char *end = (char *)start;
     double number = PI;
-    if (isdigit((unsigned char)*start) || *start == '.') number = strtod_l(start, &end, from->c_locale);
+    if (isdigit((unsigned char)*start) || *start == '.')
+        number = strtod_l(start, &end, from->c_locale);
     size_t length = match_column(from, &name);
     if (length <= (size_t)(end - start)) length = 0;
     if (!length && starts_with_name(start, "pi", 2)) end += 2;
@@ -99,14 +103,16 @@ static pb_status read_word(reader *from, double *values)
 static pb_status read_factor(reader *from, double *values)
 {
     bool is_negative = false;
-    for (; next_sign(from) == '-' || *from->rest == '+'; from->rest++) is_negative ^= *from->rest == '-';
+    for (; next_sign(from) == '-' || *from->rest == '+'; from->rest++)
+        is_negative ^= *from->rest == '-';
     if (*from->rest == '(') {
         from->rest++;
         TRY(read_sum(from, values));
         if (next_sign(from) != ')') return refuse(from, "a ')'");
         from->rest++;
     } else {
-        TRY(*from->rest == '\'' || *from->rest == '"' ? read_quoted(from, values) : read_word(from, values));
+        TRY(*from->rest == '\'' || *from->rest == '"' ? read_quoted(from, values)
+                                                      : read_word(from, values));
     }
     for (size_t i = 0; is_negative && i < from->table->row_count; i++) values[i] = -values[i];
     return PB_OK;
@@ -128,7 +134,8 @@ static pb_status read_chain(reader *from, const char *signs,
         if (!operand) return error_no_memory(from->error);
         from->rest++;
         TRY(read_operand(from, operand));
-        for (size_t i = 0; i < from->table->row_count; i++) values[i] = apply(sign, values[i], operand[i]);
+        for (size_t i = 0; i < from->table->row_count; i++)
+            values[i] = apply(sign, values[i], operand[i]);
         arena_rewind(from->memory, mark);
     }
     return PB_OK;
@@ -141,7 +148,8 @@ static pb_status read_product(reader *from, double *values)
 
 static pb_status read_sum(reader *from, double *values)
 {
-    if (++from->depth > DEEPEST) return error_set(from->error, PB_ERROR_ARGUMENT, "the brackets go too deep");
+    if (++from->depth > DEEPEST)
+        return error_set(from->error, PB_ERROR_ARGUMENT, "the brackets go too deep");
     TRY(read_chain(from, "+-", read_product, values));
     from->depth--;
     return PB_OK;

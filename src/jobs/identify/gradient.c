@@ -11,8 +11,12 @@ pb_status tapes_new(setting *job)
     pb_field *wanted = ARENA_ARRAY(&job->memory, pb_field, count);
     TRY(check_memory(job));
     for (size_t i = 0; i < count; i++)
-        wanted[i] = i < job->states.count ? job->states.items[i].field : job->parameters.items[i - job->states.count].field;
-    const pb_tape_options options = {.size = sizeof options, .memory = TAPES_MEMORY / (size_t)job->worker_count, .wanted = wanted, .wanted_count = count};
+        wanted[i] = i < job->states.count ? job->states.items[i].field
+                                          : job->parameters.items[i - job->states.count].field;
+    const pb_tape_options options = {.size = sizeof options,
+                                     .memory = TAPES_MEMORY / (size_t)job->worker_count,
+                                     .wanted = wanted,
+                                     .wanted_count = count};
     for (worker *w = job->workers; w < job->workers + job->worker_count; w++)
         if (!(w->tape = pb_tape_new(w->sim, &options, job->error))) return PB_ERROR_MEMORY;
     return PB_OK;
@@ -46,16 +50,21 @@ static pb_status read_gradient(const field_pack *pack, worker *w, double *gradie
 }
 
 // Shares a row's cotangent between its step and the one before.
-static void seed_row(const setting *job, worker *w, const trial *t, const double *simulated, size_t row, random_stream *signs)
+static void seed_row(const setting *job, worker *w, const trial *t, const double *simulated,
+                     size_t row, random_stream *signs)
 {
     const double lag = t->row_lags[row];
     for (const channel *c = job->channels; c < job->channels + job->channel_count; c++) {
         vec3 residual;
         if (!residual_at(job, t, simulated, row, c, &residual)) continue;
-        const double weight = sqrt(robust_at(job->options.loss, scaled_square(c, residual)).weight) / c->noise;
+        const double weight =
+            sqrt(robust_at(job->options.loss, scaled_square(c, residual)).weight) / c->noise;
         residual *= weight;
         for (size_t k = 0; signs && k < channel_height(c); k++) residual[k] = random_sign(signs);
-        const wide bar = weight * (c->is_turn ? turn_cotangent(simulated + row * job->row_width + c->column, residual) : residual);
+        const wide bar =
+            weight * (c->is_turn
+                          ? turn_cotangent(simulated + row * job->row_width + c->column, residual)
+                          : residual);
         for (size_t k = 0; k < channel_width(c); k++) {
             w->observed[c->place + k] += (1 - lag) * bar[k];
             w->earlier[c->place + k] += lag * bar[k];
@@ -63,7 +72,8 @@ static void seed_row(const setting *job, worker *w, const trial *t, const double
     }
 }
 
-static pb_status seed_gap(const setting *job, worker *w, const segment *part, const attempt *motion, random_stream *signs, double *next_bar)
+static pb_status seed_gap(const setting *job, worker *w, const segment *part, const attempt *motion,
+                          random_stream *signs, double *next_bar)
 {
     const chart *space = &job->space;
     double *gap = w->earlier, *end_bar = w->observed;
@@ -72,7 +82,8 @@ static pb_status seed_gap(const setting *job, worker *w, const segment *part, co
         const double weight = part->owner->gap_weights[k];
         gap[k] = weight * (signs ? random_sign(signs) : weight * gap[k]);
     }
-    const double *end = state_at(job, motion->ends, part->index), *next = state_at(job, motion->starts, part->index + 1);
+    const double *end = state_at(job, motion->ends, part->index),
+                 *next = state_at(job, motion->starts, part->index + 1);
     for (size_t i = 0; i < space->length; i += space->is_turn[i] ? 4 : 1) {
         const double *bar = gap + space->coordinates[i];
         if (space->is_turn[i]) {

@@ -14,9 +14,9 @@ typedef struct {
     double *parameters, *start, *next_start;
 } segment_gradient;
 
-// Goes back over the worker's last rollout, which was that of `motion`, and overwrites the gradient.
-// With `signs`, every weighted residual is taken to be 1 or -1 at random, so that the gradient's
-// mean square is the diagonal of the Gauss-Newton matrix.
+// Goes back over the worker's last rollout, which was that of `motion`, and overwrites the
+// gradient. With `signs`, every weighted residual is taken to be 1 or -1 at random, so that the
+// gradient's mean square is the diagonal of the Gauss-Newton matrix.
 pb_status segment_back(const fit *problem, worker *w, const segment *part, const attempt *motion,
                        random_stream *signs, segment_gradient gradient);
 

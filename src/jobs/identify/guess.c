@@ -28,7 +28,8 @@ static void find_sources(const guesser *g, const recording *log)
     for (const channel *c = job->channels; c < job->channels + job->channel_count; c++)
         for (size_t k = 0; k < channel_width(c) && c->place < job->states.length; k++)
             if (g->sources[c->place + k].values)
-                g->sources[c->place + k] = (source){g->owner->measured + c->column + k, job->row_width};
+                g->sources[c->place + k] =
+                    (source){g->owner->measured + c->column + k, job->row_width};
 }
 
 // The nearest row that has a value of the entry, or -1.
@@ -37,7 +38,8 @@ static long nearest_row(const guesser *g, size_t entry, long row)
     const source from = g->sources[entry];
     for (long k = 0; from.values && k <= 2 * SEARCHED_ROWS; k++) {
         const long near = row + (k % 2 ? (k + 1) / 2 : -k / 2);
-        if (near >= 0 && (size_t)near < g->owner->row_count && !isnan(from.values[(size_t)near * from.stride]))
+        if (near >= 0 && (size_t)near < g->owner->row_count &&
+            !isnan(from.values[(size_t)near * from.stride]))
             return near;
     }
     return -1;
@@ -57,11 +59,15 @@ static void overlay(const guesser *g, long row, bool fears_outliers, double *sta
     for (size_t i = 0; i < space->length; i += space->is_turn[i] ? 4 : 1) {
         const double value = value_near(g, i, row);
         if (space->is_turn[i]) {
-            const quat q = {value, value_near(g, i + 1, row), value_near(g, i + 2, row), value_near(g, i + 3, row)};
+            const quat q = {value, value_near(g, i + 1, row), value_near(g, i + 2, row),
+                            value_near(g, i + 3, row)};
             if (quat_norm(q) > TINY) wide_store(state + i, quat_normalize(q));
         } else if (!isnan(value) && fears_outliers) {
-            const double before = value_near(g, i, row > 0 ? row - 1 : 2), after = value_near(g, i, row + 1);
-            state[i] = isnan(before + after) ? value : clamp(value, smaller(before, after), larger(before, after));
+            const double before = value_near(g, i, row > 0 ? row - 1 : 2),
+                         after = value_near(g, i, row + 1);
+            state[i] = isnan(before + after)
+                           ? value
+                           : clamp(value, smaller(before, after), larger(before, after));
         } else if (!isnan(value)) {
             state[i] = value;
         }
@@ -82,12 +88,15 @@ static void difference_velocities(const guesser *g, long row, double *state)
     overlay(g, late, false, g->late);
     chart_subtract(&job->space, g->late, g->early, g->change);
     const size_t *coordinates = job->space.coordinates;
-    for (size_t i = qpos->offset; i < qpos->offset + qpos->info->length; i += job->space.is_turn[i] ? 4 : 1) {
+    for (size_t i = qpos->offset; i < qpos->offset + qpos->info->length;
+         i += job->space.is_turn[i] ? 4 : 1) {
         const long from = nearest_row(g, i, early), to = nearest_row(g, i, late);
-        const double duration = from < 0 || to < 0 ? 0 : g->owner->times[to] - g->owner->times[from];
+        const double duration =
+            from < 0 || to < 0 ? 0 : g->owner->times[to] - g->owner->times[from];
         for (size_t k = coordinates[i]; k < coordinates[i] + (job->space.is_turn[i] ? 3 : 1); k++) {
             const size_t velocity = qvel->offset + k - coordinates[qpos->offset];
-            if (duration > 0 && !g->sources[velocity].values) state[velocity] = g->change[k] / duration;
+            if (duration > 0 && !g->sources[velocity].values)
+                state[velocity] = g->change[k] / duration;
         }
     }
 }
@@ -97,14 +106,18 @@ static void measure_ranges(const guesser *g, trial *t)
 {
     const setting *job = g->job;
     for (size_t j = 0; j < 2 * t->segment_count; j++) {
-        chart_subtract(&job->space, state_at(job, j % 2 ? t->now.ends : t->now.starts, j / 2), t->now.starts, g->change);
-        for (size_t k = 0; k < job->space.size; k++) t->state_ranges[k] = larger(t->state_ranges[k], fabs(g->change[k]));
+        chart_subtract(&job->space, state_at(job, j % 2 ? t->now.ends : t->now.starts, j / 2),
+                       t->now.starts, g->change);
+        for (size_t k = 0; k < job->space.size; k++)
+            t->state_ranges[k] = larger(t->state_ranges[k], fabs(g->change[k]));
     }
-    for (const packed_field *f = job->states.items; f < job->states.items + job->states.count; f++) {
+    for (const packed_field *f = job->states.items; f < job->states.items + job->states.count;
+         f++) {
         double *ranges = t->state_ranges + job->space.coordinates[f->offset], farthest = 0;
         const size_t count = f->info->length - f->info->quaternion_count;
         for (size_t k = 0; k < count; k++) farthest = larger(farthest, ranges[k]);
-        for (size_t k = 0; k < count; k++) ranges[k] = farthest > 1e-9 ? larger(ranges[k], farthest / 10) : 1;
+        for (size_t k = 0; k < count; k++)
+            ranges[k] = farthest > 1e-9 ? larger(ranges[k], farthest / 10) : 1;
     }
 }
 
@@ -117,8 +130,8 @@ static pb_status guess_segment(const fit *problem, worker *w, const guesser *g, 
     TRY(pack_get(&job->states, w->sim, start, &w->error));
     if (part->index > 0 || job->options.start != PB_START_SCENE) {
         long row = (long)part->first_row;
-        if (row > 0 && part->owner->row_steps[row - 1] == part->first_step && part->owner->row_lags[row - 1] < 0.5 &&
-            part->owner->row_steps[row] > part->first_step)
+        if (row > 0 && part->owner->row_steps[row - 1] == part->first_step &&
+            part->owner->row_lags[row - 1] < 0.5 && part->owner->row_steps[row] > part->first_step)
             row--;
         overlay(g, row, !part->is_fixed && job->options.loss != PB_LOSS_SQUARED, start);
         difference_velocities(g, row, start);
@@ -134,12 +147,17 @@ static pb_status guess_trial(const fit *problem, worker *w, size_t item, void *l
     const setting *job = problem->job;
     trial *t = &problem->trials[item];
     const size_t length = job->states.length;
-    const guesser g = {job, t, ARENA_ZEROED(&w->memory, source, length), ARENA_ARRAY(&w->memory, double, length),
-                       ARENA_ARRAY(&w->memory, double, length), ARENA_ARRAY(&w->memory, double, length)};
+    const guesser g = {job,
+                       t,
+                       ARENA_ZEROED(&w->memory, source, length),
+                       ARENA_ARRAY(&w->memory, double, length),
+                       ARENA_ARRAY(&w->memory, double, length),
+                       ARENA_ARRAY(&w->memory, double, length)};
     if (w->memory.failed) return error_no_memory(&w->error);
     find_sources(&g, (const recording *)logs + item);
     TRY(worker_restore(problem, w, job->scene_whole));
-    for (size_t j = 0; j < t->segment_count; j++) TRY(guess_segment(problem, w, &g, &t->segments[j]));
+    for (size_t j = 0; j < t->segment_count; j++)
+        TRY(guess_segment(problem, w, &g, &t->segments[j]));
     measure_ranges(&g, t);
     return PB_OK;
 }
@@ -151,5 +169,6 @@ pb_status guess_starts(const fit *problem, const recording *logs)
         problem->segments[j].whole = new_numbers(job, pb_model_state_length(job->model));
     TRY(check_memory(job));
     unknowns_apply(problem, problem->values);
-    return workers_run(problem, (team_share){0, problem->trial_count}, guess_trial, NULL, (void *)logs);
+    return workers_run(problem, (team_share){0, problem->trial_count}, guess_trial, NULL,
+                       (void *)logs);
 }

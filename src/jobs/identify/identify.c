@@ -27,16 +27,25 @@ typedef struct {
 
 static pb_status check_options(const pb_identify_options *o, pb_error *error)
 {
-    if ((o->data_count && !o->data) || (o->holdout_count && !o->holdout) || (o->fit_count && !o->fit) ||
-        (o->tied_count && !o->tied) || (o->log_scale_count && !o->log_scale) || (o->bounds_count && !o->bounds) ||
-        (o->prior_count && !o->priors) || (o->mapping_count && !o->mappings) || (o->ignored_count && !o->ignored) ||
-        (o->weight_count && !o->weights) || (o->value_count && !o->values))
-        return error_set(error, PB_ERROR_ARGUMENT, "a list in the options has a count, but is NULL");
+    if ((o->data_count && !o->data) || (o->holdout_count && !o->holdout) ||
+        (o->fit_count && !o->fit) || (o->tied_count && !o->tied) ||
+        (o->log_scale_count && !o->log_scale) || (o->bounds_count && !o->bounds) ||
+        (o->prior_count && !o->priors) || (o->mapping_count && !o->mappings) ||
+        (o->ignored_count && !o->ignored) || (o->weight_count && !o->weights) ||
+        (o->value_count && !o->values))
+        return error_set(error, PB_ERROR_ARGUMENT,
+                         "a list in the options has a count, but is NULL");
     if (o->data_count == 0) return error_set(error, PB_ERROR_ARGUMENT, "there are no data to fit");
-    if (!(o->rate >= 0 && o->rate < INFINITY && o->segment >= 0 && o->continuity >= 0 && o->continuity <= 1e100) || o->iterations < 0)
-        return error_set(error, PB_ERROR_ARGUMENT, "the rate, the segment, the continuity and the iterations must be positive numbers");
-    if ((unsigned)o->start > PB_START_SCENE || (unsigned)o->loss > PB_LOSS_CAUCHY || (unsigned)o->method > PB_FIT_LBFGS)
-        return error_set(error, PB_ERROR_ARGUMENT, "the start, the loss or the method is none of its kinds");
+    if (!(o->rate >= 0 && o->rate < INFINITY && o->segment >= 0 && o->continuity >= 0 &&
+          o->continuity <= 1e100) ||
+        o->iterations < 0)
+        return error_set(
+            error, PB_ERROR_ARGUMENT,
+            "the rate, the segment, the continuity and the iterations must be positive numbers");
+    if ((unsigned)o->start > PB_START_SCENE || (unsigned)o->loss > PB_LOSS_CAUCHY ||
+        (unsigned)o->method > PB_FIT_LBFGS)
+        return error_set(error, PB_ERROR_ARGUMENT,
+                         "the start, the loss or the method is none of its kinds");
     return PB_OK;
 }
 
@@ -51,19 +60,23 @@ static pb_status describe_states(setting *job)
     job->space = chart_new(&job->memory, &job->states);
     job->scene_whole = new_numbers(job, pb_model_state_length(job->model));
     TRY(check_memory(job));
-    if (job->states.length == 0) return error_set(job->error, PB_ERROR_ARGUMENT, "nothing in the scene can move");
-    return pb_sim_save(job->workers->sim, job->scene_whole, pb_model_state_length(job->model), job->error);
+    if (job->states.length == 0)
+        return error_set(job->error, PB_ERROR_ARGUMENT, "nothing in the scene can move");
+    return pb_sim_save(job->workers->sim, job->scene_whole, pb_model_state_length(job->model),
+                       job->error);
 }
 
 static pb_status pose(identification *all)
 {
     setting *job = &all->job;
     TRY(check_options(&job->options, job->error));
-    if (job->options.report && job->group.given.rank == 0) TRY(page_check_path(job->options.report, job->error));
+    if (job->options.report && job->group.given.rank == 0)
+        TRY(page_check_path(job->options.report, job->error));
     TRY(workers_new(job));
     TRY(describe_states(job));
     if (job->options.method == PB_FIT_LEVENBERG_MARQUARDT && !normal_can_linearize(job))
-        return error_set(job->error, PB_ERROR_ARGUMENT, "Levenberg-Marquardt needs a scene of rigid bodies alone");
+        return error_set(job->error, PB_ERROR_ARGUMENT,
+                         "Levenberg-Marquardt needs a scene of rigid bodies alone");
     TRY(unknowns_read(&all->problem, job->workers->sim));
     all->held_out.parameters = all->problem.parameters;
     all->is_idle = ARENA_ZEROED(&job->memory, bool, all->problem.unknown_count);
@@ -81,17 +94,20 @@ static pb_status guess(const fit *problem, const recording *logs)
 static bool has_dense_errors(const identification *all)
 {
     return normal_can_linearize(&all->job) &&
-           (all->problem.unknown_count <= MOST_DENSE_UNKNOWNS || all->job.options.method == PB_FIT_LEVENBERG_MARQUARDT);
+           (all->problem.unknown_count <= MOST_DENSE_UNKNOWNS ||
+            all->job.options.method == PB_FIT_LEVENBERG_MARQUARDT);
 }
 
 // An interruption ends the search, and is no failure.
-static pb_status minimize(identification *all, fit *problem, normal_equations *equations, bool *is_linearized)
+static pb_status minimize(identification *all, fit *problem, normal_equations *equations,
+                          bool *is_linearized)
 {
     const bool is_dense = has_dense_errors(all);
     if (is_dense) TRY(normal_new(problem, equations));
-    const pb_status status = is_dense && (all->job.options.method != PB_FIT_LBFGS || problem->unknown_count == 0)
-                                 ? marquardt_minimize(problem, equations, is_linearized)
-                                 : quasi_newton_minimize(problem, all->is_idle);
+    const pb_status status =
+        is_dense && (all->job.options.method != PB_FIT_LBFGS || problem->unknown_count == 0)
+            ? marquardt_minimize(problem, equations, is_linearized)
+            : quasi_newton_minimize(problem, all->is_idle);
     if (status == PB_ERROR_INTERRUPTED) all->problem.ending = PB_FIT_INTERRUPTED;
     return status == PB_ERROR_INTERRUPTED ? PB_OK : status;
 }
@@ -105,7 +121,8 @@ static pb_status linearize_result(identification *all)
     TRY(normal_reduce(problem, &all->equations, 0));
     TRY(score_all(problem, false, false, &final));
     for (size_t i = 0; i < problem->unknown_count; i++)
-        all->is_idle[i] = effect_is_round_off(&problem->unknowns[i], problem->values[i], all->equations.direct_diagonal[i], final.signal);
+        all->is_idle[i] = effect_is_round_off(&problem->unknowns[i], problem->values[i],
+                                              all->equations.direct_diagonal[i], final.signal);
     return PB_OK;
 }
 
@@ -120,8 +137,10 @@ static pb_status search(identification *all)
     TRY(minimize(all, problem, &all->equations, &all->is_linearized));
     if (problem->ending != PB_FIT_INTERRUPTED && has_dense_errors(all)) {
         const pb_status status = linearize_result(all);
-        if (status == PB_ERROR_INTERRUPTED) problem->ending = PB_FIT_INTERRUPTED;
-        else TRY(status);
+        if (status == PB_ERROR_INTERRUPTED)
+            problem->ending = PB_FIT_INTERRUPTED;
+        else
+            TRY(status);
     }
     return PB_OK;
 }
@@ -161,7 +180,8 @@ static pb_status sum_up(identification *all)
     TRY(scatter_measure(problem, &residuals));
     pb_estimate *estimates = summarize_estimates(problem, all->is_idle, result);
     TRY(check_memory(&all->job));
-    if (problem->ending != PB_FIT_INTERRUPTED && has_dense_errors(all) && !isnan(residuals.variance))
+    if (problem->ending != PB_FIT_INTERRUPTED && has_dense_errors(all) &&
+        !isnan(residuals.variance))
         TRY(uncertainty_find(problem, &all->equations, residuals, all->is_idle, estimates, result));
     TRY(summarize_trials(problem, &all->held_out, result));
     return summarize_findings(problem, residuals, result);
@@ -178,7 +198,8 @@ static pb_status run(identification *all)
     return write_report(&all->problem, &all->held_out, &all->result);
 }
 
-pb_identify_result *pb_identify(const pb_model *model, const pb_identify_options *options, pb_error *error)
+pb_identify_result *pb_identify(const pb_model *model, const pb_identify_options *options,
+                                pb_error *error)
 {
     pb_error failure = {0};
     identification *all = calloc(1, sizeof *all);
@@ -187,11 +208,15 @@ pb_identify_result *pb_identify(const pb_model *model, const pb_identify_options
         return NULL;
     }
     setting *job = &all->job;
-    *job = (setting){.model = model, .error = &failure, .progress = {.loss = NAN, .seconds_left = NAN}, .start_time = clock_seconds()};
+    *job = (setting){.model = model,
+                     .error = &failure,
+                     .progress = {.loss = NAN, .seconds_left = NAN},
+                     .start_time = clock_seconds()};
     all->problem = (fit){.job = job, .estimates_noise = true};
     all->held_out = (fit){.job = job};
     pb_status status = check_handle(model, "model", &failure);
-    if (status == PB_OK) status = options_read(&job->options, sizeof job->options, options, &failure);
+    if (status == PB_OK)
+        status = options_read(&job->options, sizeof job->options, options, &failure);
     if (status == PB_OK) status = team_open(&job->group, job->options.team, &job->memory, &failure);
     if (status == PB_OK) status = team_close(&job->group, run(all), &failure);
     workers_free(job);

@@ -31,7 +31,8 @@ static bool close_triangle(const fit *problem, const triangle *t, int side, doub
         excess += k == side ? value : -value;
         sum += value;
         const long i = t->unknowns[k];
-        if (i >= 0 && value != (k == side ? problem->unknowns[i].lower : problem->unknowns[i].upper))
+        if (i >= 0 &&
+            value != (k == side ? problem->unknowns[i].lower : problem->unknowns[i].upper))
             movable += changes[k] = value > 0 ? value : problem->unknowns[i].typical;
     }
     if (excess <= ROUND_OFF * sum) return true;
@@ -40,7 +41,8 @@ static bool close_triangle(const fit *problem, const triangle *t, int side, doub
         moved[k] = moment(t, k, values) + (k == side ? -1 : 1) * changes[k] * excess / movable;
     for (int k = 0; k < 3 && movable > 0; k++) {
         const long i = t->unknowns[k];
-        if (i >= 0) values[i] = clamp(moved[k], problem->unknowns[i].lower, problem->unknowns[i].upper);
+        if (i >= 0)
+            values[i] = clamp(moved[k], problem->unknowns[i].lower, problem->unknowns[i].upper);
     }
     return false;
 }
@@ -60,7 +62,8 @@ bool triangles_restore(const fit *problem, double *values)
 pb_status triangles_find(fit *problem)
 {
     setting *job = problem->job;
-    const packed_field *moments = pack_find(&job->parameters, pb_model_field(job->model, "body_inertia", NULL));
+    const packed_field *moments =
+        pack_find(&job->parameters, pb_model_field(job->model, "body_inertia", NULL));
     if (!moments) return PB_OK;
     const size_t body_count = moments->info->shape[0];
     triangle *all = ARENA_ARRAY(&job->memory, triangle, body_count);
@@ -72,7 +75,8 @@ pb_status triangles_find(fit *problem)
     for (size_t i = 0; i < problem->unknown_count; i++)
         for (size_t k = 0; k < problem->unknowns[i].entries.count; k++) {
             const field_entry entry = problem->unknowns[i].entries.items[k];
-            if (entry.field == moments->field) all[entry.index / 3].unknowns[entry.index % 3] = (long)i;
+            if (entry.field == moments->field)
+                all[entry.index / 3].unknowns[entry.index % 3] = (long)i;
         }
     problem->triangles = all;
     for (size_t b = 0; b < body_count; b++)
@@ -86,7 +90,8 @@ pb_status triangles_find(fit *problem)
     for (size_t i = 0; i < problem->unknown_count; i++) {
         unknown *u = &problem->unknowns[i];
         if (fabs(u->start - problem->values[i]) > 1e-6 * fabs(u->start))
-            SAY(job, warnings, "%s starts at %g, since %g is no possible inertia", u->name, problem->values[i], u->start);
+            SAY(job, warnings, "%s starts at %g, since %g is no possible inertia", u->name,
+                problem->values[i], u->start);
         u->start = problem->values[i];
     }
     return check_memory(job);

@@ -51,7 +51,8 @@ static sensitivity sensitivity_new(const chain *c, pb_field of, size_t height)
                               ARENA_ZEROED(memory, double, height * c->width),
                               ARENA_ZEROED(memory, double, height * c->width)};
     for (size_t i = 0; made.matrices && i < count; i++) {
-        const size_t length = height * (i ? job->parameters.items[i - 1].info->length : job->space.size);
+        const size_t length =
+            height * (i ? job->parameters.items[i - 1].info->length : job->space.size);
         made.matrices[i] = (pb_jacobian){of, i ? job->parameters.items[i - 1].field : PB_TANGENT,
                                          ARENA_ARRAY(memory, double, length), length};
     }
@@ -63,10 +64,12 @@ static pb_status advance(const chain *c, sensitivity *s)
     TRY(pb_step_jacobians(c->w->sim, s->matrices, s->matrix_count, NULL, &c->w->error));
     double *next = s->earlier;
     memset(next, 0, sizeof *next * s->height * c->width);
-    for (const column *k = c->shared->columns; k < c->shared->columns + c->shared->column_count; k++) {
+    for (const column *k = c->shared->columns; k < c->shared->columns + c->shared->column_count;
+         k++) {
         const pb_jacobian *m = &s->matrices[k->matrix];
         const size_t stride = m->length / s->height;
-        for (size_t i = 0; i < s->height; i++) next[i * c->width + k->unknown] += k->slope * m->data[i * stride + k->index];
+        for (size_t i = 0; i < s->height; i++)
+            next[i * c->width + k->unknown] += k->slope * m->data[i * stride + k->index];
     }
     dense_multiply_add(next, s->matrices->data, c->state.now, s->height, c->state.height, c->width);
     s->earlier = s->now;
@@ -84,7 +87,8 @@ static pb_status on_observed(void *context)
 {
     const chain *c = context;
     const setting *job = c->problem->job;
-    for (size_t i = job->states.count; i < job->observed.count; i++) TRY(advance(c, &c->outputs[i]));
+    for (size_t i = job->states.count; i < job->observed.count; i++)
+        TRY(advance(c, &c->outputs[i]));
     return PB_OK;
 }
 
@@ -102,7 +106,8 @@ static double *new_row(chain *c)
 
 // Adds `scale` times one coordinate's derivative at this step or the one before. A turn's residual
 // r changes by J^-1(r) dr, and as J^-T(r) r = r, taking J = I leaves the gradient exact.
-static void add_derivative(const chain *c, const channel *measured, size_t coordinate, bool is_earlier, double scale, double *row)
+static void add_derivative(const chain *c, const channel *measured, size_t coordinate,
+                           bool is_earlier, double scale, double *row)
 {
     const setting *job = c->problem->job;
     const packed_field *f = pack_find(&job->observed, measured->entry.field);
@@ -116,7 +121,8 @@ static void add_derivative(const chain *c, const channel *measured, size_t coord
     }
     const double *q = (is_earlier ? c->w->earlier : c->w->observed) + measured->place;
     const quat shares = turn_cotangent(q, vec3_unit((int)coordinate));
-    for (int k = 0; k < 4; k++) dense_accumulate(row, scale * shares[k], rows + k * c->width, c->width);
+    for (int k = 0; k < 4; k++)
+        dense_accumulate(row, scale * shares[k], rows + k * c->width, c->width);
 }
 
 static pb_status on_sampled(void *context, size_t row)
@@ -128,7 +134,8 @@ static pb_status on_sampled(void *context, size_t row)
     for (const channel *k = job->channels; k < job->channels + job->channel_count; k++) {
         vec3 residual;
         if (!residual_at(job, t, t->now.simulated, row, k, &residual)) continue;
-        const double weight = sqrt(robust_at(job->options.loss, scaled_square(k, residual)).weight) / k->noise;
+        const double weight =
+            sqrt(robust_at(job->options.loss, scaled_square(k, residual)).weight) / k->noise;
         for (size_t i = 0; i < channel_height(k); i++) {
             double *entries = new_row(c);
             add_derivative(c, k, i, false, weight * (1 - lag), entries);
@@ -149,7 +156,8 @@ static void add_gap(chain *c, double *gap, double *tie)
         double *entries = new_row(c);
         dense_accumulate(entries, t->gap_weights[i], c->state.now + i * c->width, c->width);
         entries[c->problem->unknown_count] = t->gap_weights[i] * gap[i];
-        dense_accumulate(tie + i * c->shared->equations->width, -t->gap_weights[i], entries, c->width);
+        dense_accumulate(tie + i * c->shared->equations->width, -t->gap_weights[i], entries,
+                         c->width);
     }
 }
 
@@ -159,25 +167,36 @@ static pb_status linearize_segment(const fit *problem, worker *w, size_t item, v
     const linearization *shared = context;
     const normal_equations *equations = shared->equations;
     const segment *part = &problem->segments[item];
-    const size_t size = job->space.size, width = part->is_fixed ? equations->head : equations->width;
-    chain *c = &(chain){problem, shared, w, part, width,
-               .outputs = ARENA_ARRAY(&w->memory, sensitivity, job->observed.count),
-               .pending = ARENA_ARRAY(&w->memory, double, PENDING_ROWS * width),
-               .sum = ARENA_ZEROED(&w->memory, double, width * width)};
+    const size_t size = job->space.size,
+                 width = part->is_fixed ? equations->head : equations->width;
+    chain *c = &(chain){problem,
+                        shared,
+                        w,
+                        part,
+                        width,
+                        .outputs = ARENA_ARRAY(&w->memory, sensitivity, job->observed.count),
+                        .pending = ARENA_ARRAY(&w->memory, double, PENDING_ROWS *width),
+                        .sum = ARENA_ZEROED(&w->memory, double, width *width)};
     double *gap = ARENA_ARRAY(&w->memory, double, size);
     c->state = sensitivity_new(c, PB_TANGENT, size);
     for (size_t i = job->states.count; c->outputs && i < job->observed.count; i++)
-        c->outputs[i] = sensitivity_new(c, job->observed.items[i].field, job->observed.items[i].info->length);
+        c->outputs[i] =
+            sensitivity_new(c, job->observed.items[i].field, job->observed.items[i].info->length);
     if (w->memory.failed) return error_no_memory(&w->error);
-    for (size_t i = 0; i < size && !part->is_fixed; i++) c->state.now[i * width + equations->head + i] = 1;
+    for (size_t i = 0; i < size && !part->is_fixed; i++)
+        c->state.now[i * width + equations->head + i] = 1;
 
-    TRY(shoot(problem, w, part, &part->owner->now, &(follower){on_observed, on_sampled, on_stepping, c}));
+    TRY(shoot(problem, w, part, &part->owner->now,
+              &(follower){on_observed, on_sampled, on_stepping, c}));
     if (!is_last_segment(part)) add_gap(c, gap, equations->blocks[item].tie);
     flush(c);
     if (first_not_finite(c->sum, width * width) < width * width)
-        return error_set(&w->error, PB_ERROR_GRADIENT, "%s: the derivatives overflow in the segment from %g s: use shorter segments",
-                         part->owner->name, part->owner->times[part->first_row]);
-    if (!part->is_fixed) numbers_copy(equations->blocks[item].own, c->sum + equations->head * width, size * width);
+        return error_set(
+            &w->error, PB_ERROR_GRADIENT,
+            "%s: the derivatives overflow in the segment from %g s: use shorter segments",
+            part->owner->name, part->owner->times[part->first_row]);
+    if (!part->is_fixed)
+        numbers_copy(equations->blocks[item].own, c->sum + equations->head * width, size * width);
     shared->sums[w - job->workers] = c->sum;
     return PB_OK;
 }
@@ -189,9 +208,11 @@ static pb_status add_to_trial(const fit *problem, worker *w, size_t item, void *
     const segment *part = &problem->segments[item];
     const double *sum = shared->sums[w - problem->job->workers];
     const size_t width = part->is_fixed ? equations->head : equations->width;
-    double *packed = equations->direct + equations->packed * (size_t)(part->owner - problem->trials);
+    double *packed =
+        equations->direct + equations->packed * (size_t)(part->owner - problem->trials);
     if (part->index == 0) memset(packed, 0, sizeof *packed * equations->packed);
-    for (size_t i = 0; i <= problem->unknown_count; packed += ++i) dense_accumulate(packed, 1, sum + i * width, i + 1);
+    for (size_t i = 0; i <= problem->unknown_count; packed += ++i)
+        dense_accumulate(packed, 1, sum + i * width, i + 1);
     return PB_OK;
 }
 
@@ -199,15 +220,16 @@ pb_status normal_linearize(const fit *problem, normal_equations *equations)
 {
     const setting *job = problem->job;
     const arena_mark mark = arena_position(&equations->memory);
-    linearization shared = {equations, ARENA_ARRAY(&equations->memory, column, job->parameters.length), 0,
+    linearization shared = {equations,
+                            ARENA_ARRAY(&equations->memory, column, job->parameters.length), 0,
                             ARENA_ARRAY(&equations->memory, double *, job->worker_count)};
     if (equations->memory.failed) return error_no_memory(job->error);
     for (size_t i = 0; i < problem->unknown_count; i++) {
         const unknown *u = &problem->unknowns[i];
         for (const field_entry *e = u->entries.items; e < u->entries.items + u->entries.count; e++)
-            shared.columns[shared.column_count++] =
-                (column){1 + (size_t)(pack_find(&job->parameters, e->field) - job->parameters.items), e->index, i,
-                         unknown_slope(u, problem->values[i])};
+            shared.columns[shared.column_count++] = (column){
+                1 + (size_t)(pack_find(&job->parameters, e->field) - job->parameters.items),
+                e->index, i, unknown_slope(u, problem->values[i])};
     }
     unknowns_apply(problem, problem->values);
     TRY(workers_run(problem, own_segments(problem), linearize_segment, add_to_trial, &shared));

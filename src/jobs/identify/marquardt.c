@@ -46,12 +46,14 @@ static void build_model(const search *s)
         const unknown *u = &problem->unknowns[i];
         const double value = problem->values[i], reach = unknown_reach(u, value);
         const double prior = u->prior_weight * unknown_slope(u, value);
-        const bool is_idle = effect_is_round_off(u, value, s->equations->direct_diagonal[i], s->at.signal);
- const double farthest = is_idle && prior == 0 ? 0 : u->is_log ? 1 : 3 * reach;
+        const bool is_idle =
+            effect_is_round_off(u, value, s->equations->direct_diagonal[i], s->at.signal);
+        const double farthest = is_idle && prior == 0 ? 0 : u->is_log ? 1 : 3 * reach;
         double *diagonal = &s->matrix[i * (count + 1)];
         *diagonal = larger(*diagonal, 0) * (1 + s->damping) + prior * prior +
                     s->damping / FIRST_DAMPING * variance_of(s->at) / (reach * reach);
-        s->gradient[i] = s->equations->gradient[i] + prior * u->prior_weight * (value - u->prior_mean);
+        s->gradient[i] =
+            s->equations->gradient[i] + prior * u->prior_weight * (value - u->prior_mean);
         s->lower[i] = larger(unknown_distance(u, value, u->lower), -farthest);
         s->upper[i] = smaller(unknown_distance(u, value, u->upper), farthest);
     }
@@ -66,7 +68,8 @@ static bool penalize_side(const search *s, const triangle *t, int side)
     for (int k = 0; k < 3; k++) {
         if (t->unknowns[k] < 0) continue;
         moved += slopes[k] * s->step.x[t->unknowns[k]];
-        stiffness += s->equations->direct_diagonal[t->unknowns[k]] + s->damping / FIRST_DAMPING * variance_of(s->at);
+        stiffness += s->equations->direct_diagonal[t->unknowns[k]] +
+                     s->damping / FIRST_DAMPING * variance_of(s->at);
         square += slopes[k] * slopes[k];
     }
     if (slack + moved >= 0) return false;
@@ -76,7 +79,8 @@ static bool penalize_side(const search *s, const triangle *t, int side)
         s->gradient[t->unknowns[k]] += weight * slack * slopes[k];
         for (int m = 0; m < 3; m++)
             if (t->unknowns[m] >= 0)
-                s->matrix[(size_t)t->unknowns[k] * count + (size_t)t->unknowns[m]] += weight * slopes[k] * slopes[m];
+                s->matrix[(size_t)t->unknowns[k] * count + (size_t)t->unknowns[m]] +=
+                    weight * slopes[k] * slopes[m];
     }
     return true;
 }
@@ -100,9 +104,11 @@ static bool solve_step(search *s, double *gain)
     *gain = s->equations->start_gain;
     for (size_t i = 0; i < count; i++) {
         const unknown *u = &problem->unknowns[i];
-        const double change = s->step.x[i], residual = u->prior_weight * (problem->values[i] - u->prior_mean);
+        const double change = s->step.x[i],
+                     residual = u->prior_weight * (problem->values[i] - u->prior_mean);
         const double moved = u->prior_weight * unknown_slope(u, problem->values[i]) * change;
-        *gain -= change * (s->equations->gradient[i] + dense_dot(s->equations->matrix + i * count, s->step.x, count) / 2) +
+        *gain -= change * (s->equations->gradient[i] +
+                           dense_dot(s->equations->matrix + i * count, s->step.x, count) / 2) +
                  moved * (residual + moved / 2);
     }
     return true;
@@ -126,7 +132,8 @@ typedef struct {
 // Raises the damping until a step helps, or none could gain more than is negligible.
 static pb_status iterate(search *s, progress *made)
 {
-    const double variance = variance_of(s->at), negligible = NEGLIGIBLE_GAIN * variance + 1e-7 * s->at.cost;
+    const double variance = variance_of(s->at),
+                 negligible = NEGLIGIBLE_GAIN * variance + 1e-7 * s->at.cost;
     *made = (progress){0};
     for (double growth = 2; s->damping < MOST_DAMPING;) {
         double gain = INFINITY;
@@ -143,7 +150,10 @@ static pb_status iterate(search *s, progress *made)
         }
         if (reached.cost < s->at.cost) {
             const double share = (s->at.cost - reached.cost) / gain;
-            s->damping = larger(s->damping * (share > 0.75 ? 0.1 : share > 0.25 ? 0.5 : 2), LEAST_DAMPING);
+            s->damping = larger(s->damping * (share > 0.75   ? 0.1
+                                              : share > 0.25 ? 0.5
+                                                             : 2),
+                                LEAST_DAMPING);
             made->gained = (s->at.cost - reached.cost) / variance;
             s->at = reached;
             accept_next(s->problem);
@@ -159,23 +169,30 @@ static pb_status search_new(fit *problem, normal_equations *equations, search *s
 {
     arena *memory = &equations->memory;
     const size_t count = problem->unknown_count;
-    *s = (search){problem, equations, .damping = FIRST_DAMPING,
-                  .matrix = ARENA_ARRAY(memory, double, count * count),
+    *s = (search){problem,
+                  equations,
+                  .damping = FIRST_DAMPING,
+                  .matrix = ARENA_ARRAY(memory, double, count *count),
                   .gradient = ARENA_ARRAY(memory, double, count),
                   .lower = ARENA_ARRAY(memory, double, count),
                   .upper = ARENA_ARRAY(memory, double, count),
                   .is_penalized = ARENA_ARRAY(memory, bool, 3 * problem->triangle_count)};
-    s->step = (box_quadratic){(int)count, s->matrix, s->gradient, s->lower, s->upper,
+    s->step = (box_quadratic){(int)count,
+                              s->matrix,
+                              s->gradient,
+                              s->lower,
+                              s->upper,
                               .x = ARENA_ARRAY(memory, double, count),
                               .free = ARENA_ARRAY(memory, int, count),
-                              .factor = ARENA_ARRAY(memory, double, count * count),
+                              .factor = ARENA_ARRAY(memory, double, count *count),
                               .work = ARENA_ARRAY(memory, double, 2 * count)};
     return memory->failed ? error_no_memory(problem->job->error) : PB_OK;
 }
 
 pb_status marquardt_minimize(fit *problem, normal_equations *equations, bool *is_linearized)
 {
-    const long most = problem->job->options.iterations ? problem->job->options.iterations : DEFAULT_ITERATIONS;
+    const long most =
+        problem->job->options.iterations ? problem->job->options.iterations : DEFAULT_ITERATIONS;
     search s;
     TRY(search_new(problem, equations, &s));
     *is_linearized = false;

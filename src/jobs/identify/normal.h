@@ -21,7 +21,7 @@ typedef struct {
     arena memory;
     size_t head, width;     // whole numbers of wide values
     segment_blocks *blocks; // by segment, for this rank's
-    size_t packed;        // the length of a packed lower triangle of unknowns and residual
+    size_t packed;          // the length of a packed lower triangle of unknowns and residual
     double *direct;         // such a triangle for each trial, before the elimination
     double *gathered;       // by trial: the same after it, and the diagonal before it
 
@@ -44,7 +44,8 @@ pb_status normal_linearize(const fit *problem, normal_equations *equations);
 pb_status normal_reduce(const fit *problem, normal_equations *equations, double damping);
 
 // Writes the starts of `next` that go with a change of the unknowns' coordinates.
-pb_status normal_move_starts(const fit *problem, const normal_equations *equations, const double *changes);
+pb_status normal_move_starts(const fit *problem, const normal_equations *equations,
+                             const double *changes);
 
 // Adds to a matrix of the unknowns, so that no quaternion's length is left free.
 void hold_turn_lengths(const fit *problem, double *matrix);

@@ -27,7 +27,7 @@ typedef struct {
     // For each trial: its score, and its gradient in the unknowns and in its starts.
     double *gathered;
     size_t *offsets;
-    bool is_probing; // the gradients are mean squares
+    bool is_probing;  // the gradients are mean squares
     double **pending; // by worker: a segment's gradient in the unknowns, its start and the next
 
     score at; // `now`
@@ -40,9 +40,12 @@ static pb_status differentiate(const fit *problem, worker *w, size_t item, void 
     const search *s = context;
     const setting *job = problem->job;
     const segment *part = &problem->segments[item];
-    const size_t length = job->states.length, count = problem->unknown_count, total = count + 2 * length;
-    double *one = ARENA_ARRAY(&w->memory, double, total), *sum = ARENA_ZEROED(&w->memory, double, total);
-    const segment_gradient by = {ARENA_ARRAY(&w->memory, double, job->parameters.length), one + count, one + count + length};
+    const size_t length = job->states.length, count = problem->unknown_count,
+                 total = count + 2 * length;
+    double *one = ARENA_ARRAY(&w->memory, double, total),
+           *sum = ARENA_ZEROED(&w->memory, double, total);
+    const segment_gradient by = {ARENA_ARRAY(&w->memory, double, job->parameters.length),
+                                 one + count, one + count + length};
     if (w->memory.failed) return error_no_memory(&w->error);
     const attempt *motion = s->is_probing ? &part->owner->now : &part->owner->next;
     const double *values = s->is_probing ? problem->values : problem->next_values;
@@ -53,9 +56,11 @@ static pb_status differentiate(const fit *problem, worker *w, size_t item, void 
         for (size_t i = 0; i < count; i++) {
             const unknown *u = &problem->unknowns[i];
             one[i] = 0;
-            for (size_t k = 0; k < u->entries.count; k++) one[i] += unknown_slope(u, values[i]) * by.parameters[u->places[k]];
+            for (size_t k = 0; k < u->entries.count; k++)
+                one[i] += unknown_slope(u, values[i]) * by.parameters[u->places[k]];
         }
-        for (size_t i = 0; i < total; i++) sum[i] += s->is_probing ? one[i] * one[i] / PROBES : one[i];
+        for (size_t i = 0; i < total; i++)
+            sum[i] += s->is_probing ? one[i] * one[i] / PROBES : one[i];
     }
     s->pending[w - job->workers] = sum;
     return PB_OK;
@@ -70,7 +75,8 @@ static pb_status add_to_trial(const fit *problem, worker *w, size_t item, void *
     const double *own = s->pending[w - job->workers];
     double *sums = s->gathered + s->offsets[part->owner - problem->trials] + SCORE_LENGTH;
     dense_accumulate(sums, 1, own, count);
-    dense_accumulate(sums + count + part->index * length, 1, own + count, is_last_segment(part) ? length : 2 * length);
+    dense_accumulate(sums + count + part->index * length, 1, own + count,
+                     is_last_segment(part) ? length : 2 * length);
     return PB_OK;
 }
 
@@ -83,13 +89,16 @@ static pb_status gather_gradient(search *s, score *total, double *gradient)
     const double *values = s->is_probing ? problem->values : problem->next_values;
     memset(s->gathered, 0, sizeof(double) * s->offsets[problem->trial_count]);
     unknowns_apply(problem, values);
-    const pb_status status = workers_run(problem, own_segments(problem), differentiate, add_to_trial, s);
+    const pb_status status =
+        workers_run(problem, own_segments(problem), differentiate, add_to_trial, s);
     if (status == PB_ERROR_MEMORY || (status != PB_OK && s->is_probing)) return status;
     const team_share own = own_trials(problem);
     for (size_t i = own.first; i < own.end; i++) {
         const trial *t = &problem->trials[i];
-        const score part = status != PB_OK ? (score){.cost = INFINITY}
-                                           : score_trial(problem->job, t, s->is_probing ? &t->now : &t->next, s->changes);
+        const score part =
+            status != PB_OK
+                ? (score){.cost = INFINITY}
+                : score_trial(problem->job, t, s->is_probing ? &t->now : &t->next, s->changes);
         memcpy(s->gathered + s->offsets[i], &part, sizeof part);
     }
     TRY(gather_trials(problem, s->gathered, 0, s->offsets));
@@ -112,13 +121,19 @@ static void place(const search *s, const double *x)
     const size_t count = problem->unknown_count, length = job->states.length;
     for (size_t i = 0; i < count; i++) {
         const unknown *u = &problem->unknowns[i];
-        s->changes[i] = x[i] <= s->lower[i] && x[i] < 0 ? -INFINITY : x[i] >= s->upper[i] && x[i] > 0 ? INFINITY : s->scales[i] * x[i];
-        s->unrestored[i] = clamp(u->is_log ? s->base_values[i] * exp(s->changes[i]) : s->base_values[i] + s->changes[i], u->lower, u->upper);
+        s->changes[i] = x[i] <= s->lower[i] && x[i] < 0   ? -INFINITY
+                        : x[i] >= s->upper[i] && x[i] > 0 ? INFINITY
+                                                          : s->scales[i] * x[i];
+        s->unrestored[i] = clamp(u->is_log ? s->base_values[i] * exp(s->changes[i])
+                                           : s->base_values[i] + s->changes[i],
+                                 u->lower, u->upper);
     }
     numbers_copy(problem->next_values, s->unrestored, count);
     for (size_t j = 0; j < problem->segment_count; j++) {
-        double *start = state_at(job, problem->segments[j].owner->next.starts, problem->segments[j].index);
-        for (size_t i = 0, at = j * length; i < length; i++, at++) start[i] = s->base_starts[at] + s->scales[count + at] * x[count + at];
+        double *start =
+            state_at(job, problem->segments[j].owner->next.starts, problem->segments[j].index);
+        for (size_t i = 0, at = j * length; i < length; i++, at++)
+            start[i] = s->base_starts[at] + s->scales[count + at] * x[count + at];
     }
 }
 
@@ -139,12 +154,15 @@ static double add_inertia_penalty(const search *s, double *gradient)
         if (square == 0) continue;
         cost += stiffness * slack * slack / (2 * square);
         for (int m = 0; m < 3; m++)
-            if (t->unknowns[m] >= 0) gradient[t->unknowns[m]] += stiffness * slack / square * (slopes[m] - slack * fabs(slopes[m]));
+            if (t->unknowns[m] >= 0)
+                gradient[t->unknowns[m]] +=
+                    stiffness * slack / square * (slopes[m] - slack * fabs(slopes[m]));
     }
     return cost;
 }
 
-static pb_status evaluate(void *context, const double *x, double *gradient, lbfgs_answer *answer, pb_error *error)
+static pb_status evaluate(void *context, const double *x, double *gradient, lbfgs_answer *answer,
+                          pb_error *error)
 {
     (void)error; // it is the job's
     search *s = context;
@@ -159,7 +177,8 @@ static pb_status evaluate(void *context, const double *x, double *gradient, lbfg
     for (size_t i = 0; i < problem->unknown_count; i++) {
         const unknown *u = &problem->unknowns[i];
         const double value = problem->next_values[i];
-        gradient[i] += u->prior_weight * u->prior_weight * (value - u->prior_mean) * unknown_slope(u, value);
+        gradient[i] +=
+            u->prior_weight * u->prior_weight * (value - u->prior_mean) * unknown_slope(u, value);
     }
     for (size_t i = 0; i < s->count; i++) gradient[i] *= s->scales[i];
     if (answer->value < s->best) {
@@ -183,7 +202,8 @@ static pb_status begin_round(search *s, bool *is_idle)
     const double variance = 2 * s->at.cost / s->at.count + TINY;
     for (size_t i = 0; i < count; i++) {
         const unknown *u = &problem->unknowns[i];
-        const double value = s->base_values[i] = problem->values[i], reach = unknown_reach(u, value);
+        const double value = s->base_values[i] = problem->values[i],
+                     reach = unknown_reach(u, value);
         const double prior = u->prior_weight * unknown_slope(u, value);
         is_idle[i] = effect_is_round_off(u, value, s->scales[i], s->at.signal);
         const double scale = 1 / sqrt(s->scales[i] + prior * prior + variance / (reach * reach));
@@ -194,13 +214,15 @@ static pb_status begin_round(search *s, bool *is_idle)
     for (size_t j = 0; j < problem->segment_count; j++) {
         const segment *part = &problem->segments[j];
         const chart *space = &problem->job->space;
-        numbers_copy(s->base_starts + j * length, state_at(problem->job, part->owner->now.starts, part->index), length);
+        numbers_copy(s->base_starts + j * length,
+                     state_at(problem->job, part->owner->now.starts, part->index), length);
         double *scales = s->scales + count + j * length;
         for (size_t i = 0; i < length; i += space->is_turn[i] ? 4 : 1) {
             const size_t width = space->is_turn[i] ? 4 : 1;
             double diagonal = 1e-4 * pow(part->owner->gap_weights[space->coordinates[i]], 2);
             for (size_t k = 0; k < width; k++) diagonal += scales[i + k] / (double)width;
-            for (size_t k = 0; k < width; k++) scales[i + k] = part->is_fixed ? 0 : 1 / sqrt(diagonal);
+            for (size_t k = 0; k < width; k++)
+                scales[i + k] = part->is_fixed ? 0 : 1 / sqrt(diagonal);
         }
     }
     memset(s->x, 0, sizeof(double) * s->count);
@@ -215,7 +237,8 @@ static pb_status end_round(const search *s)
     place(s, s->x);
     memset(s->changes, 0, sizeof(double) * (problem->unknown_count + job->space.size));
     unknowns_move(problem, s->unrestored, s->changes, problem->values);
-    for (const segment *part = problem->segments; part < problem->segments + problem->segment_count; part++)
+    for (const segment *part = problem->segments; part < problem->segments + problem->segment_count;
+         part++)
         chart_add(&job->space, state_at(job, part->owner->next.starts, part->index), s->changes,
                   state_at(job, part->owner->now.starts, part->index));
     job->is_finishing = true;
@@ -227,21 +250,28 @@ static pb_status end_round(const search *s)
 static pb_status run_rounds(search *s, bool *is_idle)
 {
     fit *problem = s->problem;
-    for (long length = FIRST_ROUND; s->evaluations < s->most; length = length < LONGEST_ROUND ? 2 * length : length) {
+    for (long length = FIRST_ROUND; s->evaluations < s->most;
+         length = length < LONGEST_ROUND ? 2 * length : length) {
         TRY(begin_round(s, is_idle));
         if (!problem->losses) TRY(record_loss(problem, s->at.loss, s->most));
         const double before = s->best, variance = 2 * before / s->at.count;
         const long left = s->most - s->evaluations;
-        const lbfgs_problem posed = {.count = s->count, .lower = s->lower, .upper = s->upper,
+        const lbfgs_problem posed = {.count = s->count,
+                                     .lower = s->lower,
+                                     .upper = s->upper,
                                      .most_evaluations = left < length ? left : length,
                                      .tolerance = NEGLIGIBLE_GAIN / s->at.count,
-                                     .first_step = 0.1 * sqrt(before) + TINY, .evaluate = evaluate, .context = s};
+                                     .first_step = 0.1 * sqrt(before) + TINY,
+                                     .evaluate = evaluate,
+                                     .context = s};
         lbfgs_outcome outcome;
         const pb_status status = lbfgs_minimize(&posed, s->x, &outcome, problem->job->error);
         if (status == PB_OK || status == PB_ERROR_INTERRUPTED) TRY(end_round(s));
         TRY(status);
         problem->ending = PB_FIT_CONVERGED;
-        if (s->evaluations < s->most && (before - s->best <= NEGLIGIBLE_GAIN * variance + 1e-6 * before || s->at.loss < 1e-20)) return PB_OK;
+        if (s->evaluations < s->most &&
+            (before - s->best <= NEGLIGIBLE_GAIN * variance + 1e-6 * before || s->at.loss < 1e-20))
+            return PB_OK;
     }
     problem->ending = PB_FIT_CAPPED;
     return PB_OK;
@@ -253,14 +283,18 @@ static pb_status prepare(search *s)
     const setting *job = problem->job;
     const size_t count = problem->unknown_count;
     s->count = count + problem->segment_count * job->states.length;
-    double **vectors[] = {&s->base_values, &s->base_starts, &s->scales, &s->lower, &s->upper, &s->x, &s->changes, &s->unrestored};
-    for (size_t i = 0; i < sizeof vectors / sizeof *vectors; i++) *vectors[i] = ARENA_ZEROED(&s->memory, double, s->count);
+    double **vectors[] = {&s->base_values, &s->base_starts, &s->scales,  &s->lower,
+                          &s->upper,       &s->x,           &s->changes, &s->unrestored};
+    for (size_t i = 0; i < sizeof vectors / sizeof *vectors; i++)
+        *vectors[i] = ARENA_ZEROED(&s->memory, double, s->count);
     s->pending = ARENA_ARRAY(&s->memory, double *, job->worker_count);
     s->offsets = ARENA_ZEROED(&s->memory, size_t, problem->trial_count + 1);
-    s->gathered = ARENA_ARRAY(&s->memory, double, problem->trial_count * (SCORE_LENGTH + count) + s->count);
+    s->gathered =
+        ARENA_ARRAY(&s->memory, double, problem->trial_count *(SCORE_LENGTH + count) + s->count);
     if (s->memory.failed) return error_no_memory(job->error);
     for (size_t i = 0; i < problem->trial_count; i++)
-        s->offsets[i + 1] = s->offsets[i] + SCORE_LENGTH + count + problem->trials[i].segment_count * job->states.length;
+        s->offsets[i + 1] = s->offsets[i] + SCORE_LENGTH + count +
+                            problem->trials[i].segment_count * job->states.length;
     for (size_t i = count; i < s->count; i++) {
         s->lower[i] = -INFINITY;
         s->upper[i] = INFINITY;

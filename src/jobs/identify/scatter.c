@@ -39,19 +39,23 @@ static void add_coordinate(const setting *job, const trial *t, const channel *c,
         squares[count] = values[count] * values[count];
         count++;
         sum->weights += terms.weight;
-        sum->curvatures += terms.weight + (terms.curvature - terms.weight) / (double)channel_height(c);
+        sum->curvatures +=
+            terms.weight + (terms.curvature - terms.weight) / (double)channel_height(c);
         sum->outliers += square > 25;
     }
     add_blocks(sum, values, squares, count);
 }
 
 // The variance of a sum of n residuals over n times that of one grows with n to their integrated
-// correlation time. Each ratio is lowered by twice its own standard error before the largest is taken.
+// correlation time. Each ratio is lowered by twice its own standard error before the largest is
+// taken.
 static double correlation_time(const tally *sum)
 {
     double longest = 1;
-    for (int level = 1; level < LEVELS && sum->counts[level] >= FEWEST_BLOCKS && sum->squares[level] > 0; level++)
-        longest = larger(longest, sum->squared_sums[level] / sum->squares[level] * (1 - 2 * sqrt(2 / sum->counts[level])));
+    for (int level = 1;
+         level < LEVELS && sum->counts[level] >= FEWEST_BLOCKS && sum->squares[level] > 0; level++)
+        longest = larger(longest, sum->squared_sums[level] / sum->squares[level] *
+                                      (1 - 2 * sqrt(2 / sum->counts[level])));
     return longest;
 }
 
@@ -67,11 +71,13 @@ pb_status scatter_measure(const fit *problem, scatter *found)
         double *values = new_numbers(job, 2 * t->row_count);
         TRY(check_memory(job));
         for (const channel *c = job->channels; c < job->channels + job->channel_count; c++)
-            for (size_t k = 0; k < channel_height(c); k++) add_coordinate(job, t, c, k, values, &sum);
+            for (size_t k = 0; k < channel_height(c); k++)
+                add_coordinate(job, t, c, k, values, &sum);
         arena_rewind(&job->memory, mark);
         fitted += (double)((t->segment_count - t->segments->is_fixed) * job->space.size);
     }
-    const double count = sum.counts[0], freedom = larger(count - fitted, count / 4); // some starts are unseen
+    const double count = sum.counts[0],
+                 freedom = larger(count - fitted, count / 4); // some starts are unseen
     const double curvature = larger(sum.curvatures, 0.1 * sum.weights);
     *found = (scatter){sum.squares[0] / freedom * sum.weights * count / (curvature * curvature),
                        correlation_time(&sum), sum.outliers / count};

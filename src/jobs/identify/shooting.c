@@ -23,10 +23,12 @@ static pb_status set_inputs(const setting *job, worker *w, const trial *t, long 
 static void sample(const setting *job, const worker *w, double lag, double *row)
 {
     for (const channel *c = job->channels; c < job->channels + job->channel_count; c++) {
-        const double *now = w->observed + c->place, *earlier = lag > 0 ? w->earlier + c->place : now;
+        const double *now = w->observed + c->place,
+                     *earlier = lag > 0 ? w->earlier + c->place : now;
         if (c->is_turn) {
             const quat a = quat_normalize(wide_load(now)), b = quat_normalize(wide_load(earlier));
-            wide_store(row + c->column, quat_normalize((1 - lag) * a + copysign(lag, wide_sum(a * b)) * b));
+            wide_store(row + c->column,
+                       quat_normalize((1 - lag) * a + copysign(lag, wide_sum(a * b)) * b));
         } else {
             row[c->column] = *now + lag * (*earlier - *now);
         }
@@ -50,7 +52,8 @@ static pb_status take_steps(setting *job, worker *w, const segment *part, double
     for (long step = part->first_step;; step++) {
         *reached = step;
         TRY(set_inputs(job, w, t, step));
-        if (row < part->end_row && t->row_steps[row] - (t->row_lags[row] > 0) <= step) TRY(observe(job, w, along));
+        if (row < part->end_row && t->row_steps[row] - (t->row_lags[row] > 0) <= step)
+            TRY(observe(job, w, along));
         for (; row < part->end_row && t->row_steps[row] == step; row++) {
             sample(job, w, t->row_lags[row], simulated + row * job->row_width);
             if (along->sampled) TRY(along->sampled(along->context, row));
@@ -63,7 +66,8 @@ static pb_status take_steps(setting *job, worker *w, const segment *part, double
     }
 }
 
-pb_status shoot(const fit *problem, worker *w, const segment *part, const attempt *into, const follower *along)
+pb_status shoot(const fit *problem, worker *w, const segment *part, const attempt *into,
+                const follower *along)
 {
     setting *job = problem->job;
     w->observed = ARENA_ARRAY(&w->memory, double, job->observed.length);
@@ -73,9 +77,14 @@ pb_status shoot(const fit *problem, worker *w, const segment *part, const attemp
 
     long reached = part->first_step;
     pb_status status = worker_restore(problem, w, part->whole);
-    if (status == PB_OK) status = pack_set(&job->states, w->sim, state_at(job, into->starts, part->index), &w->error);
-    if (status == PB_OK) status = take_steps(job, w, part, into->simulated, along ? along : &(follower){0}, &reached);
-    if (status == PB_OK) return pack_get(&job->states, w->sim, state_at(job, into->ends, part->index), &w->error);
+    if (status == PB_OK)
+        status =
+            pack_set(&job->states, w->sim, state_at(job, into->starts, part->index), &w->error);
+    if (status == PB_OK)
+        status =
+            take_steps(job, w, part, into->simulated, along ? along : &(follower){0}, &reached);
+    if (status == PB_OK)
+        return pack_get(&job->states, w->sim, state_at(job, into->ends, part->index), &w->error);
     error_prefix(&w->error, "%.300s, at %g s: ", part->owner->name,
                  (double)reached * pb_model_timestep(job->model));
     return status;
@@ -95,7 +104,8 @@ pb_status shoot_all(const fit *problem, team_share segments, bool is_next)
 
 segment whole_trial(trial *t)
 {
-    return (segment){.owner = t, .end_step = t->steps, .end_row = t->row_count, .whole = t->segments->whole};
+    return (segment){
+        .owner = t, .end_step = t->steps, .end_row = t->row_count, .whole = t->segments->whole};
 }
 
 pb_status share_motions(const fit *problem)

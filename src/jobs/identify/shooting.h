@@ -6,7 +6,7 @@
 
 // Calls from within a segment's rollout. Any may be NULL.
 typedef struct {
-    pb_status (*observed)(void *context);        // at a step that a row needs
+    pb_status (*observed)(void *context); // at a step that a row needs
     pb_status (*sampled)(void *context, size_t row);
     pb_status (*stepping)(void *context);
     void *context;
@@ -16,7 +16,8 @@ typedef struct {
 pb_status worker_restore(const fit *problem, worker *w, const double *whole);
 
 // Writes the segment's rows and its end into `into`, from its start there. `along` may be NULL.
-pb_status shoot(const fit *problem, worker *w, const segment *part, const attempt *into, const follower *along);
+pb_status shoot(const fit *problem, worker *w, const segment *part, const attempt *into,
+                const follower *along);
 
 // Simulates these segments' `now`, or their `next`, with those values of the unknowns.
 pb_status shoot_all(const fit *problem, team_share segments, bool is_next);

@@ -17,7 +17,8 @@ typedef struct {
 bool spectrum_fixes(const spectrum *s, const double *gradient);
 
 // combinations.c: the directions in words, each in as few unknowns as elimination gives.
-pb_status combinations_find(const fit *problem, const spectrum *of_data, const bool *is_idle, pb_identify_result *result);
+pb_status combinations_find(const fit *problem, const spectrum *of_data, const bool *is_idle,
+                            pb_identify_result *result);
 
 // "a, b and c", or "a, b and 7 more", of the unknowns that are marked. "" if there is no memory.
 const char *list_unknowns(const fit *problem, const bool *marks);

@@ -5,7 +5,8 @@
 #include "src/jobs/identify/scatter.h"
 
 // With unknown errors. NULL if there is no memory.
-pb_estimate *summarize_estimates(const fit *problem, const bool *is_idle, pb_identify_result *result);
+pb_estimate *summarize_estimates(const fit *problem, const bool *is_idle,
+                                 pb_identify_result *result);
 
 // Also replays every trial in one rollout.
 pb_status summarize_trials(const fit *problem, const fit *held_out, pb_identify_result *result);

@@ -20,8 +20,10 @@ static pb_status place_rows(setting *job, const recording *log, trial *t)
     const double steps_a_row = duration / timestep / (double)(t->row_count - 1);
     if (!(steps_a_row <= MOST_STEPS_A_ROW) || duration <= timestep * ON_STEP)
         return error_set(job->error, PB_ERROR_ARGUMENT,
-                         "%s: %zu rows take %g s, in steps of %g s; if the time is not in seconds, map it with a factor",
-                         log_row_place(&log->table, t->row_count - 1).text, t->row_count, duration, timestep);
+                         "%s: %zu rows take %g s, in steps of %g s; if the time is not in seconds, "
+                         "map it with a factor",
+                         log_row_place(&log->table, t->row_count - 1).text, t->row_count, duration,
+                         timestep);
     t->row_steps = ARENA_ARRAY(&job->memory, long, t->row_count);
     t->row_lags = new_numbers(job, t->row_count);
     TRY(check_memory(job));
@@ -58,7 +60,8 @@ static bool resample_input(const trial *t, const double *logged, double *by_step
 
 static pb_status place_inputs(setting *job, const recording *log, trial *t)
 {
-    for (size_t i = 0; i < log->count; i++) t->input_count += log->items[i].entry.info->role == PB_INPUT;
+    for (size_t i = 0; i < log->count; i++)
+        t->input_count += log->items[i].entry.info->role == PB_INPUT;
     t->input_places = ARENA_ARRAY(&job->memory, size_t, t->input_count);
     t->inputs = new_numbers(job, ((size_t)t->steps + 1) * t->input_count);
     TRY(check_memory(job));
@@ -80,8 +83,10 @@ static pb_status place_inputs(setting *job, const recording *log, trial *t)
 static size_t cut(const setting *job, trial *t, segment *parts)
 {
     const double duration = t->times[t->row_count - 1];
-    const double usual = larger(SHORTEST_SEGMENT, FEWEST_SEGMENT_ROWS * duration / (double)(t->row_count - 1));
-    const double pieces = larger(round(duration / (job->options.segment > 0 ? job->options.segment : usual)), 1);
+    const double usual =
+        larger(SHORTEST_SEGMENT, FEWEST_SEGMENT_ROWS * duration / (double)(t->row_count - 1));
+    const double pieces =
+        larger(round(duration / (job->options.segment > 0 ? job->options.segment : usual)), 1);
     const double length = (double)t->steps / pieces; // [steps]
     segment part = {.owner = t, .is_fixed = job->options.start != PB_START_FITTED};
     for (size_t row = 1; row + 1 < t->row_count; row++) {
@@ -89,9 +94,11 @@ static size_t cut(const setting *job, trial *t, segment *parts)
         const double due = (floor(((double)part.first_step + 0.5) / length) + 1) * length;
         if ((double)step + 0.5 < due || step <= part.first_step || step >= t->steps) continue;
         part.end_step = step;
-        for (part.end_row = part.first_row; row_position(t, part.end_row) < (double)step;) part.end_row++;
+        for (part.end_row = part.first_row; row_position(t, part.end_row) < (double)step;)
+            part.end_row++;
         if (parts) parts[part.index] = part;
-        part = (segment){.owner = t, .index = part.index + 1, .first_step = step, .first_row = part.end_row};
+        part = (segment){
+            .owner = t, .index = part.index + 1, .first_step = step, .first_row = part.end_row};
     }
     part.end_step = t->steps;
     part.end_row = t->row_count;
@@ -114,7 +121,9 @@ static pb_status make_trials(fit *problem, const recording *logs, size_t count)
     TRY(check_memory(job));
     for (size_t i = 0; i < count; i++) {
         trial *t = &problem->trials[i];
-        *t = (trial){.name = logs[i].table.path, .row_count = logs[i].table.row_count, .times = logs[i].times};
+        *t = (trial){.name = logs[i].table.path,
+                     .row_count = logs[i].table.row_count,
+                     .times = logs[i].times};
         TRY(channels_fill(job, &logs[i], t));
         TRY(place_rows(job, &logs[i], t));
         TRY(place_inputs(job, &logs[i], t));
@@ -138,12 +147,15 @@ static pb_status make_trials(fit *problem, const recording *logs, size_t count)
 pb_status trials_read(fit *problem, fit *held_out, pb_sim *sim, const recording **logs)
 {
     setting *job = problem->job;
-    const size_t fitted_count = job->options.data_count, count = fitted_count + job->options.holdout_count;
+    const size_t fitted_count = job->options.data_count,
+                 count = fitted_count + job->options.holdout_count;
     recording *read = ARENA_ARRAY(&job->memory, recording, count);
     *logs = read;
     TRY(check_memory(job));
     for (size_t i = 0; i < count; i++)
-        TRY(recording_read(job, i < fitted_count ? &job->options.data[i] : &job->options.holdout[i - fitted_count], &read[i]));
+        TRY(recording_read(
+            job, i < fitted_count ? &job->options.data[i] : &job->options.holdout[i - fitted_count],
+            &read[i]));
     TRY(channels_find(job, read, fitted_count));
     TRY(make_trials(problem, read, fitted_count));
     TRY(make_trials(held_out, read + fitted_count, count - fitted_count));

@@ -29,16 +29,19 @@ static pb_status add_unknown(fit *problem, const char *name, entry_list entries)
                      .places = ARENA_ARRAY(&job->memory, size_t, entries.count),
                      .lower = -INFINITY,
                      .upper = INFINITY};
-    unknown *all = arena_extend(&job->memory, problem->unknowns, problem->unknown_count, sizeof *all);
+    unknown *all =
+        arena_extend(&job->memory, problem->unknowns, problem->unknown_count, sizeof *all);
     TRY(check_memory(job));
     for (size_t k = 0; k < entries.count; k++) {
         const field_entry entry = entries.items[k];
         if (entry.info->role != PB_PARAMETER)
             return error_set(job->error, PB_ERROR_ARGUMENT,
                              "%s cannot be fitted, as it is no parameter%s", entry.info->name,
-                             entry.info->role == PB_STATE ? ": each trial's start is fitted already" : "");
+                             entry.info->role == PB_STATE ? ": each trial's start is fitted already"
+                                                          : "");
         if (unknown_of(problem, entry))
-            return error_set(job->error, PB_ERROR_ARGUMENT, "%s is tied twice", name_of(job, entry));
+            return error_set(job->error, PB_ERROR_ARGUMENT, "%s is tied twice",
+                             name_of(job, entry));
         added.places[k] = pack_place(&job->memory, &job->parameters, entry);
         added.lower = larger(added.lower, entry.info->lower);
         added.upper = smaller(added.upper, entry.info->upper);
@@ -61,22 +64,25 @@ static pb_status add_unknowns(fit *problem)
     entry_list chosen;
     for (size_t i = 0; i < job->options.tied_count; i++) {
         TRY(select_for(job, "tie", job->options.tied[i], &chosen));
-            while (chosen.count > 1 && is_of_the_world(chosen.items[0]))
-                chosen = (entry_list){chosen.items + 1, chosen.count - 1};
+        while (chosen.count > 1 && is_of_the_world(chosen.items[0]))
+            chosen = (entry_list){chosen.items + 1, chosen.count - 1};
         TRY(add_unknown(problem, arena_format(&job->memory, "%s", job->options.tied[i]), chosen));
     }
     for (size_t i = 0; i < job->options.fit_count; i++) {
         TRY(select_for(job, "fit", job->options.fit[i], &chosen));
         for (size_t k = 0; k < chosen.count; k++) {
             if (is_of_the_world(chosen.items[k]) || unknown_of(problem, chosen.items[k])) continue;
-            TRY(add_unknown(problem, name_of(job, chosen.items[k]), (entry_list){&chosen.items[k], 1}));
-            if (k < 3 || problem->unknown_count < 4 || !entries_have_quaternion(chosen, k - 3)) continue;
+            TRY(add_unknown(problem, name_of(job, chosen.items[k]),
+                            (entry_list){&chosen.items[k], 1}));
+            if (k < 3 || problem->unknown_count < 4 || !entries_have_quaternion(chosen, k - 3))
+                continue;
             unknown *first = &problem->unknowns[problem->unknown_count - 4];
             first->is_turn = first->entries.items == &chosen.items[k - 3];
         }
     }
     if (problem->unknown_count) return PB_OK;
-    return error_set(job->error, PB_ERROR_ARGUMENT, "there is nothing to fit: name some parameters");
+    return error_set(job->error, PB_ERROR_ARGUMENT,
+                     "there is nothing to fit: name some parameters");
 }
 
 // The largest size among the entries that are like this one: the same column of its field.
@@ -97,7 +103,8 @@ static void choose_start(setting *job, unknown *u)
     const field_entry first = u->entries.items[0];
     const double own = job->scene_parameters[u->places[0]];
     double excess = 0;
-    for (size_t k = 1; k < u->entries.count; k++) excess += job->scene_parameters[u->places[k]] - own;
+    for (size_t k = 1; k < u->entries.count; k++)
+        excess += job->scene_parameters[u->places[k]] - own;
     u->start = own + excess / (double)u->entries.count;
     u->typical = larger(fabs(u->start), (u->start == 0 ? 1 : 0.01) * largest_of_kind(job, first));
     u->is_log = u->start > 0 && (strcmp(first.info->name, "body_mass") == 0 ||
@@ -105,7 +112,8 @@ static void choose_start(setting *job, unknown *u)
 }
 
 // Marks the unknowns that have any of the entries, and fails if there is none.
-static pb_status find_unknowns(const fit *problem, const char *purpose, const char *names, bool *marks)
+static pb_status find_unknowns(const fit *problem, const char *purpose, const char *names,
+                               bool *marks)
 {
     entry_list chosen;
     TRY(select_for(problem->job, purpose, names, &chosen));
@@ -124,16 +132,18 @@ static pb_status read_bounds(const fit *problem, pb_bounds given, bool *marks)
     setting *job = problem->job;
     TRY(find_unknowns(problem, "bounds", given.entries, marks));
     if (!(given.lower < given.upper))
-        return error_set(job->error, PB_ERROR_ARGUMENT,
-                         "bounds '%.200s': they are crossed: the lower, %g, is not below the upper, %g",
-                         given.entries, given.lower, given.upper);
+        return error_set(
+            job->error, PB_ERROR_ARGUMENT,
+            "bounds '%.200s': they are crossed: the lower, %g, is not below the upper, %g",
+            given.entries, given.lower, given.upper);
     for (size_t i = 0; i < problem->unknown_count; i++) {
         unknown *u = &problem->unknowns[i];
         if (!marks[i]) continue;
         if (!(given.lower < u->upper && given.upper > u->lower))
             return error_set(job->error, PB_ERROR_ARGUMENT,
                              "bounds '%.200s': [%g, %g] leaves no room within [%g, %g], where %s "
-                             "must be", given.entries, given.lower, given.upper, u->lower, u->upper, u->name);
+                             "must be",
+                             given.entries, given.lower, given.upper, u->lower, u->upper, u->name);
         u->lower = larger(u->lower, given.lower);
         u->upper = smaller(u->upper, given.upper);
     }
@@ -151,7 +161,8 @@ static pb_status read_prior(const fit *problem, pb_prior given, bool *marks)
         if (!isfinite(u->prior_mean) || !(deviation > 1e-100))
             return error_set(problem->job->error, PB_ERROR_ARGUMENT,
                              "prior '%.200s': %s needs a finite mean and a deviation above 0, not "
-                             "%g and %g", given.entries, u->name, u->prior_mean, deviation);
+                             "%g and %g",
+                             given.entries, u->name, u->prior_mean, deviation);
         u->prior_weight = 1 / deviation;
     }
     return PB_OK;
@@ -161,13 +172,16 @@ static pb_status settle_start(setting *job, unknown *u)
 {
     const double within = clamp(u->start, u->lower, u->upper);
     if (within != u->start)
-        SAY(job, warnings, "%s starts at its bound %g, since %g lies outside", u->name, within, u->start);
+        SAY(job, warnings, "%s starts at its bound %g, since %g lies outside", u->name, within,
+            u->start);
     u->start = within;
-    if (isfinite(u->upper - u->lower)) u->typical = clamp(u->typical, 0.1 * (u->upper - u->lower), u->upper - u->lower);
+    if (isfinite(u->upper - u->lower))
+        u->typical = clamp(u->typical, 0.1 * (u->upper - u->lower), u->upper - u->lower);
     if (!u->is_log) return PB_OK;
     if (!(u->start > 0))
         return error_set(job->error, PB_ERROR_ARGUMENT,
-                         "%s starts at %g, and a log scale needs a start above 0", u->name, u->start);
+                         "%s starts at %g, and a log scale needs a start above 0", u->name,
+                         u->start);
     u->lower = larger(u->lower, u->start / LOG_RANGE);
     u->upper = smaller(u->upper, u->start * LOG_RANGE);
     return PB_OK;
@@ -183,9 +197,12 @@ static pb_status read_limits(const fit *problem)
         TRY(find_unknowns(problem, "log scale", options->log_scale[k], marks));
         for (size_t i = 0; i < problem->unknown_count; i++) problem->unknowns[i].is_log |= marks[i];
     }
-    for (size_t k = 0; k < options->bounds_count; k++) TRY(read_bounds(problem, options->bounds[k], marks));
-    for (size_t k = 0; k < options->prior_count; k++) TRY(read_prior(problem, options->priors[k], marks));
-    for (size_t i = 0; i < problem->unknown_count; i++) TRY(settle_start(job, &problem->unknowns[i]));
+    for (size_t k = 0; k < options->bounds_count; k++)
+        TRY(read_bounds(problem, options->bounds[k], marks));
+    for (size_t k = 0; k < options->prior_count; k++)
+        TRY(read_prior(problem, options->priors[k], marks));
+    for (size_t i = 0; i < problem->unknown_count; i++)
+        TRY(settle_start(job, &problem->unknowns[i]));
     return PB_OK;
 }
 
@@ -202,7 +219,8 @@ pb_status unknowns_read(fit *problem, pb_sim *sim)
     numbers_copy(problem->parameters, job->scene_parameters, job->parameters.length);
     for (size_t i = 0; i < problem->unknown_count; i++) choose_start(job, &problem->unknowns[i]);
     TRY(read_limits(problem));
-    for (size_t i = 0; i < problem->unknown_count; i++) problem->values[i] = problem->unknowns[i].start;
+    for (size_t i = 0; i < problem->unknown_count; i++)
+        problem->values[i] = problem->unknowns[i].start;
     return triangles_find(problem);
 }
 
@@ -218,14 +236,16 @@ void unknowns_move(const fit *problem, const double *from, const double *changes
     const unknown *all = problem->unknowns;
     for (size_t i = 0; i < problem->unknown_count; i++) {
         const unknown *u = &all[i];
-        moved[i] = clamp(u->is_log ? from[i] * exp(changes[i]) : from[i] + changes[i], u->lower, u->upper);
+        moved[i] =
+            clamp(u->is_log ? from[i] * exp(changes[i]) : from[i] + changes[i], u->lower, u->upper);
         if (changes[i] <= unknown_distance(u, from[i], u->lower)) moved[i] = u->lower;
         if (changes[i] >= unknown_distance(u, from[i], u->upper)) moved[i] = u->upper;
     }
     for (size_t i = 0; i < problem->unknown_count; i++) {
         if (!all[i].is_turn || !(quat_norm(wide_load(moved + i)) > TINY)) continue;
         const quat unit = quat_normalize(wide_load(moved + i));
-        for (int k = 0; k < 4; k++) moved[i + k] = clamp(unit[k], all[i + k].lower, all[i + k].upper);
+        for (int k = 0; k < 4; k++)
+            moved[i + k] = clamp(unit[k], all[i + k].lower, all[i + k].upper);
     }
     triangles_restore(problem, moved);
 }

@@ -24,7 +24,8 @@ static inline double unknown_reach(const unknown *u, double value)
 
 // Whether a change by its reach moves the channels by less than 1e-9 of their spread, given its
 // entry on the Gauss-Newton diagonal and the score's signal.
-static inline bool effect_is_round_off(const unknown *u, double value, double diagonal, double signal)
+static inline bool effect_is_round_off(const unknown *u, double value, double diagonal,
+                                       double signal)
 {
     const double reach = unknown_reach(u, value);
     return diagonal * reach * reach <= 1e-18 * signal;

@@ -23,7 +23,8 @@ pb_status workers_new(setting *job)
 {
     const int asked = job->options.threads;
     if (asked < 0 || asked > MOST_THREADS)
-        return error_set(job->error, PB_ERROR_ARGUMENT, "threads is %d, outside 0 to %d", asked, MOST_THREADS);
+        return error_set(job->error, PB_ERROR_ARGUMENT, "threads is %d, outside 0 to %d", asked,
+                         MOST_THREADS);
     const int count = asked ? asked : omp_get_max_threads();
     job->workers = ARENA_ZEROED(&job->memory, worker, count);
     TRY(check_memory(job));
@@ -66,7 +67,8 @@ static bool begin_item(const fit *problem, worker *w, size_t item, item_task tas
     return !worker_should_stop(problem->job, w) && try_item(problem, w, item, task, context);
 }
 
-pb_status workers_run(const fit *problem, team_share items, item_task task, item_task in_order, void *context)
+pb_status workers_run(const fit *problem, team_share items, item_task task, item_task in_order,
+                      void *context)
 {
     const setting *job = problem->job;
     for (int i = 0; i < job->worker_count; i++) job->workers[i].status = PB_OK;
@@ -82,12 +84,14 @@ pb_status workers_run(const fit *problem, team_share items, item_task task, item
             }
         } else {
 #pragma omp for schedule(dynamic)
-            for (size_t item = items.first; item < items.end; item++) begin_item(problem, w, item, task, context);
+            for (size_t item = items.first; item < items.end; item++)
+                begin_item(problem, w, item, task, context);
         }
     }
     const worker *first = NULL;
     for (const worker *w = job->workers; w < job->workers + job->worker_count; w++)
-        if (w->status != PB_OK && w->status != PB_ERROR_INTERRUPTED && (!first || w->failed_item < first->failed_item))
+        if (w->status != PB_OK && w->status != PB_ERROR_INTERRUPTED &&
+            (!first || w->failed_item < first->failed_item))
             first = w;
     return first ? error_set(job->error, first->status, "%s", first->error.message) : PB_OK;
 }
@@ -99,21 +103,26 @@ team_share own_trials(const fit *problem)
 
 static size_t segments_before(const fit *problem, size_t index)
 {
-    return index < problem->trial_count ? (size_t)(problem->trials[index].segments - problem->segments)
-                                        : problem->segment_count;
+    return index < problem->trial_count
+               ? (size_t)(problem->trials[index].segments - problem->segments)
+               : problem->segment_count;
 }
 
 team_share own_segments(const fit *problem)
 {
     const team_share trials = own_trials(problem);
-    return (team_share){segments_before(problem, trials.first), segments_before(problem, trials.end)};
+    return (team_share){segments_before(problem, trials.first),
+                        segments_before(problem, trials.end)};
 }
 
 pb_status gather_trials(const fit *problem, double *items, size_t width, const size_t *offsets)
 {
     setting *job = problem->job;
-    TRY(team_gather(&job->group, items, problem->trial_count, width, offsets, job->wants_stop, job->error));
-    return job->group.is_stopped && !job->is_finishing ? error_set(job->error, PB_ERROR_INTERRUPTED, "interrupted") : PB_OK;
+    TRY(team_gather(&job->group, items, problem->trial_count, width, offsets, job->wants_stop,
+                    job->error));
+    return job->group.is_stopped && !job->is_finishing
+               ? error_set(job->error, PB_ERROR_INTERRUPTED, "interrupted")
+               : PB_OK;
 }
 
 pb_status record_loss(fit *problem, double loss, long most_iterations)
@@ -128,6 +137,7 @@ pb_status record_loss(fit *problem, double loss, long most_iterations)
     if (problem->unknown_count == 0) return PB_OK;
     const double done = smaller((double)count / (double)most_iterations, 1);
     const double seconds = clock_seconds() - job->start_time;
-    job->progress = (pb_progress){problem->iterations, loss, done, count ? seconds * (1 - done) / done : NAN};
+    job->progress =
+        (pb_progress){problem->iterations, loss, done, count ? seconds * (1 - done) / done : NAN};
     return PB_OK;
 }

@@ -14,7 +14,8 @@ typedef pb_status (*item_task)(const fit *problem, worker *w, size_t item, void 
 // Runs `task` on each item, and then `in_order`, unless that is NULL, one item after another on the
 // same worker. A failure is that of the lowest item. A request to stop leaves items undone, and is
 // no failure: the next gather spreads it.
-pb_status workers_run(const fit *problem, team_share items, item_task task, item_task in_order, void *context);
+pb_status workers_run(const fit *problem, team_share items, item_task task, item_task in_order,
+                      void *context);
 
 // Whether work should be left undone. On the calling thread it asks the watcher.
 bool worker_should_stop(setting *job, const worker *w);

@@ -17,8 +17,11 @@ static pb_status hand_over(scene *loaded, const pb_identify_result *result, pb_e
 {
     const char *output = argument_text(&loaded->flags, "--output");
     pb_error failure;
-    const pb_status saved = output ? pb_model_save(loaded->model, output, result->values, result->value_count, &failure) : PB_OK;
-    for (size_t i = 0; i < result->warning_count; i++) console_message("warning", result->warnings[i]);
+    const pb_status saved =
+        output ? pb_model_save(loaded->model, output, result->values, result->value_count, &failure)
+               : PB_OK;
+    for (size_t i = 0; i < result->warning_count; i++)
+        console_message("warning", result->warnings[i]);
     if (argument_text(&loaded->flags, "--json"))
         identify_print_json(loaded, result);
     else
@@ -53,27 +56,30 @@ const command identify_command = {
         "Inputs in it drive the scene; states and outputs are compared with it.\n\n"
         "ENTRIES are such as 'body_mass', 'dof_damping[*_knee]' or 'geom_friction[floor][0]'.\n"
         "Ctrl-C keeps the best values; to go on, give the --output file as the SCENE.",
-    .flags = (const flag[]){
-        {"--data", "FILE" SEVERAL, "the trials to fit"},
-        {"--fit", "ENTRIES" SEVERAL, "the parameters to find"},
-        {"--holdout", "FILE" SEVERAL, "trials that only score the fit"},
-        {"--output", "FILE", "write the fitted scene"},
-        {"--report", "FILE", "write an HTML report"},
-        {"--map", "ENTRIES=FORMULAS", "from other columns: 'qpos[elbow]=(b-a)*pi/180', 'time=ms/1000'"},
-        {"--ignore", "COLUMN" SEVERAL, "pass over these columns; * matches several"},
-        {"--rate", "HZ", "of the rows, in logs with no time"},
-        {"--tie", "ENTRIES", "fit one value for all of these"},
-        {"--bounds", "ENTRIES=LOW:HIGH", "either may be left out"},
-        {"--log-scale", "ENTRIES" SEVERAL, "move these by factors, as masses and moments are"},
-        {"--prior", "ENTRIES=MEAN:SIGMA", "what is known; '=10%' is around the start value"},
-        {"--weight", "ENTRIES=W", "1 / a channel's noise; 0 leaves it out (default: estimated)"},
-        {"--loss", "KIND", "squared (default), or huber or cauchy against outliers"},
-        {"--segment", "SECONDS", "restart this often, or 'whole' (default: 0.25, or 25 rows)"},
-        {"--continuity", "W", "a gap between segments counts as W measurements (default: 1)"},
-        {"--start", "KIND", "of each trial: fitted (default), measured or scene"},
-        {"--method", "NAME", "lm, or lbfgs (default: lm up to 1000 unknowns)"},
-        {"--iterations", "N", "at most (default: 100, or 2000 for lbfgs)"},
-        {"--threads", "N", "(default: all cores)"},
-        COMMON_FLAGS},
+    .flags =
+        (const flag[]){
+            {"--data", "FILE" SEVERAL, "the trials to fit"},
+            {"--fit", "ENTRIES" SEVERAL, "the parameters to find"},
+            {"--holdout", "FILE" SEVERAL, "trials that only score the fit"},
+            {"--output", "FILE", "write the fitted scene"},
+            {"--report", "FILE", "write an HTML report"},
+            {"--map", "ENTRIES=FORMULAS",
+             "from other columns: 'qpos[elbow]=(b-a)*pi/180', 'time=ms/1000'"},
+            {"--ignore", "COLUMN" SEVERAL, "pass over these columns; * matches several"},
+            {"--rate", "HZ", "of the rows, in logs with no time"},
+            {"--tie", "ENTRIES", "fit one value for all of these"},
+            {"--bounds", "ENTRIES=LOW:HIGH", "either may be left out"},
+            {"--log-scale", "ENTRIES" SEVERAL, "move these by factors, as masses and moments are"},
+            {"--prior", "ENTRIES=MEAN:SIGMA", "what is known; '=10%' is around the start value"},
+            {"--weight", "ENTRIES=W",
+             "1 / a channel's noise; 0 leaves it out (default: estimated)"},
+            {"--loss", "KIND", "squared (default), or huber or cauchy against outliers"},
+            {"--segment", "SECONDS", "restart this often, or 'whole' (default: 0.25, or 25 rows)"},
+            {"--continuity", "W", "a gap between segments counts as W measurements (default: 1)"},
+            {"--start", "KIND", "of each trial: fitted (default), measured or scene"},
+            {"--method", "NAME", "lm, or lbfgs (default: lm up to 1000 unknowns)"},
+            {"--iterations", "N", "at most (default: 100, or 2000 for lbfgs)"},
+            {"--threads", "N", "(default: all cores)"},
+            COMMON_FLAGS},
     .run = identify,
 };

@@ -12,7 +12,8 @@ typedef struct {
 
 static pb_status refuse(const pair *given, pb_error *error)
 {
-    return error_set(error, PB_ERROR_ARGUMENT, "%s needs %s, not '%.300s'", given->flag, given->form, given->whole);
+    return error_set(error, PB_ERROR_ARGUMENT, "%s needs %s, not '%.300s'", given->flag,
+                     given->form, given->whole);
 }
 
 static pb_status cut(arena *memory, const char *equals, pair *given, pb_error *error)
@@ -57,7 +58,8 @@ static bool read_prior(const pair *given, void *item)
     pb_prior *prior = item;
     const char *rest = given->rest;
     *prior = (pb_prior){.entries = given->entries, .mean = NAN};
-    if (strchr(rest, ':') && !(take_number(&rest, &prior->mean) && take_sign(&rest, ':'))) return false;
+    if (strchr(rest, ':') && !(take_number(&rest, &prior->mean) && take_sign(&rest, ':')))
+        return false;
     if (!take_number(&rest, &prior->deviation)) return false;
     prior->is_relative = take_sign(&rest, '%');
     if (prior->is_relative) prior->deviation /= 100;
@@ -89,15 +91,17 @@ static const char *mapping_sign(const char *text)
 }
 
 // NULL on failure.
-static void *read_pairs(scene *loaded, pair given, size_t item_size, bool (*read)(const pair *, void *),
-                        size_t *count, pb_error *error)
+static void *read_pairs(scene *loaded, pair given, size_t item_size,
+                        bool (*read)(const pair *, void *), size_t *count, pb_error *error)
 {
     const text_list texts = argument_list(&loaded->flags, given.flag);
     char *items = arena_take(&loaded->memory, item_size * texts.count);
     pb_status status = items ? PB_OK : error_no_memory(error);
     for (size_t i = 0; i < texts.count && status == PB_OK; i++) {
         given.whole = texts.items[i];
-        status = cut(&loaded->memory, read == read_mapping ? mapping_sign(given.whole) : strrchr(given.whole, '='), &given, error);
+        status = cut(&loaded->memory,
+                     read == read_mapping ? mapping_sign(given.whole) : strrchr(given.whole, '='),
+                     &given, error);
         if (status == PB_OK && !read(&given, items + i * item_size)) status = refuse(&given, error);
     }
     *count = texts.count;
@@ -106,13 +110,18 @@ static void *read_pairs(scene *loaded, pair given, size_t item_size, bool (*read
 
 static pb_status read_all_pairs(scene *loaded, pb_identify_options *o, pb_error *error)
 {
-    o->bounds = read_pairs(loaded, (pair){.flag = "--bounds", .form = "ENTRIES=LOW:HIGH"}, sizeof(pb_bounds), read_bounds, &o->bounds_count, error);
+    o->bounds = read_pairs(loaded, (pair){.flag = "--bounds", .form = "ENTRIES=LOW:HIGH"},
+                           sizeof(pb_bounds), read_bounds, &o->bounds_count, error);
     if (!o->bounds) return error->status;
-    o->priors = read_pairs(loaded, (pair){.flag = "--prior", .form = "ENTRIES=DEVIATION or ENTRIES=MEAN:DEVIATION"}, sizeof(pb_prior), read_prior, &o->prior_count, error);
+    o->priors = read_pairs(
+        loaded, (pair){.flag = "--prior", .form = "ENTRIES=DEVIATION or ENTRIES=MEAN:DEVIATION"},
+        sizeof(pb_prior), read_prior, &o->prior_count, error);
     if (!o->priors) return error->status;
-    o->weights = read_pairs(loaded, (pair){.flag = "--weight", .form = "ENTRIES=NUMBER"}, sizeof(pb_weight), read_weight, &o->weight_count, error);
+    o->weights = read_pairs(loaded, (pair){.flag = "--weight", .form = "ENTRIES=NUMBER"},
+                            sizeof(pb_weight), read_weight, &o->weight_count, error);
     if (!o->weights) return error->status;
-    o->mappings = read_pairs(loaded, (pair){.flag = "--map", .form = "ENTRIES=FORMULAS"}, sizeof(pb_mapping), read_mapping, &o->mapping_count, error);
+    o->mappings = read_pairs(loaded, (pair){.flag = "--map", .form = "ENTRIES=FORMULAS"},
+                             sizeof(pb_mapping), read_mapping, &o->mapping_count, error);
     return o->mappings ? PB_OK : error->status;
 }
 
@@ -129,6 +138,22 @@ static const pb_log *logs_of(scene *loaded, const char *name, size_t *count)
     pb_log *logs = ARENA_ZEROED(&loaded->memory, pb_log, *count);
     for (size_t i = 0; logs && i < *count; i++) logs[i].path = paths[i];
     return logs;
+}
+
+static pb_status scene_changed_values(scene *loaded, const pb_values **values, size_t *count,
+                                      pb_error *error)
+{
+    pb_values *all = ARENA_ARRAY(&loaded->memory, pb_values, loaded->changed.count);
+    if (!all) return error_no_memory(error);
+    for (size_t i = 0; i < loaded->changed.count; i++) {
+        const pb_field field = loaded->changed.items[i];
+        double *data;
+        TRY(scene_values(loaded, field, &data, error));
+        all[i] = (pb_values){field, data, pb_model_field_info(loaded->model, field)->length};
+    }
+    *values = all;
+    *count = loaded->changed.count;
+    return PB_OK;
 }
 
 static pb_status read_settings(const arguments *flags, pb_identify_options *o, pb_error *error)
@@ -168,7 +193,8 @@ pb_status identify_read_options(scene *loaded, pb_identify_options *options, pb_
     options->ignored = texts_of(loaded, "--ignore", &options->ignored_count);
     if (loaded->memory.failed) return error_no_memory(error);
     if (!options->data_count || !(options->fit_count + options->tied_count))
-        return error_set(error, PB_ERROR_ARGUMENT, "--data and --fit are needed (see `pullback identify --help`)");
+        return error_set(error, PB_ERROR_ARGUMENT,
+                         "--data and --fit are needed (see `pullback identify --help`)");
     TRY(scene_changed_values(loaded, &options->values, &options->value_count, error));
     TRY(read_all_pairs(loaded, options, error));
     return read_settings(&loaded->flags, options, error);

@@ -21,7 +21,8 @@ static void add_number(table *grid, int digits, double value)
 static pb_status print_estimates(arena *memory, const pb_identify_result *result, pb_error *error)
 {
     table grid = {.memory = memory, .column_count = 6, .right_aligned = 0xe};
-    table_add_all(&grid, (const char *const[]){"parameter", "value", "error", "start", "unit", "", NULL});
+    table_add_all(&grid,
+                  (const char *const[]){"parameter", "value", "error", "start", "unit", "", NULL});
     for (size_t i = 0; i < result->estimate_count; i++) {
         const pb_estimate *e = result->estimates[i];
         table_add(&grid, "%s", e->name);
@@ -29,13 +30,18 @@ static pb_status print_estimates(arena *memory, const pb_identify_result *result
         add_number(&grid, 2, isinf(e->error) ? NAN : e->error);
         add_number(&grid, 6, e->start);
         table_add(&grid, "%s", e->unit);
-        table_add(&grid, "%s", e->has_no_effect ? "no effect" : e->is_on_bound ? "on a bound" : isinf(e->error) ? "not fixed alone" : "");
+        table_add(&grid, "%s",
+                  e->has_no_effect  ? "no effect"
+                  : e->is_on_bound  ? "on a bound"
+                  : isinf(e->error) ? "not fixed alone"
+                                    : "");
     }
     return table_print(&grid, error);
 }
 
 // The strongest first.
-static pb_status print_correlations(arena *memory, const pb_identify_result *result, pb_error *error)
+static pb_status print_correlations(arena *memory, const pb_identify_result *result,
+                                    pb_error *error)
 {
     const size_t count = result->estimate_count;
     if (!result->correlations) return PB_OK;
@@ -46,7 +52,9 @@ static pb_status print_correlations(arena *memory, const pb_identify_result *res
     for (int shown = 0; shown < MOST_CORRELATIONS; shown++) {
         size_t strongest = 0;
         for (size_t k = 0; k < count * count; k++)
-            if (k / count < k % count && fabs(left[k]) >= (strongest ? fabs(left[strongest]) : STRONG_CORRELATION)) strongest = k;
+            if (k / count < k % count &&
+                fabs(left[k]) >= (strongest ? fabs(left[strongest]) : STRONG_CORRELATION))
+                strongest = k;
         if (!strongest) break;
         table_add(&grid, "%+.3f", left[strongest]);
         table_add(&grid, "%s", result->estimates[strongest / count]->name);
@@ -62,12 +70,16 @@ static pb_status print_channels(arena *memory, const pb_identify_result *result,
 {
     const bool has_holdout = result->trials[result->trial_count - 1]->is_held_out;
     const size_t error_count = has_holdout ? 5 : 3;
-    table grid = {.memory = memory, .column_count = error_count + 2, .right_aligned = (2U << error_count) - 2};
-    table_add_all(&grid, (const char *const[]){"RMS error of", "before", "fitted", "open loop", has_holdout ? "held out" : NULL, "open loop", NULL});
+    table grid = {.memory = memory,
+                  .column_count = error_count + 2,
+                  .right_aligned = (2U << error_count) - 2};
+    table_add_all(&grid, (const char *const[]){"RMS error of", "before", "fitted", "open loop",
+                                               has_holdout ? "held out" : NULL, "open loop", NULL});
     table_add(&grid, "unit");
     for (size_t k = 0; k < result->channel_count; k++) {
         const pb_channel *c = result->channels[k];
-        const double errors[] = {c->start_error, c->error, c->open_loop_error, c->holdout_error, c->holdout_open_loop_error};
+        const double errors[] = {c->start_error, c->error, c->open_loop_error, c->holdout_error,
+                                 c->holdout_open_loop_error};
         table_add(&grid, "%s", c->name);
         for (size_t i = 0; i < error_count; i++) add_number(&grid, 3, errors[i]);
         table_add(&grid, "%s", c->unit);
@@ -81,9 +93,11 @@ pb_status identify_print_tables(scene *loaded, const pb_identify_result *result,
     TRY(print_estimates(&loaded->memory, result, error));
     TRY(print_correlations(&loaded->memory, result, error));
     TRY(print_channels(&loaded->memory, result, error));
-    printf("\nLoss %.4g, from %.4g: %s after %ld %s.\n", result->losses[result->iterations], result->losses[0],
-           endings[result->ending], result->iterations, result->iterations == 1 ? "iteration" : "iterations");
-    for (size_t i = 0; i < result->note_count; i++) printf("%s\n", printable(&loaded->memory, result->notes[i]));
+    printf("\nLoss %.4g, from %.4g: %s after %ld %s.\n", result->losses[result->iterations],
+           result->losses[0], endings[result->ending], result->iterations,
+           result->iterations == 1 ? "iteration" : "iterations");
+    for (size_t i = 0; i < result->note_count; i++)
+        printf("%s\n", printable(&loaded->memory, result->notes[i]));
     return PB_OK;
 }
 

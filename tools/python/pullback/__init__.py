@@ -20,7 +20,7 @@ from ._errors import (
     UnsupportedError,
 )
 from ._jacobian import Jacobians, jacobians
-from ._model import Field, Model, load
+from ._model import Field, Model, load, loads
 from ._native import read_text as _read_text
 from ._rollout import Backward, Trajectory, rollout, vjp
 from ._simulation import Simulation
@@ -55,6 +55,7 @@ __all__ = [
     "UnsupportedError",
     "jacobians",
     "load",
+    "loads",
     "qpos_add",
     "qpos_subtract",
     "rollout",
