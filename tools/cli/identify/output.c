@@ -22,7 +22,7 @@ static pb_status print_estimates(arena *memory, const pb_identify_result *result
 {
     table grid = {.memory = memory, .column_count = 6, .right_aligned = 0xe};
     table_add_all(&grid,
-                  (const char *const[]){"parameter", "value", "error", "start", "unit", "", NULL});
+                  (const char *const[]){"parameter", "value", "error", "start", "unit", ""});
     for (size_t i = 0; i < result->estimate_count; i++) {
         const pb_estimate *e = result->estimates[i];
         table_add(&grid, "%s", e->name);
@@ -48,7 +48,7 @@ static pb_status print_correlations(arena *memory, const pb_identify_result *res
     double *left = arena_copy(memory, result->correlations, sizeof *left * count * count);
     if (!left) return error_no_memory(error);
     table grid = {.memory = memory, .column_count = 3, .right_aligned = 1};
-    table_add_all(&grid, (const char *const[]){"correlation", "between", "and", NULL});
+    table_add_all(&grid, (const char *const[]){"correlation", "between", "and"});
     for (int shown = 0; shown < MOST_CORRELATIONS; shown++) {
         size_t strongest = 0;
         for (size_t k = 0; k < count * count; k++)
@@ -74,8 +74,7 @@ static pb_status print_channels(arena *memory, const pb_identify_result *result,
                   .column_count = error_count + 2,
                   .right_aligned = (2U << error_count) - 2};
     table_add_all(&grid, (const char *const[]){"RMS error of", "before", "fitted", "open loop",
-                                               has_holdout ? "held out" : NULL, "open loop", NULL});
-    table_add(&grid, "unit");
+                                               has_holdout ? "held out" : "unit", "open loop", "unit"});
     for (size_t k = 0; k < result->channel_count; k++) {
         const pb_channel *c = result->channels[k];
         const double errors[] = {c->start_error, c->error, c->open_loop_error, c->holdout_error,
