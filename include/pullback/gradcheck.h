@@ -40,6 +40,8 @@ typedef struct {
     // Called often, on the calling thread, with the fraction that is done; true stops the check.
     bool (*interrupted)(void *context, double done);
     void *context;
+
+    const char *report; // the path of an HTML page to write, or NULL
 } pb_gradcheck_options;
 
 // The verdict on a field, or on one entry of it: the highest that any of its values got. An input
@@ -58,6 +60,8 @@ typedef struct {
     double error;      // their distance, relative to the size of the gradient's terms
     double step_size;  // relative to the values' own size; 0 if every trial rollout failed
     bool one_sided;    // the values lie on a bound
+
+    double substep_change; // as the report's, of this row's values alone
 } pb_gradcheck_row;
 
 // The library owns this struct, which may grow.
@@ -71,6 +75,20 @@ typedef struct {
     double noise;                   // of the loss, from round-off, relative to its size
     double rollout_seconds;         // of one rollout, on one thread
     double gradient_seconds;        // of one rollout and its backward pass
+
+    // An exact gradient may still be a poor guide. Each caution says why, and what helps.
+    const char *const *cautions;
+    size_t caution_count;
+
+    // How far the gradient moves when the substep is halved, relative to the larger of the two.
+    // NaN if both are too small to measure, or if the finer rollout fails.
+    double substep_change;
+
+    // For each of steps + 1 times, the norm of the gradient of a random sum of the final state in
+    // the state at that time, relative to the last. The growth is their largest geometric mean
+    // in a tenth of the time, over that in the last tenth.
+    const double *adjoint_norms;
+    double adjoint_growth;
 } pb_gradcheck_report;
 
 // Wrong gradients are a result, not an error: this fails if the rollout or its gradient does.

@@ -159,6 +159,17 @@ static pb_status run_trials(experiment *test, const variable *moved, double chan
     return PB_OK;
 }
 
+pb_status experiment_try(experiment *test, const variable *moved, const double *values,
+                         double *change)
+{
+    for (int env = 0; env < 2; env++)
+        memcpy(test->trial_values + env * moved->length, values, moved->length * sizeof *values);
+    double changes[2] = {NAN, NAN};
+    const pb_status status = run_trials(test, moved, changes);
+    *change = changes[0];
+    return status;
+}
+
 pb_status experiment_evaluate(void *along, const double t[2], double change[2])
 {
     const line *path = along;

@@ -46,6 +46,10 @@ void experiment_close(experiment *test);
 
 variable *experiment_variable(const experiment *test, pb_field field);
 
+// The change of the loss with other values for one variable, or NaN if the rollout fails.
+pb_status experiment_try(experiment *test, const variable *moved, const double *values,
+                         double *change);
+
 // A line through the point: values[indices[i]] moves by t direction[indices[i]].
 typedef struct {
     experiment *test;

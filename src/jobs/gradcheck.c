@@ -1,9 +1,12 @@
 #include "pullback/gradcheck.h"
 
 #include <float.h>
+#include <math.h>
 #include <stdlib.h>
 
-#include "src/jobs/ladder.h"
+#include "src/jobs/cautions.h"
+#include "src/jobs/gradcheck_page.h"
+#include "src/jobs/report/page.h"
 #include "src/jobs/survey.h"
 
 enum { DEFAULT_STEPS = 100, MOST_WARNINGS = 2 };
@@ -13,6 +16,13 @@ typedef struct {
     const char *warnings[MOST_WARNINGS];
     arena memory;
 } owned_report;
+
+typedef struct {
+    experiment test;
+    refinement finer[REFINEMENT_COUNT];
+    error_curve *curves; // by field
+    owned_report *owned;
+} job;
 
 static bool is_listed(const pb_field *fields, size_t count, pb_field field)
 {
@@ -70,6 +80,7 @@ static pb_status read_options(experiment *test, const pb_gradcheck_options *give
     if (options->value_count > 0 && !options->values)
         return error_set(test->error, PB_ERROR_ARGUMENT,
                          "`values` is NULL, but its count is not 0");
+    if (options->report) TRY(page_check_path(options->report, test->error));
     if (options->steps == 0) options->steps = DEFAULT_STEPS;
     TRY(resolve_fields(test, &options->fields, &options->field_count, can_be_checked, "checked"));
     return resolve_fields(test, &options->observed, &options->observed_count, can_be_observed,
@@ -81,30 +92,62 @@ static size_t rows_of(const experiment *test, pb_field field)
     return test->options.each_entry ? pb_model_field_info(test->model, field)->length : 1;
 }
 
-static pb_status judge_fields(experiment *test, owned_report *owned)
+// The page plots each field's first row of the highest verdict. That is no part of the check's
+// cost.
+static pb_status trace_row(const survey *field, const pb_gradcheck_row *row, error_curve *curve)
 {
+    experiment *test = field->test;
+    if (!test->options.report || row->verdict <= (curve->row ? curve->row->verdict : PB_NO_EFFECT))
+        return PB_OK;
+    const long rollouts = test->rollouts, failed_rollouts = test->failed_rollouts;
+    curve->row = row;
+    TRY(survey_trace(field, curve->errors));
+    test->rollouts = rollouts;
+    test->failed_rollouts = failed_rollouts;
+    return PB_OK;
+}
+
+static pb_status judge_field(job *j, size_t index, pb_gradcheck_row *rows, size_t total)
+{
+    experiment *test = &j->test;
+    const variable *checked = experiment_variable(test, test->options.fields[index]);
+    survey field;
+    TRY(survey_prepare(&field, test, checked));
+    for (refinement *finer = j->finer; finer < j->finer + REFINEMENT_COUNT; finer++)
+        finer->shifts[index] = refinement_compare(finer, test, checked, field.direction, -1);
+    for (size_t k = 0; k < rows_of(test, checked->field); k++) {
+        const long entry = test->options.each_entry ? (long)k : -1;
+        test->done = (double)j->owned->report.row_count / (double)total;
+        pb_gradcheck_row *row = &rows[j->owned->report.row_count++];
+        TRY(survey_judge(&field, entry, row));
+        const gradient_shift shift =
+            refinement_compare(&j->finer[HALVED], test, checked, field.direction, entry);
+        row->substep_change =
+            row->verdict == PB_NO_EFFECT ? NAN : gradient_shift_share(shift, test);
+        TRY(trace_row(&field, row, &j->curves[index]));
+    }
+    return PB_OK;
+}
+
+static pb_status judge_fields(job *j)
+{
+    experiment *test = &j->test;
+    arena *kept = &j->owned->memory;
     size_t total = 0;
     for (size_t i = 0; i < test->options.field_count; i++)
         total += rows_of(test, test->options.fields[i]);
-    pb_gradcheck_row *rows = ARENA_ARRAY(&owned->memory, pb_gradcheck_row, total);
-    const pb_gradcheck_row **list = ARENA_ARRAY(&owned->memory, const pb_gradcheck_row *, total);
-    if (owned->memory.failed) return error_no_memory(test->error);
-    owned->report.rows = list;
+    pb_gradcheck_row *rows = ARENA_ARRAY(kept, pb_gradcheck_row, total);
+    const pb_gradcheck_row **list = ARENA_ARRAY(kept, const pb_gradcheck_row *, total);
+    j->curves = ARENA_ZEROED(&test->memory, error_curve, test->options.field_count);
+    if (kept->failed || test->memory.failed) return error_no_memory(test->error);
+    for (size_t i = 0; i < total; i++) list[i] = &rows[i];
+    j->owned->report.rows = list;
 
-    size_t count = 0;
     for (size_t i = 0; i < test->options.field_count; i++) {
-        const pb_field checked = test->options.fields[i];
         const arena_mark before = arena_position(&test->memory);
-        survey field;
-        TRY(survey_prepare(&field, test, experiment_variable(test, checked)));
-        for (size_t entry = 0; entry < rows_of(test, checked); entry++, count++) {
-            test->done = (double)count / (double)total;
-            TRY(survey_judge(&field, test->options.each_entry ? (long)entry : -1, &rows[count]));
-            list[count] = &rows[count];
-        }
+        TRY(judge_field(j, i, rows, total));
         arena_rewind(&test->memory, before);
     }
-    owned->report.row_count = count;
     return PB_OK;
 }
 
@@ -131,22 +174,29 @@ static pb_status summarise(const experiment *test, owned_report *owned)
     return owned->memory.failed ? error_no_memory(test->error) : PB_OK;
 }
 
-static pb_status check(experiment *test, const pb_gradcheck_options *options, owned_report *owned)
+static pb_status check(job *j, const pb_gradcheck_options *options)
 {
+    experiment *test = &j->test;
     TRY(read_options(test, options));
     TRY(experiment_open(test));
-    TRY(judge_fields(test, owned));
-    return summarise(test, owned);
+    for (int k = 0; k < REFINEMENT_COUNT; k++)
+        TRY(refinement_open(&j->finer[k], test, 2L * pb_model_substeps(test->model) + k));
+    TRY(judge_fields(j));
+    TRY(summarise(test, j->owned));
+    TRY(cautions_weigh(test, j->finer, &j->owned->memory, &j->owned->report));
+    if (!test->options.report) return PB_OK;
+    return gradcheck_page_save(test, &j->finer[HALVED], &j->owned->report, j->curves);
 }
 
 pb_gradcheck_report *pb_gradcheck(const pb_model *model, const pb_gradcheck_options *options,
                                   pb_error *error)
 {
     pb_error failure = {0};
-    experiment test = {.model = model, .error = &failure};
     owned_report *owned = calloc(1, sizeof *owned);
-    const pb_status status = owned ? check(&test, options, owned) : error_no_memory(&failure);
-    experiment_close(&test);
+    job j = {.test = {.model = model, .error = &failure}, .owned = owned};
+    const pb_status status = owned ? check(&j, options) : error_no_memory(&failure);
+    for (int k = 0; k < REFINEMENT_COUNT; k++) refinement_close(&j.finer[k]);
+    experiment_close(&j.test);
     if (status == PB_OK) return &owned->report;
     if (error) *error = failure;
     pb_gradcheck_free((pb_gradcheck_report *)owned);

@@ -3,11 +3,12 @@
 // rungs therefore measure the slope, how far it can be trusted, and the kink.
 #include "src/jobs/ladder.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "src/base/error.h"
 
-enum { RUNG_COUNT = 11, RUNG_RATIO = 10, PAIR_COUNT = RUNG_COUNT - 1 };
+enum { RUNG_RATIO = 10, PAIR_COUNT = RUNG_COUNT - 1 };
 
 // Relative to the claim's scale.
 #define EXACT 1e-6       // agreement that ends the search
@@ -38,7 +39,7 @@ typedef struct {
     pair pairs[PAIR_COUNT];
 } ladder;
 
-static double rung_step(int k)
+double rung_step(int k)
 {
     double divisor = 1;
     for (int i = 0; i < k; i++) divisor *= RUNG_RATIO;
@@ -213,5 +214,17 @@ pb_status ladder_judge(const ladder_problem *problem, ladder_result *result)
         }
     }
     *result = weigh(&steps);
+    return PB_OK;
+}
+
+pb_status ladder_trace(const ladder_problem *problem, double errors[RUNG_COUNT])
+{
+    for (int k = 0; k < RUNG_COUNT; k++) {
+        rung tried = {0};
+        TRY(try_rung(problem, k, &tried));
+        const double miss = fabs(tried.slope - problem->claim);
+        const double scale = problem->scale > 0 ? problem->scale : fabs(tried.slope);
+        errors[k] = miss == 0 ? DBL_EPSILON / 2 : miss / scale;
+    }
     return PB_OK;
 }

@@ -7,6 +7,10 @@
 // The longest step that is taken, to either side.
 #define LADDER_REACH 0.1
 
+enum { RUNG_COUNT = 11 };
+
+double rung_step(int k);
+
 typedef struct {
     // Gives f(t) - f(0) for both t, or NaN where f cannot be evaluated.
     pb_status (*evaluate)(void *context, const double t[2], double change[2]);
@@ -28,5 +32,8 @@ typedef struct {
 bool ladder_is_chaotic(double noise, double size);
 
 pb_status ladder_judge(const ladder_problem *problem, ladder_result *result);
+
+// The claim's relative error on every rung, or NaN where f cannot be evaluated.
+pb_status ladder_trace(const ladder_problem *problem, double errors[RUNG_COUNT]);
 
 #endif

@@ -1,5 +1,5 @@
 sources += files('experiment.c', 'gradcheck.c', 'ladder.c', 'point.c', 'survey.c')
-sources += files('team.c')
+sources += files('cautions.c', 'gradcheck_page.c', 'team.c', 'trust.c')
 subdir('report')
 subdir('optimize')
 subdir('identify')

@@ -7,7 +7,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "src/jobs/ladder.h"
 #include "src/jobs/random.h"
 
 // A band's smallest term over its norm: 1% of that term is still ten times the ladder's tolerance.
@@ -54,7 +53,7 @@ pb_status survey_prepare(survey *field, experiment *test, const variable *checke
                       ARENA_ARRAY(memory, double, checked->length),
                       ARENA_ARRAY(memory, bool, checked->length),
                       ARENA_ARRAY(memory, size_t, checked->length),
-                      ARENA_ARRAY(memory, survey_value, checked->length)};
+                      .sorted = ARENA_ARRAY(memory, survey_value, checked->length)};
     if (memory->failed) return error_no_memory(test->error);
 
     const pb_field_info *info = checked->info;
@@ -73,23 +72,19 @@ pb_status survey_prepare(survey *field, experiment *test, const variable *checke
     return PB_OK;
 }
 
-static pb_status compare(const survey *field, const size_t *indices, size_t count,
-                         ladder_problem *problem, ladder_result *result)
+static ladder_problem problem_along(const survey *field, line *path)
 {
-    line path = {field->test, field->checked, field->direction, indices, count};
-    *problem = (ladder_problem){.evaluate = experiment_evaluate,
-                                .context = &path,
-                                .one_sided = field->on_bound[indices[0]],
-                                .size = field->test->size,
-                                .noise = field->test->noise};
-    for (size_t i = 0; i < count; i++) {
-        const double term = field->checked->gradient[indices[i]] * field->direction[indices[i]];
-        problem->claim += term;
-        problem->scale = hypot(problem->scale, term);
+    ladder_problem problem = {.evaluate = experiment_evaluate,
+                              .context = path,
+                              .one_sided = field->on_bound[path->indices[0]],
+                              .size = field->test->size,
+                              .noise = field->test->noise};
+    for (const size_t *at = path->indices; at < path->indices + path->count; at++) {
+        const double term = field->checked->gradient[*at] * field->direction[*at];
+        problem.claim += term;
+        problem.scale = hypot(problem.scale, term);
     }
-    const pb_status status = ladder_judge(problem, result);
-    problem->context = NULL;
-    return status;
+    return problem;
 }
 
 // The row shows the comparison with the highest verdict, and among those the largest.
@@ -105,6 +100,8 @@ static void record(search *hunt, const size_t *indices, size_t count, const ladd
         return;
     hunt->has_comparison = true;
     hunt->shown_scale = problem->scale;
+    hunt->field->shown = indices;
+    hunt->field->shown_count = count;
 
     const pb_field_info *info = hunt->field->checked->info;
     const bool alone = count == 1 && hunt->field->direction[indices[0]] != 0;
@@ -130,9 +127,11 @@ static bool should_split(search *hunt, const ladder_result *result)
 static pb_status examine(search *hunt, const size_t *indices, size_t count)
 {
     if (hunt->row->verdict == PB_WRONG) return PB_OK;
-    ladder_problem problem;
+    const survey *field = hunt->field;
+    line path = {field->test, field->checked, field->direction, indices, count};
+    const ladder_problem problem = problem_along(field, &path);
     ladder_result result;
-    TRY(compare(hunt->field, indices, count, &problem, &result));
+    TRY(ladder_judge(&problem, &result));
     if (count == 1 || !should_split(hunt, &result)) {
         record(hunt, indices, count, &problem, &result);
         return PB_OK;
@@ -193,4 +192,11 @@ pb_status survey_judge(survey *field, long entry, pb_gradcheck_row *row)
     }
     if (entry >= 0) row->entry = entry;
     return PB_OK;
+}
+
+pb_status survey_trace(const survey *field, double errors[RUNG_COUNT])
+{
+    line path = {field->test, field->checked, field->direction, field->shown, field->shown_count};
+    const ladder_problem problem = problem_along(field, &path);
+    return ladder_trace(&problem, errors);
 }

@@ -3,6 +3,7 @@
 #define JOBS_SURVEY_H
 
 #include "src/jobs/experiment.h"
+#include "src/jobs/ladder.h"
 
 typedef struct survey_value survey_value;
 
@@ -14,6 +15,8 @@ typedef struct {
     bool *on_bound;
     size_t *indices;
     survey_value *sorted;
+    const size_t *shown; // the values of the comparison that the last row shows
+    size_t shown_count;
 } survey;
 
 // Takes its arrays from the experiment's arena.
@@ -21,5 +24,8 @@ pb_status survey_prepare(survey *field, experiment *test, const variable *checke
 
 // Judges one entry, or the whole field if `entry` is -1.
 pb_status survey_judge(survey *field, long entry, pb_gradcheck_row *row);
+
+// Repeats the last row's comparison on every rung.
+pb_status survey_trace(const survey *field, double errors[RUNG_COUNT]);
 
 #endif

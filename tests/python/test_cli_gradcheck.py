@@ -20,6 +20,7 @@ def test_every_field_of_the_quadruped_is_right_but_those_that_cannot_act():
             verdict = "no effect" if re.fullmatch(idle, name) else "right"
             assert re.search(rf"\n{name} +\d+ +{verdict}", result.stdout), name
     assert "0 non-smooth, 0 wrong" in result.stdout
+    assert "trusted" not in result.stdout
     assert re.search(r"\nrollout and gradient +[\d.]+ ms", result.stdout)
 
 

@@ -1,6 +1,8 @@
 // pullback gradcheck: a scene's gradients against finite differences.
 #include <limits.h>
 
+#include "src/jobs/report/page.h"
+#include "src/jobs/verdicts.h"
 #include "tools/cli/command.h"
 #include "tools/cli/console.h"
 #include "tools/cli/gradcheck/output.h"
@@ -43,9 +45,12 @@ static pb_status read_options(scene *loaded, pb_gradcheck_options *options, pb_e
                                       .observed_count = observed.count,
                                       .each_entry = argument_text(flags, "--entries"),
                                       .seed = (unsigned)seed,
-                                      .interrupted = show_progress};
+                                      .interrupted = show_progress,
+                                      .report = argument_text(flags, "--report")};
     TRY(argument_steps(flags, pb_model_timestep(loaded->model), 1, &options->steps, error));
     TRY(argument_integer(flags, "--settle", 0, LONG_MAX, &options->settle, error));
+    if (options->report && page_check_path(options->report, error) != PB_OK)
+        return error->status = PB_ERROR_ARGUMENT;
     return read_values(loaded, options, error);
 }
 
@@ -62,7 +67,7 @@ static pb_status check(scene *loaded, pb_error *error)
     pb_status status = argument_text(&loaded->flags, "--json")
                            ? gradcheck_print_json(loaded, &options, report, error)
                            : gradcheck_print_table(loaded, &options, report, error);
-    const size_t wrong = gradcheck_count(report, PB_WRONG);
+    const size_t wrong = rows_with_verdict(report, PB_WRONG);
     if (status == PB_OK && wrong > 0)
         status = error_set(error, PB_ERROR_GRADIENT, "the gradient is wrong in %zu of %zu rows",
                            wrong, report->row_count);
@@ -79,7 +84,9 @@ const command gradcheck_command = {
         "  right       the differences agree with the gradient\n"
         "  no effect   both are too small to measure\n"
         "  non-smooth  the differences give no one slope: a kink, a jump or chaos\n"
-        "  WRONG       they agree with each other but not with it; the exit status is 1",
+        "  WRONG       they agree with each other but not with it; the exit status is 1\n\n"
+        "It also says when an exact gradient is not to be trusted: if it changes much with half\n"
+        "the substep, as through hard impacts, or if the adjoint blows up, as in chaos.",
     .flags =
         (const flag[]){
             {"--steps", "N", "differentiate this many steps (default: 100)"},
@@ -89,6 +96,7 @@ const command gradcheck_command = {
             {"--entries", NULL, "check entry by entry, not along random directions"},
             {"--observe", "FIELD,...", "put these in the loss (default: every state and output)"},
             {"--seed", "N", "of the loss, the directions and the inputs (default: 0)"},
+            {"--report", "FILE", "write the verdicts, plots and a replay as one HTML page"},
             COMMON_FLAGS},
     .default_option = {"tolerance", "1e-14"},
     .run = check,

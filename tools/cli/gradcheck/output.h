@@ -4,8 +4,6 @@
 
 #include "tools/cli/scene.h"
 
-size_t gradcheck_count(const pb_gradcheck_report *report, pb_verdict verdict);
-
 pb_status gradcheck_print_table(scene *loaded, const pb_gradcheck_options *options,
                                 const pb_gradcheck_report *report, pb_error *error);
 pb_status gradcheck_print_json(scene *loaded, const pb_gradcheck_options *options,
