@@ -5,9 +5,19 @@
 typedef struct {
     const pb_values *cotangents;
     size_t cotangent_count;
+    size_t *row_counts;   // of each cotangent, for one environment
     pb_buffer *gradients; // with room for each environment's own
     size_t gradient_count;
 } backward_plan;
+
+// Whether the cotangent is a state's, with a row for an end that falls between the observed rows.
+static bool has_end_row(const pb_batch *batch, pb_values rows)
+{
+    const pb_rollout_options *options = &batch->options;
+    const declared_field *f = model_field(batch->model, rows.field, NULL);
+    return options->steps % options->every != 0 && f && f->info.role == PB_STATE && rows.data &&
+           rows.length == f->info.length * (batch_row_count(options) + 1) * (size_t)options->envs;
+}
 
 static pb_status add_row(const pb_batch *batch, const backward_plan *plan, pb_tape *tape, int env,
                          size_t row, pb_error *error)
@@ -15,7 +25,8 @@ static pb_status add_row(const pb_batch *batch, const backward_plan *plan, pb_ta
     for (size_t i = 0; i < plan->cotangent_count; i++) {
         const pb_values rows = plan->cotangents[i];
         const size_t length = batch->model->fields[rows.field].info.length;
-        const size_t first = length * (batch_row_count(&batch->options) * env + row);
+        const size_t row_count = plan->row_counts[i], first = length * (row_count * env + row);
+        if (row == row_count) continue;
         // Most losses read few rows, and an output's adjoint costs a sweep over the scene.
         bool is_zero = true;
         for (size_t k = 0; is_zero && k < length; k++) is_zero = rows.data[first + k] == 0;
@@ -46,6 +57,7 @@ static pb_status run_environment(batch_run *run, int env, int thread, pb_error *
     pb_tape *tape = batch->environments[env].sim->tape;
     pb_tape_rewind(tape);
     long row = options->steps / options->every;
+    if (options->steps % options->every) TRY(add_row(batch, plan, tape, env, row + 1, error));
     for (long step = options->steps;; step--) {
         if (step == row * options->every) TRY(add_row(batch, plan, tape, env, row--, error));
         if (step < options->steps) TRY(read_gradients(batch, plan, tape, env, true, step, error));
@@ -55,16 +67,20 @@ static pb_status run_environment(batch_run *run, int env, int thread, pb_error *
     }
 }
 
-static pb_status check_cotangent(const pb_batch *batch, pb_values rows, pb_error *error)
+static pb_status plan_cotangent(const pb_batch *batch, pb_values rows, size_t *row_count,
+                                pb_error *error)
 {
-    const declared_field *f = batch_check_rows(batch, &batch->options, rows, error);
-    if (!f) return PB_ERROR_ARGUMENT;
+    const bool has_end = has_end_row(batch, rows);
+    if (!has_end && !batch_check_rows(batch, &batch->options, rows, error))
+        return PB_ERROR_ARGUMENT;
+    *row_count = batch_row_count(&batch->options) + has_end;
+    const declared_field *f = &batch->model->fields[rows.field];
     const size_t bad = first_not_finite(rows.data, rows.length);
     if (bad == rows.length) return PB_OK;
-    const size_t row = bad / f->info.length, row_count = batch_row_count(&batch->options);
+    const size_t row = bad / f->info.length;
     (void)field_check_finite(f, rows.data + row * f->info.length, error);
-    error_prefix(error, "row %zu: the cotangent of ", row % row_count);
-    if (batch->options.envs > 1) error_prefix(error, "environment %zu: ", row / row_count);
+    error_prefix(error, "row %zu: the cotangent of ", row % *row_count);
+    if (batch->options.envs > 1) error_prefix(error, "environment %zu: ", row / *row_count);
     return PB_ERROR_ARGUMENT;
 }
 
@@ -107,12 +123,13 @@ pb_status pb_rollout_back(pb_batch *batch, const pb_values *cotangents, size_t c
                          "the batch's last rollout was not recorded, or failed");
     if ((cotangent_count && !cotangents) || (gradient_count && !gradients))
         return error_set(error, PB_ERROR_ARGUMENT, "a list of arrays is NULL");
-    for (size_t i = 0; i < cotangent_count; i++) TRY(check_cotangent(batch, cotangents[i], error));
     arena_clear(&batch->memory);
-    const backward_plan plan = {cotangents, cotangent_count,
-                                ARENA_ARRAY(&batch->memory, pb_buffer, gradient_count),
-                                gradient_count};
-    if (!plan.gradients) return error_no_memory(error);
+    const backward_plan plan = {
+        cotangents, cotangent_count, ARENA_ARRAY(&batch->memory, size_t, cotangent_count),
+        ARENA_ARRAY(&batch->memory, pb_buffer, gradient_count), gradient_count};
+    if (!plan.row_counts || !plan.gradients) return error_no_memory(error);
+    for (size_t i = 0; i < cotangent_count; i++)
+        TRY(plan_cotangent(batch, cotangents[i], &plan.row_counts[i], error));
     for (size_t i = 0; i < gradient_count; i++)
         TRY(plan_gradient(batch, gradients[i], &plan.gradients[i], error));
 

@@ -60,8 +60,9 @@ PB_API void pb_batch_free(pb_batch *batch);
 PB_API pb_status pb_rollout(pb_batch *batch, const pb_rollout_options *options, pb_error *error);
 
 // Goes back through the last rollout; it may be called again with other cotangents. A cotangent
-// has the shape of its field's observation. A gradient has the shape of its field's value: with
-// the length of a shared value it is the sum over the environments, in their order.
+// has the shape of its field's observation; where `every` does not divide `steps`, a state's may
+// have one more row, for the end. A gradient has the shape of its field's value: with the length
+// of a shared value it is the sum over the environments, in their order.
 PB_API pb_status pb_rollout_back(pb_batch *batch, const pb_values *cotangents,
                                  size_t cotangent_count, const pb_buffer *gradients,
                                  size_t gradient_count, pb_error *error);

@@ -10,7 +10,7 @@ from ._arguments import INT_MAX, Array, as_array, as_option, span
 from ._binding import ffi, lib
 from ._errors import warn
 from ._jacobian import INEXACT, Jacobians, Matrices
-from ._model import Model
+from ._model import Model, check_model
 from ._native import Handle, call, new_options, new_text
 from ._state import State, state_data
 
@@ -26,6 +26,7 @@ class Simulation:
     """
 
     def __init__(self, model: Model, *, threads: int | None = None) -> None:
+        check_model(model)
         options = new_options("pb_sim_options *")
         options.threads = as_option("threads", threads, INT_MAX)
         self.model = model
@@ -91,7 +92,7 @@ class Simulation:
 
     def restore(self, state: State) -> None:
         """Go on from a whole state. Inputs and parameters are no part of it."""
-        self._call(lib.pb_sim_restore, *span(state_data(self.model, state, None)))
+        self._call(lib.pb_sim_restore, *span(state_data(self.model, state)))
 
     def __repr__(self) -> str:
         return f"<Simulation of {self.model.name!r} at {self.time:g} s>"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ._arguments import Array
+from ._arguments import Array, Shape
 from ._errors import ArgumentError
 from ._model import Model
 
@@ -36,19 +36,23 @@ class State:
         return "<State>" if self._data.ndim == 1 else f"<State of {len(self._data)} environments>"
 
 
-def state_data(model: Model, state: State | Sequence[State], envs: int | None) -> Array:
-    """The doubles of one state, or of one for each of `envs`, checked against the model."""
-    if isinstance(state, list | tuple) and state:
-        data = np.stack([state_data(model, one, None) for one in state])
-    elif not isinstance(state, State):
-        raise ArgumentError(
-            f"expected a State, such as out.state, got {type(state).__name__}; "
-            "state fields go in `values`"
-        )
-    elif state._layout != model._state_layout:
+def check_state(model: Model, layout: tuple[object, ...], leading: Shape, batch: Shape) -> None:
+    """Check that a state is the model's, and either one for all environments or one for each."""
+    if layout != model._state_layout:
         raise ArgumentError("the state is from another scene or another version of pullback")
-    else:
-        data = state._data
-    if data.ndim > 1 and len(data) != envs:
-        raise ArgumentError(f"the state is of {len(data)} environments, but envs is {envs}")
-    return data
+    if leading and leading != batch:
+        count, envs = " by ".join(map(str, leading)), batch[0] if batch else None
+        raise ArgumentError(f"the state is of {count} environments, but envs is {envs}")
+
+
+def state_data(model: Model, state: State | Sequence[State], batch_shape: Shape = ()) -> Array:
+    """The doubles of one state, or of one for each environment, checked against the model."""
+    if isinstance(state, list | tuple) and state:
+        state = State(np.stack([state_data(model, one) for one in state]), model._state_layout)
+    if not isinstance(state, State):
+        kind = type(state)
+        hint = "call its numpy()" if kind.__name__ == "State" else "state fields go in `values`"
+        given = f"{kind.__module__}.{kind.__name__}".removeprefix("builtins.")
+        raise ArgumentError(f"expected a State, such as out.state, got {given}; {hint}")
+    check_state(model, state._layout, state._data.shape[:-1], batch_shape)
+    return state._data
