@@ -89,19 +89,22 @@ def as_reals(name: str, value: ArrayLike) -> Array:
     """`value` as aligned, contiguous doubles; copied only if it must be."""
     try:
         array = np.asarray(value)
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, RuntimeError) as error:  # the last is PyTorch's
         raise ArgumentError(f"{name}: not an array of numbers ({error})") from None
     if array.dtype.kind not in "fiub":
         raise ArgumentError(f"{name}: expected real numbers, got {array.dtype.name}")
     return array.astype(np.float64, order="C", copy=not array.flags.aligned)
 
 
+def check_shape(name: str, shape: Shape, shapes: tuple[Shape, ...]) -> None:
+    if shape not in shapes:
+        raise ArgumentError(f"{name}: expected shape {' or '.join(map(str, shapes))}, got {shape}")
+
+
 def as_array(name: str, value: ArrayLike, *shapes: Shape) -> Array:
-    """The same, in one of `shapes`."""
+    """`value` as `as_reals` gives it, in one of `shapes`."""
     array = as_reals(name, value)
-    if array.shape not in shapes:
-        expected = " or ".join(map(str, shapes))
-        raise ArgumentError(f"{name}: expected shape {expected}, got {array.shape}")
+    check_shape(name, array.shape, shapes)
     return array
 
 

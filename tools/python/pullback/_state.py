@@ -1,12 +1,16 @@
 """Whole states, to go on from."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ._arguments import Array, Shape
+from ._arguments import Array, Shape, span
+from ._binding import ffi, lib
 from ._errors import ArgumentError
 from ._model import Model
+from ._native import Handle, call
 
 
 class State:
@@ -56,3 +60,32 @@ def state_data(model: Model, state: State | Sequence[State], batch_shape: Shape 
         raise ArgumentError(f"expected a State, such as out.state, got {given}; {hint}")
     check_state(model, state._layout, state._data.shape[:-1], batch_shape)
     return state._data
+
+
+class Layout(NamedTuple):
+    """Where each state field lies in a whole state, as (name, first, stop)."""
+
+    signature: tuple[object, ...]  # the model's `_state_layout`
+    places: tuple[tuple[str, int, int], ...]
+
+
+_layouts: WeakKeyDictionary[Model, Layout] = WeakKeyDictionary()
+
+
+def layout_of(model: Model) -> Layout:
+    """Found by reading the fields of a state whose entries are their own indices."""
+    if layout := _layouts.get(model):
+        return layout
+    owner = model._handle
+    sim = Handle(lib.pb_sim_new, lib.pb_sim_free, owner.pointer, ffi.NULL, parent=owner)
+    whole = np.empty(model._state_length)
+    call(lib.pb_sim_save, sim.pointer, *span(whole))
+    whole[1:] = np.arange(1, whole.size)  # entry 0 identifies the layout
+    call(lib.pb_sim_restore, sim.pointer, *span(whole))
+    places = []
+    for name, field in model._states.items():
+        indices = np.empty(field.shape).ravel()
+        call(lib.pb_get, sim.pointer, field._number, *span(indices))
+        first = int(indices[0]) if indices.size else 0
+        places.append((name, first, first + indices.size))
+    return _layouts.setdefault(model, Layout(model._state_layout, tuple(places)))
