@@ -173,6 +173,8 @@ def test_jacrev_goes_back_over_one_tape(walker, monkeypatch):
     passes = watch_rollouts(monkeypatch)
     assert torch.equal(torch.func.jacrev(lambda u: heights(walker, u))(controls), expected)
     assert passes == [(1, True)]
+    with pytest.raises(pb.ArgumentError, match=r"use torch\.func\.jacrev"):
+        torch.autograd.functional.jacobian(lambda u: heights(walker, u), controls, vectorize=True)
 
 
 def test_vmap_takes_and_gives_states(walker):

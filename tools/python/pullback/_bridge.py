@@ -147,7 +147,8 @@ class Bridge(ABC, Generic[Tensor, _State]):
             return self.constant(state_data(model, start, settings.batch_shape).view(WORD)), {}
         leading = tuple(start._hidden.shape[:-1])
         check_state(model, start._layout.signature, leading, settings.batch_shape)
-        return start._hidden, {name: start[name] for name in model._states}
+        places = start._layout.places
+        return start._hidden, {name: start[name] for name, first, stop in places if first < stop}
 
     def _run(
         self,

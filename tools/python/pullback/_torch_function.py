@@ -47,7 +47,14 @@ def as_arguments(values: dict[str, Any]) -> tuple[list[Tensor], np.dtype[Any]]:
 
 
 def _views(tensors: Sequence[Tensor]) -> list[View]:
-    return [tensor.numpy(force=True) for tensor in tensors]
+    """Within a Function's forward, where only a lazily negated tensor needs the slow way."""
+    try:
+        return [tensor.numpy(force=tensor.is_neg()) for tensor in tensors]
+    except RuntimeError as error:
+        raise ArgumentError(
+            f"cannot read a tensor's memory ({error}). For vectorize=True or is_grads_batched, "
+            "use torch.func.jacrev or torch.func.vmap"
+        ) from None
 
 
 def _mapped_in_front(axes: Sequence[int | None], tensors: Sequence[Tensor]) -> list[Tensor]:
