@@ -93,4 +93,6 @@ for step in range(STEPS):
     history[step] = state_of(plant)
     states, plan = np.r_[states[1:], states[-1:]], np.r_[plan[1:], [[0]]]
     if (step + 1) % 20 == 0:
-        print(f"{plant.time:.1f} s: cart at {history[step, 0]:+.3f} m, pole at {history[step, 1]:.3f} rad")
+        print(
+            f"{plant.time:.1f} s: cart at {history[step, 0]:+.3f} m, pole at {history[step, 1]:.3f} rad"
+        )

@@ -55,13 +55,17 @@ def improve(layers: list[Array], moments: Any, starts: Array, update: int) -> An
     value, gradient = jax.value_and_grad(loss)(layers, starts, jnp.minimum(10 + update, HORIZON))
     norm = jnp.maximum(1, jnp.sqrt(sum(jnp.sum(part**2) for part in gradient)))
     means = jax.tree.map(lambda old, new: 0.9 * old + 0.1 * new / norm, moments[0], gradient)
-    squares = jax.tree.map(lambda old, new: 0.99 * old + (0.1 * new / norm) ** 2, moments[1], gradient)
+    squares = jax.tree.map(
+        lambda old, new: 0.99 * old + (0.1 * new / norm) ** 2, moments[1], gradient
+    )
     rate = 0.015 * (1 + jnp.cos(np.pi * update / UPDATES))
     moves = jax.tree.map(lambda mean, square: rate * mean / (square**0.5 + 1e-8), means, squares)
     return value, jax.tree.map(jnp.subtract, layers, moves), (means, squares)
 
 
-layers = [jnp.asarray(random.uniform(-1, 1, shape) / shape[0] ** 0.5) for shape in [(4, 32), (32, 1)]]
+layers = [
+    jnp.asarray(random.uniform(-1, 1, shape) / shape[0] ** 0.5) for shape in [(4, 32), (32, 1)]
+]
 moments = (jax.tree.map(jnp.zeros_like, layers),) * 2
 began = perf_counter()
 for update in range(UPDATES):

@@ -152,6 +152,8 @@ def test_states_are_picked_listed_and_pickled(bridge, walker):
     out = pickle.loads(pickle.dumps(bridge.module.rollout(walker, 5, values, "qpos", envs=3)))
     plain = pb.rollout(walker, 5, {"qvel": noise(3, 8)}, "qpos", envs=3)
     assert_equal(out, plain)
+    assert_equal(out.numpy(), plain)
+    assert out.numpy().state == plain.state
     assert repr(out) == repr(plain) == "<Trajectory: qpos (3, 6, 9)>"
     assert repr(out.state[1:]) == "<State: qpos (2, 9), qvel (2, 8), act (2, 0)>"
     later = bridge.module.rollout(walker, 5, start=[out.state[2], out.state[0]], envs=2)
@@ -166,8 +168,8 @@ def test_a_masked_environment_is_marked_and_gives_no_gradient(bridge, pendulums)
     out, pull = bridge.vjp_of_rollout(pendulums, STEPS, values, "qpos", **options)
     assert_equal(out, expected)
     assert_equal(pull(weights_for(out)), back(weights_for(out)))
-    failed = bridge.module.rollout(pendulums, STEPS, values, **options).failed
-    assert failed.tolist() == [False, True, False]
+    masked = bridge.module.rollout(pendulums, STEPS, values, **options)
+    assert masked.failed.tolist() == masked.numpy().failed.tolist() == [False, True, False]
 
     state = bridge.module.initial_state(pendulums, {"qvel": bridge.array(noise(2))}, envs=3)
     push = {"qfrc_applied": values["qfrc_applied"][:, 4]}
@@ -220,7 +222,10 @@ def test_a_state_fits_only_its_own_scene_batch_and_calls(bridge, walker, pendulu
     state = module.initial_state(walker, envs=2)
     for call, pattern in [
         (lambda: module.step(pendulums, state), "another scene"),
-        (lambda: module.rollout(walker, 1, start=state, envs=3), "of 2 environments, but envs is 3"),
+        (
+            lambda: module.rollout(walker, 1, start=state, envs=3),
+            "of 2 environments, but envs is 3",
+        ),
         (lambda: module.step(walker, state.numpy()), "initial_state, got pullback.State"),
         (lambda: module.step(walker, state, {"ctrl": np.zeros((1, 2))}), r"\(2,\) or \(2, 2\)"),
         (lambda: module.initial_state(walker, {"ctrl": np.zeros(2)}), "it goes to step"),

@@ -103,3 +103,11 @@ def test_a_trajectory_pickles_with_its_state_and_failures(pendulums):
     assert_equal(copy, out)
     assert copy.state == out.state and copy.failed.tolist() == [False, True]
     assert type(copy.errors[1]) is pb.DivergenceError and str(copy.errors[1]) == str(out.errors[1])
+
+
+def test_jacobians_and_counters_pickle(walker):
+    jacobians = pb.Simulation(walker).jacobians()
+    stats = pb.vjp(walker, 3, {"ctrl": noise(3, 2)})[1].stats
+    jacobians_copy, stats_copy = pickle.loads(pickle.dumps((jacobians, stats)))
+    assert_equal(jacobians_copy["state"], jacobians["state"])
+    assert stats_copy == stats

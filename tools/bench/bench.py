@@ -1,4 +1,4 @@
-"""Time pullback against MuJoCo, and print the tables of docs/benchmarks.md."""
+"""Time pullback against its peers, and print the tables of docs/benchmarks.md."""
 
 import argparse
 import json
@@ -160,6 +160,17 @@ def long_gradient(paths: Paths, _repeats: int) -> None:
     )
 
 
+def through_bridges(paths: Paths, repeats: int) -> None:
+    python = os.environ.get("PULLBACK_FRAMEWORKS_PYTHON", sys.executable)
+    script = HERE / "bridges.py"
+    subprocess.run([python, script, paths["humanoid"], str(repeats)], check=True)
+
+
+def against_mjx(paths: Paths, repeats: int) -> None:
+    files = [paths[name] for name in ("hopper", "ant", "humanoid")]
+    subprocess.run([sys.executable, HERE / "mjx.py", str(repeats), *files], check=True)
+
+
 def processor_name() -> str:
     names = re.findall(r"^model name\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
     return names[0] if names else platform.machine()
@@ -174,6 +185,8 @@ def main() -> None:
         "threads": two_threads,
         "first": first_gradient,
         "long": long_gradient,
+        "bridges": through_bridges,
+        "mjx": against_mjx,
     }
     files = MODELS | MORE_MODELS
     parser = argparse.ArgumentParser(prog="tools/bench/run", description=__doc__)
@@ -201,7 +214,8 @@ def main() -> None:
     print(f"{processor_name()}, {len(os.sched_getaffinity(0))} cores")
     print(
         f"pullback {pb.__version__}, MuJoCo {peer.VERSION}, NumPy {np.__version__}, "
-        f"Python {platform.python_version()}; Euler, Newton; medians of {arguments.repeats}"
+        f"Python {platform.python_version()}; Euler, Newton; medians of {arguments.repeats}",
+        flush=True,
     )
     for name in arguments.only or parts:
         parts[name](paths, arguments.repeats)

@@ -1,11 +1,17 @@
 """Taking medians, and printing them."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from statistics import geometric_mean, median
 from time import perf_counter
 
 Paths = dict[str, Path]
+
+
+def keep_to_one_core() -> None:
+    """Call this before JAX starts: XLA has no setting for its threads, but counts the cores."""
+    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
 
 
 def medians(repeats: int, *jobs: Callable[[], object]) -> list[float]:

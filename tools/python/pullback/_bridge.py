@@ -8,9 +8,10 @@ import numpy as np
 
 from ._arguments import Named, Shape, as_mapping, as_names, as_option, check_shape
 from ._batch import Settings, check_settings
-from ._errors import ArgumentError
+from ._errors import ArgumentError, Error
 from ._model import Model
 from ._passes import WORD, Call, View, with_all_digits
+from ._rollout import Trajectory as PlainTrajectory
 from ._state import Layout, check_state, layout_of, state_data
 from ._state import State as PlainState
 
@@ -87,9 +88,10 @@ class State(Named[Tensor], ABC):
 class Trajectory(Named[Tensor], Generic[Tensor, _State]):
     """What a rollout observed, by name, and its end."""
 
-    def __init__(self, observed: dict[str, Tensor], state: _State) -> None:
+    def __init__(self, observed: dict[str, Tensor], state: _State, every: int) -> None:
         super().__init__("observed field", observed)
         self.state = state
+        self._every = every
 
     @property
     def failed(self) -> Tensor:
@@ -97,13 +99,21 @@ class Trajectory(Named[Tensor], Generic[Tensor, _State]):
         failed: Tensor = self.state.failed
         return failed
 
+    def numpy(self) -> PlainTrajectory:
+        """A copy as a `pullback.Trajectory`, with no gradients: for a replay, say."""
+        to_numpy = self.state._to_numpy
+        observed = {name: to_numpy(rows).astype(np.float64) for name, rows in self.items()}
+        failed = np.flatnonzero(to_numpy(self.failed)).tolist()
+        errors = {env: Error('it failed; on_error="raise" tells why') for env in failed}
+        return PlainTrajectory(observed, self.state.numpy(), self._every, errors)
+
     def _flatten(self) -> _Parts:
-        return [self.state, *self.values()], tuple(self)
+        return [self.state, *self.values()], (tuple(self), self._every)
 
     @classmethod
-    def _unflatten(cls: type[_Trajectory], names: Any, leaves: Iterable[Any]) -> _Trajectory:
-        state, *observed = leaves
-        return cls(dict(zip(names, observed, strict=True)), state)
+    def _unflatten(cls: type[_Trajectory], context: Any, leaves: Iterable[Any]) -> _Trajectory:
+        (names, every), (state, *observed) = context, leaves
+        return cls(dict(zip(names, observed, strict=True)), state, every)
 
     def __repr__(self) -> str:
         return f"<Trajectory: {_described(self) or 'nothing observed'}>"

@@ -17,8 +17,7 @@ from ._tape import TapeStats
 class _Failures:
     """Which environments failed, and why. A trajectory shares these with its backward pass."""
 
-    def __init__(self, batch_shape: Shape, errors: dict[int, Error]) -> None:
-        self.batch_shape = batch_shape
+    def __init__(self, errors: dict[int, Error]) -> None:
         self.errors = errors
 
 
@@ -32,15 +31,18 @@ class Trajectory(Named[Array]):
         state: the whole final `State`, to `start` another rollout from.
     """
 
-    def __init__(self, observed: dict[str, Array], state: State, failures: _Failures) -> None:
+    def __init__(
+        self, observed: dict[str, Array], state: State, every: int, errors: dict[int, Error]
+    ) -> None:
         super().__init__("observed field", observed)
         self.state = state
-        self._failures = failures
+        self._every = every
+        self._failures = _Failures(errors)
 
     @property
     def failed(self) -> NDArray[np.bool_]:
         """Whether each environment failed, in the rollout or in its last backward pass."""
-        mask = np.zeros(self._failures.batch_shape, dtype=np.bool_)
+        mask = np.zeros(self.state._data.shape[:-1], dtype=np.bool_)
         mask.flat[list(self.errors)] = True
         return mask
 
@@ -81,7 +83,7 @@ class _Request:
 
     def trajectory(self, errors: dict[int, Error]) -> Trajectory:
         state = State(self.buffers.end, self.settings.model._state_layout)
-        return Trajectory(self.observed, state, _Failures(self.settings.batch_shape, errors))
+        return Trajectory(self.observed, state, self.settings.every, errors)
 
 
 def rollout(

@@ -120,7 +120,8 @@ def rollout(
         GradientError: a gradient overflowed, or a second derivative was asked for.
     """
     settings = check_settings(model, steps, every, envs, threads, on_error)
-    return Trajectory(*_BRIDGE.rollout(settings, start, values, observe, window, memory))
+    observed, state = _BRIDGE.rollout(settings, start, values, observe, window, memory)
+    return Trajectory(observed, state, settings.every)
 
 
 def initial_state(

@@ -104,7 +104,8 @@ def rollout(
         GradientError: from `backward`, an overflow; or a second derivative, or forward mode.
     """
     settings = check_settings(model, steps, every, envs, threads, on_error)
-    return Trajectory(*_BRIDGE.rollout(settings, start, values, observe, window, memory))
+    observed, state = _BRIDGE.rollout(settings, start, values, observe, window, memory)
+    return Trajectory(observed, state, settings.every)
 
 
 @not_compiled
