@@ -34,25 +34,33 @@ static void add_override(pb_override *overrides, size_t *count, pb_override adde
     if (at == *count) ++*count;
 }
 
-static pb_status load_model(scene *loaded, pb_override default_option, pb_error *error)
+pb_status scene_load_options(scene *loaded, pb_override default_option, pb_load_options *options,
+                             pb_error *error)
 {
     const text_list given = argument_list(&loaded->flags, "--option");
     pb_override *overrides = ARENA_ARRAY(&loaded->memory, pb_override, given.count + 1);
     if (!overrides) return error_no_memory(error);
-    pb_load_options options = {.size = sizeof options,
-                               .overrides = overrides,
-                               .lenient = argument_text(&loaded->flags, "--lenient"),
-                               .floating = argument_text(&loaded->flags, "--floating"),
-                               .package_path = argument_text(&loaded->flags, "--package-path")};
-    if (default_option.name) overrides[options.override_count++] = default_option;
+    *options = (pb_load_options){.size = sizeof *options,
+                                 .overrides = overrides,
+                                 .lenient = argument_text(&loaded->flags, "--lenient"),
+                                 .floating = argument_text(&loaded->flags, "--floating"),
+                                 .package_path = argument_text(&loaded->flags, "--package-path")};
+    if (default_option.name) overrides[options->override_count++] = default_option;
     for (size_t i = 0; i < given.count; i++) {
         const char *text = given.items[i], *equals = strchr(text, '=');
         if (!equals)
             return error_set(error, PB_ERROR_ARGUMENT, "--option needs NAME=VALUE, not '%s'", text);
         const char *name = arena_format(&loaded->memory, "%.*s", (int)(equals - text), text);
         if (!name) return error_no_memory(error);
-        add_override(overrides, &options.override_count, (pb_override){name, equals + 1});
+        add_override(overrides, &options->override_count, (pb_override){name, equals + 1});
     }
+    return PB_OK;
+}
+
+static pb_status load_model(scene *loaded, pb_override default_option, pb_error *error)
+{
+    pb_load_options options;
+    TRY(scene_load_options(loaded, default_option, &options, error));
     loaded->model = pb_model_load(loaded->flags.scene, &options, error);
     return loaded->model ? PB_OK : error->status;
 }

@@ -22,6 +22,10 @@ typedef struct {
     const pb_team *team; // the other processes under mpirun, or NULL
 } scene;
 
+// What `flags` say of loading.
+pb_status scene_load_options(scene *loaded, pb_override default_option, pb_load_options *options,
+                             pb_error *error);
+
 // Reads `flags`, and prints the model's warnings. Close the scene whether or not this fails.
 pb_status scene_open(scene *loaded, pb_override default_option, pb_error *error);
 void scene_close(scene *loaded);

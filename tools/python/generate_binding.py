@@ -17,6 +17,7 @@ extern "Python" bool run_signal_handlers(void *context);
 extern "Python" bool watch_gradcheck(void *context, double done);
 extern "Python" bool watch_job(void *context, const pb_progress *progress);
 extern "Python" bool gather_for_job(void *context, void *data, const size_t *bytes);
+extern "Python" bool evaluate_loss(void *context, const pb_candidate *candidate, double *value);
 """
 
 

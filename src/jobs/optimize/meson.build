@@ -1,1 +1,5 @@
-sources += files('../lbfgs.c')
+sources += files('../lbfgs.c', 'optimize.c', 'output.c', 'report.c', 'result.c')
+sources += files('costs.c', 'problem.c', 'series.c', 'spline.c', 'terms.c', 'variables.c')
+sources += files('batch.c', 'search.c', 'trial.c', 'watch.c')
+sources += files('adam.c', 'descent.c', 'lbfgs_stepper.c')
+sources += files('ilqr.c', 'legs.c', 'product.c', 'riccati.c')

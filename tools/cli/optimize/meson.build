@@ -1,1 +1,1 @@
-command_sources += files('command.c')
+command_sources += files('command.c', 'output.c')

@@ -1,0 +1,145 @@
+// The page of an optimisation: its losses, a replay before and after, its variables and its costs.
+#include <math.h>
+
+#include "src/jobs/optimize/result.h"
+#include "src/jobs/optimize/terms.h"
+#include "src/jobs/report/page.h"
+
+static void add_figures(page *sheet, const search *s, const pb_optimize_result *result)
+{
+    static const char *const methods[] = {[PB_LBFGS] = "L-BFGS", "Adam", "iLQR"};
+    page_add_figure(
+        sheet,
+        (page_figure){"Loss", result->loss,
+                      .detail = page_format(sheet, "from %.4g", result->initial_loss),
+                      .tone = result->loss < result->initial_loss ? TONE_GOOD : TONE_WARNING});
+    page_add_figure(
+        sheet, (page_figure){"Iterations", .text = page_format(sheet, "%ld", result->iterations),
+                             .detail = page_format(sheet, "%s, %s", methods[result->method],
+                                                   result->was_interrupted ? "interrupted"
+                                                   : result->has_converged ? "converged"
+                                                                           : "to the cap")});
+    page_add_figure(sheet,
+                    (page_figure){"Unknowns", .text = page_format(sheet, "%zu", s->p->size),
+                                  .detail = page_format(sheet, "over %ld steps", result->steps)});
+    page_add_figure(sheet, (page_figure){"Time", result->seconds, .unit = "s"});
+    if (result->was_interrupted)
+        page_add_note(sheet, TONE_WARNING, "The search was interrupted. This is its best result.");
+    for (size_t i = 0; i < result->warning_count; i++)
+        page_add_note(sheet, TONE_WARNING, result->warnings[i]);
+}
+
+static void add_history(page *sheet, const search *s)
+{
+    bool is_positive = true;
+    for (long i = 0; i < s->iterations; i++) is_positive &= s->history[i] > 0;
+    page_add_plot(sheet, (page_plot){"Least loss so far",
+                                     {.label = "iteration"},
+                                     {"loss", .is_log = is_positive},
+                                     .is_wide = true});
+    for (size_t stage = 0; stage < s->stage_count; stage++) {
+        const long first = stage ? s->stage_ends[stage - 1] : 0;
+        const char *name = stage + 1 == s->stage_count
+                               ? "the scene itself"
+                               : page_format(sheet, "softened by %g m", s->widths[stage]);
+        if (s->stage_ends[stage] > first)
+            page_add_series(sheet,
+                            (page_series){name, (size_t)(s->stage_ends[stage] - first),
+                                          .y = s->history + first, .start = (double)first + 1});
+    }
+}
+
+static void add_changes(page *sheet, const char *title, const char *what, const pb_change *changes,
+                        size_t count)
+{
+    if (count) page_add_table(sheet, title, (const char *const[]){what, "before", "after", NULL});
+    for (size_t i = 0; i < count; i++) {
+        page_add_text_cell(sheet, changes[i].name, TONE_PLAIN);
+        page_add_number_cell(sheet, changes[i].before, TONE_PLAIN);
+        page_add_number_cell(sheet, changes[i].after, TONE_PLAIN);
+    }
+}
+
+static void add_starts(page *sheet, const pb_optimize_result *result)
+{
+    if (result->start_count == 1) return;
+    page_add_table(sheet, "Starts", (const char *const[]){"start", "loss", NULL});
+    for (size_t i = 0; i < result->start_count; i++) {
+        const double loss = result->start_losses[i];
+        page_add_number_cell(sheet, (double)i, TONE_PLAIN);
+        page_add_number_cell(sheet, loss, loss == result->loss ? TONE_GOOD : TONE_PLAIN);
+    }
+}
+
+static void add_costs_in_time(page *sheet, const problem *p, const double *table, double *sums)
+{
+    if (p->cost_count == 0) return;
+    page_add_plot(sheet, (page_plot){"Each cost, summed up to each time", .y = {.label = "loss"},
+                                     .is_timed = true, .is_wide = true});
+    for (const cost *c = p->costs; c < p->costs + p->cost_count; c++) {
+        for (size_t row = 0; row <= p->steps; row++)
+            sums[row] = (row ? sums[row - 1] : 0) + cost_at_row(p, c, table, row, NULL, NULL);
+        page_add_series(sheet,
+                        (page_series){c->name, p->steps + 1, .y = sums, .interval = p->timestep});
+    }
+}
+
+static pb_motion motion_of(arena *memory, const problem *p, const char *name, const double *table)
+{
+    double *split = ARENA_ARRAY(memory, double, problem_cells(p));
+    pb_values *values = ARENA_ARRAY(memory, pb_values, p->channel_count);
+    pb_motion motion = {sizeof motion, name, p->steps + 1, .values = values};
+    if (memory->failed) return motion;
+    table_split(p, table, split);
+    EACH_CHANNEL (c, p) {
+        const size_t rows = c->info->role == PB_PARAMETER ? 1 : p->steps + 1;
+        if (c->is_given)
+            values[motion.value_count++] =
+                (pb_values){c->field, split + (p->steps + 1) * c->column, rows * c->info->length};
+    }
+    return motion;
+}
+
+static void add_fields(page *sheet, const problem *p, const pb_motion *motions, size_t count)
+{
+    EACH_CHANNEL (c, p) {
+        if (!c->is_varied || c->info->role != PB_INPUT) continue;
+        page_add_section(sheet, page_format(sheet, "Inputs: %s", c->info->name),
+                         "The starting guess is grey.");
+        page_add_field_plots(sheet, p->model, c->field, motions, count);
+    }
+    page_add_section(sheet, "Motion", "That of the starting guess is grey.");
+    EACH_CHANNEL (c, p) {
+        if (c->info->role != PB_STATE) continue;
+        page_add_choice(sheet, c->info->name);
+        page_add_field_plots(sheet, p->model, c->field, motions, count);
+    }
+}
+
+pb_status optimize_report(const search *s, const outcome *found, pb_error *error)
+{
+    const problem *p = s->p;
+    const pb_optimize_result *result = &found->shown;
+    pb_motion motions[2];
+    size_t count = 0;
+    if (found->table_before)
+        motions[count++] = motion_of(s->memory, p, "before", found->table_before);
+    motions[count++] = motion_of(s->memory, p, "after", found->table);
+    double *sums = ARENA_ARRAY(s->memory, double, p->steps + 1);
+    if (s->memory->failed) return error_no_memory(error);
+
+    page *sheet = page_new("optimize", result->name, pb_model_name(p->model));
+    add_figures(sheet, s, result);
+    page_add_replay(sheet, p->model, motions, count);
+    page_add_section(sheet, "Loss",
+                     "The tables give losses in the scene itself, with no softening.");
+    add_history(sheet, s);
+    add_costs_in_time(sheet, p, found->table, sums);
+    add_changes(sheet, "Costs", "cost", result->costs, result->cost_count);
+    add_changes(sheet, "Start and parameters", "entry", result->constants, result->constant_count);
+    add_starts(sheet, result);
+    add_fields(sheet, p, motions, count);
+    const pb_status status = page_save(sheet, s->settings.report, error);
+    page_free(sheet);
+    return status;
+}
