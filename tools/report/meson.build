@@ -1,9 +1,19 @@
 # The scripts share one scope, and the last one builds the page.
-embed = executable('embed', 'embed.c', native: true)
-foreach name, parts : {
-  'report_style': files('page.css'),
-  'report_script': files('page.js'),
+embedded = {
+  'report_style': files('page/page.css', 'plots/plots.css', 'replay/replay.css'),
+  'report_script': files(
+    'page/elements.js', 'page/numbers.js', 'page/records.js', 'page/clock.js', 'page/table.js',
+    'plots/scale.js', 'plots/plot.js', 'plots/pointer.js', 'plots/grid.js', 'plots/estimates.js',
+    'plots/matrix.js',
+    'replay/algebra.js', 'replay/shapes.js', 'replay/motion.js', 'replay/framing.js',
+    'replay/camera.js', 'replay/shot.js', 'replay/shaders.js', 'replay/painter.js',
+    'replay/sketcher.js', 'replay/stage.js', 'replay/replay.js',
+    'page/page.js',
+  ),
 }
+
+embed = executable('embed', 'embed.c', native: true)
+foreach name, parts : embedded
   sources += custom_target(input: parts, output: name + '.c',
     command: [embed, '@OUTPUT@', name, '@INPUT@'])
 endforeach

@@ -1,0 +1,50 @@
+// Reads the page's records (src/jobs/report/record.h) into the items that it shows.
+
+const PACKED_TYPES = {
+  f64: Float64Array,
+  f32: Float32Array,
+  i16: Int16Array,
+  u16: Uint16Array,
+  u32: Uint32Array,
+};
+
+function unpack(packed) {
+  const text = atob(packed.slice(4));
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return new PACKED_TYPES[packed.slice(0, 3)](bytes.buffer);
+}
+
+// A record of these kinds is a part of the last record of another kind.
+const OWNERS = {
+  cell: "table",
+  estimate: "estimates",
+  series: "plot",
+  guide: "plot",
+  motion: "replay",
+  frame: "cast",
+  prop: "cast",
+};
+
+// Records of these kinds are not shown: others name them by index.
+const stock = { trace: [], track: [], cast: [], surface: [] };
+
+function readItems(text) {
+  const items = [];
+  const last = {};
+  for (const line of text.trim().split("\n")) {
+    const record = JSON.parse(line);
+    if (record.kind in OWNERS) {
+      last[OWNERS[record.kind]]?.parts.push(record);
+    } else {
+      record.parts = [];
+      last[record.kind] = record;
+      (stock[record.kind] ?? items).push(record);
+    }
+  }
+  return items;
+}
+
+function partsOf(record, kind) {
+  return record.parts.filter((part) => part.kind === kind);
+}

@@ -1,0 +1,103 @@
+// What the camera must see of a motion, and what to draw in order to make it readable.
+
+const FRAMING_SAMPLES = 40;
+const PATH_SAMPLES = 160;
+const MOST_PATHS = 4;
+const SMOOTHING = 0.35; // [s] to each side, for a camera that follows
+
+function someOf(items, most) {
+  return items.filter((_, i) => i % Math.ceil(items.length / most) === 0);
+}
+
+function isBounded(prop) {
+  return !prop.isHidden && prop.shape !== "plane" && prop.shape !== "hfield";
+}
+
+// The props of one mechanism or, if `root` is undefined, of all that move.
+function subjectProps(motion, root) {
+  const rootOf = (prop) => motion.frames[prop.frame].root;
+  const bounded = motion.props.filter(isBounded);
+  const choices = [
+    bounded.filter((prop) => rootOf(prop) === root),
+    bounded.filter((prop) => movingRoots(motion).includes(rootOf(prop))),
+    bounded,
+  ];
+  return choices.find((props) => props.length) ?? [];
+}
+
+function movingRoots(motion) {
+  const moving = motion.frames.filter(({ root }, frame) => root >= 0 && motion.moves(frame));
+  return (motion.movingRoots ??= [...new Set(moving.map(({ root }) => root))]);
+}
+
+// The function from a time to the smoothed middle of a subject.
+function follower(motion, root) {
+  const props = someOf(subjectProps(motion, root), 16);
+  const middleAt = (time) => mean(motion.place(props, time).map(({ position }) => position));
+  return (time) => {
+    const now = clamp(time, motion.start, motion.end);
+    const reach = Math.min(SMOOTHING, now - motion.start, motion.end - now);
+    return mean([-4, -3, -2, -1, 0, 1, 2, 3, 4].map((k) => middleAt(now + (k / 4) * reach)));
+  };
+}
+
+// The corners of a subject at several times. Times when it has been flung far away are left out.
+function subjectSamples(motion, root) {
+  const props = someOf(subjectProps(motion, root), 200);
+  const samples = motion.sampleTimes(FRAMING_SAMPLES).map((time) => {
+    const points = motion.place(props, time).flatMap(placedCorners);
+    return { time, points, bounds: boundsOf(points) };
+  });
+  const reaches = samples.map(({ bounds }) => norm(subtract(bounds.middle, samples[0].bounds.middle)) + norm(bounds.sides));
+  const usual = Float64Array.from(reaches).sort()[Math.floor(0.7 * FRAMING_SAMPLES)];
+  return samples.filter((_, k) => k === 0 || reaches[k] <= 5 * usual);
+}
+
+// What stands about the subject, and the other motions, as far as they are near it.
+function surroundings(motions, bounds) {
+  const main = motions.at(-1);
+  const others = motions.slice(0, -1).flatMap((motion) => subjectSamples(motion).flatMap(({ points }) => points));
+  const props = main.place(someOf(main.props.filter(isBounded), 200), main.start);
+  const margin = 0.5 * Math.max(...bounds.sides);
+  const isNear = (point) => point.every((x, i) => x >= bounds.low[i] - margin && x <= bounds.high[i] + margin);
+  return [...others, ...props.flatMap(placedCorners)].filter(isNear);
+}
+
+// A first look at a replay: the sizes of things, and whether and from where to follow them.
+function survey(motions) {
+  const main = motions.at(-1);
+  const samples = subjectSamples(main);
+  const points = samples.flatMap((sample) => sample.points);
+  const size = Math.max(Math.min(...samples.map(({ bounds }) => Math.max(...bounds.sides))), 1e-6);
+  const travel = norm(boundsOf(samples.map(({ bounds }) => bounds.middle)).sides);
+  const linkCount = main.frames.filter((_, frame) => main.moves(frame)).length;
+  const isRobot = linkCount >= 3 * movingRoots(main).length;
+  const follows = travel > (isRobot ? 1.2 : 60) * size;
+  const seen = [...points, ...surroundings(motions, boundsOf(points))];
+  const bounds = boundsOf(seen);
+  const [x, y, z] = bounds.sides;
+  const isFlat = z < 0.3 * Math.min(x, y);
+  return {
+    seen,
+    bounds,
+    follows,
+    cell: roundStep(Math.max(follows ? size / 4 : Math.max(x, y, z) / 12, 1e-6)), // of the ground [m]
+    azimuth: y > 1.2 * x ? -0.45 : -1.15,
+    elevation: isFlat && !follows ? 0.7 : 0.3,
+  };
+}
+
+// The way that each mechanism takes: that of its base or, if that goes nowhere, of its tip.
+function pathsOf(motion) {
+  const roots = movingRoots(motion);
+  const sampleTimes = motion.sampleTimes(PATH_SAMPLES);
+  return (roots.length > MOST_PATHS ? [] : roots).flatMap((root) => {
+    const props = someOf(motion.props.filter((prop) => isBounded(prop) && motion.frames[prop.frame].root === root), 40);
+    const placed = sampleTimes.map((time) => motion.place(props, time));
+    const ways = props.map((_, i) => placed.map((all) => all[i].position));
+    const lengths = ways.map((way) => norm(boundsOf(way).sides));
+    const longest = Math.max(...lengths);
+    const way = ways[lengths[0] > 0.75 * longest ? 0 : lengths.indexOf(longest)] ?? [];
+    return way.map((position, k) => ({ position, time: sampleTimes[k] }));
+  });
+}

@@ -1,0 +1,199 @@
+// Paints shots with WebGL 2: shadows from one light, then solids, ghosts and glass.
+
+const SHADOW_PIXELS = 2048;
+
+class Painter {
+  #meshes = new Map();
+
+  constructor(gl) {
+    this.gl = gl;
+    this.canvas = gl.canvas;
+    const sources = { depth: DEPTH_SHADER, solid: SOLID_SHADER, ghost: GHOST_SHADER, dot: DOT_SHADER };
+    this.programs = Object.fromEntries(Object.entries(sources).map(([name, source]) => [name, this.#link(source)]));
+    this.shadowMap = gl.createTexture();
+    gl.bindTexture(gl.TEXTURE_2D, this.shadowMap);
+    gl.texStorage2D(gl.TEXTURE_2D, 1, gl.DEPTH_COMPONENT24, SHADOW_PIXELS, SHADOW_PIXELS);
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_COMPARE_MODE, gl.COMPARE_REF_TO_TEXTURE);
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR);
+    this.shadowTarget = gl.createFramebuffer();
+    gl.bindFramebuffer(gl.FRAMEBUFFER, this.shadowTarget);
+    gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.TEXTURE_2D, this.shadowMap, 0);
+    this.pathArray = gl.createVertexArray();
+    gl.bindVertexArray(this.pathArray);
+    this.pathBuffer = this.#attribute(0, new Float32Array(3), 3, gl.FLOAT);
+    gl.vertexAttrib4f(2, 0, 0, 0, 0);
+    gl.enable(gl.DEPTH_TEST);
+    gl.depthFunc(gl.LEQUAL);
+    gl.blendFunc(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA);
+  }
+
+  // A browser keeps only so many contexts, and takes the oldest back.
+  get isLost() {
+    return this.gl.isContextLost();
+  }
+
+  release() {
+    if (!this.isLost) this.gl.getExtension("WEBGL_lose_context")?.loseContext();
+  }
+
+  #link(fragmentSource) {
+    const { gl } = this;
+    const program = gl.createProgram();
+    for (const [type, source] of [[gl.VERTEX_SHADER, PLACING_SHADER], [gl.FRAGMENT_SHADER, fragmentSource]]) {
+      const shader = gl.createShader(type);
+      gl.shaderSource(shader, SHADER_HEAD + source);
+      gl.compileShader(shader);
+      gl.attachShader(program, shader);
+    }
+    gl.linkProgram(program);
+    if (!gl.getProgramParameter(program, gl.LINK_STATUS))
+      throw new Error(gl.getAttachedShaders(program).map((shader) => gl.getShaderInfoLog(shader)).join(""));
+    return { program, places: {} };
+  }
+
+  #use(name, uniforms) {
+    this.current = this.programs[name];
+    this.gl.useProgram(this.current.program);
+    this.#set(uniforms);
+  }
+
+  #set(uniforms) {
+    const { gl } = this;
+    const { program, places } = this.current;
+    for (const [name, value] of Object.entries(uniforms)) {
+      if (!(name in places)) places[name] = gl.getUniformLocation(program, name);
+      if (!places[name]) continue;
+      if (typeof value === "number") gl.uniform1f(places[name], value);
+      else if (value.length <= 4) gl[`uniform${value.length}fv`](places[name], value);
+      else gl[`uniformMatrix${Math.sqrt(value.length)}fv`](places[name], false, value);
+    }
+  }
+
+  #attribute(index, data, width, type) {
+    const { gl } = this;
+    const buffer = gl.createBuffer();
+    gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
+    gl.bufferData(gl.ARRAY_BUFFER, data, gl.STATIC_DRAW);
+    gl.enableVertexAttribArray(index);
+    gl.vertexAttribPointer(index, width, type, type !== gl.FLOAT, 0, 0);
+    return buffer;
+  }
+
+  #bind(geometry) {
+    const { gl } = this;
+    const isNew = !this.#meshes.has(geometry);
+    if (isNew) this.#meshes.set(geometry, gl.createVertexArray());
+    gl.bindVertexArray(this.#meshes.get(geometry));
+    if (!isNew) return;
+    this.#attribute(0, geometry.positions, 3, gl.FLOAT);
+    this.#attribute(1, geometry.normals, 3, gl.FLOAT);
+    if (geometry.colors) this.#attribute(2, geometry.colors, 4, gl.UNSIGNED_BYTE);
+    if (!geometry.indices) return;
+    gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, gl.createBuffer());
+    gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, geometry.indices, gl.STATIC_DRAW);
+  }
+
+  // A plane is seen from its front alone, so that no wall or floor hides the scene.
+  #draw(list, { eye }, uniformsOf = () => ({})) {
+    const { gl } = this;
+    for (const placed of list) {
+      const { geometry, shape } = placed.prop;
+      if (shape === "plane" && toLocal(placed, eye.position)[2] <= 0) continue;
+      const position = subtract(placed.position, eye.target);
+      this.#set({ position, axes: placed.axes.flat(), scale: placed.scale, ...uniformsOf(placed) });
+      this.#bind(geometry);
+      if (geometry.indices) gl.drawElements(gl.TRIANGLES, geometry.indices.length, gl.UNSIGNED_INT, 0);
+      else gl.drawArrays(gl.TRIANGLES, 0, geometry.positions.length / 3);
+    }
+  }
+
+  // The map moves by whole texels, or the edges of shadows would crawl.
+  #castShadows(shot) {
+    const { gl } = this;
+    const reach = 0.4 * shot.eye.distance * Math.max(shot.eye.aspect, 1.3);
+    const texel = (2 * reach) / SHADOW_PIXELS;
+    const axes = axesAlong(shot.light);
+    const position = turn(axes, axes.map((axis) => -(dot(axis, shot.eye.target) % texel)));
+    const lightView = projection({ position, axes }, [1 / reach, 1 / reach, -0.25 / reach, 0], [0, 0, 0, 1]);
+    gl.bindFramebuffer(gl.FRAMEBUFFER, this.shadowTarget);
+    gl.disable(gl.SCISSOR_TEST);
+    gl.viewport(0, 0, SHADOW_PIXELS, SHADOW_PIXELS);
+    gl.clear(gl.DEPTH_BUFFER_BIT);
+    this.#use("depth", { view: lightView });
+    const casts = ({ prop }) => prop.shape !== "plane" && prop.color[3] > 0.55;
+    this.#draw([...shot.solids, ...shot.glasses].filter(casts), shot);
+    gl.bindFramebuffer(gl.FRAMEBUFFER, null);
+    return { lightView, texel };
+  }
+
+  // Only the nearest surface of what is translucent shows, so its inner parts do not.
+  #drawTranslucent(list, shot, program, uniforms, uniformsOf) {
+    const { gl } = this;
+    gl.colorMask(false, false, false, false);
+    this.#use("depth", uniforms);
+    this.#draw(list, shot);
+    gl.colorMask(true, true, true, true);
+    this.#use(program, uniforms);
+    this.#draw(list, shot, uniformsOf);
+  }
+
+  #drawPath({ path, eye, colors }, view) {
+    const { gl } = this;
+    const pointSize = (3.5 * this.canvas.width) / this.canvas.clientWidth;
+    const still = { position: [0, 0, 0], scale: [1, 1, 1], axes: [1, 0, 0, 0, 1, 0, 0, 0, 1] };
+    this.#use("dot", { ...still, view, pointSize, color: [...colors.path, 0.8] });
+    gl.bindVertexArray(this.pathArray);
+    gl.bindBuffer(gl.ARRAY_BUFFER, this.pathBuffer);
+    gl.bufferData(gl.ARRAY_BUFFER, new Float32Array(path.flatMap((point) => subtract(point, eye.target))), gl.STREAM_DRAW);
+    gl.drawArrays(gl.POINTS, 0, path.length);
+  }
+
+  clear(color) {
+    const { gl } = this;
+    gl.bindFramebuffer(gl.FRAMEBUFFER, null);
+    gl.disable(gl.SCISSOR_TEST);
+    gl.clearColor(...color, 1);
+    gl.clear(gl.COLOR_BUFFER_BIT);
+  }
+
+  // The region is in pixels from the top left.
+  paint(shot, { left, top, width, height }) {
+    const { gl } = this;
+    const { eye, colors, cell, light } = shot;
+    const shadow = this.#castShadows(shot);
+    const region = [left, this.canvas.height - top - height, width, height];
+    gl.viewport(...region);
+    gl.scissor(...region);
+    gl.enable(gl.SCISSOR_TEST);
+    gl.clearColor(...colors.sky, 1);
+    gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
+
+    const [near, far] = [eye.distance / 25, eye.distance * 40];
+    const position = subtract(eye.position, eye.target);
+    const factors = [1 / (HALF_FIELD * eye.aspect), 1 / HALF_FIELD, (far + near) / (near - far), -1];
+    const view = projection({ position, axes: eye.axes }, factors, [0, 0, (2 * far * near) / (near - far), 0]);
+    const uniforms = { view, eye: position, light, cell, sky: colors.sky, ground: colors.ground, ...shadow };
+    gl.disable(gl.BLEND);
+    this.#use("solid", uniforms);
+    this.#draw(shot.solids, shot, (placed) => surfaceUniforms(placed, cell));
+    gl.enable(gl.BLEND);
+    if (shot.path.length) this.#drawPath(shot, view);
+
+    // A ghost lies a little behind where it is, so that it stays out of a solid that it matches.
+    gl.enable(gl.POLYGON_OFFSET_FILL);
+    gl.polygonOffset(1.5, 400);
+    this.#drawTranslucent(shot.ghosts, shot, "ghost", { ...uniforms, color: [...colors.ghost, 0.3] });
+    gl.disable(gl.POLYGON_OFFSET_FILL);
+    this.#drawTranslucent(shot.glasses, shot, "solid", uniforms, (placed) => surfaceUniforms(placed, cell));
+  }
+}
+
+function surfaceUniforms({ prop, isGround, middle = [0, 0] }, cell) {
+  const plain = prop.shape === "hfield" ? "terrain" : prop.showsSpin ? "spin" : "none";
+  return {
+    color: prop.color,
+    keepsColors: Number(Boolean(prop.keepsColors && prop.geometry.colors)),
+    pattern: PATTERNS[prop.isGrid ? "grid" : isGround ? "ground" : plain],
+    groundShift: middle.map((length) => length % (2 * cell)),
+  };
+}

@@ -1,0 +1,81 @@
+// The picture of a replay: one pane or several, painted while they can be seen.
+
+const PANE_GAP = 2; // [px]
+
+// Equal panes, in as many columns as brings them nearest to square.
+function paneRegions(count, width, height) {
+  const misfit = (columns) => Math.abs(Math.log(width / columns / (height / Math.ceil(count / columns)) / 1.1));
+  let columns = 1;
+  for (let more = 2; more <= count; more++) if (misfit(more) < misfit(columns)) columns = more;
+  const rows = Math.ceil(count / columns);
+  const [across, down] = [Math.floor((width + PANE_GAP) / columns), Math.floor((height + PANE_GAP) / rows)];
+  return Array.from({ length: count }, (_, i) => ({
+    left: (i % columns) * across,
+    top: Math.floor(i / columns) * down,
+    width: Math.max(across - PANE_GAP, 1),
+    height: Math.max(down - PANE_GAP, 1),
+  }));
+}
+
+class Stage {
+  panes = []; // each has a `main` motion and its `ghosts`
+  #painter = null;
+  #layout = null;
+
+  constructor(motions, signal) {
+    const first = survey(motions);
+    this.settings = { first, colors: themeColors(), showsPath: true, showsColliders: false };
+    this.camera = new Camera(motions, first);
+    this.camera.aim(first.follows);
+    this.names = element("div", "names");
+    this.hasNames = motions.length > 1;
+    this.hint = element("div", "hint", `squares of ${formatNumber(first.cell)} m`);
+    const help = "Drag to orbit, Shift-drag to pan, click and scroll to zoom";
+    this.view = element("div", { class: "stage", tabindex: 0, role: "img", "aria-label": "3D replay" }, this.names, this.hint, element("div", "help", help));
+    signal.addEventListener("abort", () => this.#painter?.release());
+  }
+
+  #newPainter() {
+    const gl = element("canvas").getContext("webgl2", { alpha: false, preserveDrawingBuffer: true });
+    try {
+      if (gl) return new Painter(gl);
+    } catch (error) {
+      console.warn(error);
+    }
+    this.hint.textContent = "This browser has no WebGL 2, so shapes are shown as outlines.";
+    return new Sketcher();
+  }
+
+  #labelPanes(regions, { width, height }) {
+    const labels = this.panes.map(({ main, ghosts }, i) => {
+      const ghostName = ghosts.length === 1 ? ghosts[0].name : `${ghosts.length} others`;
+      const label = element("div", {}, element("span", {}, main.name), ghosts.length && element("span", "ghost", ghostName));
+      label.style.left = `${(100 * regions[i].left) / width}%`;
+      label.style.top = `${(100 * regions[i].top) / height}%`;
+      return label;
+    });
+    if (this.hasNames) this.names.replaceChildren(...labels);
+  }
+
+  paint(time) {
+    if (!this.#painter || this.#painter.isLost) {
+      this.#painter?.canvas.remove();
+      this.#painter = this.#newPainter();
+      this.view.prepend(this.#painter.canvas);
+    }
+    const { canvas } = this.#painter;
+    const density = Math.min(devicePixelRatio, 2);
+    const [width, height] = [this.view.clientWidth, this.view.clientHeight].map((length) => Math.max(Math.round(length * density), 1));
+    const regions = paneRegions(this.panes.length, width, height);
+    if (this.#layout !== this.panes || canvas.width !== width || canvas.height !== height) {
+      Object.assign(canvas, { width, height });
+      this.#layout = this.panes;
+      this.#labelPanes(regions, canvas);
+    }
+    this.#painter.clear(this.settings.colors.page);
+    this.panes.forEach(({ main, ghosts }, i) => {
+      const eye = this.camera.look(main, time, regions[i].width / regions[i].height);
+      this.#painter.paint(composeShot(main, ghosts, time, eye, this.settings), regions[i]);
+    });
+  }
+}
