@@ -88,6 +88,8 @@ pb_status task_add_options(arena *memory, const pb_optimize_options *options,
     INHERIT(noise);
     INHERIT(clip);
     INHERIT(truncate);
+
+    if (!all->resume) INHERIT(lookahead);
 #undef INHERIT
     all->seed += file.seed;
     if (!all->softening.length && !all->resume) all->softening = file.softening;

@@ -178,6 +178,7 @@ static pb_status read_search(task_reader *reader, const xml_element *element)
     (void)read_integer(&from, "seed", &seed);
     options->seed = (unsigned)seed;
     options->softening = read_list(reader, &from, "softening");
+    options->lookahead = read_positive(&from, "lookahead");
     options->clip = read_positive(&from, "clip");
     options->truncate = read_count(&from, "truncate");
     return attributes_end_leaf(&from);

@@ -38,7 +38,7 @@ static pb_status read_entries(draft *d)
             return refuse(d, "relative_to names %zu entries, but there are %zu",
                           d->references.count, c->entries.count);
     }
-    if (given->derivative < 0 || given->derivative > 2)
+    if (given->derivative < 0 || given->derivative > MOST_DERIVATIVE)
         return refuse(d, "derivative is %d, but must be 0, 1 or 2", given->derivative);
     c->derivative = (size_t)given->derivative;
     if (c->derivative && (!has_only_inputs(c->entries) || given->relative_to || given->keyframe))

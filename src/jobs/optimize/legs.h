@@ -32,6 +32,10 @@ typedef struct {
     double *hessian;  // whole x whole, the lower triangle, by Gauss and Newton
 } leg_model;
 
+typedef struct {
+    size_t first, end;
+} leg_span;
+
 // A worker's room for one step's Jacobians.
 typedef struct leg_room leg_room;
 
@@ -67,7 +71,7 @@ riccati_room *riccati_room_new(arena *memory, const leg_layout *legs);
 
 // Minimises the legs' costs plus damping |change / scale|^2 / 2 within the bounds. False if the
 // numbers overflow or a Hessian is not positive definite.
-bool riccati_solve(const leg_layout *legs, const leg_model *models, const double *point,
+bool riccati_solve(const leg_layout *legs, leg_span window, const leg_model *models, const double *point,
                    double damping, riccati_room *room, const feedback *law);
 
 #endif

@@ -27,6 +27,8 @@ typedef struct {
     size_t first; // in a point
 } variable;
 
+enum { MOST_DERIVATIVE = 2 };
+
 typedef struct {
     const char *name;
     entry_list entries;

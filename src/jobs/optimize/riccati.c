@@ -109,13 +109,13 @@ static void eliminate(const leg_layout *legs, const riccati_room *room, const do
                 room->hessian[i * y + j];
 }
 
-bool riccati_solve(const leg_layout *legs, const leg_model *models, const double *point,
+bool riccati_solve(const leg_layout *legs, leg_span window, const leg_model *models, const double *point,
                    double damping, riccati_room *room, const feedback *law)
 {
     const size_t z = legs->inherited, u = legs->inputs;
     memset(room->value, 0, sizeof(double) * z);
     memset(room->value_hessian, 0, sizeof(double) * z * z);
-    for (size_t leg = legs->count; leg-- > 0;) {
+    for (size_t leg = window.end; leg-- > window.first;) {
         double *shift = law->shifts + leg * u, *gain = law->gains + leg * u * z;
         add_cost_to_go(legs, &models[leg], room);
         if (!choose_shift(legs, leg, point, damping, room, shift)) return false;

@@ -33,12 +33,15 @@ static pb_status read_settings(pb_optimize_options *settings, pb_error *error)
     SETTLE(noise, 1e6, 0.05);
     SETTLE(clip, INFINITY, INFINITY);
     SETTLE(truncate, INFINITY, 0);
+    SETTLE(lookahead, INFINITY, INFINITY);
     SETTLE(threads, MOST_THREADS, omp_get_max_threads());
 #undef SETTLE
     if (settings->method == PB_ILQR &&
         (settings->samples > 1 || isfinite(settings->clip) || settings->truncate))
         return error_set(error, PB_ERROR_ARGUMENT,
                          "ilqr takes no samples, clip or truncate: those are for lbfgs and adam");
+    if (settings->method == PB_ILQR && isfinite(settings->lookahead) && settings->loss)
+        return error_set(error, PB_ERROR_ARGUMENT, "lookahead needs costs alone: a loss function cannot be cut into windows");
     return PB_OK;
 }
 

@@ -56,6 +56,7 @@ static pb_status read_search(scene *loaded, pb_optimize_options *options, pb_err
     TRY(argument_integer(flags, "--samples", 1, INT_MAX, &samples, error));
     TRY(argument_positive(flags, "--noise", &options->noise, error));
     TRY(argument_integer(flags, "--seed", 0, UINT_MAX, &seed, error));
+    TRY(argument_positive(flags, "--lookahead", &options->lookahead, error));
     TRY(argument_positive(flags, "--clip", &options->clip, error));
     TRY(argument_integer(flags, "--truncate", 1, LONG_MAX, &options->truncate, error));
     TRY(argument_integer(flags, "--threads", 1, INT_MAX, &threads, error));
@@ -139,7 +140,7 @@ const command optimize_command = {
             {"--observe", "FIELD,...", "add these fields to that"},
             {"--report", "FILE", "write an HTML page with a replay and plots"},
             {"--resume", "FILE",
-             "start from an earlier output, and pass over the task's softening"},
+             "start from an earlier output, with none of the task's warming up"},
             {"--steps", "N", "make the horizon this many steps"},
             {"--duration", "SECONDS", "or this long"},
             {"--method", "NAME", "lbfgs (the default), adam or ilqr"},
@@ -153,6 +154,7 @@ const command optimize_command = {
             {"--seed", "N", "draw other starts and samples"},
             {"--softening", "WIDTH,...",
              "first solve with contact softened by each [m]; 0 is none"},
+            {"--lookahead", "SECONDS", "iLQR first builds the motion in windows this long"},
             {"--clip", "LENGTH", "cap each rollout's gradient"},
             {"--truncate", "STEPS", "cut the gradient off at every multiple of this"},
             {"--threads", "N", "the result is the same for any number"},

@@ -1,5 +1,6 @@
 """Optimising inputs, starts and parameters, in one C call."""
 
+import math
 import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field, fields
@@ -280,6 +281,7 @@ def optimize(
     noise: float | None = None,
     seed: int = 0,
     softening: ArrayLike | None = None,
+    lookahead: float | None = None,
     clip: float | None = None,
     truncate: int | None = None,
     resume: _Path | Optimum | None = None,
@@ -303,7 +305,8 @@ def optimize(
         model: in place of the file's scene.
         values: by field or entry name, a start, a parameter or an input. For a variable that is
             its starting guess.
-        resume: an earlier result or `output` to go on from; the file's softening is passed over.
+        resume: an earlier result or `output` to go on from; without the file's softening and
+            lookahead.
         output: a .csv or .npz file for `out`.
         report: an HTML file with a replay and plots.
         progress: is called often with a `Progress`; if it returns true, the search ends.
@@ -323,6 +326,7 @@ def optimize(
     if isinstance(resume, Optimum):
         given, resume = resume.values | given, None
         softening = 0 if softening is None else softening
+        lookahead = lookahead or math.inf
 
     options, members = new_options("pb_optimize_options *"), _Members()
     problem = {
@@ -333,7 +337,7 @@ def optimize(
     }
     search = {"method": method, "iterations": iterations, "tolerance": tolerance, "rate": rate}
     draws = {"starts": starts, "spread": spread, "samples": samples, "noise": noise, "seed": seed}
-    contact = {"softening": softening, "clip": clip, "truncate": truncate}
+    contact = {"softening": softening, "lookahead": lookahead, "clip": clip, "truncate": truncate}
     rest = {"resume": resume, "output": output, "report": report, "threads": threads}
     members.fill(options[0], {**problem, **search, **draws, **contact, **rest})
     options.settings, options.setting_count = members.settings(given)

@@ -1,0 +1,134 @@
+"""Run the example tasks through the command, and check that each reaches its goal.
+
+    python examples/tasks/check.py [TASK...] [-- FLAGS OF THE COMMAND]
+
+Only the controls are read from each output. They are replayed on the scene as its file has it.
+The command is $PULLBACK_COMMAND, or the `pullback` on PATH.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+import pullback as pb
+
+TASKS = Path(__file__).resolve().parent
+Array = NDArray[np.float64]
+Goal = tuple[str, float, float, float]  # what is measured, its value, and its least and most
+
+
+class Replay:
+    def __init__(self, scene: str, controls: Array, keyframe: str | None = None) -> None:
+        self.model = pb.load(TASKS.parent / "scenes" / f"{scene}.xml")
+        values = {**(self.model.keyframes[keyframe] if keyframe else {}), "ctrl": controls}
+        fields = ["qpos", "qvel", "xpos", "site_xpos", "subtree_com"]
+        self.out = pb.rollout(self.model, len(controls), values, fields)
+
+    def rows(self, field: str, label: str) -> Array:
+        return self.out[field][:, self.model.fields[field].labels.index(label)]
+
+    def last(self, seconds: float) -> slice:
+        return slice(-round(seconds / self.model.timestep) - 1, None)
+
+
+def cartpole_swingup(controls: Array) -> list[Goal]:
+    run = Replay("cartpole", controls)
+    return [
+        ("final angle from upright [rad]", abs(run.rows("qpos", "hinge")[-1] - np.pi), 0, 0.02),
+        ("final speeds [m/s, rad/s]", abs(run.out["qvel"][-1]).max(), 0, 0.05),
+    ]
+
+
+def two_balls(controls: Array) -> list[Goal]:
+    run = Replay("two_balls", controls)
+    loss = np.sum(run.out["qpos"][-1, 2:] ** 2) + 0.1 * run.model.timestep * np.sum(controls**2)
+    return [("loss", loss, 0.99 * 1.396542, 1.01 * 1.396542)]
+
+
+def hopper_run(controls: Array) -> list[Goal]:
+    run = Replay("hopper", controls)
+    speeds = np.diff(run.rows("subtree_com", "torso")[run.last(2), 0]) / run.model.timestep
+    return [
+        ("least speed in the last 2 s [m/s]", speeds.min(), 1.5, np.inf),
+        ("lowest hip [m]", run.rows("qpos", "height").min(), 0.5, np.inf),
+        ("lowest knee [m]", run.rows("xpos", "shin")[:, 2].min(), 0.1, np.inf),
+        ("greatest lean [rad]", abs(run.rows("qpos", "pitch")).max(), 0, 0.6),
+    ]
+
+
+def humanoid_getup(controls: Array) -> list[Goal]:
+    run = Replay("humanoid", controls, "crouch")
+    head = run.rows("site_xpos", "head")[:, 2]  # 1.54 m when it is bolt upright
+    drift = np.ptp(run.rows("subtree_com", "pelvis")[run.last(1)], axis=0).max()
+    ankles = [run.rows("xpos", f"{side}_foot")[run.last(1), 2] for side in ("left", "right")]
+    return [
+        ("first height of the pelvis [m]", run.rows("qpos", "base.z")[0], 0, 0.45),
+        ("lowest head in the last 1 s [m]", head[run.last(1)].min(), 1.5, np.inf),
+        ("drift of the centre of mass then [m]", drift, 0, 0.05),
+        ("highest ankle then [m]", np.max(ankles), 0, 0.075),
+    ]
+
+
+def arm_push(controls: Array) -> list[Goal]:
+    run = Replay("arm", controls)
+    box, goal = run.rows("xpos", "box"), run.rows("site_xpos", "goal")
+    apart = np.linalg.norm(run.rows("site_xpos", "fingertip")[0] - box[0])
+    return [
+        ("first distance from fingertip to box [m]", float(apart), 0.12, np.inf),
+        ("final distance from the goal [m]", float(np.linalg.norm((box - goal)[-1, :2])), 0, 0.01),
+        ("final speed of the box [m/s]", float(np.linalg.norm(run.out["qvel"][-1, 4:7])), 0, 0.02),
+    ]
+
+
+def quadruped_jump(controls: Array) -> list[Goal]:
+    run = Replay("quadruped", controls, "stand")
+    pose = run.out["qpos"][-1]
+    turn = 2 * np.arccos(min(abs(pose[3] + pose[6]) / np.sqrt(2), 1))
+    return [
+        ("highest trunk [m]", run.rows("qpos", "base.z").max(), 0.5, np.inf),
+        ("distance from the goal [m]", float(np.linalg.norm(pose[:3] - [0.5, 0, 0.31])), 0, 0.08),
+        ("angle from a quarter turn [rad]", turn, 0, 0.15),
+    ]
+
+
+CHECKS: dict[str, Callable[[Array], list[Goal]]] = {
+    check.__name__: check
+    for check in (cartpole_swingup, two_balls, hopper_run, humanoid_getup, arm_push, quadruped_jump)
+}
+
+
+def reaches_its_goal(name: str, flags: list[str], folder: str) -> bool:
+    output = Path(folder, f"{name}.npz")
+    command = [os.environ.get("PULLBACK_COMMAND", "pullback"), "optimize", f"{TASKS / name}.xml"]
+    began, cpu_before = time.perf_counter(), os.times().children_user
+    subprocess.run([*command, "--output", str(output), *flags], check=True, stdout=subprocess.PIPE)
+    cpu = os.times().children_user - cpu_before
+    print(f"{name}: {time.perf_counter() - began:.1f} s, {cpu:.1f} s of CPU")
+    is_reached = True
+    for what, value, least, most in CHECKS[name](np.load(output)["ctrl"][:-1]):
+        is_within = least <= value <= most
+        is_reached &= bool(is_within)
+        print(f"  {'ok  ' if is_within else 'FAIL'}  {what}: {value:.7g} ({least:g} to {most:g})")
+    return is_reached
+
+
+def main(words: list[str]) -> int:
+    split = words.index("--") if "--" in words else len(words)
+    names, flags = words[:split] or list(CHECKS), words[split + 1 :]
+    if not set(names) <= set(CHECKS):
+        print(__doc__, "The tasks are:", *CHECKS, file=sys.stderr)
+        return 2
+    with tempfile.TemporaryDirectory() as folder:
+        failed = [name for name in names if not reaches_its_goal(name, flags, folder)]
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
