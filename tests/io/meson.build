@@ -4,4 +4,5 @@ foreach name : ['documents', 'expansion', 'inertia', 'mjcf', 'options', 'refusal
   test('io/' + name,
        executable('test_' + name, 'test_' + name + '.c', link_with: reading, dependencies: test_deps))
 endforeach
+test('io/entries', executable('test_entries', 'test_entries.c', dependencies: support_deps))
 subdir('log')

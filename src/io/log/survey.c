@@ -4,7 +4,7 @@
 
 // In the order that settles a tie.
 static const char separators[] = {'\t', ';', '|', ',', SPACES};
-enum { SEPARATOR_COUNT = sizeof separators };
+enum { SEPARATOR_COUNT = sizeof separators, BY_TABS = 0, BY_SPACES = SEPARATOR_COUNT - 1 };
 
 cell_kind cell_kind_of(cell c)
 {
@@ -59,6 +59,7 @@ static int best_separator(cursor at, row_survey *best)
 char separator_find(const char *text, bool *is_doubtful)
 {
     size_t votes[SEPARATOR_COUNT] = {0}, single_votes = 0, rows = 0;
+    size_t widths[SEPARATOR_COUNT] = {0}; // of the last row of nothing but numbers
     *is_doubtful = true;
     for (cursor at = {text, 1, ','}; survey_goes_on(text, at, rows);) {
         if (line_is_comment(at.next)) {
@@ -69,6 +70,7 @@ char separator_find(const char *text, bool *is_doubtful)
         const int choice = best_separator(at, &row);
         if (choice < 0) single_votes += row.numbers;
         if (choice >= 0) votes[choice] += 2 * row.numbers;
+        if (choice >= 0 && !row.texts) widths[choice] = row.numbers;
         if (choice >= 0 && separators[choice] == ',' && !survey_with(at, NO_SEPARATOR).numbers)
             *is_doubtful = false;
         rows += row.numbers > 0;
@@ -77,6 +79,8 @@ char separator_find(const char *text, bool *is_doubtful)
     int winner = 0;
     for (int k = 1; k < SEPARATOR_COUNT; k++)
         if (votes[k] > votes[winner]) winner = k;
+    const bool is_aligned = widths[BY_TABS] && widths[BY_TABS] == widths[BY_SPACES];
+    if (winner == BY_TABS && is_aligned) return SPACES; // with a tab here and spaces there
     const bool is_single = votes[winner] <= single_votes;
     *is_doubtful &= !is_single && separators[winner] == ',';
     return is_single ? (char)NO_SEPARATOR : separators[winner];
