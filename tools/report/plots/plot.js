@@ -140,7 +140,9 @@ class Plot {
     const yTicks = this.y.ticks(height / 38);
     const left = 8 + CHARACTER_WIDTH * Math.max(4, ...yTicks.map(({ label }) => label.length));
     const box = { left, top: 4, width: Math.max(width - left - 4, 1), height: height - (xTitle ? 42 : 24) };
-    const xTicks = this.x.ticks(Math.max(box.width / 62, 2));
+    const counts = !isTimed && this.series.every(({ x }) => x.every(Number.isInteger));
+    const most = counts && !this.x.isLog ? this.x.high - this.x.low : Infinity;
+    const xTicks = this.x.ticks(clamp(most, 1, Math.max(box.width / 62, 2)));
     if (isTimed && xTicks.length) xTicks.at(-1).label += " s";
     this.box = box;
     const inner = { x: box.left, y: box.top, width: box.width, height: box.height };

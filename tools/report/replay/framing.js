@@ -53,14 +53,41 @@ function subjectSamples(motion, root) {
   return samples.filter((_, k) => k === 0 || reaches[k] <= 5 * usual);
 }
 
-// What stands about the subject, and the other motions, as far as they are near it.
+// The other motions, what stands about, and the ground below, as far as they are near the subject.
 function surroundings(motions, bounds) {
   const main = motions.at(-1);
   const others = motions.slice(0, -1).flatMap((motion) => subjectSamples(motion).flatMap(({ points }) => points));
   const props = main.place(someOf(main.props.filter(isBounded), 200), main.start);
   const margin = 0.5 * Math.max(...bounds.sides);
   const isNear = (point) => point.every((x, i) => x >= bounds.low[i] - margin && x <= bounds.high[i] + margin);
-  return [...others, ...props.flatMap(placedCorners)].filter(isNear);
+  const feet = main.place(main.props.filter(({ shape }) => shape === "plane"), main.start).map((plane) => toWorld(plane, stretch([1, 1, 0], toLocal(plane, bounds.middle))));
+  const nearFeet = feet.filter((foot) => norm(subtract(foot, bounds.middle)) < 4 * margin);
+  return [...[...others, ...props.flatMap(placedCorners)].filter(isNear), ...nearFeet];
+}
+
+// Whether the ray from a point meets the box about a placed prop.
+function isBehind(point, ray, placed) {
+  const { low, high } = placed.prop.geometry.bounds;
+  const start = toLocal(placed, point);
+  let [near, far] = [0, Infinity];
+  placed.axes.forEach((axis, i) => {
+    const ends = [low[i], high[i]].map((side) => (side * placed.scale[i] - start[i]) / dot(axis, ray));
+    near = Math.max(near, Math.min(...ends));
+    far = Math.min(far, Math.max(...ends));
+  });
+  return near > 0 && near < far;
+}
+
+function isFixture(prop) {
+  return prop.isStill && !prop.isMarker && isBounded(prop);
+}
+
+// Whether fixtures, such as the walls of a bin, hide most of the subject in the end.
+function isWalledIn(motion, ray) {
+  const fixtures = motion.place(someOf(motion.props.filter(isFixture), 200), motion.end);
+  const subject = motion.place(someOf(subjectProps(motion).filter((prop) => !prop.isStill), 50), motion.end);
+  const hidden = subject.filter(({ position }) => fixtures.some((placed) => isBehind(position, ray, placed)));
+  return hidden.length > subject.length / 2;
 }
 
 // A first look at a replay: the sizes of things, and whether and from where to follow them.
@@ -77,13 +104,16 @@ function survey(motions) {
   const bounds = boundsOf(seen);
   const [x, y, z] = bounds.sides;
   const isFlat = z < 0.3 * Math.min(x, y);
+  const azimuth = y > 1.2 * x ? -0.45 : -1.15;
+  const elevation = isFlat && !follows ? 0.7 : 0.3;
   return {
     seen,
     bounds,
     follows,
+    azimuth,
+    elevation,
+    isWalledIn: isWalledIn(main, direction(azimuth, elevation)),
     cell: roundStep(Math.max(follows ? size / 4 : Math.max(x, y, z) / 12, 1e-6)), // of the ground [m]
-    azimuth: y > 1.2 * x ? -0.45 : -1.15,
-    elevation: isFlat && !follows ? 0.7 : 0.3,
   };
 }
 

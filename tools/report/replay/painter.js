@@ -120,7 +120,7 @@ class Painter {
     gl.viewport(0, 0, SHADOW_PIXELS, SHADOW_PIXELS);
     gl.clear(gl.DEPTH_BUFFER_BIT);
     this.#use("depth", { view: lightView });
-    const casts = ({ prop }) => prop.shape !== "plane" && prop.color[3] > 0.55;
+    const casts = ({ prop, color }) => prop.shape !== "plane" && color[3] > 0.55;
     this.#draw([...shot.solids, ...shot.glasses].filter(casts), shot);
     gl.bindFramebuffer(gl.FRAMEBUFFER, null);
     return { lightView, texel };
@@ -182,16 +182,16 @@ class Painter {
     // A ghost lies a little behind where it is, so that it stays out of a solid that it matches.
     gl.enable(gl.POLYGON_OFFSET_FILL);
     gl.polygonOffset(1.5, 400);
-    this.#drawTranslucent(shot.ghosts, shot, "ghost", { ...uniforms, color: [...colors.ghost, 0.3] });
+    this.#drawTranslucent(shot.ghosts, shot, "ghost", uniforms, ({ color }) => ({ color }));
     gl.disable(gl.POLYGON_OFFSET_FILL);
     this.#drawTranslucent(shot.glasses, shot, "solid", uniforms, (placed) => surfaceUniforms(placed, cell));
   }
 }
 
-function surfaceUniforms({ prop, isGround, middle = [0, 0] }, cell) {
+function surfaceUniforms({ prop, color, isGround, middle = [0, 0] }, cell) {
   const plain = prop.shape === "hfield" ? "terrain" : prop.showsSpin ? "spin" : "none";
   return {
-    color: prop.color,
+    color,
     keepsColors: Number(Boolean(prop.keepsColors && prop.geometry.colors)),
     pattern: PATTERNS[prop.isGrid ? "grid" : isGround ? "ground" : plain],
     groundShift: middle.map((length) => length % (2 * cell)),

@@ -101,6 +101,7 @@ class Replay {
       this.#viewChoice(motions),
       element("span", "gap"),
       toggle("Path", true, (showsPath) => this.#change({ showsPath })),
+      main.props.some(isFixture) && toggle("See through", this.stage.settings.seesThrough, (seesThrough) => this.#change({ seesThrough })),
       hasColliders && toggle("Collision shapes", false, (showsColliders) => this.#change({ showsColliders })),
       this.#cameraChoice(main),
       iconButton("home", "Reset the view", () => (this.stage.camera.reset(), this.refresh())),

@@ -76,9 +76,8 @@ class Sketcher {
     for (const placed of shot.solids) if (placed.isGround) this.#drawGround(placed, shot, project);
     const depth = (placed) => (placed.prop.shape === "hfield" ? -Infinity : toLocal(eye, placed.position)[2]);
     const props = [...shot.solids, ...shot.glasses].filter(({ prop }) => prop.shape !== "plane");
-    const ghosts = new Set(shot.ghosts);
-    for (const placed of [...ghosts, ...props.sort((a, b) => depth(a) - depth(b))]) {
-      const color = ghosts.has(placed) ? [...colors.ghost, 0.3] : placed.prop.color;
+    for (const placed of [...shot.ghosts, ...props.sort((a, b) => depth(a) - depth(b))]) {
+      const { color } = placed;
       const points = outlinePoints(placed.prop.geometry).map((point) => toWorld(placed, stretch(point, placed.scale)));
       this.#trace(outline(project(points)));
       pen.fillStyle = cssColor(color, color[3]);

@@ -24,7 +24,7 @@ class Stage {
 
   constructor(motions, signal) {
     const first = survey(motions);
-    this.settings = { first, colors: themeColors(), showsPath: true, showsColliders: false };
+    this.settings = { first, colors: themeColors(), showsPath: true, showsColliders: false, seesThrough: first.isWalledIn };
     this.camera = new Camera(motions, first);
     this.camera.aim(first.follows);
     this.names = element("div", "names");
@@ -48,8 +48,9 @@ class Stage {
 
   #labelPanes(regions, { width, height }) {
     const labels = this.panes.map(({ main, ghosts }, i) => {
-      const ghostName = ghosts.length === 1 ? ghosts[0].name : `${ghosts.length} others`;
-      const label = element("div", {}, element("span", {}, main.name), ghosts.length && element("span", "ghost", ghostName));
+      const names = ghosts.length > GHOST_COLOR_COUNT ? [`${ghosts.length} others`] : ghosts.map(({ name }) => name);
+      const keys = names.map((name, k) => element("span", { class: "ghost", style: `--own: var(--${ghostColor(k, ghosts.length)})` }, name));
+      const label = element("div", {}, element("span", {}, main.name), keys);
       label.style.left = `${(100 * regions[i].left) / width}%`;
       label.style.top = `${(100 * regions[i].top) / height}%`;
       return label;
