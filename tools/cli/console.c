@@ -1,5 +1,6 @@
 #include "tools/cli/console.h"
 
+#include <fcntl.h>
 #include <math.h>
 #include <poll.h>
 #include <signal.h>
@@ -12,6 +13,7 @@
 enum { PROGRESS_WIDTH = 64 };
 
 static volatile sig_atomic_t caught_signal;
+static bool is_silent;
 
 static struct {
     bool started, wanted, shown;
@@ -23,10 +25,11 @@ static void note_signal(int number)
     caught_signal = number;
 }
 
-void console_catch_signals(void)
+void console_catch_signals(bool is_rank)
 {
-    static const int requests[] = {SIGINT, SIGTERM, SIGHUP};
+    static const int requests[] = {SIGINT, SIGTERM, SIGHUP, SIGUSR1};
     for (size_t i = 0; i < sizeof requests / sizeof *requests; i++) {
+        if (requests[i] == SIGUSR1 && !is_rank) continue;
         struct sigaction action; // with no SA_RESTART, so that a blocked write ends too
         if (sigaction(requests[i], NULL, &action) != 0 || action.sa_handler == SIG_IGN) continue;
         action = (struct sigaction){.sa_handler = note_signal};
@@ -44,14 +47,25 @@ bool console_interrupted(void *unused)
 
 void console_obey_signal(void)
 {
-    if (!caught_signal) return;
+    if (!caught_signal || caught_signal == SIGUSR1) return;
     console_end_progress();
     (void)signal(caught_signal, SIG_DFL);
     (void)raise(caught_signal);
 }
 
+// Standard error stays open, for what MPI or the loader may have to say.
+void console_silence(void)
+{
+    is_silent = true;
+    const int sink = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    if (sink < 0 || sink == STDOUT_FILENO) return;
+    (void)dup2(sink, STDOUT_FILENO);
+    (void)close(sink);
+}
+
 void console_message(const char *kind, const char *message)
 {
+    if (is_silent) return;
     console_end_progress();
     (void)fprintf(stderr, "pullback: %s: %s\n", kind, message);
 }
@@ -60,7 +74,7 @@ static bool progress_is_due(void)
 {
     if (!progress.started) {
         progress.started = true;
-        progress.wanted = isatty(STDERR_FILENO);
+        progress.wanted = !is_silent && isatty(STDERR_FILENO);
         progress.start = progress.last = clock_seconds();
     }
     if (!progress.wanted) return false;

@@ -8,11 +8,15 @@
 #define STANDARD_OUTPUT "standard output"
 
 // From here on a request to stop only sets a mark, and a failed write is an error, not a signal.
-void console_catch_signals(void);
+// A rank takes SIGUSR1 for such a request too: mpirun passes it on, and does not kill soon after.
+void console_catch_signals(bool is_rank);
 bool console_interrupted(void *unused);
 
 // If a signal asked to stop, ends the process by that signal, as shells expect.
 void console_obey_signal(void);
+
+// From here on nothing is printed, on either stream.
+void console_silence(void);
 
 // Prints "pullback: kind: message".
 void console_message(const char *kind, const char *message);
