@@ -1,10 +1,19 @@
-project('pullback', 'c',
+project('pullback',
   version: '0.1.0',
   license: 'Apache-2.0',
   meson_version: '>=1.0',
   default_options: ['c_std=c11', 'buildtype=release', 'warning_level=2'],
 )
 
+lack_message = '''pullback needs system packages that are missing. On Debian or Ubuntu, run:
+
+    sudo apt-get install @0@
+
+Other systems have the same libraries under similar names.'''
+if not (add_languages('c', native: false, required: false)
+        and add_languages('c', native: true, required: false))
+  error(lack_message.format('gcc libc6-dev'))
+endif
 cc = meson.get_compiler('c')
 
 # Results must not depend on where the compiler inlines a formula, so it may not fuse or reorder
@@ -21,26 +30,56 @@ add_project_arguments(compile_args, language: 'c')
 public_includes = include_directories('include')
 internal_includes = [public_includes, include_directories('.')]
 
+# All that is missing is named at once, since pip shows little but the last error.
+missing = find_program('pkg-config', 'pkgconf', required: false).found() ? [] : ['pkg-config']
+libraries = {}
+foreach name, package : {
+  'openblas': 'libopenblas-openmp-dev',
+  'lapacke': 'liblapacke-dev',
+  'libxml-2.0': 'libxml2-dev',
+  'libzip': 'libzip-dev',
+  'zlib': 'zlib1g-dev',
+  'assimp': 'libassimp-dev',
+  'libpng': 'libpng-dev',
+  'qhull_r': 'libqhull-dev',
+  'nlopt': 'libnlopt-dev',
+}
+  found = dependency(name, method: 'pkg-config', include_type: 'system', required: false)
+  libraries += {name: found}
+  missing += found.found() ? [] : package
+endforeach
+openmp = dependency('openmp', required: false)
+if not openmp.found()
+  missing += cc.get_id() == 'clang' ? 'libomp-dev' : 'libgomp1'
+endif
+if get_option('python')
+  python = import('python').find_installation(pure: false, modules: 'cffi')
+  headers = python.dependency(required: false)
+  missing += headers.found() and cc.has_header('Python.h', dependencies: headers) ? [] : 'python3-dev'
+endif
+if missing.length() > 0
+  error(lack_message.format(' '.join(missing)))
+endif
+
 # Debian keeps each build of OpenBLAS in a folder of its own, and prefers the pthread build, whose
 # threads fight OpenMP's. A run path makes the loader take the OpenMP build wherever that exists.
 # It holds only for direct dependencies, so OpenBLAS must be one even if only LAPACKE calls it.
 fs = import('fs')
-openblas = dependency('openblas')
-openblas_libdir = openblas.get_variable(pkgconfig: 'libdir', default_value: '/usr/lib')
+openblas_libdir = libraries['openblas'].get_variable(pkgconfig: 'libdir', default_value: '/usr/lib')
 run_path = fs.parent(openblas_libdir) / 'openblas-openmp'
 if fs.is_dir(run_path)
-  openblas = declare_dependency(
-    dependencies: openblas,
+  libraries += {'openblas': declare_dependency(
+    dependencies: libraries['openblas'],
     link_args: ['-Wl,-rpath,' + run_path, '-Wl,--push-state,--no-as-needed,-lopenblas,--pop-state'],
-  )
+  )}
 else
   run_path = ''
 endif
 
 math = cc.find_library('m')
-dependencies = [math, dependency('openmp'), openblas, dependency('lapacke')]
-foreach name : ['libxml-2.0', 'libzip', 'zlib', 'assimp', 'libpng', 'qhull_r', 'nlopt']
-  dependencies += dependency(name, include_type: 'system')
+dependencies = [math, openmp, dependency('threads')]
+foreach name, library : libraries
+  dependencies += library
 endforeach
 
 sources = []
@@ -63,6 +102,8 @@ internal_dep = declare_dependency(
 )
 
 subdir(get_option('python') ? 'tools/python' : 'tools/library')
-subdir('tools/cli')
-subdir('examples/c')
-subdir('tests')
+if not meson.is_subproject()
+  subdir('tools/cli')
+  subdir('examples/c')
+  subdir('tests')
+endif

@@ -2,10 +2,9 @@
 
 #include <errno.h>
 #include <limits.h>
-#include <stdint.h>
-#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include "src/engine/model.h"
 #include "src/io/path.h"
@@ -120,6 +119,19 @@ const char *sources_on_disk(const model_sources *sources, arena *memory, const c
 {
     if (*path == '/' || !*sources->folder) return path;
     return arena_format(memory, "%s/%s", sources->folder, path);
+}
+
+uint32_t sources_checksum(const pb_model *model)
+{
+    const model_sources *sources = model->sources;
+    const char *text = sources->options.text ? sources->options.text : "";
+    uLong checksum = crc32_z(0, (const Bytef *)text, strlen(text));
+    for (size_t i = 0; i < sources->count; i++) {
+        const source_record *file = &sources->records[i];
+        if (file->kind == SOURCE_CONTENTS)
+            checksum = crc32_z(checksum, (const Bytef *)file->value.bytes, file->value.length);
+    }
+    return (uint32_t)checksum;
 }
 
 int text_read_regular_file(arena *memory, const char *path, file_text *contents)

@@ -4,6 +4,8 @@
 #ifndef IO_SOURCES_H
 #define IO_SOURCES_H
 
+#include <stdint.h>
+
 #include "pullback/model.h"
 #include "src/io/names.h"
 
@@ -60,6 +62,9 @@ const char *source_found_path(arena *memory, const source_record *record);
 // A copy of a model's sources with the files that loading found and did not need, if they are
 // still there. NULL when there is no memory.
 model_sources *sources_gather(arena *memory, const pb_model *model);
+
+// Of the scene's text and all files that loading read, for processes that must have one model.
+uint32_t sources_checksum(const pb_model *model);
 
 // As text_read_file, but a pipe or device, which might never end, is EINVAL.
 int text_read_regular_file(arena *memory, const char *path, file_text *contents);

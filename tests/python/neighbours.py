@@ -20,7 +20,9 @@ SKEWED = """<mujoco><worldbody><body><freejoint/>
 
 def thread_counts():
     counts = {pool["filepath"]: pool["num_threads"] for pool in threadpool_info()}
-    return counts | ({"torch": sys.modules["torch"].get_num_threads()} if "torch" in sys.modules else {})
+    return counts | (
+        {"torch": sys.modules["torch"].get_num_threads()} if "torch" in sys.modules else {}
+    )
 
 
 def run_pullback():
@@ -28,12 +30,11 @@ def run_pullback():
     import numpy as np
 
     import pullback as pb
-    from pullback._model import loads
 
     model = pb.load(SCENE)
     values = {"qvel": np.outer(np.arange(6), np.ones_like(model["qvel"])) / 10}
     out, back = pb.vjp(model, steps=10, values=values, observe=["qpos"], envs=6, threads=5)
-    results = back({"qpos": out["qpos"]})["qvel"], loads(SKEWED)["body_iquat"].round(12)
+    results = back({"qpos": out["qpos"]})["qvel"], pb.loads(SKEWED)["body_iquat"].round(12)
     assert thread_counts().items() >= before.items(), (before, thread_counts())
     threads = len(list(Path("/proc/self/task").iterdir()))
     print(hashlib.sha256(b"".join(map(bytes, results))).hexdigest(), threads, flush=True)
@@ -80,4 +81,6 @@ if __name__ == "__main__":
     signal.alarm(60)
     for step in sys.argv[1:]:
         STEPS[step]() if step in STEPS else run_library(step)
-    os._exit(0)  # as multiprocessing's children do; LLVM's OpenMP can crash in a child's exit handlers
+    os._exit(
+        0
+    )  # as multiprocessing's children do; LLVM's OpenMP can crash in a child's exit handlers

@@ -72,9 +72,16 @@ pb_status arguments_parse(arguments *parsed, const flag *taken, int count, char 
 
 void arguments_print_flags(FILE *stream, const flag *taken)
 {
-    for (; taken->name; taken++)
-        (void)fprintf(stream, "  %s %-*s %s\n", taken->name, 22 - (int)strlen(taken->name),
-                      taken->value ? taken->value : "", taken->help);
+    enum { HELP_COLUMN = 26 };
+    for (; taken->name; taken++) {
+        int column = fprintf(stream, "  %s%s%s", taken->name, taken->value ? " " : "",
+                             taken->value ? taken->value : "");
+        if (column > HELP_COLUMN - 2) {
+            (void)fputc('\n', stream);
+            column = 0;
+        }
+        (void)fprintf(stream, "%*s%s\n", HELP_COLUMN - column, "", taken->help);
+    }
 }
 
 text_list argument_list(const arguments *parsed, const char *name)

@@ -45,9 +45,14 @@ bool console_interrupted(void *unused)
     return caught_signal != 0;
 }
 
+bool console_ends_by_signal(void)
+{
+    return caught_signal && caught_signal != SIGUSR1;
+}
+
 void console_obey_signal(void)
 {
-    if (!caught_signal || caught_signal == SIGUSR1) return;
+    if (!console_ends_by_signal()) return;
     console_end_progress();
     (void)signal(caught_signal, SIG_DFL);
     (void)raise(caught_signal);

@@ -12,7 +12,8 @@
 void console_catch_signals(bool is_rank);
 bool console_interrupted(void *unused);
 
-// If a signal asked to stop, ends the process by that signal, as shells expect.
+// If a signal asked to stop, ends the process by that signal, as shells expect; but not by SIGUSR1.
+bool console_ends_by_signal(void);
 void console_obey_signal(void);
 
 // From here on nothing is printed, on either stream.

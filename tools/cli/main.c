@@ -58,7 +58,7 @@ static void print_help(const command *chosen)
 // Returns the exit status after a last write to standard output.
 static int finish(pb_status status, pb_error *error, bool job_started)
 {
-    if (status == PB_OK && !console_interrupted(NULL) && (fflush(stdout) != 0 || ferror(stdout)))
+    if (status == PB_OK && !console_ends_by_signal() && (fflush(stdout) != 0 || ferror(stdout)))
         status = write_failure(STANDARD_OUTPUT, error);
     const bool is_jobs = status == PB_ERROR_MEMORY || (job_started && status != PB_ERROR_ARGUMENT);
     outcome end = {status == PB_OK ? EXIT_SUCCESS
@@ -66,7 +66,7 @@ static int finish(pb_status status, pb_error *error, bool job_started)
                                    : EXIT_BAD_INPUT,
                    *error};
     ranks_conclude(&end);
-    if (end.exit_status && !console_interrupted(NULL)) {
+    if (end.exit_status && !console_ends_by_signal()) {
         (void)fflush(stdout);
         const bool reader_left =
             status == PB_ERROR_FILE && ferror(stdout) && console_output_is_closed();

@@ -90,18 +90,14 @@ pb_status ranks_open(char **words, const pb_team **team, pb_error *error)
                    " (with " MPI_SWITCH "=0 each rank runs a job of its own)", error);
 }
 
-static uLong add_bytes(uLong checksum, file_text contents)
-{
-    return crc32_z(checksum, (const Bytef *)contents.bytes, contents.length);
-}
-
 pb_status ranks_compare_file(const char *path, pb_error *error)
 {
     if (!ranks.team.gather) return PB_OK;
     arena memory = {0};
     file_text contents;
-    const uLong checksum =
-        text_read_regular_file(&memory, path, &contents) ? 0 : add_bytes(0, contents);
+    const uLong checksum = text_read_regular_file(&memory, path, &contents)
+                               ? 0
+                               : crc32_z(0, (const Bytef *)contents.bytes, contents.length);
     arena_free(&memory);
     return compare(checksum, "the contents of ", path, error);
 }
@@ -109,12 +105,7 @@ pb_status ranks_compare_file(const char *path, pb_error *error)
 pb_status ranks_compare_model(const pb_model *model, pb_error *error)
 {
     if (!ranks.team.gather) return PB_OK;
-    const model_sources *sources = sources_late_report(model, NULL, error).sources;
-    uLong checksum = 0;
-    for (size_t i = 0; i < sources->count; i++)
-        if (sources->records[i].kind == SOURCE_CONTENTS)
-            checksum = add_bytes(checksum, sources->records[i].value);
-    return compare(checksum, "the files of the scene ", sources->path, error);
+    return compare(sources_checksum(model), "the files of the scene", "", error);
 }
 
 void ranks_conclude(outcome *own)

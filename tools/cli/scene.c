@@ -147,3 +147,19 @@ pb_status scene_values(scene *loaded, pb_field field, double **values, pb_error 
     if (!*values) return error_no_memory(error);
     return pb_get(loaded->sim, field, *values, length, error);
 }
+
+pb_status scene_changed_values(scene *loaded, const pb_values **values, size_t *count,
+                               pb_error *error)
+{
+    pb_values *all = ARENA_ARRAY(&loaded->memory, pb_values, loaded->changed.count);
+    if (!all) return error_no_memory(error);
+    for (size_t i = 0; i < loaded->changed.count; i++) {
+        const pb_field field = loaded->changed.items[i];
+        double *data;
+        TRY(scene_values(loaded, field, &data, error));
+        all[i] = (pb_values){field, data, pb_model_field_info(loaded->model, field)->length};
+    }
+    *values = all;
+    *count = loaded->changed.count;
+    return PB_OK;
+}

@@ -49,4 +49,8 @@ pb_status scene_fields(scene *loaded, const char *which, unsigned roles, unsigne
 // A field's present values, in the scene's arena.
 pb_status scene_values(scene *loaded, pb_field field, double **values, pb_error *error);
 
+// The present values of the fields that --set has changed.
+pb_status scene_changed_values(scene *loaded, const pb_values **values, size_t *count,
+                               pb_error *error);
+
 #endif

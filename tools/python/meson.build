@@ -1,5 +1,3 @@
-python = import('python').find_installation(pure: false, modules: 'cffi')
-
 # Each header after those that it includes.
 bound_headers = []
 foreach name : ['common', 'model', 'sim', 'tape', 'rollout', 'jacobian', 'job', 'gradcheck',

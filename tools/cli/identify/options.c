@@ -140,22 +140,6 @@ static const pb_log *logs_of(scene *loaded, const char *name, size_t *count)
     return logs;
 }
 
-static pb_status scene_changed_values(scene *loaded, const pb_values **values, size_t *count,
-                                      pb_error *error)
-{
-    pb_values *all = ARENA_ARRAY(&loaded->memory, pb_values, loaded->changed.count);
-    if (!all) return error_no_memory(error);
-    for (size_t i = 0; i < loaded->changed.count; i++) {
-        const pb_field field = loaded->changed.items[i];
-        double *data;
-        TRY(scene_values(loaded, field, &data, error));
-        all[i] = (pb_values){field, data, pb_model_field_info(loaded->model, field)->length};
-    }
-    *values = all;
-    *count = loaded->changed.count;
-    return PB_OK;
-}
-
 static pb_status read_settings(const arguments *flags, pb_identify_options *o, pb_error *error)
 {
     int start = 0, loss = 0, method = -1;

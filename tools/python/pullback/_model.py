@@ -59,7 +59,9 @@ class Field:
 
     def __getstate__(self) -> dict[str, Any]:
         """The description alone, without the model."""
-        kept = {name: value for name, value in vars(self).items() if name not in ("_model", "_info")}
+        kept = {
+            name: value for name, value in vars(self).items() if name not in ("_model", "_info")
+        }
         return kept | {"labels": self.labels}
 
     def __repr__(self) -> str:
@@ -293,7 +295,7 @@ def load(
         overrides: attributes of <option> and <flag>, as text, numbers, sequences of numbers,
             or booleans for "enable" and "disable": `timestep=0.002, contact=False`.
     """
-    if isinstance(path, str) and path.lstrip().startswith("<") and not os.path.exists(path):
+    if isinstance(path, str) and path.strip().startswith("<") and path.strip().endswith(">"):
         raise ArgumentError("load() takes a path: give a scene's text to loads()")
     handle = _load(path, ffi.NULL, assets, lenient, floating, package_path, overrides)
     for message in read_texts(lib.pb_model_warning, handle.pointer):
