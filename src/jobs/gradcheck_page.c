@@ -21,14 +21,16 @@ static void add_summary(page *p, const experiment *test, const pb_gradcheck_repo
 {
     const size_t wrong = rows_with_verdict(report, PB_WRONG);
     const size_t right = rows_with_verdict(report, PB_RIGHT);
-    page_add_figure(
-        p, (page_figure){test->options.each_entry ? "Entries right" : "Fields right", (double)right,
-                         .detail = page_format(p, "%zu with no effect, %zu non-smooth",
-                                               rows_with_verdict(report, PB_NO_EFFECT),
-                                               rows_with_verdict(report, PB_NON_SMOOTH)),
-                         .tone = right && !wrong ? TONE_GOOD : TONE_PLAIN});
+    page_add_figure(p, (page_figure){test->options.each_entry ? "Entries right" : "Fields right",
+                                     (double)right,
+                                     .detail = page_format(p, "%zu with no effect",
+                                                           rows_with_verdict(report, PB_NO_EFFECT)),
+                                     .tone = right && !wrong ? TONE_GOOD : TONE_PLAIN});
     page_add_figure(p,
-                    (page_figure){"Wrong", (double)wrong, .tone = wrong ? TONE_BAD : TONE_PLAIN});
+                    (page_figure){"Wrong", (double)wrong,
+                                  .detail = page_format(p, "%zu non-smooth",
+                                                        rows_with_verdict(report, PB_NON_SMOOTH)),
+                                  .tone = wrong ? TONE_BAD : TONE_PLAIN});
     const double change = report->substep_change;
     page_add_figure(
         p, (page_figure){"Change at half the substep",
@@ -154,9 +156,9 @@ static void add_curves(page *p, experiment *test, const error_curve *curves)
                     "and short ones its round-off. A wrong one gives a flat floor.");
             has_section = true;
             const char *name = row_name(test, c->row, test->options.each_entry);
-            page_add_plot(p, (page_plot){page_format(p, "%s: %s", name ? name : "",
-                                                     verdict_name(c->row->verdict)),
-                                         .x = {"step", .is_log = true},
+            if (name && verdict != PB_RIGHT)
+                name = page_format(p, "%s (%s)", name, verdict_name(c->row->verdict));
+            page_add_plot(p, (page_plot){name, .x = {"step", .is_log = true},
                                          .y = {"error", .is_log = true}});
             page_add_series(
                 p, (page_series){"error", RUNG_COUNT, steps, c->errors, .style = SERIES_MARKED});

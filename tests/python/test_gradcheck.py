@@ -148,7 +148,7 @@ def test_a_report_has_the_findings_and_changes_no_number(tmp_path):
     plain, paged = pullback_json(*words), pullback_json(*words, "--report", tmp_path / "a.html")
     assert all(paged[key] == plain[key] for key in plain if "seconds" not in key)
     page = (tmp_path / "a.html").read_text(encoding="utf-8")
-    for part in ("not to be trusted", "Error against step size", "qvel: right", "over time"):
+    for part in ("not to be trusted", "Error against step size", "over time"):
         assert part in page
 
 
