@@ -176,6 +176,15 @@ static pb_status check_short_rows(const table_reader *t)
     return PB_OK;
 }
 
+// The row numbers that pandas and R write first, under no name.
+static bool is_index(const table_reader *t, const column_reader *c)
+{
+    if (c != t->columns || c->is_named || !t->place.header.next) return false;
+    for (size_t row = 0; row < t->reading->table->row_count; row++)
+        if (c->values[row] != (double)row + (c->values[0] == 1)) return false;
+    return true;
+}
+
 static void finish_columns(table_reader *t)
 {
     log_table *table = t->reading->table;
@@ -184,7 +193,8 @@ static void finish_columns(table_reader *t)
         for (int mark = 0; mark < MARK_COUNT; mark++)
             marks.has[mark] |= t->columns[k].seen.sure[mark].line && !t->columns[k].seen.text.line;
     for (column_reader *c = t->columns; c < t->columns + t->place.width; c++) {
-        if (c == t->version || !(c->is_named || has_values(c) || c->seen.text.line)) continue;
+        const bool is_empty = !c->is_named && !has_values(c) && !c->seen.text.line;
+        if (c == t->version || is_empty || is_index(t, c)) continue;
         column_finish(c, table->path, marks, t->reading->memory);
         table->columns[table->column_count++] = *c->column;
     }

@@ -177,7 +177,7 @@ static pb_status place_table(arena *scratch, const char *path, cursor start, lay
 {
     sample s;
     if (!take_sample(scratch, start, &s)) return error_no_memory(error);
-    const row_survey *typical = typical_row(&s);
+    const row_survey *typical = s.count ? typical_row(&s) : NULL;
     if (!typical)
         return error_set(error, PB_ERROR_ARGUMENT, "%s: %s", path,
                          s.count ? "no row holds a number" : "the file is empty");

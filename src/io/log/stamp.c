@@ -49,7 +49,7 @@ static bool days_since_1970(int year, int month, int day, int64_t *days)
 // 2024-03-31, 2024/03/31, 31.03.2024, 31 Mar 2024, 31-Mar-2024, 31/03/2024 or 3/31/2024.
 static bool take_date(reader *text, stamp *s)
 {
-    int first, second, third;
+    int first, second = 0, third;
     const bool is_year_first = take_integer(text, 4, 4, &first);
     if (!is_year_first && !take_integer(text, 1, 2, &first)) return false;
     const char mark[] = {**text, '\0'};
