@@ -13,21 +13,6 @@ static bool show_progress(void *context, double done)
     return console_interrupted(context);
 }
 
-static pb_status read_values(scene *loaded, pb_gradcheck_options *options, pb_error *error)
-{
-    pb_values *values = ARENA_ARRAY(&loaded->memory, pb_values, loaded->changed.count);
-    if (!values) return error_no_memory(error);
-    for (size_t i = 0; i < loaded->changed.count; i++) {
-        const pb_field field = loaded->changed.items[i];
-        double *data;
-        TRY(scene_values(loaded, field, &data, error));
-        values[i] = (pb_values){field, data, pb_model_field_info(loaded->model, field)->length};
-    }
-    options->values = values;
-    options->value_count = loaded->changed.count;
-    return PB_OK;
-}
-
 static pb_status read_options(scene *loaded, pb_gradcheck_options *options, pb_error *error)
 {
     const arguments *flags = &loaded->flags;
@@ -51,7 +36,7 @@ static pb_status read_options(scene *loaded, pb_gradcheck_options *options, pb_e
     TRY(argument_integer(flags, "--settle", 0, LONG_MAX, &options->settle, error));
     if (options->report && page_check_path(options->report, error) != PB_OK)
         return error->status = PB_ERROR_ARGUMENT;
-    return read_values(loaded, options, error);
+    return scene_changed_values(loaded, &options->values, &options->value_count, error);
 }
 
 static pb_status check(scene *loaded, pb_error *error)
