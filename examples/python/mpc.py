@@ -13,9 +13,9 @@ import pullback as pb
 
 Array = NDArray[np.float64]
 
-HORIZON, STEPS, KNOCK_AT = 50, 200, 120  # in steps of 40 ms
+HORIZON, STEPS, KNOCK_AT = 50, 240, 160  # in steps of 40 ms
 GOAL = np.array([0, np.pi, 0, 0])  # qpos and qvel: upright and still, in the middle
-STATE_WEIGHTS = np.tile([1, 1, 0.1, 0.05], (HORIZON + 1, 1))
+STATE_WEIGHTS = np.tile([3, 1, 0.1, 0.05], (HORIZON + 1, 1))
 STATE_WEIGHTS[-1] *= 100
 CONTROL_WEIGHT = 1.0
 
@@ -93,6 +93,5 @@ for step in range(STEPS):
     history[step] = state_of(plant)
     states, plan = np.r_[states[1:], states[-1:]], np.r_[plan[1:], [[0]]]
     if (step + 1) % 20 == 0:
-        print(
-            f"{plant.time:.1f} s: cart at {history[step, 0]:+.3f} m, pole at {history[step, 1]:.3f} rad"
-        )
+        cart, pole = plant.get("qpos")
+        print(f"{plant.time:.1f} s: cart at {cart:+.3f} m, pole at {pole:.3f} rad")

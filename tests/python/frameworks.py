@@ -1,6 +1,7 @@
 """The plain API, PyTorch and JAX behind one face, and a view of what they ask of the library."""
 
 import gc
+import re
 from pathlib import Path
 
 import numpy as np
@@ -127,3 +128,13 @@ def held_tapes(model):
 
 def resident_bytes():
     return int(Path("/proc/self/statm").read_text().split()[1]) * 4096
+
+
+def run_manual(heading, monkeypatch):
+    """Runs the code under one heading of docs/frameworks.md, and returns its names."""
+    monkeypatch.chdir(Path(__file__).resolve().parents[2])
+    manual = Path("docs/frameworks.md").read_text(encoding="utf-8")
+    section, names = manual.split(f"\n## {heading}\n")[1].split("\n## ")[0], {}
+    for block in re.findall(r"```python\n(.*?)```", section, re.DOTALL):
+        exec(block, names)
+    return names

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 import pytest
-from frameworks import Jax, assert_close, assert_equal, held_tapes, watch_rollouts
+from frameworks import Jax, assert_close, assert_equal, held_tapes, run_manual, watch_rollouts
 from rigs import WALKER, noise
 
 import pullback as pb
@@ -226,3 +226,8 @@ def test_compiled_code_reports_a_failure_with_its_message(walker):
     with pytest.raises(jax.errors.JaxRuntimeError, match="DivergenceError: step 0"):
         compiled({"ctrl": np.full((STEPS, 2), 1e300)}).block_until_ready()
     assert np.isfinite(compiled({"ctrl": np.zeros((STEPS, 2))}))
+
+
+def test_the_manual_runs(monkeypatch):
+    names = run_manual("JAX", monkeypatch)
+    assert names["gradients"].any() and names["gradient"].any()

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from frameworks import Torch, assert_close, assert_equal, held_tapes, watch_rollouts
+from frameworks import Torch, assert_close, assert_equal, held_tapes, run_manual, watch_rollouts
 from rigs import WALKER, noise
 
 import pullback as pb
@@ -197,3 +197,8 @@ def test_checkpointing_and_compiling_keep_the_gradient(walker):
     checkpointed = checkpoint(loss, controls, use_reentrant=False)
     for value in (checkpointed, torch.compile(loss, backend="aot_eager")(controls)):
         assert torch.equal(torch.autograd.grad(value, controls)[0], expected)
+
+
+def test_the_manual_runs(monkeypatch):
+    names = run_manual("PyTorch", monkeypatch)
+    assert all(one.grad.any() for one in (names["u"], names["mass"], names["policy"].weight))

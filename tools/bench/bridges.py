@@ -8,7 +8,7 @@ from typing import Any
 import jax
 import numpy as np
 import torch
-from report import keep_to_one_core, medians, print_row, print_table
+from report import keep_to_one_core, medians, print_table
 from workload import OBSERVED, STEPS, Array, Workload, load, moving_controls
 
 import pullback as pb
@@ -53,29 +53,31 @@ def through_torch(work: Workload) -> Gradient:
     leaves = {
         name: torch.tensor(value, requires_grad=True) for name, value in work.everything.items()
     }
-    weights = {name: torch.tensor(value) for name, value in work.weights.items()}
+    weights = [torch.tensor(work.weights[name]) for name in OBSERVED]
 
     def gradient() -> dict[str, Any]:
         out = pbt.rollout(work.model, STEPS, leaves, OBSERVED, threads=1)
-        loss = torch.stack([(out[name] * weights[name]).sum() for name in OBSERVED]).sum()
-        return dict(zip(leaves, torch.autograd.grad(loss, list(leaves.values())), strict=True))
+        gradients = torch.autograd.grad(list(out.values()), list(leaves.values()), weights)
+        return dict(zip(leaves, gradients, strict=True))
 
     return gradient
 
 
 def through_jax(work: Workload) -> Gradient:
-    def loss(values: dict[str, Any], weights: dict[str, Any]) -> Any:
-        out = pbj.rollout(work.model, STEPS, values, OBSERVED, threads=1)
-        return sum((out[name] * weights[name]).sum() for name in OBSERVED)
+    def rows_of(values: dict[str, Any]) -> dict[str, Any]:
+        return dict(pbj.rollout(work.model, STEPS, values, OBSERVED, threads=1))
 
-    compiled = jax.jit(jax.value_and_grad(loss))
+    def rows_and_gradient(values: dict[str, Any], weights: dict[str, Any]) -> Any:
+        rows, back = jax.vjp(rows_of, values)
+        return rows, *back(weights)
+
+    compiled = jax.jit(rows_and_gradient)
     arguments = jax.device_put((work.everything, work.weights))
-    return lambda: jax.tree.map(np.asarray, compiled(*arguments))[1]
+    return lambda: jax.block_until_ready(compiled(*arguments))[1]
 
 
-def whole_gradient(path: Path, repeats: int) -> None:
-    model = load(path)
-    work = Workload(model, moving_controls(model))
+def gradient_times(work: Workload, repeats: int) -> list[float]:
+    """C's time [ms], and each other way's over it."""
     ways = {
         "C": through_c(work),
         "pb.vjp": work.gradient,
@@ -87,15 +89,25 @@ def whole_gradient(path: Path, repeats: int) -> None:
         found = gradient()
         if not all(np.array_equal(found[name], expected[name]) for name in expected):
             sys.exit(f"the gradient through {way} differs from that through C")
-    # A few per cent are to be told apart, and a repeat is short.
-    seconds = dict(zip(ways, medians(5 * repeats, *ways.values()), strict=True))
-    cells = {f"{way} [ms]": (1e3 * time, ".1f") for way, time in seconds.items()}
-    cells |= {f"{way} / C": (seconds[way] / seconds["C"], ".3f") for way in list(ways)[1:]}
-    print_row(
-        f"A loss and its gradient in {len(expected)} arrays (the controls, the start and all "
-        f"parameters), {STEPS} steps, one core; medians of {5 * repeats}. All have the same bits.",
-        path.stem,
-        cells,
+    in_c, *others = medians(repeats, *ways.values())
+    return [1e3 * in_c, *(time / in_c for time in others)]
+
+
+def whole_gradient(path: Path, repeats: int) -> None:
+    model = load(path)
+    every_field, few = (Workload(model, moving_controls(model)) for _ in range(2))
+    few.everything = {name: few.everything[name] for name in ("ctrl", *OBSERVED, "body_mass")}
+    repeats *= 5  # a few per cent are to be told apart, and a repeat is short
+    print_table(
+        f"A rollout of {STEPS} steps and its gradient on one core: C's time, and the others' over "
+        f"it; medians of {repeats}. The gradient is in the controls, the start and the masses, "
+        "or in those and all other parameters. All ways give the same bits.",
+        {"C [ms]": ".1f"} | dict.fromkeys(["pb.vjp", "PyTorch", "JAX, jit"], ".3f"),
+        {
+            f"{path.stem}, {len(work.everything)} arrays": gradient_times(work, repeats)
+            for work in (few, every_field)
+        },
+        mean=False,
     )
 
 
@@ -128,7 +140,7 @@ def chain_times(model: pb.Model, envs: int, repeats: int) -> list[float]:
 def single_steps(repeats: int) -> None:
     model = pb.load(CARTPOLE)
     print_table(
-        f"Microseconds for one step of the whole batch and its backward pass, in a chain of {CHAIN}.",
+        f"Microseconds for a step of the whole batch, forward and back, in a chain of {CHAIN}.",
         dict.fromkeys(["within pb.vjp", "PyTorch step", "JAX step, in scan"], ".0f"),
         {f"cartpole x {envs}": chain_times(model, envs, repeats) for envs in (1, 64, 512)},
         mean=False,

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -85,15 +85,20 @@ def as_option(name: str, value: int | float | None, most: int = LONG_MAX) -> int
     return 0 if value is None else as_count(name, value, 1, most)
 
 
+def as_doubles(array: NDArray[Any]) -> Array:
+    """Aligned and contiguous; copied only if it must be."""
+    return array.astype(np.float64, "C", copy=not array.flags.aligned)
+
+
 def as_reals(name: str, value: ArrayLike) -> Array:
-    """`value` as aligned, contiguous doubles; copied only if it must be."""
+    """Any real numbers, as `as_doubles` gives them."""
     try:
         array = np.asarray(value)
     except (TypeError, ValueError, RuntimeError) as error:  # the last is PyTorch's
         raise ArgumentError(f"{name}: not an array of numbers ({error})") from None
     if array.dtype.kind not in "fiub":
         raise ArgumentError(f"{name}: expected real numbers, got {array.dtype.name}")
-    return array.astype(np.float64, order="C", copy=not array.flags.aligned)
+    return as_doubles(array)
 
 
 def check_shape(name: str, shape: Shape, shapes: tuple[Shape, ...]) -> None:

@@ -16,31 +16,31 @@ from jax.interpreters import ad, batching, mlir, partial_eval
 
 from . import _passes
 from ._errors import GradientError
-from ._native import when_dropped
 from ._passes import Call, Kept, Names, View
 
 # Compiled code cannot say that a backward pass will never come. So each rollout in it holds the
 # tapes of only its latest runs, and an earlier run is repeated if its backward pass does come.
 _WAITING_TAPES = 4
 
-_Fill = Callable[[Sequence[View], Sequence[View]], Kept | None]
+# Fills NumPy results from anything that NumPy can view.
+_Fill = Callable[[Sequence[Any], Sequence[View]], Kept | None]
 
 
 def _forward_types(*arguments: Any, call: Call, wrt: Names, mapped: int) -> list[Any]:
-    leading = _passes.leading_shape([argument.shape for argument in arguments], mapped)
+    leading = _passes.leading_shape(arguments, mapped)
     return [jax.core.ShapedArray(shape, dtype) for shape, dtype in call.results(leading)]
 
 
 def _fill_forward(
-    arguments: Sequence[View], results: Sequence[View], *, call: Call, wrt: Names, mapped: int
+    arguments: Sequence[Any], results: Sequence[View], *, call: Call, wrt: Names, mapped: int
 ) -> Kept | None:
-    return _passes.forward(call, wrt, mapped, arguments, results)
+    return _passes.forward(call, wrt, mapped, map(np.asarray, arguments), results)
 
 
 def _backward_types(
     *arrays: Any, call: Call, wrt: Names, outputs: tuple[int, ...], mapped: int
 ) -> list[Any]:
-    leading = _passes.leading_shape([array.shape for array in arrays], mapped)
+    leading = _passes.leading_shape(arrays, mapped)
     return [
         jax.core.ShapedArray(leading + value.shape[mapped:], value.dtype)
         for name, value in zip(call.names, arrays[2:], strict=False)
@@ -49,7 +49,7 @@ def _backward_types(
 
 
 def _fill_backward(
-    arrays: Sequence[View],
+    arrays: Sequence[Any],
     results: Sequence[View],
     *,
     call: Call,
@@ -58,21 +58,23 @@ def _fill_backward(
     mapped: int,
 ) -> None:
     count = 2 + len(call.names)
-    cotangents = dict(zip(outputs, arrays[count:], strict=True))
+    cotangents = dict(zip(outputs, map(np.asarray, arrays[count:]), strict=True))
     gradients = dict(zip([name for name in call.names if name in wrt], results, strict=True))
-    _passes.backward(call, mapped, arrays[:count], cotangents, gradients)
+    leading = _passes.leading_shape(arrays[:count], mapped)
+    saved = _passes.Saved(leading, np.asarray(arrays[0]), map(np.asarray, arrays[1:count]))
+    _passes.backward(call, saved, cotangents, gradients)
 
 
 def _fill_new(fill: _Fill, types: list[Any], arrays: Any) -> tuple[list[View], Kept | None]:
     results = [np.empty(kind.shape, kind.dtype) for kind in types]
-    return results, fill([np.asarray(array) for array in arrays], results)
+    return results, fill(arrays, results)
 
 
 def _in_place(fill: _Fill, types: list[Any], *arrays: Any) -> Any:
     """On the CPU the library works in XLA's own buffers."""
 
     def callback(_context: object, results: Any, *given: Any) -> None:
-        fill([np.asarray(array) for array in given], [np.asarray(result) for result in results])
+        fill(given, [np.asarray(result) for result in results])
 
     return buffer_callback(callback, types)(*arrays)
 
@@ -84,7 +86,7 @@ def _through_host(fill: _Fill, types: list[Any], *arrays: Any) -> Any:
 def _holding_tapes(fill: _Fill) -> _Fill:
     waiting: deque[Kept] = deque(maxlen=_WAITING_TAPES)
 
-    def fill_and_hold(arrays: Sequence[View], results: Sequence[View]) -> None:
+    def fill_and_hold(arrays: Sequence[Any], results: Sequence[View]) -> None:
         if kept := fill(arrays, results):
             kept.serves_once = True
             waiting.append(kept)
@@ -100,7 +102,7 @@ def _define(name: str, types_of: Callable[..., list[Any]], fill: Callable[..., A
         filled, kept = _fill_new(partial(fill, **options), types_of(*arrays, **options), arrays)
         results: list[jax.Array] = jax.device_put(filled)
         if kept:
-            when_dropped(results[-1], id, kept)  # the tapes last as long as their ticket
+            kept.outlive(results[-1])
         return results
 
     def run_later(callback: Callable[..., Any], *arrays: Any, **options: Any) -> Any:

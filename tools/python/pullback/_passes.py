@@ -10,19 +10,20 @@ pass left its tape; if that is gone or is another's, the rollout runs again, wit
 """
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 from math import prod
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arguments import INT_MAX, Array, Shape, as_count, as_reals
+from ._arguments import INT_MAX, Array, Shape, as_count, as_doubles
 from ._batch import Buffers, Recording, Settings, run
 from ._errors import DivergenceError, Error, GradientError, warn
+from ._native import when_dropped
 from ._state import Layout
 
 View = NDArray[Any]
@@ -84,14 +85,18 @@ class Kept:
     wrt: Names
     serves_once: bool = False
 
+    def outlive(self, owner: object) -> None:
+        """Last as long as `owner` does."""
+        when_dropped(owner, lambda _kept: None, self)
+
 
 _kept: WeakValueDictionary[int, Kept] = WeakValueDictionary()
 # From a random start, so that a ticket from another process finds nothing.
 _numbers = count(1 + int.from_bytes(os.urandom(7), "little"))
 
 
-def leading_shape(shapes: Sequence[Shape], mapped: int) -> Shape:
-    return np.broadcast_shapes(*(shape[:mapped] for shape in shapes)) if mapped else ()
+def leading_shape(arrays: Iterable[Any], mapped: int) -> Shape:
+    return np.broadcast_shapes(*{tuple(one.shape[:mapped]) for one in arrays}) if mapped else ()
 
 
 def with_all_digits(given: View, exact: Array) -> View:
@@ -125,6 +130,7 @@ class _Batch:
         self.grid = (*leading, call.settings.envs)
         self.envs = prod(self.grid)
         self.settings = call.settings
+        self.is_mapped = bool(leading)
         if leading:
             envs = as_count("the size of the batch", self.envs, 1, INT_MAX)
             self.settings = call.settings._replace(batch_shape=(envs,))
@@ -139,22 +145,21 @@ class _Batch:
             array = np.broadcast_to(array, (*self.grid, length))
         return array.reshape(-1, length)
 
-    def read(self, arguments: Sequence[View]) -> tuple[list[tuple[str, Array]], Array | None]:
+    def read(self, arguments: Iterable[View]) -> tuple[list[tuple[str, Array]], Array | None]:
         """The values that are not empty, and the whole start."""
         hidden, *given = arguments
-        values = {
-            name: self.spread(value, self.length(name))
-            for name, value in zip(self.call.names, given, strict=True)
-            if value.size
-        }
+        values = {name: one for name, one in zip(self.call.names, given, strict=True) if one.size}
+        if self.is_mapped:
+            values = {name: self.spread(one, self.length(name)) for name, one in values.items()}
         start = None
         if hidden.size:
             words = self.spread(hidden, 2 * self.settings.model._state_length)
             start = np.ascontiguousarray(words).view(np.float64)
             for name, first, stop in self.call.layout.places:
                 if name in values:
-                    values[name] = with_all_digits(values[name], start[:, first:stop])
-        return [(name, as_reals(name, value)) for name, value in values.items()], start
+                    rows = values[name].reshape(-1, stop - first)
+                    values[name] = with_all_digits(rows, start[:, first:stop])
+        return [(name, as_doubles(value)) for name, value in values.items()], start
 
     def record(self, buffers: Buffers, wrt: Names) -> Recording:
         return Recording(self.settings, buffers, wrt, self.call.window, self.call.memory)
@@ -164,7 +169,7 @@ class _Batch:
 
 
 def forward(
-    call: Call, wrt: Names, mapped: int, arguments: Sequence[View], results: Sequence[View]
+    call: Call, wrt: Names, mapped: int, arguments: Iterable[View], results: Sequence[View]
 ) -> Kept | None:
     """Fill `results`, which are contiguous. The caller decides how long the tapes are kept."""
     *outputs, hidden, failed, ticket = results
@@ -219,11 +224,11 @@ def _redeem(ticket: View, batch: _Batch, wrt: Names) -> Recording | None:
 def _cotangent_rows(batch: _Batch, output: int, cotangent: View) -> tuple[str, Array]:
     call, settings = batch.call, batch.settings
     name = call.outputs()[output]
-    if len(batch.grid) > 1:
+    if batch.is_mapped:
         leading = batch.grid[:-1]
         cotangent = np.broadcast_to(cotangent, leading + cotangent.shape[len(leading) :])
     if output < len(call.observed) and not call.is_step:
-        return name, as_reals(name, cotangent)
+        return name, as_doubles(cotangent)
     # An end that falls between the observed rows gets one more.
     rows = batch.zero_rows(name, settings.rows + bool(settings.steps % settings.every))
     rows[:, -1] = cotangent.reshape(rows[:, -1].shape)
@@ -233,17 +238,18 @@ def _cotangent_rows(batch: _Batch, output: int, cotangent: View) -> tuple[str, A
 def _go_back(
     batch: _Batch, recording: Recording, cotangents: dict[int, View], gradients: dict[str, View]
 ) -> None:
-    rooms = {}
-    for name, gradient in gradients.items():
+    rooms = {name: _room(gradient) for name, gradient in gradients.items()}
+    for name in gradients if batch.is_mapped else ():
         # The library sums over all environments or over none, and vmap's must stay apart.
         length = batch.length(name)
-        is_direct = gradient.size in (length, length * batch.envs)
-        rooms[name] = _room(gradient) if is_direct else np.empty((*batch.grid, length))
+        if gradients[name].size not in (length, length * batch.envs):
+            rooms[name] = np.empty((*batch.grid, length))
     rows = [_cotangent_rows(batch, *given) for given in cotangents.items() if given[1].size]
     errors, warning = recording.back(rows, rooms.items())
-    for name, room in rooms.items():
-        total = room if room.size == gradients[name].size else room.cumsum(-2)[..., -1, :]
-        _store(gradients[name], total, f"the gradient in {name}", GradientError)
+    for (name, gradient), room in zip(gradients.items(), rooms.values(), strict=True):
+        if room is not gradient:
+            total = room if room.size == gradient.size else room.cumsum(-2)[..., -1, :]
+            _store(gradient, total, f"the gradient in {name}", GradientError)
     if warning:
         warn(warning)
     if lost := [env for env in errors if env not in recording.errors]:
@@ -266,19 +272,22 @@ def _part(array: View, at: tuple[int | None, ...]) -> View:
     return array[(*slices, ...)]
 
 
+class Saved(NamedTuple):
+    """What a backward pass gets from the forward one."""
+
+    leading: Shape  # the mapped axes of the ticket and the arguments together
+    ticket: View
+    arguments: Iterable[View]  # read only if the rollout must run again
+
+
 def backward(
-    call: Call,
-    mapped: int,
-    saved: Sequence[View],
-    cotangents: dict[int, View],
-    gradients: dict[str, View],
+    call: Call, saved: Saved, cotangents: dict[int, View], gradients: dict[str, View]
 ) -> None:
-    """Fill `gradients`. `saved` is the ticket and the arguments; `cotangents` are by output."""
+    """Fill `gradients`. The cotangents are by the index of their output."""
     gradients = {name: gradient for name, gradient in gradients.items() if gradient.size}
     if not gradients:
         return
-    ticket, *arguments = saved
-    leading = leading_shape([array.shape for array in saved], mapped)
+    leading, ticket, arguments = saved
     batch = _Batch(call, leading)
     wrt = frozenset(gradients)
     recording = _redeem(ticket, batch, wrt)
@@ -286,10 +295,10 @@ def backward(
         values, start = batch.read(arguments)
         end = np.empty((batch.envs, call.settings.model._state_length))
         recording = batch.record(Buffers(values, (), start, end), wrt)
-    if not mapped:
+    if not leading:
         _go_back(batch, recording, cotangents, gradients)
         return
-    for at in _passes(leading, next(iter(gradients.values())).shape[:mapped]):
+    for at in _passes(leading, next(iter(gradients.values())).shape[: len(leading)]):
         _go_back(
             batch,
             recording,

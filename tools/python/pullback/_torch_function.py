@@ -8,17 +8,20 @@ from typing import Any, NamedTuple, NoReturn, ParamSpec, TypeVar
 import numpy as np
 import torch
 from torch import Tensor
+from torch.autograd import forward_ad
 
 from . import _passes
 from ._arguments import as_reals
 from ._errors import ArgumentError, GradientError
-from ._native import when_dropped
 from ._passes import Call, Names, View
 
 _Parameters = ParamSpec("_Parameters")
 _Result = TypeVar("_Result")
 
-_DTYPES = {torch.float32: np.dtype(np.float32), torch.float64: np.dtype(np.float64)}
+_DTYPES: dict[torch.dtype, np.dtype[Any]] = {
+    torch.float32: np.dtype(np.float32),
+    torch.float64: np.dtype(np.float64),
+}
 
 
 def _as_tensor(name: str, value: Any) -> Tensor:
@@ -46,15 +49,22 @@ def as_arguments(values: dict[str, Any]) -> tuple[list[Tensor], np.dtype[Any]]:
     return tensors, _DTYPES[torch.float64 if is_double else torch.float32]
 
 
-def _views(tensors: Sequence[Tensor]) -> list[View]:
-    """Within a Function's forward, where only a lazily negated tensor needs the slow way."""
+def _view(tensor: Tensor) -> View:
+    """With gradients off, only a lazily negated tensor needs the slow way."""
     try:
-        return [tensor.numpy(force=tensor.is_neg()) for tensor in tensors]
+        view: View = tensor.numpy(force=tensor.is_neg())
     except RuntimeError as error:
         raise ArgumentError(
             f"cannot read a tensor's memory ({error}). For vectorize=True or is_grads_batched, "
             "use torch.func.jacrev or torch.func.vmap"
         ) from None
+    return view
+
+
+def _is_transformed(tensor: Tensor) -> bool:
+    """Whether torch.func or forward mode is following it."""
+    is_wrapped = torch._C._functorch.is_functorch_wrapped_tensor(tensor)
+    return is_wrapped or forward_ad.unpack_dual(tensor).tangent is not None
 
 
 def _mapped_in_front(axes: Sequence[int | None], tensors: Sequence[Tensor]) -> list[Tensor]:
@@ -74,13 +84,12 @@ def _needing_gradients(call: Call, arguments: Sequence[Tensor]) -> Names:
 class _Forward(torch.autograd.Function):
     @staticmethod
     def forward(call: Call, wrt: Names, mapped: int, *arguments: Tensor) -> tuple[Tensor, ...]:
-        views = _views(arguments)
-        leading = _passes.leading_shape([view.shape for view in views], mapped)
+        leading = _passes.leading_shape(arguments, mapped)
         results = [np.empty(shape, dtype) for shape, dtype in call.results(leading)]
-        if kept := _passes.forward(call, wrt, mapped, views, results):
+        if kept := _passes.forward(call, wrt, mapped, map(_view, arguments), results):
             # The ticket is a saved tensor, so autograd frees the tapes along with its own buffers.
-            when_dropped(results[-1], id, kept)
-        return tuple([torch.from_numpy(result) for result in results])
+            kept.outlive(results[-1])
+        return tuple(map(torch.from_numpy, results))
 
     @staticmethod
     def setup_context(ctx: Any, inputs: tuple[Any, ...], output: tuple[Tensor, ...]) -> None:
@@ -94,11 +103,16 @@ class _Forward(torch.autograd.Function):
         given = {output: one for output, one in enumerate(cotangents) if one is not None}
         wrt = tuple(index for index, needed in enumerate(is_needed) if needed)
         plan = _Plan(call, ctx.mapped, tuple(given), wrt)
-        pulled = _Backward.apply(plan, *saved, *given.values())
+        is_followed = torch.is_grad_enabled() or any(
+            map(_is_transformed, (saved[0], *given.values()))
+        )
+        pull = _Backward.apply if is_followed else _Backward.forward
+        pulled = pull(plan, *saved, *given.values())
         gradients: list[Tensor | None] = [None] * len(is_needed)
         for index, gradient in zip(wrt, pulled, strict=True):
-            shape = saved[2 + index].shape
-            gradients[index] = gradient.sum_to_size(shape) if ctx.mapped else gradient
+            gradients[index] = (
+                gradient.sum_to_size(saved[2 + index].shape) if ctx.mapped else gradient
+            )
         return None, None, None, None, *gradients
 
     @staticmethod
@@ -126,17 +140,20 @@ class _Backward(torch.autograd.Function):
     @staticmethod
     def forward(plan: _Plan, *tensors: Tensor) -> tuple[Tensor, ...]:
         call, mapped, outputs, wrt = plan
-        views = _views(tensors)
-        saved, cotangents = views[: 2 + len(call.names)], views[2 + len(call.names) :]
-        leading = _passes.leading_shape([view.shape for view in views], mapped)
-        values = {call.names[index]: saved[2 + index] for index in wrt}
+        count = 2 + len(call.names)
+        leading = _passes.leading_shape(tensors, mapped)
+        values = {call.names[index]: tensors[2 + index] for index in wrt}
         gradients = {
-            name: np.empty(leading + value.shape[mapped:], value.dtype)
+            name: np.empty(
+                leading + value.shape[mapped:] if mapped else value.shape, _DTYPES[value.dtype]
+            )
             for name, value in values.items()
         }
-        by_output = dict(zip(outputs, cotangents, strict=True))
-        _passes.backward(call, mapped, saved, by_output, gradients)
-        return tuple([torch.from_numpy(gradient) for gradient in gradients.values()])
+        own = _passes.leading_shape(tensors[:count], mapped)
+        saved = _passes.Saved(own, _view(tensors[0]), map(_view, tensors[1:count]))
+        cotangents = dict(zip(outputs, map(_view, tensors[count:]), strict=True))
+        _passes.backward(call, saved, cotangents, gradients)
+        return tuple(map(torch.from_numpy, gradients.values()))
 
     @staticmethod
     def setup_context(ctx: Any, inputs: Any, output: Any) -> None:

@@ -53,8 +53,8 @@ class Trajectory(_bridge.Trajectory[Array, State]):
     """
 
 
-for _type in (State, Trajectory):
-    jax.tree_util.register_pytree_node(_type, _type._flatten, _type._unflatten)
+jax.tree_util.register_pytree_node(State, State._flatten, State._unflatten)
+jax.tree_util.register_pytree_node(Trajectory, Trajectory._flatten, Trajectory._unflatten)
 
 
 def _as_array(name: str, value: Any) -> Array:

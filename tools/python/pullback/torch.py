@@ -9,13 +9,13 @@ out["qpos"][-1, 2].backward()  # fills u.grad
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal
 
-import numpy as np
 import torch
 from torch import Tensor
 
 from . import _bridge
 from ._batch import check_settings
 from ._model import Model
+from ._passes import View
 from ._state import State as PlainState
 from ._torch_function import as_arguments, not_compiled, run
 
@@ -40,8 +40,9 @@ class State(_bridge.State[Tensor]):
         return self._unflatten(context, [leaf.detach() for leaf in leaves])
 
     @staticmethod
-    def _to_numpy(array: Tensor) -> Any:
-        return array.numpy(force=True)
+    def _to_numpy(array: Tensor) -> View:
+        view: View = array.numpy(force=True)
+        return view
 
 
 class Trajectory(_bridge.Trajectory[Tensor, State]):
@@ -52,10 +53,14 @@ class Trajectory(_bridge.Trajectory[Tensor, State]):
     """
 
 
-for _type in (State, Trajectory):
-    torch.utils._pytree.register_pytree_node(
-        _type, _type._flatten, lambda leaves, context, kind=_type: kind._unflatten(context, leaves)
-    )
+def _register(kind: Any) -> None:
+    """As a pytree, so that torch.func can take and return it."""
+    register = torch.utils._pytree.register_pytree_node
+    register(kind, kind._flatten, lambda leaves, context: kind._unflatten(context, leaves))
+
+
+_register(State)
+_register(Trajectory)
 
 
 class _Torch(_bridge.Bridge[Tensor, State]):
@@ -63,7 +68,7 @@ class _Torch(_bridge.Bridge[Tensor, State]):
     convert = staticmethod(as_arguments)
     apply = staticmethod(run)
 
-    def constant(self, array: np.ndarray[Any, Any]) -> Tensor:
+    def constant(self, array: View) -> Tensor:
         return torch.from_numpy(array)
 
     def stack(self, arrays: Sequence[Tensor]) -> Tensor:
