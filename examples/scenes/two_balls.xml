@@ -1,8 +1,8 @@
 <!-- Two 1 kg balls of radius 0.2 m that slide in a plane with no friction or gravity, and bounce
      off each other elastically. Two motors push the first. The contact is very stiff and its onset
-     is softened, so an impact lasts well under a step and still has a smooth gradient. -->
+     is softened, so an impact lasts about a step and still has a smooth gradient. -->
 <pullback model="two balls" version="1">
-  <option timestep="0.00208333333333333333" substeps="40" gravity="0 0 0" softening="0.002"/>
+  <option timestep="0.00208333333333333333" substeps="24" gravity="0 0 0" softening="0.005"/>
 
   <default>
     <geom size="0.2" mass="1" condim="1" solref="-1e8 0" solimp="0.95 0.95 0.001"/>

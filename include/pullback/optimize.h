@@ -16,6 +16,7 @@ PB_BEGIN
 typedef struct {
     const double *data;
     size_t length;
+    size_t rows; // if not 0, the length of the array's first axis, which is then checked
 } pb_numbers;
 
 // Sets a state's start, a parameter or an input. For a variable that is its starting guess.
@@ -101,7 +102,7 @@ typedef struct {
     double noise;         // of those, in scales; by default 0.05
     unsigned seed;        // is added to the file's
     pb_numbers softening; // [m] a stage with each width comes first; a width of 0 is passed over
-    double lookahead; // [s] iLQR first builds the motion in windows this long; INFINITY is none
+    double lookahead;     // [s] iLQR first builds the motion in windows this long; INFINITY is none
     double clip;          // the most that a rollout's gradient may measure, in scales
     long truncate;        // [steps] gradients go back no further than the last multiple of this
 

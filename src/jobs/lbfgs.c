@@ -1,5 +1,9 @@
 // NLopt's search gives up at a kink, and knows no point without a value. So it is started again
 // from the best point, with ever shorter first steps, until that gains nothing.
+//
+// It also ends each step at the first bound in its way, and would need a step for each bound that
+// the answer lies on. So a round tells it only of the bounds that the point is on already, and
+// projects its trials onto the others. It ends when what was pushed beyond those wants to return.
 #include "src/jobs/lbfgs.h"
 
 #include <limits.h>
@@ -17,6 +21,8 @@ typedef struct {
     const lbfgs_problem *problem;
     lbfgs_outcome *outcome;
     double *best, *best_gradient, *trial, *gradient;
+    double *lower, *upper; // as NLopt knows them
+
     double scale; // of the function that NLopt sees, whose first step is minus its gradient
     nlopt_opt solver;
     pb_status status;
@@ -70,6 +76,23 @@ static double parabola(search *s, const double *x)
     return s->outcome->value + slope + rise;
 }
 
+// Writes the gradient of the projected function, and returns whether most of the way down is
+// hidden.
+static bool project(const search *s, const double *x, const double *within, const double *slopes,
+                    double *gradient)
+{
+    double seen = 0, hidden = 0;
+    for (size_t i = 0; i < s->problem->count; i++) {
+        const double square = slopes[i] * slopes[i];
+        gradient[i] = x[i] == within[i] ? s->scale * slopes[i] : 0;
+        if (x[i] != within[i])
+            hidden += (x[i] - within[i]) * slopes[i] > 0 ? square : 0;
+        else if (slopes[i] > 0 ? x[i] > s->lower[i] : x[i] < s->upper[i])
+            seen += square;
+    }
+    return hidden > 4 * seen;
+}
+
 static double objective(unsigned count, const double *x, double *gradient, void *context)
 {
     search *s = context;
@@ -86,8 +109,9 @@ static double objective(unsigned count, const double *x, double *gradient, void 
         if (isinf(value)) value = parabola(s, within);
         slopes = s->gradient;
     }
-    if (!is_finite || has_ended(s)) (void)nlopt_force_stop(s->solver);
-    for (size_t i = 0; gradient && i < count; i++) gradient[i] = s->scale * slopes[i];
+    const bool is_blind =
+        gradient && project(s, x, within, slopes, gradient) && value == s->outcome->value;
+    if (!is_finite || is_blind || has_ended(s)) (void)nlopt_force_stop(s->solver);
     return s->scale * value;
 }
 
@@ -101,6 +125,17 @@ static double free_gradient_norm(const search *s)
             sum += slope * slope;
     }
     return sqrt(sum);
+}
+
+static bool tell_bounds(const search *s)
+{
+    const lbfgs_problem *p = s->problem;
+    for (size_t i = 0; i < p->count; i++) {
+        s->lower[i] = s->best[i] == p->lower[i] ? p->lower[i] : -INFINITY;
+        s->upper[i] = s->best[i] == p->upper[i] ? p->upper[i] : INFINITY;
+    }
+    return nlopt_set_lower_bounds(s->solver, s->lower) > 0 &&
+           nlopt_set_upper_bounds(s->solver, s->upper) > 0;
 }
 
 static pb_status run_rounds(search *s)
@@ -118,7 +153,7 @@ static pb_status run_rounds(search *s)
         double reached;
         (void)nlopt_set_ftol_abs(s->solver, s->scale * p->tolerance * as_zero);
         memcpy(s->trial, s->best, sizeof *s->best * p->count);
-        if (nlopt_optimize(s->solver, s->trial, &reached) == NLOPT_OUT_OF_MEMORY)
+        if (!tell_bounds(s) || nlopt_optimize(s->solver, s->trial, &reached) == NLOPT_OUT_OF_MEMORY)
             return error_no_memory(s->error);
         const bool has_gained =
             before - s->outcome->value > p->tolerance * (fabs(before) + as_zero);
@@ -132,8 +167,7 @@ static bool configure(search *s)
 {
     const lbfgs_problem *p = s->problem;
     return s->solver && nlopt_set_min_objective(s->solver, objective, s) > 0 &&
-           nlopt_set_lower_bounds(s->solver, p->lower) > 0 &&
-           nlopt_set_upper_bounds(s->solver, p->upper) > 0 &&
+
            nlopt_set_ftol_rel(s->solver, p->tolerance) > 0 &&
            nlopt_set_vector_storage(s->solver, REMEMBERED_STEPS) > 0;
 }
@@ -153,6 +187,8 @@ pb_status lbfgs_minimize(const lbfgs_problem *problem, double *x, lbfgs_outcome 
                 .best_gradient = ARENA_ZEROED(&memory, double, count),
                 .trial = ARENA_ARRAY(&memory, double, 2 * count), // NLopt's, and that within bounds
                 .gradient = ARENA_ZEROED(&memory, double, count),
+                .lower = ARENA_ARRAY(&memory, double, count),
+                .upper = ARENA_ARRAY(&memory, double, count),
                 .solver = nlopt_create(NLOPT_LD_LBFGS, (unsigned)count),
                 .error = error};
     if (memory.failed || !configure(&s))

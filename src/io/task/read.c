@@ -34,7 +34,7 @@ static pb_numbers read_list(task_reader *reader, attributes *from, const char *n
     double *values = NULL;
     const int count = read_many_numbers(from, reader->memory, name, &values);
     if (count == 0 && xml_value(from->element, name)) attributes_fail(from, "%s is empty", name);
-    return (pb_numbers){values, (size_t)count};
+    return (pb_numbers){values, (size_t)count, 0};
 }
 
 static const char *read_path(const task_reader *reader, attributes *from)

@@ -28,8 +28,10 @@ static void back_off(stepper *walk)
     adam *a = walk->own;
     walk->has_ended = a->steps == 0;
     a->caution /= 2;
-    for (size_t i = 0; a->steps && i < a->s->p->size; i++)
+    for (size_t i = 0; a->steps && i < a->s->p->size; i++) {
         walk->point[i] = a->sound[i] + (walk->point[i] - a->sound[i]) / 2;
+        a->mean[i] /= 2; // or momentum would keep pushing the same way
+    }
 }
 
 static void step_down(stepper *walk, const double *gradient)

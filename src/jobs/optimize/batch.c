@@ -80,13 +80,13 @@ static void wave_back(void *context, worker *hand, size_t item)
 // The caller's loss runs on the calling thread, between the two passes.
 static pb_status run_wave(batch_part *part, size_t count, pb_error *error)
 {
-    crew_for_each(part->workers, count, count, wave_forward, part);
+    crew_for_each(part->s, part->workers, count, count, wave_forward, part);
     for (size_t item = 0; item < count; item++) {
         double *loss = answer_of(part, item) + ANSWER_LOSS;
         if (isfinite(*loss))
             TRY(trial_callers_loss(part->s, &part->workers[item].run, loss, error));
     }
-    crew_for_each(part->workers, count, count, wave_back, part);
+    crew_for_each(part->s, part->workers, count, count, wave_back, part);
     return PB_OK;
 }
 
@@ -96,7 +96,8 @@ pb_status batch_evaluate(search *s, crew *workers, const batch *asked, pb_error 
     batch_part part = {s, asked, ANSWER_GRADIENT + (asked->has_gradients ? s->p->size : 0),
                        workers->workers, share.first};
     if (!s->settings.loss)
-        crew_for_each(part.workers, workers->count, share.end - share.first, go_both_ways, &part);
+        crew_for_each(s, part.workers, workers->count, share.end - share.first, go_both_ways,
+                      &part);
     for (; s->settings.loss && part.first < share.end; part.first += workers->count) {
         const size_t left = share.end - part.first;
         TRY(run_wave(&part, left < workers->count ? left : workers->count, error));

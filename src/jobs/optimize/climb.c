@@ -14,7 +14,7 @@ enum { STEP_LENGTHS = 6, MOST_IDLE_ITERATIONS = 5 };
 enum { WINDOW_PARTS = 6, WINDOW_ITERATIONS = 5 };
 
 // In units of the loss for each knot.
-static const double FIRST_DAMPING = 0.1, LEAST_DAMPING = 1e-9, MOST_DAMPING = 1e7;
+static const double FIRST_DAMPING = 0.1, LEAST_DAMPING = 1e-9, MOST_DAMPING = 1e20;
 
 static row_span rows_of(const attempt *a)
 {
@@ -76,7 +76,8 @@ static void try_rollout(const attempt *a, worker *hand, bool has_law, double len
     const problem *p = a->legs->p;
     double loss = search_accepts(a->s, steer(a, hand, has_law, length)) ? 0 : INFINITY;
     const row_span rows = rows_of(a);
- for (size_t i = 0; i < p->cost_count && isfinite(loss); i++) loss += cost_over(p, &p->costs[i], hand->run.table, rows, NULL);
+    for (size_t i = 0; i < p->cost_count && isfinite(loss); i++)
+        loss += cost_over(p, &p->costs[i], hand->run.table, rows, NULL);
     a->benches[hand->index].loss = loss;
 }
 
@@ -91,11 +92,12 @@ static pb_status consider(const attempt *a, worker *hand, bool *is_taken, pb_err
     start->news[NEWS_DIVERGED] += !isfinite(own->loss) && !s->wants_stop;
     *is_taken = isfinite(own->loss) && own->loss < start->news[NEWS_LOSS];
     if (!*is_taken) return PB_OK;
-    
+
     start->news[NEWS_LOSS] = own->loss;
     memcpy(start->point, own->point, sizeof(double) * s->p->size);
     copy_rows(s->p, rows_of(a), &hand->run, &start->run);
-    if (s->settings.loss) memcpy(start->run.table_bar, hand->run.table_bar, sizeof(double) * problem_cells(s->p));
+    if (s->settings.loss)
+        memcpy(start->run.table_bar, hand->run.table_bar, sizeof(double) * problem_cells(s->p));
     return PB_OK;
 }
 
@@ -103,7 +105,7 @@ static pb_status consider(const attempt *a, worker *hand, bool *is_taken, pb_err
 static pb_status enter_window(const attempt *a, leg_span window, pb_error *error)
 {
     climb *start = a->start;
- start->window = window;
+    start->window = window;
     bool is_taken = false;
     start->news[NEWS_LOSS] = INFINITY;
     start->damping = FIRST_DAMPING;
@@ -128,8 +130,8 @@ static void linearize_leg(void *context, worker *hand, size_t item)
     bench *own = &a->benches[hand->index];
     const leg_model *model = &a->benches[a->workers->index].models[leg];
     own->has_failed |=
-        !search_accepts(a->s, leg_linearize(a->s, a->legs, hand, own->room,
-                                                 &a->start->run, leg, model, &own->is_exact));
+        !search_accepts(a->s, leg_linearize(a->s, a->legs, hand, own->room, &a->start->run, leg,
+                                            model, &own->is_exact));
 }
 
 static bool linearize(attempt *a)
@@ -137,10 +139,11 @@ static bool linearize(attempt *a)
     bench *benches = a->benches + a->workers->index;
     for (size_t i = 0; i < a->worker_count; i++) {
         benches[i].is_exact = true;
-        benches[i].has_failed = !search_accepts(
-            a->s, trial_begin(a->legs->p, &a->workers[i])); // for its parameters
+        benches[i].has_failed =
+            !search_accepts(a->s, trial_begin(a->legs->p, &a->workers[i])); // for its parameters
     }
-    crew_for_each(a->workers, a->worker_count, a->start->window.end - a->start->window.first, linearize_leg, a);
+    crew_for_each(a->s, a->workers, a->worker_count, a->start->window.end - a->start->window.first,
+                  linearize_leg, a);
     bool has_failed = false;
     for (size_t i = 0; i < a->worker_count; i++) {
         has_failed |= benches[i].has_failed;
@@ -163,7 +166,7 @@ static pb_status search_line(attempt *a, size_t *halvings, pb_error *error)
     for (a->first_length = 0; a->first_length < STEP_LENGTHS; a->first_length += a->worker_count) {
         const size_t left = STEP_LENGTHS - a->first_length;
         const size_t count = left < a->worker_count ? left : a->worker_count;
-        crew_for_each(a->workers, count, count, try_length, a);
+        crew_for_each(a->s, a->workers, count, count, try_length, a);
         for (size_t item = 0; item < count; item++) {
             bool is_taken;
             TRY(consider(a, a->workers + item, &is_taken, error));
@@ -181,19 +184,22 @@ pb_status climb_improve(attempt *a, pb_error *error)
     climb *start = a->start;
     if (start->news[NEWS_HAS_ENDED]) return PB_OK;
     const double before = start->news[NEWS_LOSS];
-    const double unit = (before != 0 ? fabs(before) : 1) / (double)(start->window.end - start->window.first);
+    const double unit =
+        (before != 0 ? fabs(before) : 1) / (double)(start->window.end - start->window.first);
     size_t halvings = STEP_LENGTHS;
+    const double least_gain = a->s->settings.tolerance * fabs(before);
     const bool has_models = linearize(a);
     while (has_models && halvings == STEP_LENGTHS && start->damping <= MOST_DAMPING &&
            !a->s->wants_stop) {
-        start->has_law = riccati_solve(a->legs, start->window, lead->models, start->point,
-                                       start->damping * unit, lead->riccati, &start->law);
+        const double promise = riccati_solve(a->legs, start->window, lead->models, start->point,
+                                             start->damping * unit, lead->riccati, &start->law);
+        start->has_law = isfinite(promise);
         if (start->has_law) TRY(search_line(a, &halvings, error));
         const double factor = halvings == STEP_LENGTHS ? 10 : ldexp(0.4, (int)halvings);
         start->damping = fmax(start->damping * fmin(factor, 10), LEAST_DAMPING);
+        if (promise <= least_gain) break;
     }
-    const double gain = before - start->news[NEWS_LOSS];
-    start->idle = gain > a->s->settings.tolerance * fabs(before) ? 0 : start->idle + 1;
+    start->idle = before - start->news[NEWS_LOSS] > least_gain ? 0 : start->idle + 1;
     start->news[NEWS_HAS_ENDED] = halvings == STEP_LENGTHS || start->idle == MOST_IDLE_ITERATIONS;
     return PB_OK;
 }
@@ -207,9 +213,11 @@ pb_status climb_look_ahead(attempt *a, pb_error *error)
     const double part = fmin(a->s->settings.lookahead / ((double)p->steps * p->timestep), 1);
     const size_t span = (size_t)fmax(round(part * (double)legs->count), (double)legs->kept + 2);
     const size_t stride = (span + WINDOW_PARTS - 1) / WINDOW_PARTS;
-    for (size_t first = 0; first + span < legs->count + stride && !a->s->wants_stop; first += stride) {
+    for (size_t first = 0; first + span < legs->count + stride && !a->s->wants_stop;
+         first += stride) {
         start->has_law = false;
-        TRY(enter_window(a, (leg_span){first, first + span < legs->count ? first + span : legs->count}, error));
+        TRY(enter_window(
+            a, (leg_span){first, first + span < legs->count ? first + span : legs->count}, error));
         if (start->news[NEWS_HAS_ENDED]) break;
         for (int i = 0; i < WINDOW_ITERATIONS; i++) TRY(climb_improve(a, error));
     }

@@ -170,8 +170,8 @@ static pb_status read_target_numbers(const draft *d, series *target)
 static pb_status read_target_file(const draft *d, series *target)
 {
     const double timestep = d->p->timestep;
-    TRY(series_from_file(d->memory, d->given->file, d->given->columns, d->made->entries, timestep,
-                         target, d->error));
+    TRY(problem_read(d->memory, d->p, d->given->file, d->given->columns, d->made->entries, target,
+                     d->error));
     const double first = target->times[0], last = target->times[target->count - 1];
     if (first <= (double)d->counted.first + 1 && last >= (double)d->counted.last - 1) return PB_OK;
     return refuse(d, "%.400s goes from %s to %s s, but the cost from %s to %s s", d->given->file,

@@ -86,8 +86,8 @@ typedef struct {
 
 static attempt attempt_of(const ilqr *method, size_t own_start, worker *workers, size_t count)
 {
-    return (attempt){method->s, &method->legs, method->benches, &method->climbs[own_start], workers,
-                     .worker_count = count};
+    return (attempt){method->s, &method->legs,        method->benches, &method->climbs[own_start],
+                     workers,   .worker_count = count};
 }
 
 // With a loss of the caller's, which alone can fail a move, the threads do not take whole starts.
@@ -102,7 +102,8 @@ static pb_status move_all(const ilqr *method, const crew *workers, climb_move mo
 {
     const size_t own = method->share.end - method->share.first;
     if (method->is_by_starts)
-        crew_for_each(workers->workers, workers->count, own, move_alone, &(round_of_moves){method, move});
+        crew_for_each(method->s, workers->workers, workers->count, own, move_alone,
+                      &(round_of_moves){method, move});
     for (size_t i = 0; !method->is_by_starts && i < own; i++) {
         attempt a = attempt_of(method, i, workers->workers, workers->count);
         TRY(move(&a, error));
@@ -133,9 +134,10 @@ static pb_status share_news(const ilqr *method, double *least, bool *moves, pb_e
 pb_status ilqr_run(ilqr *method, crew *workers, pb_error *error)
 {
     search *s = method->s;
-    if (s->stage == 0 && isfinite(s->settings.lookahead)) TRY(move_all(method, workers, climb_look_ahead, error));
- s->may_stop = false;
- TRY(move_all(method, workers, climb_enter, error));
+    if (s->stage == 0 && isfinite(s->settings.lookahead))
+        TRY(move_all(method, workers, climb_look_ahead, error));
+    s->may_stop = false;
+    TRY(move_all(method, workers, climb_enter, error));
     s->may_stop = true;
     double least;
     bool moves;

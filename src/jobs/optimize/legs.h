@@ -69,9 +69,9 @@ typedef struct {
 typedef struct riccati_room riccati_room;
 riccati_room *riccati_room_new(arena *memory, const leg_layout *legs);
 
-// Minimises the legs' costs plus damping |change / scale|^2 / 2 within the bounds. False if the
-// numbers overflow or a Hessian is not positive definite.
-bool riccati_solve(const leg_layout *legs, leg_span window, const leg_model *models, const double *point,
-                   double damping, riccati_room *room, const feedback *law);
+// Minimises the legs' costs plus damping |change / scale|^2 / 2 within the bounds, and gives by how
+// much that falls. NaN if the numbers overflow or a Hessian is not positive definite.
+double riccati_solve(const leg_layout *legs, leg_span window, const leg_model *models,
+                     const double *point, double damping, riccati_room *room, const feedback *law);
 
 #endif

@@ -138,6 +138,14 @@ pb_status problem_series(arena *memory, const problem *p, const char *name, pb_n
                                (row_span){0, p->steps}, made, error);
 }
 
+pb_status problem_read(arena *memory, problem *p, const char *path, const char *columns,
+                       entry_list entries, series *made, pb_error *error)
+{
+    TRY(series_from_file(memory, path, columns, entries, p->timestep, made, error));
+    if (made->notice) TASK_APPEND(memory, p->notices, p->notice_count, made->notice, error);
+    return PB_OK;
+}
+
 pb_status problem_set(arena *memory, problem *p, entry_list entries, const size_t *columns,
                       const series *values, pb_error *error)
 {
@@ -183,7 +191,7 @@ static pb_status apply_earlier_output(arena *memory, const char *path, problem *
 {
     for (const variable *v = p->variables; v < p->variables + p->variable_count; v++) {
         series values;
-        TRY(series_from_file(memory, path, NULL, v->entries, p->timestep, &values, error));
+        TRY(problem_read(memory, p, path, NULL, v->entries, &values, error));
         TRY(problem_set(memory, p, v->entries, v->columns, &values, error));
     }
     return PB_OK;

@@ -60,6 +60,9 @@ typedef struct {
 
     cost *costs;
     size_t cost_count;
+
+    const char **notices; // about the files that were read
+    size_t notice_count;
 } problem;
 
 #define EACH_CHANNEL(c, p) \
@@ -86,6 +89,10 @@ pb_status problem_set(arena *memory, problem *p, entry_list entries, const size_
 // Values for some entries, which may change in time if they are inputs.
 pb_status problem_series(arena *memory, const problem *p, const char *name, pb_numbers given,
                          entry_list entries, series *made, pb_error *error);
+
+// As series_from_file, and keeps its notice.
+pb_status problem_read(arena *memory, problem *p, const char *path, const char *columns,
+                       entry_list entries, series *made, pb_error *error);
 
 // ---- variables.c
 

@@ -110,9 +110,12 @@ static void fill_warnings(const search *s, outcome *made)
     pb_optimize_result *shown = &made->shown;
     int count = 0;
     while (made->loaded && pb_model_warning(made->loaded, count)) count++;
-    const char **warnings = ARENA_ARRAY(&made->memory, const char *, count + OWN_WARNINGS);
+    const char **warnings =
+        ARENA_ARRAY(&made->memory, const char *, count + s->p->notice_count + OWN_WARNINGS);
     if (!warnings) return;
     for (int i = 0; i < count; i++) warnings[i] = pb_model_warning(made->loaded, i);
+    for (size_t i = 0; i < s->p->notice_count; i++)
+        warnings[count++] = arena_format(&made->memory, "%s", s->p->notices[i]);
     if (s->is_inexact)
         warnings[count++] = "some gradients were not exact, because a constraint solve stopped on "
                             "its cap: raise the scene's `iterations`";

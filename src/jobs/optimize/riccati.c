@@ -19,18 +19,18 @@ riccati_room *riccati_room_new(arena *memory, const leg_layout *legs)
 {
     const size_t z = legs->inherited, y = legs->whole, u = legs->inputs;
     riccati_room room = {.value = ARENA_ARRAY(memory, double, z),
-                         .value_hessian = ARENA_ARRAY(memory, double, z *z),
-                         .motion = ARENA_ZEROED(memory, double, z *y),
-                         .half = ARENA_ARRAY(memory, double, z *y),
-                         .half_turned = ARENA_ARRAY(memory, double, z *y),
+                         .value_hessian = ARENA_ARRAY(memory, double, (z * z)),
+                         .motion = ARENA_ZEROED(memory, double, (z * y)),
+                         .half = ARENA_ARRAY(memory, double, (z * y)),
+                         .half_turned = ARENA_ARRAY(memory, double, (z * y)),
                          .gradient = ARENA_ARRAY(memory, double, y),
-                         .hessian = ARENA_ARRAY(memory, double, y *y),
-                         .knot_hessian = ARENA_ARRAY(memory, double, u *u),
+                         .hessian = ARENA_ARRAY(memory, double, (y * y)),
+                         .knot_hessian = ARENA_ARRAY(memory, double, (u * u)),
                          .lower = ARENA_ARRAY(memory, double, u),
                          .upper = ARENA_ARRAY(memory, double, u),
                          .box = {.size = (int)u,
                                  .free = ARENA_ARRAY(memory, int, u),
-                                 .factor = ARENA_ARRAY(memory, double, u *u),
+                                 .factor = ARENA_ARRAY(memory, double, (u * u)),
                                  .work = ARENA_ARRAY(memory, double, 2 * u)}};
     if (memory->failed) return NULL;
     room.box.hessian = room.knot_hessian;
@@ -109,18 +109,22 @@ static void eliminate(const leg_layout *legs, const riccati_room *room, const do
                 room->hessian[i * y + j];
 }
 
-bool riccati_solve(const leg_layout *legs, leg_span window, const leg_model *models, const double *point,
-                   double damping, riccati_room *room, const feedback *law)
+double riccati_solve(const leg_layout *legs, leg_span window, const leg_model *models,
+                     const double *point, double damping, riccati_room *room, const feedback *law)
 {
     const size_t z = legs->inherited, u = legs->inputs;
     memset(room->value, 0, sizeof(double) * z);
     memset(room->value_hessian, 0, sizeof(double) * z * z);
+    double fall = 0;
     for (size_t leg = window.end; leg-- > window.first;) {
         double *shift = law->shifts + leg * u, *gain = law->gains + leg * u * z;
         add_cost_to_go(legs, &models[leg], room);
-        if (!choose_shift(legs, leg, point, damping, room, shift)) return false;
+        if (!choose_shift(legs, leg, point, damping, room, shift)) return NAN;
+        for (size_t i = 0; i < u; i++)
+            fall -= shift[i] *
+                    (room->gradient[z + i] + dense_dot(room->knot_hessian + i * u, shift, u) / 2);
         choose_gain(legs, room, gain);
         eliminate(legs, room, shift, gain);
     }
-    return isfinite(dense_dot(room->value, room->value, z));
+    return isfinite(dense_dot(room->value, room->value, z)) ? fall : NAN;
 }

@@ -41,7 +41,8 @@ static pb_status read_settings(pb_optimize_options *settings, pb_error *error)
         return error_set(error, PB_ERROR_ARGUMENT,
                          "ilqr takes no samples, clip or truncate: those are for lbfgs and adam");
     if (settings->method == PB_ILQR && isfinite(settings->lookahead) && settings->loss)
-        return error_set(error, PB_ERROR_ARGUMENT, "lookahead needs costs alone: a loss function cannot be cut into windows");
+        return error_set(error, PB_ERROR_ARGUMENT,
+                         "lookahead needs costs alone: a loss function cannot be cut into windows");
     return PB_OK;
 }
 

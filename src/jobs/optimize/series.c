@@ -32,7 +32,7 @@ pb_status numbers_by_entry(arena *memory, const char *name, pb_numbers given, si
 static pb_status make_room(arena *memory, size_t count, size_t width, series *made, pb_error *error)
 {
     *made = (series){count, width, ARENA_ARRAY(memory, double, count),
-                     ARENA_ARRAY(memory, double, count *width)};
+                     ARENA_ARRAY(memory, double, (count * width)), NULL};
     return made->times && made->values ? PB_OK : error_no_memory(error);
 }
 
@@ -45,6 +45,9 @@ pb_status series_from_numbers(arena *memory, const char *name, pb_numbers given,
             error, PB_ERROR_ARGUMENT,
             "%s has %zu numbers for %zu entries: give one, one for each, or whole rows", name,
             given.length, width);
+    if (given.rows && given.length != width && given.length != given.rows * width)
+        return error_set(error, PB_ERROR_ARGUMENT, "%s has rows of %zu numbers, for %zu entries",
+                         name, given.length / given.rows, width);
     const size_t count = given.length == 1 ? 1 : given.length / width;
     TRY(make_room(memory, count, width, made, error));
     if (count == counted.last - counted.first + 1) window = counted;
@@ -100,6 +103,7 @@ pb_status series_from_file(arena *memory, const char *path, const char *columns,
     log_table table;
     TRY(log_read(memory, path, &table, error));
     TRY(make_room(memory, table.row_count, entries.count, made, error));
+    made->notice = table.notice;
     TRY(read_times(&table, timestep, made->times, error));
     char *rest = columns ? arena_format(memory, "%s", columns) : NULL;
     size_t read = 0;

@@ -7,8 +7,9 @@
 
 typedef struct {
     size_t count, width;
-    double *times;  // [steps] of each row, rising
-    double *values; // count x width; NaN for a gap
+    double *times;      // [steps] of each row, rising
+    double *values;     // count x width; NaN for a gap
+    const char *notice; // a warning about its file, or NULL
 } series;
 
 // Rows of a rollout, both ends included.

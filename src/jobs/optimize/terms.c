@@ -113,7 +113,8 @@ static void add_slopes(void *table_bar, const term *part)
         ((double *)table_bar)[part->cells[k]] += part->slope * part->partials[k];
 }
 
-double cost_over(const problem *p, const cost *c, const double *table, row_span rows, double *table_bar)
+double cost_over(const problem *p, const cost *c, const double *table, row_span rows,
+                 double *table_bar)
 {
     double sum = 0;
     for (size_t row = rows.first; row <= rows.last; row++)

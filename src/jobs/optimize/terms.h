@@ -19,9 +19,11 @@ double cost_at_row(const problem *p, const cost *c, const double *table, size_t 
                    term_visitor visit, void *context);
 
 // Adds its derivative to `table_bar`, if that is not NULL.
-double cost_over(const problem *p, const cost *c, const double *table, row_span rows, double *table_bar);
+double cost_over(const problem *p, const cost *c, const double *table, row_span rows,
+                 double *table_bar);
 
-static inline double cost_total(const problem *p, const cost *c, const double *table, double *table_bar)
+static inline double cost_total(const problem *p, const cost *c, const double *table,
+                                double *table_bar)
 {
     return cost_over(p, c, table, (row_span){0, p->steps}, table_bar);
 }

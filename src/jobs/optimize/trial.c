@@ -1,7 +1,7 @@
 #include "src/jobs/optimize/trial.h"
 
-#include <math.h>
 #include <omp.h>
+#include <time.h>
 
 #include "src/jobs/optimize/search.h"
 
@@ -70,15 +70,32 @@ void crew_close(crew *group)
     *group = (crew){0};
 }
 
-void crew_for_each(worker *workers, size_t worker_count, size_t count, crew_task task,
+// Only the calling thread may ask the watcher, so it keeps asking until the others are done.
+static void wait_for_others(search *s, const atomic_size_t *left)
+{
+    const struct timespec nap = {.tv_nsec = 100000};
+    const double spin_until = omp_get_wtime() + 1e-3;
+    while (*left && !search_should_stop(s, 0))
+        if (omp_get_wtime() > spin_until) (void)nanosleep(&nap, NULL);
+}
+
+void crew_for_each(search *s, worker *workers, size_t worker_count, size_t count, crew_task task,
                    void *context)
 {
     if (worker_count == 1 || count <= 1) {
         for (size_t item = 0; item < count; item++) task(context, workers, item);
         return;
     }
-#pragma omp parallel for schedule(dynamic) num_threads(worker_count)
-    for (size_t item = 0; item < count; item++) task(context, workers + omp_get_thread_num(), item);
+    atomic_size_t left = count;
+#pragma omp parallel num_threads(worker_count)
+    {
+#pragma omp for schedule(dynamic) nowait
+        for (size_t item = 0; item < count; item++) {
+            task(context, workers + omp_get_thread_num(), item);
+            left--;
+        }
+        if (omp_get_thread_num() == 0 && s->settings.watcher) wait_for_others(s, &left);
+    }
 }
 
 static pb_status set_role(const problem *p, worker *hand, pb_role role, const double *row)

@@ -34,7 +34,7 @@ void crew_close(crew *group);
 
 // Does the items on as many threads as there are workers, each thread with a worker of its own.
 typedef void (*crew_task)(void *context, worker *hand, size_t item);
-void crew_for_each(worker *workers, size_t worker_count, size_t count, crew_task task,
+void crew_for_each(search *s, worker *workers, size_t worker_count, size_t count, crew_task task,
                    void *context);
 
 // False if there is no memory.

@@ -136,8 +136,7 @@ static pb_status read_guess(arena *memory, const pb_variable *given, const varia
     series guess = {0};
     if (given->file && given->guess.length)
         return error_set(error, PB_ERROR_ARGUMENT, "give a guess or a file, not both");
-    if (given->file)
-        TRY(series_from_file(memory, given->file, NULL, v->entries, p->timestep, &guess, error));
+    if (given->file) TRY(problem_read(memory, p, given->file, NULL, v->entries, &guess, error));
     if (given->guess.length) {
         TRY(problem_series(memory, p, "guess", given->guess, v->entries, &guess, error));
         TRY(check_guess(memory, v, p, &guess, error));

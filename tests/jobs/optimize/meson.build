@@ -1,1 +1,3 @@
-test('optimize', executable('test_optimize', 'test_lbfgs.c', dependencies: support_deps))
+test('optimize', executable('test_optimize', 'test_lbfgs.c', 'test_optimize.c',
+  dependencies: support_deps,
+))

@@ -14,7 +14,7 @@ static pb_status read_number_list(arena *memory, const char *text, pb_numbers *n
 {
     double *values = ARENA_ARRAY(memory, double, strlen(text) / 2 + 1);
     if (!values) return error_no_memory(error);
-    *numbers = (pb_numbers){values, 0};
+    *numbers = (pb_numbers){.data = values};
     for (char *end; *(text += strspn(text, SEPARATORS)); text = end) {
         values[numbers->length++] = strtod(text, &end);
         if (end == text || !strchr(SEPARATORS, *end))

@@ -33,8 +33,8 @@ class Progress:
 class Communicator(Protocol):
     """The part of an mpi4py communicator that a job uses."""
 
-    def Get_rank(self) -> int: ...  # noqa: N802
-    def Get_size(self) -> int: ...  # noqa: N802
+    def Get_rank(self) -> int: ...
+    def Get_size(self) -> int: ...
     def allgather(self, sendobj: Any) -> list[Any]: ...
 
 

@@ -142,8 +142,11 @@ class _Members:
 
     def _convert(self, name: str, kind: str, value: object) -> object:
         if kind == "pb_numbers":
-            data, length = span(as_reals(name, value))  # type: ignore[arg-type]
-            return self.keep(data), length
+            array = as_reals(name, value)  # type: ignore[arg-type]
+            if array.size == 0:
+                raise ArgumentError(f"{name} is empty")
+            data, length = span(array)
+            return self.keep(data), length, len(array) if array.ndim > 1 else 0
         if kind == "char *":
             if isinstance(value, str | os.PathLike):
                 return self.keep(new_text(os.fsencode(value)))
@@ -190,7 +193,7 @@ class _Members:
     def settings(self, values: Mapping[str, ArrayLike]) -> tuple[Pointer, int]:
         array = self.keep(ffi.new("pb_setting[]", len(values)))
         for struct, (entries, value) in zip(array, values.items(), strict=True):
-            self.fill(struct, {"entries": entries, "value": value})
+            self.fill(struct, {"entries": entries, "value": as_reals(str(entries), value)})
         return array, len(array)
 
 
