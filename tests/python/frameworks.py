@@ -18,6 +18,7 @@ def import_torch():
 def import_jax():
     jax = pytest.importorskip("jax", reason="no JAX here: tools/test-frameworks gets it")
     jax.config.update("jax_enable_x64", True)
+    jax.config.update("jax_num_cpu_devices", 2)
     return jax
 
 

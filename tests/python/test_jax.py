@@ -135,6 +135,25 @@ def test_nested_vmaps_and_envs_make_one_batch(walker, monkeypatch):
         assert_equal({name: found[name][outer, inner] for name in found}, expected)
 
 
+def test_shard_map_sums_a_shared_values_gradient_once(walker):
+    controls, spec = noise(2, STEPS, 2), jax.sharding.PartitionSpec
+    mesh = jax.sharding.Mesh(jax.devices("cpu"), "envs")
+
+    @partial(jax.shard_map, mesh=mesh, in_specs=(spec(), spec("envs")), out_specs=spec())
+    def loss(masses, own):
+        squares = heights(walker, {"ctrl": own, "body_mass": masses}, envs=1) ** 2
+        return jax.lax.psum(squares.sum(), "envs")
+
+    def unsharded(masses, every):
+        return (heights(walker, {"ctrl": every, "body_mass": masses}, envs=2) ** 2).sum()
+
+    found, expected = (
+        {"body_mass": np.asarray(jax.jit(jax.grad(one))(walker["body_mass"], controls))}
+        for one in (loss, unsharded)
+    )
+    assert_close(found, expected)
+
+
 def test_an_empty_vmap_gives_empty_arrays(walker):
     mapped = jax.vmap(jax.value_and_grad(loss_on(walker)))
     losses, gradients = mapped({"ctrl": np.zeros((0, STEPS, 2))})

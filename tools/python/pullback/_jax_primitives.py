@@ -151,16 +151,30 @@ class _Wanted:
     names: Names
 
 
+def _varying_with(arrays: Sequence[jax.Array], others: Sequence[jax.Array]) -> list[jax.Array]:
+    """Under shard_map, marks the arrays as differing between devices wherever the others do.
+
+    Its transposition sums over the devices by those marks, and JAX's own operations pass them on.
+    """
+    if not jax.sharding.get_abstract_mesh().manual_axes:
+        return list(arrays)
+    mark = jnp.stack([jnp.zeros_like(other, bool, shape=()) for other in others]).any()
+    return [jnp.where(mark, array, array) for array in arrays]
+
+
+def _bind(primitive: Primitive, arrays: Sequence[jax.Array], **options: Any) -> list[jax.Array]:
+    return _varying_with(primitive.bind(*arrays, mapped=0, **options), arrays)
+
+
 def _results(call: Call, *arguments: jax.Array) -> list[jax.Array]:
-    results: list[jax.Array] = _forward.bind(*arguments, call=call, wrt=frozenset(), mapped=0)
-    return results[:-1]
+    return _bind(_forward, arguments, call=call, wrt=frozenset())[:-1]
 
 
 def _results_and_residuals(call: Call, *primals: Any) -> tuple[list[jax.Array], Any]:
     arguments = [primal.value for primal in primals]
     values = zip(call.names, primals[1:], strict=True)
     wrt = frozenset(name for name, value in values if value.perturbed)
-    *results, ticket = _forward.bind(*arguments, call=call, wrt=wrt, mapped=0)
+    *results, ticket = _bind(_forward, arguments, call=call, wrt=wrt)
     return results, (_Wanted(wrt), [ticket, *arguments])
 
 
@@ -171,13 +185,16 @@ def _gradients(call: Call, residuals: Any, cotangents: list[Any]) -> tuple[jax.A
         for output, cotangent in enumerate(cotangents[:-2])
         if not isinstance(cotangent, SymbolicZero)
     }
-    pulled = iter(
-        _backward.bind(
-            *saved, *given.values(), call=call, wrt=wanted.names, outputs=tuple(given), mapped=0
-        )
-    )
+    arrays = [*saved, *given.values()]
+    pulled = iter(_bind(_backward, arrays, call=call, wrt=wanted.names, outputs=tuple(given)))
     return None, *(next(pulled) if name in wanted.names else None for name in call.names)
 
 
-differentiable = jax.custom_vjp(_results, nondiff_argnums=(0,))
-differentiable.defvjp(_results_and_residuals, _gradients, symbolic_zeros=True)
+_differentiable = jax.custom_vjp(_results, nondiff_argnums=(0,))
+_differentiable.defvjp(_results_and_residuals, _gradients, symbolic_zeros=True)
+
+
+def run(call: Call, arguments: list[jax.Array]) -> Sequence[jax.Array]:
+    """The call's results, without the ticket."""
+    results: Sequence[jax.Array] = _differentiable(call, *_varying_with(arguments, arguments))
+    return results

@@ -17,9 +17,9 @@ from jax import Array
 from . import _bridge
 from ._batch import check_settings
 from ._errors import ArgumentError
-from ._jax_primitives import differentiable
+from ._jax_primitives import run
 from ._model import Model
-from ._passes import Call, View
+from ._passes import View
 from ._state import State as PlainState
 
 __all__ = ["State", "Trajectory", "initial_state", "rollout", "step"]
@@ -70,6 +70,7 @@ def _as_array(name: str, value: Any) -> Array:
 
 class _Jax(_bridge.Bridge[Array, State]):
     state_type = State
+    apply = staticmethod(run)
 
     def convert(self, values: dict[str, Any]) -> tuple[list[Array], np.dtype[Any]]:
         arrays = [_as_array(name, value) for name, value in values.items()]
@@ -80,10 +81,6 @@ class _Jax(_bridge.Bridge[Array, State]):
 
     def stack(self, arrays: Sequence[Array]) -> Array:
         return jnp.stack(arrays)
-
-    def apply(self, call: Call, arguments: list[Array]) -> Sequence[Array]:
-        results: Sequence[Array] = differentiable(call, *arguments)
-        return results
 
 
 _BRIDGE = _Jax()
