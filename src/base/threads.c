@@ -80,13 +80,13 @@ static int find_first(struct dl_phdr_info *object, size_t size, void *unused)
 }
 
 // Only LLVM's OpenMP has this. It may go by GNU's file name, and it mends itself after a fork.
-extern int kmp_get_blocktime(void) __attribute__((weak));
+extern void kmpc_set_blocktime(int) __attribute__((weak));
 
 // A fork before the library was loaded gave up no pool, and a dead one can be neither told from a
 // live one nor freed. Such a process runs the library on one thread, which changes no result.
 __attribute__((constructor)) static void watch_forks(void)
 {
-    pool_may_be_dead = !kmp_get_blocktime && dl_iterate_phdr(find_first, NULL) == FOUND_OPENMP &&
+    pool_may_be_dead = !kmpc_set_blocktime && dl_iterate_phdr(find_first, NULL) == FOUND_OPENMP &&
                        is_forked_child();
     (void)pthread_atfork(before_fork, threads_unlock, threads_unlock);
 }

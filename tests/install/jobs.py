@@ -36,6 +36,8 @@ def check_package():
     package = Path(pb.__file__).parent
     assert package.is_relative_to(sys.prefix), package
     assert (package / "py.typed").exists()
+    if list(Path("/usr/lib").glob("*/openblas-openmp")):
+        assert "/openblas-openmp/" in Path("/proc/self/maps").read_text()
     assert pullback("--version").split() == ["pullback", version("pullback")]
 
 

@@ -1,8 +1,11 @@
-// Models that outlive their files.
+// Models that outlive their files, or their process.
+#include <locale.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
+#include "pullback/rollout.h"
 #include "src/io/path.h"
 #include "src/io/sources.h"
 #include "tests/io/reading.h"
@@ -94,6 +97,74 @@ static void a_file_is_read_late_from_any_folder(void **state)
     pb_model_free(model);
 }
 
+static void a_packed_model_is_saved_with_copies_of_its_files(void **state)
+{
+    reading *last = *state;
+    write_scene();
+    pb_model *first = loaded(pb_model_load("scene.xml", NULL, &last->error), last);
+    size_t length;
+    void *bytes = pb_model_pack(first, &length, &last->error);
+    assert_non_null(bytes);
+    assert_int_equal(rename("kit", "gone"), 0);
+    assert_null(pb_model_unpack(bytes, length - 1, NULL));
+    pb_model *second = loaded(pb_model_unpack(bytes, length, &last->error), last);
+    pb_pack_free(bytes);
+    assert_same_fields(second, first);
+
+    const double gravity[] = {0.1, 0, -1.5};
+    const pb_values values = {pb_model_field(second, "gravity", NULL), gravity, 3};
+    assert_int_equal(pb_model_save(second, "scene.xml", &values, 1, NULL), PB_ERROR_ARGUMENT);
+    use_decimal_comma(last);
+    assert_int_equal(pb_model_save(second, "saved.xml", &values, 1, NULL), PB_OK);
+    pb_model *saved = loaded(pb_model_load("saved.xml", NULL, &last->error), last);
+    assert_non_null(setlocale(LC_NUMERIC, "C"));
+    double got[3];
+    assert_int_equal(pb_model_get(saved, NULL, values.field, got, 3, NULL), PB_OK);
+    assert_memory_equal(got, gravity, sizeof got);
+
+    const pb_values earlier = {values.field, (const double[]){0, 0, -9.81}, 3};
+    assert_int_equal(pb_model_save(saved, "saved.xml", &earlier, 1, NULL), PB_OK);
+    pb_model_free(saved);
+    saved = loaded(pb_model_load("saved.xml", NULL, &last->error), last);
+    assert_same_fields(saved, first);
+    pb_model_free(saved);
+    pb_model_free(second);
+    pb_model_free(first);
+}
+
+// The last height of the last of four falling balls, on two threads; NaN if that fails.
+static double fall(pb_batch *batch, pb_field qpos)
+{
+    double rows[4 * 2 * 7];
+    const pb_buffer observed = {qpos, rows, COUNT(rows)};
+    const pb_rollout_options options = {sizeof options,     .steps = 10,  .every = 10,
+                                        .envs = 4,          .threads = 2, .observed = &observed,
+                                        .observed_count = 1};
+    return pb_rollout(batch, &options, NULL) == PB_OK ? rows[COUNT(rows) - 5] : NAN;
+}
+
+static void a_forked_child_has_threads_too(void **state)
+{
+    reading *last = *state;
+    const pb_load_options options = {sizeof options, .text = MUJOCO(BODY("<freejoint/>" BALL))};
+    pb_model *model = loaded(pb_model_load("ball.xml", &options, &last->error), last);
+    pb_batch *batch = pb_batch_new(model, NULL);
+    const pb_field qpos = pb_model_field(model, "qpos", NULL);
+    const double height = fall(batch, qpos);
+    assert_values(&height, -9.81 * 0.002 * 0.002 * 55);
+    const pid_t child = fork();
+    if (child == 0) {
+        (void)alarm(20);
+        _exit(fall(batch, qpos) != height);
+    }
+    int status;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(status, 0);
+    assert_true(fall(batch, qpos) == height);
+    pb_batch_free(batch);
+    pb_model_free(model);
+}
+
 static void paths_are_tidied(void **state)
 {
     static const char *const cases[][2] = {{"a//b/./c/", "a/b/c"}, {"a/../../b", "../b"},
@@ -109,6 +180,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         READING_TEST(a_reload_needs_neither_the_files_nor_the_folder),
         READING_TEST(a_file_is_read_late_from_any_folder),
+        READING_TEST(a_packed_model_is_saved_with_copies_of_its_files),
+        READING_TEST(a_forked_child_has_threads_too),
         READING_TEST(paths_are_tidied),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,6 @@
 #include "tools/cli/arguments.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
@@ -43,15 +44,17 @@ static pb_status read_flag(arguments *parsed, int count, char **words, int *at, 
     return PB_OK;
 }
 
-pb_status arguments_parse(arguments *parsed, const flag *taken, int count, char **words,
-                          arena *memory, pb_error *error)
+pb_status arguments_parse(arguments *parsed, const flag *taken, const char *operand, int count,
+                          char **words, arena *memory, pb_error *error)
 {
     size_t flag_count = 0;
     while (taken[flag_count].name) flag_count++;
     *parsed = (arguments){.taken = taken, .given = ARENA_ZEROED(memory, text_list, flag_count)};
     for (size_t i = 0; parsed->given && i < flag_count; i++)
         parsed->given[i].items = ARENA_ARRAY(memory, const char *, count);
-    if (memory->failed) return error_no_memory(error);
+    char *noun = arena_format(memory, "%s", operand);
+    if (!noun || !parsed->given || memory->failed) return error_no_memory(error);
+    for (char *letter = noun; *letter; letter++) *letter = (char)tolower(*letter);
 
     bool flags_ended = false;
     for (int at = 0; at < count; at++) {
@@ -60,13 +63,13 @@ pb_status arguments_parse(arguments *parsed, const flag *taken, int count, char 
         else if (!flags_ended && words[at][0] == '-')
             TRY(read_flag(parsed, count, words, &at, error));
         else if (parsed->scene)
-            return error_set(error, PB_ERROR_ARGUMENT, "'%s' is a second scene, after '%s'",
-                             words[at], parsed->scene);
+            return error_set(error, PB_ERROR_ARGUMENT, "'%s' is a second %s, after '%s'", words[at],
+                             noun, parsed->scene);
         else
             parsed->scene = words[at];
     }
     if (!parsed->scene && !argument_text(parsed, "--help"))
-        return error_set(error, PB_ERROR_ARGUMENT, "a scene file is needed");
+        return error_set(error, PB_ERROR_ARGUMENT, "a %s file is needed", noun);
     return PB_OK;
 }
 

@@ -40,8 +40,9 @@ typedef struct {
     {NULL, NULL, NULL}
 // clang-format on
 
-pb_status arguments_parse(arguments *parsed, const flag *taken, int count, char **words,
-                          arena *memory, pb_error *error);
+// `operand` is what the command's file is, such as "SCENE".
+pb_status arguments_parse(arguments *parsed, const flag *taken, const char *operand, int count,
+                          char **words, arena *memory, pb_error *error);
 
 void arguments_print_flags(FILE *stream, const flag *taken);
 

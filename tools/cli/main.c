@@ -80,8 +80,8 @@ static int finish(pb_status status, pb_error *error, bool job_started)
 static pb_status parse(const command *chosen, int count, char **words, scene *loaded,
                        pb_error *error)
 {
-    const pb_status status = arguments_parse(&loaded->flags, chosen->flags, count - 2, words + 2,
-                                             &loaded->memory, error);
+    const pb_status status = arguments_parse(&loaded->flags, chosen->flags, operand_of(chosen),
+                                             count - 2, words + 2, &loaded->memory, error);
     if (status == PB_OK) return PB_OK;
     const pb_error cause = *error;
     return error_set(error, status, "%.900s (see `pullback %s --help`)", cause.message,

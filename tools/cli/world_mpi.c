@@ -17,9 +17,9 @@ static void wait_for(MPI_Request *request)
 {
     const struct timespec nap = {.tv_nsec = 50000};
     const double spin_until = clock_seconds() + SPIN_TIME;
-    for (int is_done = 0; MPI_Request_get_status(*request, &is_done, MPI_STATUS_IGNORE), !is_done;)
+    for (int is_done = 0;
+         MPI_Test(request, &is_done, MPI_STATUS_IGNORE) == MPI_SUCCESS && !is_done;)
         if (clock_seconds() > spin_until) (void)nanosleep(&nap, NULL);
-    (void)MPI_Wait(request, MPI_STATUS_IGNORE);
 }
 
 // A place in all the data, as a place in the window that begins at `start`.
