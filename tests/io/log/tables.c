@@ -1,5 +1,7 @@
 #include "tests/io/log/tables.h"
 
+#include <stdio.h>
+
 #include "src/io/decimal.h"
 #include "tests/support/draws.h"
 
@@ -65,6 +67,7 @@ void assert_survives_damage(reading *last, const char *bytes, size_t length)
         for (int k = draw_index(&stream, 6); k >= 0; k--)
             damaged[draw_index(&stream, (int)length)] =
                 letters[draw_index(&stream, sizeof letters - (trial % 8 != 0))];
+        (void)remove("log"); // some file systems flush a file that is overwritten
         write_bytes("log", damaged, trial % 3 ? length : (size_t)draw_index(&stream, (int)length));
         const arena_mark before = arena_position(&last->memory);
         log_table table;
