@@ -79,7 +79,8 @@ def _given(model: Model, name: str, value: ArrayLike, env: int, every: int) -> A
     if array.ndim == rank + 1 and env < len(array):
         array = array[env]
     if field.role == "input" and array.ndim == rank:
-        return as_array(name, array[::every], array[::every].shape[:1] + field.shape)
+        rows = np.concatenate([array, array[-1:]])[::every]  # the last row has the last input
+        return as_array(name, rows, rows.shape[:1] + field.shape)
     return as_array(name, array, field.shape)
 
 

@@ -36,7 +36,11 @@ function icon(name) {
 }
 
 function iconButton(name, label, click) {
-  return element("button", { class: "round", title: label, "aria-label": label, click }, icon(name));
+  return element(
+    "button",
+    { class: "round", title: label, "aria-label": label, click },
+    icon(name),
+  );
 }
 
 // Calls `change` with the index of the new choice.

@@ -14,7 +14,11 @@ function figureView({ title, value, text, unit, detail, tone }) {
 
 function noteView({ text, tone }) {
   const sign = { good: "\u2713", warning: "!", bad: "\u00d7" }[tone] ?? "i";
-  const badge = element("span", { class: "badge", role: "img", "aria-label": tone ?? "note" }, sign);
+  const badge = element(
+    "span",
+    { class: "badge", role: "img", "aria-label": tone ?? "note" },
+    sign,
+  );
   return element("p", `note ${tone ?? ""}`, badge, element("span", {}, text));
 }
 
@@ -32,7 +36,9 @@ const VIEWS = {
 // Cuts a list before each item for which `isStart` holds.
 function cut(items, isStart) {
   const runs = [[]];
-  items.forEach((item, i) => (isStart(item, items[i - 1]) ? runs.push([item]) : runs.at(-1).push(item)));
+  items.forEach((item, i) =>
+    isStart(item, items[i - 1]) ? runs.push([item]) : runs.at(-1).push(item),
+  );
   return runs;
 }
 

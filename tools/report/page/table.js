@@ -1,7 +1,8 @@
 // A table that sorts by a click on a heading.
 
 function compareCells(a, b) {
-  if (a?.value !== undefined && b?.value !== undefined) return (a.value > b.value) - (a.value < b.value);
+  if (a?.value !== undefined && b?.value !== undefined)
+    return (a.value > b.value) - (a.value < b.value);
   if (a?.value !== undefined || b?.value !== undefined) return a?.value === undefined ? 1 : -1;
   return (a?.text ?? "").localeCompare(b?.text ?? "", "en", { numeric: true });
 }
@@ -20,14 +21,21 @@ function tableView({ title, headings, parts }) {
     );
     rows.push({ cells, view: element("tr", {}, shown) });
   }
-  const body = element("tbody", {}, rows.map((row) => row.view));
+  const body = element(
+    "tbody",
+    {},
+    rows.map((row) => row.view),
+  );
 
   // Clicks go through rising, falling and the order as written.
   function sortBy(column) {
-    const order = { ascending: "descending", descending: "none" }[heads[column].ariaSort] ?? "ascending";
+    const order =
+      { ascending: "descending", descending: "none" }[heads[column].ariaSort] ?? "ascending";
     heads.forEach((head, i) => (head.ariaSort = i === column ? order : "none"));
     const sign = { ascending: 1, descending: -1, none: 0 }[order];
-    for (const row of [...rows].sort((a, b) => sign * compareCells(a.cells[column], b.cells[column])))
+    for (const row of [...rows].sort(
+      (a, b) => sign * compareCells(a.cells[column], b.cells[column]),
+    ))
       body.append(row.view);
   }
 

@@ -32,7 +32,9 @@ function estimateTrack(row, reach) {
   return element(
     "div",
     "track",
-    isFree ? mark("free", 0, 50) : [mark("twice", 0, percent(2 * row.error)), mark("once", 0, percent(row.error))],
+    isFree
+      ? mark("free", 0, 50)
+      : [mark("twice", 0, percent(2 * row.error)), mark("once", 0, percent(row.error))],
     mark(Math.abs(start) === 50 ? "start beyond" : "start", start, 0),
     Number.isFinite(row.value) && mark("fitted", 0, 0),
   );
@@ -62,7 +64,17 @@ function estimatesView({ title, parts }) {
     hasStarts && element("th", "number", "Start"),
     element("th", "bars", element("div", "ruler", ruler)),
   ];
-  const table = element("table", {}, element("thead", {}, element("tr", {}, heads)), element("tbody", {}, rows));
+  const table = element(
+    "table",
+    {},
+    element("thead", {}, element("tr", {}, heads)),
+    element("tbody", {}, rows),
+  );
   const key = `Bars span one and two standard errors.${hasStarts ? " A ring marks the start." : ""}`;
-  return card("table estimates", title, element("div", "scroller", table), element("p", "caption", key));
+  return card(
+    "table estimates",
+    title,
+    element("div", "scroller", table),
+    element("p", "caption", key),
+  );
 }

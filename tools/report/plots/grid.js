@@ -16,9 +16,18 @@ class PlotGrid {
   constructor(records, { clock, signal }) {
     this.clock = clock;
     this.legend = element("div", "legend");
-    this.unzoom = element("button", { class: "toggle", hidden: "", click: () => this.#unzoomAll() }, "Zoom out");
+    this.unzoom = element(
+      "button",
+      { class: "toggle", hidden: "", click: () => this.#unzoomAll() },
+      "Zoom out",
+    );
     this.cells = element("div", `plots of${Math.min(records.filter((r) => !r.isWide).length, 5)}`);
-    this.view = element("div", "grid", element("div", "above", this.legend, this.unzoom), this.cells);
+    this.view = element(
+      "div",
+      "grid",
+      element("div", "above", this.legend, this.unzoom),
+      this.cells,
+    );
     this.sizes = new ResizeObserver((changes) => {
       const changed = new Set(changes.map(({ target }) => target));
       for (const plot of this.plots) if (changed.has(plot.area)) plot.draw();
@@ -41,9 +50,11 @@ class PlotGrid {
     const agree = all.every(([title, look]) => shared.get(title) === look);
     const longest = Math.max(...lists.map((list) => list.length));
     const isShared = added.length > 1 && agree && shared.size === longest;
-    if (isShared && longest > 1 && !this.plots.length) this.legend.append(...this.#legendOf([...shared]));
+    if (isShared && longest > 1 && !this.plots.length)
+      this.legend.append(...this.#legendOf([...shared]));
     added.forEach((plot, i) => {
-      if (!isShared && lists[i].length > 1) plot.view.append(element("div", "legend", this.#legendOf(lists[i])));
+      if (!isShared && lists[i].length > 1)
+        plot.view.append(element("div", "legend", this.#legendOf(lists[i])));
       this.plots.push(plot);
       this.cells.append(plot.view);
       this.sizes.observe(plot.area);

@@ -70,8 +70,7 @@ class Plot {
     const data = new Scale(up, yIsLog, 0);
     for (const { y } of this.guides)
       if (yIsLog ? y > 0 : up[0] === up[1] || Math.abs(data.share(y) - 0.5) < 4) extend(up, y);
-    if (this.record.isTimed && !yIsLog && up.every((y) => Math.abs(y) < ROUND_OFF))
-      up.fill(0); // or noise would look like motion
+    if (this.record.isTimed && !yIsLog && up.every((y) => Math.abs(y) < ROUND_OFF)) up.fill(0); // or noise would look like motion
     const hasDots = this.series.some(({ style }) => style === "marked" || style === "points");
     this.x = new Scale(this.zoom ?? across, xIsLog, hasDots && !this.zoom ? 0.02 : 0);
     this.y = new Scale(up, yIsLog, 0.07);
@@ -82,13 +81,19 @@ class Plot {
     const rules = yTicks.flatMap(({ value, label }) => {
       const y = Math.round(bottom - this.y.share(value) * box.height) + 0.5;
       return [
-        drawing("path", { class: value ? "rule" : "rule zero", d: `M${box.left} ${y}h${box.width}` }),
+        drawing("path", {
+          class: value ? "rule" : "rule zero",
+          d: `M${box.left} ${y}h${box.width}`,
+        }),
         drawing("text", { x: box.left - 6, y: y + 3.5, "text-anchor": "end" }, label),
       ];
     });
     const marks = xTicks.flatMap(({ value, label }) => {
       const x = Math.round(box.left + this.x.share(value) * box.width) + 0.5;
-      const overhang = Math.max(x + (label.length * CHARACTER_WIDTH) / 2 - this.area.clientWidth, 0);
+      const overhang = Math.max(
+        x + (label.length * CHARACTER_WIDTH) / 2 - this.area.clientWidth,
+        0,
+      );
       return [
         drawing("path", { class: "rule", d: `M${x} ${box.top}V${bottom + 3}` }),
         drawing("text", { x: x - overhang, y: bottom + 16, "text-anchor": "middle" }, label),
@@ -116,14 +121,21 @@ class Plot {
       const d = isUpright ? `M${toX(x)} 0V${height}` : `M0 ${toY(y)}H${width}`;
       return [
         drawing("path", { class: "guide", d }),
-        drawing("text", { ...place, class: "halo", "text-anchor": isLeft ? "start" : "end" }, title),
+        drawing(
+          "text",
+          { ...place, class: "halo", "text-anchor": isLeft ? "start" : "end" },
+          title,
+        ),
       ];
     });
     const byDepth = this.shownSeries.sort((a, b) => !a.isMuted - !b.isMuted);
     const lines = byDepth.flatMap((series) => {
       const spacing = width / series.x.length;
       const path = (look, asDots) =>
-        drawing("path", { class: `series ${series.look} ${look}`, d: seriesPath(series, toX, toY, asDots) });
+        drawing("path", {
+          class: `series ${series.look} ${look}`,
+          d: seriesPath(series, toX, toY, asDots),
+        });
       const hasDots = series.style === "marked" ? spacing > 4 : series.x.length === 1;
       if (series.style === "points") return path(spacing > 4 ? "dots" : "fine dots", true);
       return hasDots ? [path("", false), path("dots", true)] : path("", false);
@@ -139,7 +151,12 @@ class Plot {
     const xTitle = isTimed ? "" : axisTitle(xLabel, xUnit);
     const yTicks = this.y.ticks(height / 38);
     const left = 8 + CHARACTER_WIDTH * Math.max(4, ...yTicks.map(({ label }) => label.length));
-    const box = { left, top: 4, width: Math.max(width - left - 4, 1), height: height - (xTitle ? 42 : 24) };
+    const box = {
+      left,
+      top: 4,
+      width: Math.max(width - left - 4, 1),
+      height: height - (xTitle ? 42 : 24),
+    };
     const counts = !isTimed && this.series.every(({ x }) => x.every(Number.isInteger));
     const most = counts && !this.x.isLog ? this.x.high - this.x.low : Infinity;
     const xTicks = this.x.ticks(clamp(most, 1, Math.max(box.width / 62, 2)));

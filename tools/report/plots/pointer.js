@@ -20,10 +20,19 @@ function readings(plot, share) {
   const shown = plot.shownSeries.filter(({ x }) => x.length).slice(-MOST_READINGS);
   const points = shown.map((series) => nearestPoint(plot, series, share));
   const rows = shown.map(({ look, title, y }, i) =>
-    element("div", {}, swatch(look), element("span", {}, title), element("b", {}, formatNumber(y[points[i]], 5))),
+    element(
+      "div",
+      {},
+      swatch(look),
+      element("span", {}, title),
+      element("b", {}, formatNumber(y[points[i]], 5)),
+    ),
   );
   const x = formatNumber(shown.at(-1)?.x[points.at(-1)], 5);
-  return [element("div", "at", isTimed ? `${x} s` : `${xLabel ?? ""} ${x} ${shownUnit(xUnit)}`), ...rows];
+  return [
+    element("div", "at", isTimed ? `${x} s` : `${xLabel ?? ""} ${x} ${shownUnit(xUnit)}`),
+    ...rows,
+  ];
 }
 
 function followPointer(plot) {

@@ -21,7 +21,11 @@ class Scale {
   }
 
   #warp(value) {
-    return clamp(this.isLog ? Math.log10(Math.max(value, 0)) : value, -LARGEST_SHOWN, LARGEST_SHOWN);
+    return clamp(
+      this.isLog ? Math.log10(Math.max(value, 0)) : value,
+      -LARGEST_SHOWN,
+      LARGEST_SHOWN,
+    );
   }
 
   // From 0 at the low end to 1 at the high end.
@@ -60,7 +64,7 @@ function evenTicks(low, high, count) {
   const decimals = -Math.floor(Math.log10(step) + 1e-9);
   const digits = clamp(Math.floor(Math.log10(size)) + decimals + 1, 1, 15);
   const ticks = [];
-  for (let k = Math.ceil(low / step - 1e-9); k <= high / step + 1e-9; k++) {
+  for (let k = Math.ceil(low / step - 1e-4); k <= high / step + 1e-4; k++) {
     const value = k * step + 0; // never -0
     const isPlain = size >= 1e-3 && size < 1e6;
     const short = value ? value.toExponential(digits - 1).replace(/\.?0+e/, "e") : "0";

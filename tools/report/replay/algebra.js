@@ -56,12 +56,18 @@ function boundsOf(points) {
       low[i] = Math.min(low[i], point[i]);
       high[i] = Math.max(high[i], point[i]);
     }
-  if (!points.length) return boundsOf([[-0.5, -0.5, 0], [0.5, 0.5, 1]]);
+  if (!points.length)
+    return boundsOf([
+      [-0.5, -0.5, 0],
+      [0.5, 0.5, 1],
+    ]);
   return { low, high, middle: mean([low, high]), sides: subtract(high, low) };
 }
 
 function cornersOf({ low, high }) {
-  return [0, 1, 2, 3, 4, 5, 6, 7].map((k) => low.map((value, i) => ((k >> i) & 1 ? high[i] : value)));
+  return [0, 1, 2, 3, 4, 5, 6, 7].map((k) =>
+    low.map((value, i) => ((k >> i) & 1 ? high[i] : value)),
+  );
 }
 
 // The 4 by 4 matrix whose row k gives factors[k] * (a point's coordinate in the pose) + shifts[k].

@@ -22,8 +22,12 @@ class Camera {
     const main = this.motions.at(-1);
     const { seen, bounds } = this.first;
     const fixed = () => bounds.middle;
-    this.targets = new Map(this.motions.map((motion) => [motion, follows ? follower(motion, root) : fixed]));
-    const samples = follows ? subjectSamples(main, root) : [{ points: seen.length ? seen : cornersOf(bounds) }];
+    this.targets = new Map(
+      this.motions.map((motion) => [motion, follows ? follower(motion, root) : fixed]),
+    );
+    const samples = follows
+      ? subjectSamples(main, root)
+      : [{ points: seen.length ? seen : cornersOf(bounds) }];
     this.offsets = samples.flatMap(({ time, points }) => {
       const target = this.targets.get(main)(time);
       return points.map((point) => subtract(point, target));
@@ -89,7 +93,9 @@ function steer(view, camera, changed) {
     if (!before) return;
     const earlierSpread = spread();
     pointers.set(event.pointerId, event);
-    const way = ["clientX", "clientY"].map((key) => (event[key] - before[key]) / view.clientHeight / pointers.size);
+    const way = ["clientX", "clientY"].map(
+      (key) => (event[key] - before[key]) / view.clientHeight / pointers.size,
+    );
     if (pointers.size > 1 || event.shiftKey || event.buttons > 1) camera.pan(...way);
     else camera.orbit(...way);
     camera.dolly(earlierSpread / spread());

@@ -48,7 +48,9 @@ function subjectSamples(motion, root) {
     const points = motion.place(props, time).flatMap(placedCorners);
     return { time, points, bounds: boundsOf(points) };
   });
-  const reaches = samples.map(({ bounds }) => norm(subtract(bounds.middle, samples[0].bounds.middle)) + norm(bounds.sides));
+  const reaches = samples.map(
+    ({ bounds }) => norm(subtract(bounds.middle, samples[0].bounds.middle)) + norm(bounds.sides),
+  );
   const usual = Float64Array.from(reaches).sort()[Math.floor(0.7 * FRAMING_SAMPLES)];
   return samples.filter((_, k) => k === 0 || reaches[k] <= 5 * usual);
 }
@@ -56,11 +58,19 @@ function subjectSamples(motion, root) {
 // The other motions, what stands about, and the ground below, as far as they are near the subject.
 function surroundings(motions, bounds) {
   const main = motions.at(-1);
-  const others = motions.slice(0, -1).flatMap((motion) => subjectSamples(motion).flatMap(({ points }) => points));
+  const others = motions
+    .slice(0, -1)
+    .flatMap((motion) => subjectSamples(motion).flatMap(({ points }) => points));
   const props = main.place(someOf(main.props.filter(isBounded), 200), main.start);
   const margin = 0.5 * Math.max(...bounds.sides);
-  const isNear = (point) => point.every((x, i) => x >= bounds.low[i] - margin && x <= bounds.high[i] + margin);
-  const feet = main.place(main.props.filter(({ shape }) => shape === "plane"), main.start).map((plane) => toWorld(plane, stretch([1, 1, 0], toLocal(plane, bounds.middle))));
+  const isNear = (point) =>
+    point.every((x, i) => x >= bounds.low[i] - margin && x <= bounds.high[i] + margin);
+  const feet = main
+    .place(
+      main.props.filter(({ shape }) => shape === "plane"),
+      main.start,
+    )
+    .map((plane) => toWorld(plane, stretch([1, 1, 0], toLocal(plane, bounds.middle))));
   const nearFeet = feet.filter((foot) => norm(subtract(foot, bounds.middle)) < 4 * margin);
   return [...[...others, ...props.flatMap(placedCorners)].filter(isNear), ...nearFeet];
 }
@@ -71,7 +81,9 @@ function isBehind(point, ray, placed) {
   const start = toLocal(placed, point);
   let [near, far] = [0, Infinity];
   placed.axes.forEach((axis, i) => {
-    const ends = [low[i], high[i]].map((side) => (side * placed.scale[i] - start[i]) / dot(axis, ray));
+    const ends = [low[i], high[i]].map(
+      (side) => (side * placed.scale[i] - start[i]) / dot(axis, ray),
+    );
     near = Math.max(near, Math.min(...ends));
     far = Math.min(far, Math.max(...ends));
   });
@@ -85,8 +97,16 @@ function isFixture(prop) {
 // Whether fixtures, such as the walls of a bin, hide most of the subject in the end.
 function isWalledIn(motion, ray) {
   const fixtures = motion.place(someOf(motion.props.filter(isFixture), 200), motion.end);
-  const subject = motion.place(someOf(subjectProps(motion).filter((prop) => !prop.isStill), 50), motion.end);
-  const hidden = subject.filter(({ position }) => fixtures.some((placed) => isBehind(position, ray, placed)));
+  const subject = motion.place(
+    someOf(
+      subjectProps(motion).filter((prop) => !prop.isStill),
+      50,
+    ),
+    motion.end,
+  );
+  const hidden = subject.filter(({ position }) =>
+    fixtures.some((placed) => isBehind(position, ray, placed)),
+  );
   return hidden.length > subject.length / 2;
 }
 
@@ -122,12 +142,17 @@ function pathsOf(motion) {
   const roots = movingRoots(motion);
   const sampleTimes = motion.sampleTimes(PATH_SAMPLES);
   return (roots.length > MOST_PATHS ? [] : roots).flatMap((root) => {
-    const props = someOf(motion.props.filter((prop) => isBounded(prop) && motion.frames[prop.frame].root === root), 40);
+    const props = someOf(
+      motion.props.filter((prop) => isBounded(prop) && motion.frames[prop.frame].root === root),
+      40,
+    );
     const placed = sampleTimes.map((time) => motion.place(props, time));
     const ways = props.map((_, i) => placed.map((all) => all[i].position));
     const lengths = ways.map((way) => norm(boundsOf(way).sides));
     const longest = Math.max(...lengths);
-    const way = ways[lengths[0] > 0.75 * longest ? 0 : lengths.indexOf(longest)] ?? [];
+    const way =
+      ways[lengths[0] > (props.length > 5 ? 0.3 : 0.75) * longest ? 0 : lengths.indexOf(longest)] ??
+      [];
     return way.map((position, k) => ({ position, time: sampleTimes[k] }));
   });
 }

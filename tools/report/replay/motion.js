@@ -2,8 +2,14 @@
 
 // For props with no colour of their own: one for each mechanism, and those for what stands still.
 const MECHANISM_COLORS = [
-  [0.25, 0.52, 0.9], [0.95, 0.56, 0.2], [0.2, 0.68, 0.52], [0.87, 0.36, 0.42],
-  [0.58, 0.46, 0.86], [0.9, 0.75, 0.25], [0.25, 0.7, 0.8], [0.62, 0.5, 0.4],
+  [0.25, 0.52, 0.9],
+  [0.95, 0.56, 0.2],
+  [0.2, 0.68, 0.52],
+  [0.87, 0.36, 0.42],
+  [0.58, 0.46, 0.86],
+  [0.9, 0.75, 0.25],
+  [0.25, 0.7, 0.8],
+  [0.62, 0.5, 0.4],
 ];
 const STILL_COLOR = [0.66, 0.69, 0.73];
 const MARKER_COLOR = [0.92, 0.3, 0.3];
@@ -69,13 +75,19 @@ class Motion {
     const last = this.times.length - 1;
     const before = clamp(countUpTo(this.times, time) - 1, 0, last);
     const after = Math.min(before + 1, last);
-    const share = clamp((time - this.times[before]) / (this.times[after] - this.times[before] || 1), 0, 1);
+    const share = clamp(
+      (time - this.times[before]) / (this.times[after] - this.times[before] || 1),
+      0,
+      1,
+    );
     const known = [];
     return (frame) => (known[frame] ??= this.#blend(frame, before, after, share));
   }
 
   #blend(frame, before, after, share) {
-    const [a, b] = [before, after].map((moment) => this.starts[frame] + (this.moves(frame) ? moment : 0));
+    const [a, b] = [before, after].map(
+      (moment) => this.starts[frame] + (this.moves(frame) ? moment : 0),
+    );
     const [p, q] = [this.positions, this.orientations];
     const agreement = [0, 1, 2, 3].reduce((sum, i) => sum + q[4 * a + i] * q[4 * b + i], 0);
     const weight = agreement < 0 ? -share : share;
@@ -91,19 +103,35 @@ class Motion {
     return props.map((prop) => {
       const frame = poseOf(prop.frame);
       const position = toWorld(frame, prop.position);
-      if (!prop.end) return { prop, position, axes: prop.axes.map((axis) => turn(frame.axes, axis)), scale: prop.scale };
+      if (!prop.end)
+        return {
+          prop,
+          position,
+          axes: prop.axes.map((axis) => turn(frame.axes, axis)),
+          scale: prop.scale,
+        };
       const half = times(0.5, subtract(toWorld(poseOf(prop.endFrame), prop.end), position));
       const axes = axesAlong(norm(half) ? unit(half) : [0, 0, 1]);
-      return { prop, position: add(position, half), axes, scale: [prop.size[0], prop.size[0], norm(half)] };
+      return {
+        prop,
+        position: add(position, half),
+        axes,
+        scale: [prop.size[0], prop.size[0], norm(half)],
+      };
     });
   }
 
   sampleTimes(count) {
-    return Array.from({ length: count }, (_, k) => this.start + ((this.end - this.start) * k) / (count - 1));
+    return Array.from(
+      { length: count },
+      (_, k) => this.start + ((this.end - this.start) * k) / (count - 1),
+    );
   }
 }
 
 // The corners of the box about a placed prop.
 function placedCorners(placed) {
-  return cornersOf(placed.prop.geometry.bounds).map((corner) => toWorld(placed, stretch(corner, placed.scale)));
+  return cornersOf(placed.prop.geometry.bounds).map((corner) =>
+    toWorld(placed, stretch(corner, placed.scale)),
+  );
 }

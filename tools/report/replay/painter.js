@@ -8,8 +8,15 @@ class Painter {
   constructor(gl) {
     this.gl = gl;
     this.canvas = gl.canvas;
-    const sources = { depth: DEPTH_SHADER, solid: SOLID_SHADER, ghost: GHOST_SHADER, dot: DOT_SHADER };
-    this.programs = Object.fromEntries(Object.entries(sources).map(([name, source]) => [name, this.#link(source)]));
+    const sources = {
+      depth: DEPTH_SHADER,
+      solid: SOLID_SHADER,
+      ghost: GHOST_SHADER,
+      dot: DOT_SHADER,
+    };
+    this.programs = Object.fromEntries(
+      Object.entries(sources).map(([name, source]) => [name, this.#link(source)]),
+    );
     this.shadowMap = gl.createTexture();
     gl.bindTexture(gl.TEXTURE_2D, this.shadowMap);
     gl.texStorage2D(gl.TEXTURE_2D, 1, gl.DEPTH_COMPONENT24, SHADOW_PIXELS, SHADOW_PIXELS);
@@ -39,7 +46,10 @@ class Painter {
   #link(fragmentSource) {
     const { gl } = this;
     const program = gl.createProgram();
-    for (const [type, source] of [[gl.VERTEX_SHADER, PLACING_SHADER], [gl.FRAGMENT_SHADER, fragmentSource]]) {
+    for (const [type, source] of [
+      [gl.VERTEX_SHADER, PLACING_SHADER],
+      [gl.FRAGMENT_SHADER, fragmentSource],
+    ]) {
       const shader = gl.createShader(type);
       gl.shaderSource(shader, SHADER_HEAD + source);
       gl.compileShader(shader);
@@ -47,7 +57,12 @@ class Painter {
     }
     gl.linkProgram(program);
     if (!gl.getProgramParameter(program, gl.LINK_STATUS))
-      throw new Error(gl.getAttachedShaders(program).map((shader) => gl.getShaderInfoLog(shader)).join(""));
+      throw new Error(
+        gl
+          .getAttachedShaders(program)
+          .map((shader) => gl.getShaderInfoLog(shader))
+          .join(""),
+      );
     return { program, places: {} };
   }
 
@@ -102,7 +117,8 @@ class Painter {
       const position = subtract(placed.position, eye.target);
       this.#set({ position, axes: placed.axes.flat(), scale: placed.scale, ...uniformsOf(placed) });
       this.#bind(geometry);
-      if (geometry.indices) gl.drawElements(gl.TRIANGLES, geometry.indices.length, gl.UNSIGNED_INT, 0);
+      if (geometry.indices)
+        gl.drawElements(gl.TRIANGLES, geometry.indices.length, gl.UNSIGNED_INT, 0);
       else gl.drawArrays(gl.TRIANGLES, 0, geometry.positions.length / 3);
     }
   }
@@ -113,8 +129,15 @@ class Painter {
     const reach = 0.4 * shot.eye.distance * Math.max(shot.eye.aspect, 1.3);
     const texel = (2 * reach) / SHADOW_PIXELS;
     const axes = axesAlong(shot.light);
-    const position = turn(axes, axes.map((axis) => -(dot(axis, shot.eye.target) % texel)));
-    const lightView = projection({ position, axes }, [1 / reach, 1 / reach, -0.25 / reach, 0], [0, 0, 0, 1]);
+    const position = turn(
+      axes,
+      axes.map((axis) => -(dot(axis, shot.eye.target) % texel)),
+    );
+    const lightView = projection(
+      { position, axes },
+      [1 / reach, 1 / reach, -0.25 / reach, 0],
+      [0, 0, 0, 1],
+    );
     gl.bindFramebuffer(gl.FRAMEBUFFER, this.shadowTarget);
     gl.disable(gl.SCISSOR_TEST);
     gl.viewport(0, 0, SHADOW_PIXELS, SHADOW_PIXELS);
@@ -144,7 +167,11 @@ class Painter {
     this.#use("dot", { ...still, view, pointSize, color: [...colors.path, 0.8] });
     gl.bindVertexArray(this.pathArray);
     gl.bindBuffer(gl.ARRAY_BUFFER, this.pathBuffer);
-    gl.bufferData(gl.ARRAY_BUFFER, new Float32Array(path.flatMap((point) => subtract(point, eye.target))), gl.STREAM_DRAW);
+    gl.bufferData(
+      gl.ARRAY_BUFFER,
+      new Float32Array(path.flatMap((point) => subtract(point, eye.target))),
+      gl.STREAM_DRAW,
+    );
     gl.drawArrays(gl.POINTS, 0, path.length);
   }
 
@@ -170,9 +197,27 @@ class Painter {
 
     const [near, far] = [eye.distance / 25, eye.distance * 40];
     const position = subtract(eye.position, eye.target);
-    const factors = [1 / (HALF_FIELD * eye.aspect), 1 / HALF_FIELD, (far + near) / (near - far), -1];
-    const view = projection({ position, axes: eye.axes }, factors, [0, 0, (2 * far * near) / (near - far), 0]);
-    const uniforms = { view, eye: position, light, cell, sky: colors.sky, ground: colors.ground, ...shadow };
+    const factors = [
+      1 / (HALF_FIELD * eye.aspect),
+      1 / HALF_FIELD,
+      (far + near) / (near - far),
+      -1,
+    ];
+    const view = projection({ position, axes: eye.axes }, factors, [
+      0,
+      0,
+      (2 * far * near) / (near - far),
+      0,
+    ]);
+    const uniforms = {
+      view,
+      eye: position,
+      light,
+      cell,
+      sky: colors.sky,
+      ground: colors.ground,
+      ...shadow,
+    };
     gl.disable(gl.BLEND);
     this.#use("solid", uniforms);
     this.#draw(shot.solids, shot, (placed) => surfaceUniforms(placed, cell));
@@ -184,7 +229,9 @@ class Painter {
     gl.polygonOffset(1.5, 400);
     this.#drawTranslucent(shot.ghosts, shot, "ghost", uniforms, ({ color }) => ({ color }));
     gl.disable(gl.POLYGON_OFFSET_FILL);
-    this.#drawTranslucent(shot.glasses, shot, "solid", uniforms, (placed) => surfaceUniforms(placed, cell));
+    this.#drawTranslucent(shot.glasses, shot, "solid", uniforms, (placed) =>
+      surfaceUniforms(placed, cell),
+    );
   }
 }
 

@@ -18,7 +18,13 @@ class Replay {
     const duration = this.end - this.start;
     this.speed = SPEEDS.findLast((speed) => speed <= 1 && duration / speed >= 0.75) ?? SPEEDS[0];
     this.stage = new Stage(motions, signal);
-    this.player = element("div", "player", this.stage.view, this.#timeBar(), iconButton("close", "Close", () => this.#dock(false)));
+    this.player = element(
+      "div",
+      "player",
+      this.stage.view,
+      this.#timeBar(),
+      iconButton("close", "Close", () => this.#dock(false)),
+    );
     this.view = element("div", "card replay", this.player, this.#optionBar(motions));
     steer(this.stage.view, this.stage.camera, () => this.refresh());
     this.stage.view.addEventListener("keydown", (event) => this.#press(event));
@@ -32,13 +38,16 @@ class Replay {
   }
 
   #watch(signal) {
-    const sight = new IntersectionObserver((changes) => {
-      for (const { target, isIntersecting } of changes)
-        if (target === this.stage.view) this.#isVisible = isIntersecting;
-        else if (isIntersecting) this.#dock(false);
-      this.#lastTick = null;
-      this.refresh();
-    }, { threshold: 0.15 });
+    const sight = new IntersectionObserver(
+      (changes) => {
+        for (const { target, isIntersecting } of changes)
+          if (target === this.stage.view) this.#isVisible = isIntersecting;
+          else if (isIntersecting) this.#dock(false);
+        this.#lastTick = null;
+        this.refresh();
+      },
+      { threshold: 0.15 },
+    );
     const sizes = new ResizeObserver(() => this.refresh());
     sight.observe(this.stage.view);
     sight.observe(this.view);
@@ -65,18 +74,33 @@ class Replay {
   }
 
   #timeBar() {
-    const range = { type: "range", min: this.start, max: this.end, step: "any", "aria-label": "Time" };
+    const range = {
+      type: "range",
+      min: this.start,
+      max: this.end,
+      step: "any",
+      "aria-label": "Time",
+    };
     this.slider = element("input", { ...range, input: () => this.seek(this.slider.valueAsNumber) });
     this.button = iconButton("play", "Play", () => this.play(!this.#isPlaying));
     this.readout = element("span", "readout");
     const names = SPEEDS.map((speed) => `${speed}\u00d7`);
-    const speeds = selector("Speed", names, SPEEDS.indexOf(this.speed), (i) => (this.speed = SPEEDS[i]));
+    const speeds = selector(
+      "Speed",
+      names,
+      SPEEDS.indexOf(this.speed),
+      (i) => (this.speed = SPEEDS[i]),
+    );
     return element("div", "bar", this.button, this.slider, this.readout, speeds);
   }
 
   #viewChoice(motions) {
     const alone = motions.map((main) => ({ main, ghosts: [] }));
-    const layouts = [[{ main: motions.at(-1), ghosts: motions.slice(0, -1) }], alone, ...alone.map((pane) => [pane])];
+    const layouts = [
+      [{ main: motions.at(-1), ghosts: motions.slice(0, -1) }],
+      alone,
+      ...alone.map((pane) => [pane]),
+    ];
     const names = ["Overlay", "Side by side", ...motions.map(({ name }) => name)];
     this.stage.panes = layouts[0];
     const choose = (i) => ((this.stage.panes = layouts[i]), this.refresh());
@@ -86,7 +110,11 @@ class Replay {
   #cameraChoice(main) {
     const roots = movingRoots(main).slice(0, MOST_SUBJECTS);
     const subjects = roots.length > 1 ? roots : [];
-    const names = ["Fixed camera", "Follow", ...subjects.map((root) => `Follow ${main.frames[root].name}`)];
+    const names = [
+      "Fixed camera",
+      "Follow",
+      ...subjects.map((root) => `Follow ${main.frames[root].name}`),
+    ];
     const choose = (i) => (this.stage.camera.aim(i > 0, subjects[i - 2]), this.refresh());
     return selector("Camera", names, Number(this.stage.settings.first.follows), choose);
   }
@@ -94,15 +122,20 @@ class Replay {
   #optionBar(motions) {
     const main = motions.at(-1);
     const hasColliders = main.props.some((prop) => prop.collides && prop.isHidden);
-    const fillScreen = () => (document.fullscreenElement ? document.exitFullscreen() : this.view.requestFullscreen());
+    const fillScreen = () =>
+      document.fullscreenElement ? document.exitFullscreen() : this.view.requestFullscreen();
     return element(
       "div",
       "bar options",
       this.#viewChoice(motions),
       element("span", "gap"),
       toggle("Path", true, (showsPath) => this.#change({ showsPath })),
-      main.props.some(isFixture) && toggle("See through", this.stage.settings.seesThrough, (seesThrough) => this.#change({ seesThrough })),
-      hasColliders && toggle("Collision shapes", false, (showsColliders) => this.#change({ showsColliders })),
+      main.props.some(isFixture) &&
+        toggle("See through", this.stage.settings.seesThrough, (seesThrough) =>
+          this.#change({ seesThrough }),
+        ),
+      hasColliders &&
+        toggle("Collision shapes", false, (showsColliders) => this.#change({ showsColliders })),
       this.#cameraChoice(main),
       iconButton("home", "Reset the view", () => (this.stage.camera.reset(), this.refresh())),
       document.fullscreenEnabled && iconButton("expand", "Full screen", fillScreen),
@@ -172,5 +205,10 @@ function replayView(record, { clock, signal }) {
   const unread = (all[0]?.warnings ?? []).map((warning) => `A mesh is not drawn: ${warning}`);
   const notes = [...refusals, ...unread].map((text) => noteView({ text, tone: "warning" }));
   const own = Number.isNaN(clock.time) ? clock : new Clock(); // plots follow the first replay
-  return element("div", "flow", motions.length && new Replay(motions, own, signal).view, notes.length && element("div", "notes", notes));
+  return element(
+    "div",
+    "flow",
+    motions.length && new Replay(motions, own, signal).view,
+    notes.length && element("div", "notes", notes),
+  );
 }

@@ -21,7 +21,10 @@ function lathe(profile) {
     positions: new Float32Array(positions),
     normals: new Float32Array(normals),
     indices: new Uint32Array(indices),
-    bounds: boundsOf([[-1, -1, -top], [1, 1, top]]),
+    bounds: boundsOf([
+      [-1, -1, -top],
+      [1, 1, top],
+    ]),
   };
 }
 
@@ -36,7 +39,11 @@ function capsule(halfLength) {
 }
 
 function cylinder() {
-  const bottom = [[0, -1, 0, -1], [1, -1, 0, -1], [1, -1, 1, 0]];
+  const bottom = [
+    [0, -1, 0, -1],
+    [1, -1, 0, -1],
+    [1, -1, 1, 0],
+  ];
   return lathe([...bottom, [1, 1, 1, 0], [1, 1, 0, 1], [0, 1, 0, 1]]);
 }
 
@@ -70,13 +77,31 @@ function quadrilateral(a, b, c, d) {
 }
 
 function box() {
-  const faces = [[0, 2, 3, 1], [4, 5, 7, 6], [0, 1, 5, 4], [2, 6, 7, 3], [0, 4, 6, 2], [1, 3, 7, 5]];
+  const faces = [
+    [0, 2, 3, 1],
+    [4, 5, 7, 6],
+    [0, 1, 5, 4],
+    [2, 6, 7, 3],
+    [0, 4, 6, 2],
+    [1, 3, 7, 5],
+  ];
   const corners = cornersOf({ low: [-1, -1, -1], high: [1, 1, 1] });
-  return polyhedron(corners, faces.flatMap((face) => quadrilateral(...face)));
+  return polyhedron(
+    corners,
+    faces.flatMap((face) => quadrilateral(...face)),
+  );
 }
 
 function square() {
-  return polyhedron([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]], quadrilateral(0, 1, 2, 3));
+  return polyhedron(
+    [
+      [-1, -1, 0],
+      [1, -1, 0],
+      [1, 1, 0],
+      [-1, 1, 0],
+    ],
+    quadrilateral(0, 1, 2, 3),
+  );
 }
 
 // A height field in metres, with walls down to its base.
@@ -84,13 +109,23 @@ function terrain({ elevations, columns, depth, size }) {
   const heights = unpack(elevations);
   const rows = heights.length / columns;
   const points = Array.from(heights, (height, node) =>
-    stretch(size, [(2 * (node % columns)) / (columns - 1) - 1, (2 * Math.floor(node / columns)) / (rows - 1) - 1, height]),
+    stretch(size, [
+      (2 * (node % columns)) / (columns - 1) - 1,
+      (2 * Math.floor(node / columns)) / (rows - 1) - 1,
+      height,
+    ]),
   );
   const triangles = [];
   for (let node = 0; node < heights.length - columns; node++)
-    if ((node + 1) % columns) triangles.push(...quadrilateral(node, node + 1, node + columns + 1, node + columns));
+    if ((node + 1) % columns)
+      triangles.push(...quadrilateral(node, node + 1, node + columns + 1, node + columns));
   let node = 0;
-  for (const [step, count] of [[1, columns], [columns, rows], [-1, columns], [-columns, rows]])
+  for (const [step, count] of [
+    [1, columns],
+    [columns, rows],
+    [-1, columns],
+    [-columns, rows],
+  ])
     for (let k = 1; k < count; k++, node += step) {
       const [a, b] = [points[node], points[node + step]];
       const end = points.push([a[0], a[1], -depth], [b[0], b[1], -depth], b, a);

@@ -15,26 +15,44 @@ function themeColors() {
     const hex = style.getPropertyValue(`--${name}`).trim();
     return [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16) / 255);
   };
-  return Object.fromEntries(["page", "sky", "ground", "path", "ghost0", "ghost1", "ghost2"].map((name) => [name, read(name)]));
+  return Object.fromEntries(
+    ["page", "sky", "ground", "path", "ghost0", "ghost1", "ghost2"].map((name) => [
+      name,
+      read(name),
+    ]),
+  );
 }
 
 // A plane that faces up has no edge: it is drawn about the target, out to where it fades.
 function spreadPlane(placed, eye) {
   const reach = 12 * eye.distance;
-  if (placed.axes[2][2] < 0.5) return { ...placed, scale: placed.scale.map((half) => half || reach / 12) };
+  if (placed.axes[2][2] < 0.5)
+    return { ...placed, scale: placed.scale.map((half) => half || reach / 12) };
   const [x, y] = toLocal(placed, eye.target);
-  return { ...placed, isGround: true, position: toWorld(placed, [x, y, 0]), middle: [x, y], scale: [reach, reach, 1] };
+  return {
+    ...placed,
+    isGround: true,
+    position: toWorld(placed, [x, y, 0]),
+    middle: [x, y],
+    scale: [reach, reach, 1],
+  };
 }
 
 // A scene with no ground gets a grid below it, for the eye to hold on to.
 function gridBelow({ low, sides }) {
   const prop = { shape: "plane", isGrid: true, geometry: once("square", square) };
-  return { prop, color: [0, 0, 0, 1], position: [0, 0, low[2] - 0.08 * Math.max(...sides)], axes: axesOf([1, 0, 0, 0]) };
+  return {
+    prop,
+    color: [0, 0, 0, 1],
+    position: [0, 0, low[2] - 0.08 * Math.max(...sides)],
+    axes: axesOf([1, 0, 0, 0]),
+  };
 }
 
 function composeShot(main, ghosts, time, eye, settings) {
   const isShown = (prop) => (settings.showsColliders ? prop.collides : !prop.isHidden);
-  const opacity = (prop) => (settings.seesThrough && isFixture(prop) ? FIXTURE_OPACITY : prop.color[3] || 1);
+  const opacity = (prop) =>
+    settings.seesThrough && isFixture(prop) ? FIXTURE_OPACITY : prop.color[3] || 1;
   const placed = main
     .place(main.props.filter(isShown), time)
     .map((one) => ({ ...one, color: [...one.prop.color.slice(0, 3), opacity(one.prop)] }))
@@ -42,7 +60,8 @@ function composeShot(main, ghosts, time, eye, settings) {
   if (!placed.some(({ isGround, prop }) => isGround || prop.shape === "hfield"))
     placed.push(spreadPlane(gridBelow(settings.first.bounds), eye));
   const isOpaque = ({ color, isGround }) => isGround || color[3] > 0.99;
-  const isHaunting = (prop) => isShown(prop) && !prop.isStill && !prop.isMarker && prop.shape !== "plane";
+  const isHaunting = (prop) =>
+    isShown(prop) && !prop.isStill && !prop.isMarker && prop.shape !== "plane";
   const path = settings.showsPath ? (main.paths ??= pathsOf(main)) : [];
   return {
     eye,

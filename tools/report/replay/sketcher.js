@@ -19,7 +19,10 @@ function outline(points) {
 }
 
 function outlinePoints(geometry) {
-  const all = () => Array.from({ length: geometry.positions.length / 3 }, (_, i) => geometry.positions.subarray(3 * i, 3 * i + 3));
+  const all = () =>
+    Array.from({ length: geometry.positions.length / 3 }, (_, i) =>
+      geometry.positions.subarray(3 * i, 3 * i + 3),
+    );
   return (geometry.few ??= someOf(all(), MOST_OUTLINE_POINTS));
 }
 
@@ -52,7 +55,9 @@ class Sketcher {
     this.pen.strokeStyle = cssColor(colors.path, 0.2);
     for (const across of steps)
       for (const isTurned of [false, true]) {
-        const line = steps.map((along) => (isTurned ? [x + across, y + along, 0] : [x + along, y + across, 0]));
+        const line = steps.map((along) =>
+          isTurned ? [x + across, y + along, 0] : [x + along, y + across, 0],
+        );
         this.#trace(project(line.map((point) => toWorld(ground, point))));
         this.pen.stroke();
       }
@@ -66,7 +71,10 @@ class Sketcher {
       points
         .map((point) => toLocal(eye, point))
         .filter(([, , z]) => z < -eye.distance / 25)
-        .map(([x, y, z]) => [left + width / 2 - (focus * x) / z, top + height / 2 + (focus * y) / z]);
+        .map(([x, y, z]) => [
+          left + width / 2 - (focus * x) / z,
+          top + height / 2 + (focus * y) / z,
+        ]);
     pen.save();
     pen.beginPath();
     pen.rect(left, top, width, height);
@@ -74,11 +82,14 @@ class Sketcher {
     pen.fillStyle = cssColor(colors.sky, 1);
     pen.fill();
     for (const placed of shot.solids) if (placed.isGround) this.#drawGround(placed, shot, project);
-    const depth = (placed) => (placed.prop.shape === "hfield" ? -Infinity : toLocal(eye, placed.position)[2]);
+    const depth = (placed) =>
+      placed.prop.shape === "hfield" ? -Infinity : toLocal(eye, placed.position)[2];
     const props = [...shot.solids, ...shot.glasses].filter(({ prop }) => prop.shape !== "plane");
     for (const placed of [...shot.ghosts, ...props.sort((a, b) => depth(a) - depth(b))]) {
       const { color } = placed;
-      const points = outlinePoints(placed.prop.geometry).map((point) => toWorld(placed, stretch(point, placed.scale)));
+      const points = outlinePoints(placed.prop.geometry).map((point) =>
+        toWorld(placed, stretch(point, placed.scale)),
+      );
       this.#trace(outline(project(points)));
       pen.fillStyle = cssColor(color, color[3]);
       pen.strokeStyle = cssColor(times(0.6, color), color[3]);

@@ -4,11 +4,15 @@ const PANE_GAP = 2; // [px]
 
 // Equal panes, in as many columns as brings them nearest to square.
 function paneRegions(count, width, height) {
-  const misfit = (columns) => Math.abs(Math.log(width / columns / (height / Math.ceil(count / columns)) / 1.1));
+  const misfit = (columns) =>
+    Math.abs(Math.log(width / columns / (height / Math.ceil(count / columns)) / 1.1));
   let columns = 1;
   for (let more = 2; more <= count; more++) if (misfit(more) < misfit(columns)) columns = more;
   const rows = Math.ceil(count / columns);
-  const [across, down] = [Math.floor((width + PANE_GAP) / columns), Math.floor((height + PANE_GAP) / rows)];
+  const [across, down] = [
+    Math.floor((width + PANE_GAP) / columns),
+    Math.floor((height + PANE_GAP) / rows),
+  ];
   return Array.from({ length: count }, (_, i) => ({
     left: (i % columns) * across,
     top: Math.floor(i / columns) * down,
@@ -24,19 +28,34 @@ class Stage {
 
   constructor(motions, signal) {
     const first = survey(motions);
-    this.settings = { first, colors: themeColors(), showsPath: true, showsColliders: false, seesThrough: first.isWalledIn };
+    this.settings = {
+      first,
+      colors: themeColors(),
+      showsPath: true,
+      showsColliders: false,
+      seesThrough: first.isWalledIn,
+    };
     this.camera = new Camera(motions, first);
     this.camera.aim(first.follows);
     this.names = element("div", "names");
     this.hasNames = motions.length > 1;
     this.hint = element("div", "hint", `squares of ${formatNumber(first.cell)} m`);
     const help = "Drag to orbit, Shift-drag to pan, click and scroll to zoom";
-    this.view = element("div", { class: "stage", tabindex: 0, role: "img", "aria-label": "3D replay" }, this.names, this.hint, element("div", "help", help));
+    this.view = element(
+      "div",
+      { class: "stage", tabindex: 0, role: "img", "aria-label": "3D replay" },
+      this.names,
+      this.hint,
+      element("div", "help", help),
+    );
     signal.addEventListener("abort", () => this.#painter?.release());
   }
 
   #newPainter() {
-    const gl = element("canvas").getContext("webgl2", { alpha: false, preserveDrawingBuffer: true });
+    const gl = element("canvas").getContext("webgl2", {
+      alpha: false,
+      preserveDrawingBuffer: true,
+    });
     try {
       if (gl) return new Painter(gl);
     } catch (error) {
@@ -48,8 +67,17 @@ class Stage {
 
   #labelPanes(regions, { width, height }) {
     const labels = this.panes.map(({ main, ghosts }, i) => {
-      const names = ghosts.length > GHOST_COLOR_COUNT ? [`${ghosts.length} others`] : ghosts.map(({ name }) => name);
-      const keys = names.map((name, k) => element("span", { class: "ghost", style: `--own: var(--${ghostColor(k, ghosts.length)})` }, name));
+      const names =
+        ghosts.length > GHOST_COLOR_COUNT
+          ? [`${ghosts.length} others`]
+          : ghosts.map(({ name }) => name);
+      const keys = names.map((name, k) =>
+        element(
+          "span",
+          { class: "ghost", style: `--own: var(--${ghostColor(k, ghosts.length)})` },
+          name,
+        ),
+      );
       const label = element("div", {}, element("span", {}, main.name), keys);
       label.style.left = `${(100 * regions[i].left) / width}%`;
       label.style.top = `${(100 * regions[i].top) / height}%`;
@@ -66,7 +94,9 @@ class Stage {
     }
     const { canvas } = this.#painter;
     const density = Math.min(devicePixelRatio, 2);
-    const [width, height] = [this.view.clientWidth, this.view.clientHeight].map((length) => Math.max(Math.round(length * density), 1));
+    const [width, height] = [this.view.clientWidth, this.view.clientHeight].map((length) =>
+      Math.max(Math.round(length * density), 1),
+    );
     const regions = paneRegions(this.panes.length, width, height);
     if (this.#layout !== this.panes || canvas.width !== width || canvas.height !== height) {
       Object.assign(canvas, { width, height });

@@ -1,0 +1,46 @@
+"""Reads the records of a report, as its script does."""
+
+import base64
+import json
+import re
+
+import numpy as np
+
+RECORDS = re.compile(r'(?<=<script id="records" type="application/jsonl">\n).*?(?=</script>)', re.S)
+PACKED = {"f64:": "<f8", "f32:": "<f4", "i16:": "<i2", "u16:": "<u2", "u32:": "<u4"}
+
+ODD_NAMES = ["</script>", "=1+1", "<!--", "<img src=x>", "\"'\\&amp;", "a\u2028b", "é😀"]
+
+
+def odd_scene():
+    """A chain in which each body, joint and motor has one of the odd names."""
+    names = ["".join(f"&#{ord(letter)};" for letter in name) for name in ODD_NAMES]
+    shape = '<geom size="0.05" pos="0.1 0 0" contype="0"/>'
+    bodies = "".join(
+        f'<body name="{name}" pos="0 {i / 5} 0"><joint name="{name}" axis="0 1 0"/>{shape}</body>'
+        for i, name in enumerate(names)
+    )
+    motors = "".join(f'<motor name="{name}" joint="{name}" gear="0.01"/>' for name in names)
+    parts = f"<worldbody>{bodies}</worldbody><actuator>{motors}</actuator>"
+    return f'<mujoco model="&lt;/title>{names[0]}">{parts}</mujoco>'
+
+
+def pack(values):
+    return "f64:" + base64.b64encode(np.asarray(values, "<f8").tobytes()).decode()
+
+
+def unpack(value):
+    if not isinstance(value, str) or value[:4] not in PACKED:
+        return value
+    return np.frombuffer(base64.b64decode(value[4:] + "=="), PACKED[value[:4]])
+
+
+def records(html, kind):
+    found = map(json.loads, RECORDS.search(html).group().splitlines())
+    return [{k: unpack(v) for k, v in record.items()} for record in found if record["kind"] == kind]
+
+
+def positions(track, frame):
+    """Of a frame at each moment, or at one if it never moves."""
+    start = track["counts"][:frame].sum()
+    return track["positions"].reshape(-1, 3)[start : start + track["counts"][frame]]
