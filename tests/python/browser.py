@@ -16,7 +16,7 @@ FLAGS = shlex.split(
     "--host-resolver-rules='MAP * ~NOTFOUND' --hide-scrollbars "
     "--use-angle=swiftshader --enable-unsafe-swiftshader"
 )
-PATIENCE = 120  # [s]
+PATIENCE = 60  # [s]
 
 TWO_FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 

@@ -143,9 +143,9 @@ def test_plots_and_the_replay_share_their_time_and_names_stay_text(browser, tmp_
     assert not set(cursors) & set(browser.each(".cursor", "e.style.transform"))
     assert browser.each(".docked canvas", "e.width > 0") == [True]
     browser.press("Close")
-    lines = browser.each(".area .series", "e.getAttribute('d')")
+    lines = browser.each(".area > svg .series", "e.getAttribute('d')")
     browser.drag(".area", (0.4, 0.5), (0.7, 0.5))
-    zoomed = browser.each(".area .series", "e.getAttribute('d')")
+    zoomed = browser.each(".area > svg .series", "e.getAttribute('d')")
     assert [a != b for a, b in zip(lines, zoomed, strict=True)] == [True] * 7 + [False] * 7
 
 
@@ -218,7 +218,7 @@ def test_each_job_writes_a_report_that_draws(browser, tmp_path, job):
         browser.run("document.querySelector('.stage').scrollIntoView()")
         browser.settle()
         assert len(blue_columns(picture(browser))) > 2
-        assert len(browser.each(".area .series")) > 3 and len(browser.each("td")) > 2
+        assert len(browser.each(".area > svg .series")) > 3 and len(browser.each("td")) > 2
         browser.run("document.querySelector('.choices button:last-child')?.click()")
     assert browser.run("[document.scripts.length, document.images.length]") == [2, 0]
     assert browser.run("document.documentElement.scrollWidth") == 360

@@ -1,6 +1,8 @@
 # The scripts share one scope, and the last one builds the page.
 embedded = {
-  'report_style': files('page/page.css', 'plots/plots.css', 'replay/replay.css'),
+  'report_style': files(
+    'page/theme.css', 'page/page.css', 'page/controls.css', 'plots/plots.css', 'replay/replay.css',
+  ),
   'report_script': files(
     'page/elements.js', 'page/numbers.js', 'page/records.js', 'page/clock.js', 'page/table.js',
     'plots/scale.js', 'plots/plot.js', 'plots/pointer.js', 'plots/grid.js', 'plots/estimates.js',

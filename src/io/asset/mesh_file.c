@@ -146,17 +146,18 @@ static uint32_t color_of(const struct aiScene *scene, const struct aiMesh *part)
 {
     if (part->mMaterialIndex >= scene->mNumMaterials) return 0;
     const struct aiMaterial *material = scene->mMaterials[part->mMaterialIndex];
-    struct aiString name;
+    struct aiString name = {0};
     struct aiColor4D diffuse;
-    if (aiGetMaterialString(material, AI_MATKEY_NAME, &name) != aiReturn_SUCCESS ||
-        strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) == 0 ||
+    (void)aiGetMaterialString(material, AI_MATKEY_NAME, &name);
+    if (strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) == 0 ||
         aiGetMaterialColor(material, AI_MATKEY_COLOR_DIFFUSE, &diffuse) != aiReturn_SUCCESS)
         return 0;
     const double light[] = {diffuse.r, diffuse.g, diffuse.b};
     uint32_t color = 0;
     for (int i = 0; i < 3; i++)
         color = color << 8 | (uint32_t)lround(255 * pow(fmin(fmax(light[i], 0), 1), 1 / 2.2));
-    return OPAQUE | color;
+    const bool is_stand_in = name.length == 0 && color == 0xffffff; // for a glTF with no material
+    return is_stand_in ? 0 : OPAQUE | color;
 }
 
 // Only counts while the mesh has no arrays. Every corner becomes a point of its own.

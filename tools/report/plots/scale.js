@@ -12,7 +12,7 @@ class Scale {
   constructor(range, isLog, padding) {
     this.isLog = isLog;
     let [low, high] = range[0] <= range[1] ? range.map((value) => this.#warp(value)) : [0, 1];
-    const size = Math.max(Math.abs(low), Math.abs(high));
+    const size = Math.max(Math.abs(low), Math.abs(high), isLog ? 1 : 0);
     const isFlat = high - low <= Math.max(1e-12 * size, 1 / LARGEST_SHOWN);
     const flatMargin = isLog || size < 1 / LARGEST_SHOWN ? 1 : size / 10;
     const margin = isFlat ? flatMargin : padding * (high - low);

@@ -1,9 +1,11 @@
 // Paints shots with WebGL 2: shadows from one light, then solids, ghosts and glass.
 
-const SHADOW_PIXELS = 2048;
+const MOST_SHADOW_PIXELS = 2048; // along each side of the map
 
 class Painter {
   #meshes = new Map();
+  #shadowMap = null;
+  #shadowPixels = 0;
 
   constructor(gl) {
     this.gl = gl;
@@ -17,14 +19,7 @@ class Painter {
     this.programs = Object.fromEntries(
       Object.entries(sources).map(([name, source]) => [name, this.#link(source)]),
     );
-    this.shadowMap = gl.createTexture();
-    gl.bindTexture(gl.TEXTURE_2D, this.shadowMap);
-    gl.texStorage2D(gl.TEXTURE_2D, 1, gl.DEPTH_COMPONENT24, SHADOW_PIXELS, SHADOW_PIXELS);
-    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_COMPARE_MODE, gl.COMPARE_REF_TO_TEXTURE);
-    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR);
     this.shadowTarget = gl.createFramebuffer();
-    gl.bindFramebuffer(gl.FRAMEBUFFER, this.shadowTarget);
-    gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.TEXTURE_2D, this.shadowMap, 0);
     this.pathArray = gl.createVertexArray();
     gl.bindVertexArray(this.pathArray);
     this.pathBuffer = this.#attribute(0, new Float32Array(3), 3, gl.FLOAT);
@@ -123,11 +118,29 @@ class Painter {
     }
   }
 
+  // The map grows with the canvas.
+  #bindShadowMap() {
+    const { gl } = this;
+    const wanted = 2 ** Math.ceil(Math.log2(1.4 * Math.max(this.canvas.width, this.canvas.height)));
+    const pixels = Math.min(wanted, MOST_SHADOW_PIXELS);
+    gl.bindFramebuffer(gl.FRAMEBUFFER, this.shadowTarget);
+    if (pixels <= this.#shadowPixels) return;
+    gl.deleteTexture(this.#shadowMap);
+    this.#shadowMap = gl.createTexture();
+    this.#shadowPixels = pixels;
+    gl.bindTexture(gl.TEXTURE_2D, this.#shadowMap);
+    gl.texStorage2D(gl.TEXTURE_2D, 1, gl.DEPTH_COMPONENT24, pixels, pixels);
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_COMPARE_MODE, gl.COMPARE_REF_TO_TEXTURE);
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR);
+    gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.TEXTURE_2D, this.#shadowMap, 0);
+  }
+
   // The map moves by whole texels, or the edges of shadows would crawl.
   #castShadows(shot) {
     const { gl } = this;
+    this.#bindShadowMap();
     const reach = 0.4 * shot.eye.distance * Math.max(shot.eye.aspect, 1.3);
-    const texel = (2 * reach) / SHADOW_PIXELS;
+    const texel = (2 * reach) / this.#shadowPixels;
     const axes = axesAlong(shot.light);
     const position = turn(
       axes,
@@ -138,9 +151,8 @@ class Painter {
       [1 / reach, 1 / reach, -0.25 / reach, 0],
       [0, 0, 0, 1],
     );
-    gl.bindFramebuffer(gl.FRAMEBUFFER, this.shadowTarget);
     gl.disable(gl.SCISSOR_TEST);
-    gl.viewport(0, 0, SHADOW_PIXELS, SHADOW_PIXELS);
+    gl.viewport(0, 0, this.#shadowPixels, this.#shadowPixels);
     gl.clear(gl.DEPTH_BUFFER_BIT);
     this.#use("depth", { view: lightView });
     const casts = ({ prop, color }) => prop.shape !== "plane" && color[3] > 0.55;
