@@ -14,7 +14,8 @@ FLAGS = shlex.split(
     "--headless --remote-debugging-pipe --no-sandbox --no-first-run --disable-dev-shm-usage "
     "--disable-background-networking --disable-component-update --disable-extensions "
     "--host-resolver-rules='MAP * ~NOTFOUND' --hide-scrollbars "
-    "--use-angle=swiftshader --enable-unsafe-swiftshader"
+    "--use-angle=swiftshader --enable-unsafe-swiftshader --disable-gpu-compositing "
+    "--disable-gpu-rasterization"
 )
 PATIENCE = 60  # [s]
 

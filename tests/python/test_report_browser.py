@@ -152,7 +152,7 @@ def test_plots_and_the_replay_share_their_time_and_names_stay_text(browser, tmp_
 def odd_records():
     """Items with every mix of numbers that are hard to draw."""
     numbers = [np.nan, np.inf, -np.inf, 0, -1, 5e-324, 1.7e308, -1.7e308, 1, 1 + 2e-16]
-    yield {"kind": "page", "job": "test"}
+    yield {"kind": "page", "job": "test", "version": "0"}
     yield {"kind": "table", "headings": ["value"]}
     yield {"kind": "estimates"}
     yield {"kind": "matrix", "labels": list("abc"), "entries": pack(numbers[:9]), "count": 3}

@@ -52,7 +52,7 @@ function subjectSamples(motion, root) {
     ({ bounds }) => norm(subtract(bounds.middle, samples[0].bounds.middle)) + norm(bounds.sides),
   );
   const usual = Float64Array.from(reaches).sort()[Math.floor(0.7 * FRAMING_SAMPLES)];
-  return samples.filter((_, k) => k === 0 || reaches[k] <= 5 * usual);
+  return samples.filter((_, k) => k === 0 || reaches[k] <= Math.min(5 * usual, 1e5 * reaches[0]));
 }
 
 // The other motions, what stands about, and the ground below, as far as they are near the subject.
