@@ -6,11 +6,13 @@
 #include "adjoint/rigid/jacobian.h"
 #include "adjoint/rigid/solver.h"
 #include "adjoint/rigid/tangent.h"
+#include "adjoint/rigid/weight_rows.h"
 
 // What a simulation keeps from one call to the next.
 struct linearizer {
     sim_adjoint adjoint;
     double *next; // the whole state after the step
+    weight_rows weights;
 };
 
 typedef struct {
@@ -81,6 +83,8 @@ static pb_status make_linearizer(pb_sim *sim, pb_error *error)
     const arena_mark mark = arena_position(&sim->memory);
     linearizer *made = ARENA_ARRAY(&sim->memory, linearizer, 1);
     if (made) made->next = ARENA_ARRAY(&sim->memory, double, sim->model->lengths[PB_STATE]);
+    if (made)
+        made->weights = weight_rows_new(sim->model->slots[SOLVER_rigid].model.data, &sim->memory);
     if (made && sim_adjoint_init(&made->adjoint, sim, &sim->memory)) {
         sim->linearizer = made;
         return PB_OK;
@@ -136,6 +140,18 @@ static pb_status pull_row_back(const request *r, const substep_frame *last, cons
     return PB_OK;
 }
 
+static pb_status reach_parameters(const request *r)
+{
+    pb_sim *sim = r->sim;
+    sim_adjoint *adjoint = &sim->linearizer->adjoint;
+    rigid_pass *pass = adjoint->adjoints[SOLVER_rigid];
+    if (!weight_rows_apply(&sim->linearizer->weights, pass->system,
+                           adjoint->wanted + r->slot->first_field, &sim->memory, &sim->scratch,
+                           &pass->bar))
+        return error_no_memory(r->error);
+    return sim_prepare_adjoint(adjoint, r->error);
+}
+
 static void write_row(const request *r, const pb_jacobian *m, int row)
 {
     const sim_adjoint *adjoint = &r->sim->linearizer->adjoint;
@@ -151,18 +167,21 @@ static void write_row(const request *r, const pb_jacobian *m, int row)
         numbers_copy(entries, field_data(&r->sim->model->fields[m->by], &gradients), width);
 }
 
-// Fills the rows from `first` on, in matrices that all have the same rows.
-static pb_status fill_rows(const request *r, const substep_frame *last, int first, bool *is_exact)
+// Fills the rows from `first` up to `end`, in matrices that all have the same rows.
+static pb_status fill_rows(const request *r, const substep_frame *last, int first, int end,
+                           bool *is_exact)
 {
-    if (r->count == 0) return PB_OK;
+    if (r->count == 0 || first == end) return PB_OK;
     sim_adjoint *adjoint = &r->sim->linearizer->adjoint;
     const bool has_parameters = want_columns(r);
+    if (has_parameters)
+        weight_rows_check(&r->sim->linearizer->weights, r->sim->instances[SOLVER_rigid]);
     const void *evaluation = NULL;
     if (r->matrices->of != PB_TANGENT)
         TRY(sim_output_evaluate(adjoint, r->matrices->of, &evaluation, r->error));
-    for (int row = first; (size_t)row < side_length(r, r->matrices->of); row++) {
+    for (int row = first; row < end; row++) {
         TRY(pull_row_back(r, last, evaluation, row));
-        if (has_parameters) TRY(sim_prepare_adjoint(adjoint, r->error));
+        if (has_parameters) TRY(reach_parameters(r));
         for (size_t i = 0; i < r->count; i++) write_row(r, &r->matrices[i], row);
         *is_exact &= adjoint->unconverged == 0;
 
@@ -214,7 +233,7 @@ static pb_status fill_a_and_b(const request *r, const substep_frame *only, bool 
         for (size_t i = 0; i < dof_count; i++)
             numbers_copy(m->data + (dof_count + i) * width, entries + i * rows.stride, width);
     }
-    return fill_rows(r, only, 2 * r->rigid->dof_count, is_exact);
+    return PB_OK;
 }
 
 // Fills all but the position rows. A and B have the same bits whatever else is asked for.
@@ -229,7 +248,9 @@ static pb_status fill_rate_rows(const request *r, const substep_frame *only, boo
     const request at_once = with_matrices(r, sorted, front);
     const request by_rows = with_matrices(r, sorted + back, r->count - back);
     if (front) TRY(fill_a_and_b(&at_once, only, is_exact));
-    return fill_rows(&by_rows, only, r->rigid->dof_count, is_exact);
+    const int dof_count = r->rigid->dof_count;
+    TRY(fill_rows(&by_rows, only, dof_count, 2 * dof_count, is_exact));
+    return fill_rows(r, only, 2 * dof_count, tangent_length(r->rigid), is_exact);
 }
 
 static pb_status fill_state_rows(const request *r, bool *is_exact)
@@ -237,7 +258,7 @@ static pb_status fill_state_rows(const request *r, bool *is_exact)
     const substep_frame *last;
     TRY(step_aside(r->sim, &last, r->error));
     if (r->sim->model->scene.substeps > 1 || r->rigid->options.integrator == INTEGRATOR_RK4)
-        return fill_rows(r, last, 0, is_exact);
+        return fill_rows(r, last, 0, tangent_length(r->rigid), is_exact);
 
     TRY(fill_rate_rows(r, last, is_exact));
     for (const pb_jacobian *m = r->matrices; m < r->matrices + r->count; m++)
@@ -263,8 +284,9 @@ static pb_status fill_matrices(const request *r, bool *is_exact)
         const request part =
             with_matrices(r, selected, select_matrices(r, r->matrices[i].of, selected));
         if (part.count == 0) continue;
-        TRY(selected->of == PB_TANGENT ? fill_state_rows(&part, is_exact)
-                                       : fill_rows(&part, NULL, 0, is_exact));
+        TRY(selected->of == PB_TANGENT
+                ? fill_state_rows(&part, is_exact)
+                : fill_rows(&part, NULL, 0, (int)side_length(r, selected->of), is_exact));
     }
     for (size_t i = 0; i < r->count; i++) TRY(check_finite(r, &r->matrices[i]));
     return PB_OK;

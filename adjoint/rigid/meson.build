@@ -32,5 +32,6 @@ sources += files(
   'tangent.c',
   'tendon.c',
   'transmission.c',
+  'weight_rows.c',
   'weights.c',
 )

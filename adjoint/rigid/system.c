@@ -12,7 +12,7 @@ rigid_system_bar rigid_system_bar_new(const rigid_model *model, double *paramete
         ARENA_ZEROED(memory, joint_constants_bar, model->joint_count),
         ARENA_ZEROED(memory, placement_bar, model->scene->geom_count),
         inverse_weights_new(model, memory),
-        {true, true, true, true, true, true, passive_is_on(model), passive_is_on(model)}};
+        {true, true, true, true, true, true, true, passive_is_on(model), passive_is_on(model)}};
 }
 
 void rigid_system_bar_restart(const rigid_model *model, const bool *wanted, rigid_system_bar *bar)
@@ -31,10 +31,10 @@ void rigid_system_bar_restart(const rigid_model *model, const bool *wanted, rigi
                        wanted[FIELD_body_ipos] || wanted[FIELD_body_iquat];
     groups->placements = wanted[FIELD_body_pos] || wanted[FIELD_body_quat] ||
                          wanted[FIELD_jnt_pos] || wanted[FIELD_jnt_axis];
+    groups->geom_placements = wanted[FIELD_geom_pos] || wanted[FIELD_geom_quat];
     groups->applied = wanted[FIELD_xfrc_applied];
-    groups->weights = groups->inertias || groups->placements || wanted[FIELD_qpos0] ||
-                      wanted[FIELD_dof_armature] || wanted[FIELD_wrap_prm] ||
-                      wanted[FIELD_site_pos];
+    groups->weights = false;
+    for (int k = 0; k < WEIGHT_FIELD_COUNT; k++) groups->weights |= wanted[weight_fields[k]];
     groups->unused_fluid =
         passive_is_on(model) && (wanted[FIELD_density] || wanted[FIELD_viscosity]);
     groups->unused_gravcomp = passive_is_on(model) && wanted[FIELD_body_gravcomp];
@@ -48,7 +48,8 @@ static void placement_adjoint(const double *quats, int i, placement_bar bar, dou
                               double *quats_bar)
 {
     vec3_add_to(positions_bar + 3 * i, bar.position);
-    quat_add_to(quats_bar + 4 * i, quat_turn_adjoint(wide_load(quats + 4 * i), bar.turn));
+    if (wide_any(bar.turn != 0))
+        quat_add_to(quats_bar + 4 * i, quat_turn_adjoint(wide_load(quats + 4 * i), bar.turn));
 }
 
 static void inertia_adjoint(const rigid_system *system, int b, const body_constants_bar *body_bar,
@@ -59,10 +60,11 @@ static void inertia_adjoint(const rigid_system *system, int b, const body_consta
     const mat3 moments_bar =
         mat3_rotate(mat3_transpose(system->bodies[b].principal), body_bar->inertia.rotational);
     p_bar->body_mass[b] += body_bar->inertia.mass;
-    vec3_add_to(p_bar->body_inertia + 3 * b,
-                vec3_make(moments_bar.x[0], moments_bar.y[1], moments_bar.z[2]) +
-                    drag_constants_adjoint(p->body_mass[b], moments, &body_bar->drag,
-                                           &p_bar->body_mass[b]));
+    vec3 diagonal_bar = vec3_make(moments_bar.x[0], moments_bar.y[1], moments_bar.z[2]);
+    if (system->has_fluid)
+        diagonal_bar +=
+            drag_constants_adjoint(p->body_mass[b], moments, &body_bar->drag, &p_bar->body_mass[b]);
+    vec3_add_to(p_bar->body_inertia + 3 * b, diagonal_bar);
     const placement_bar frame_bar = {body_bar->inertia.center,
                                      body_bar->principal_turn +
                                          mat3_rotate_adjoint(mat3_diagonal(moments), moments_bar)};
@@ -75,24 +77,28 @@ bool rigid_system_prepare_adjoint(const rigid_system *system, const rigid_system
     const rigid_model *model = system->model;
     rigid_system_bar own = *bar;
     own.parameters = rigid_parameters_view(model, parameters_bar);
-    own.bodies = arena_copy(scratch, bar->bodies, sizeof *own.bodies * (size_t)model->body_count);
-    own.joints = arena_copy(scratch, bar->joints, sizeof *own.joints * (size_t)model->joint_count);
-    if (scratch->failed) return false;
-    if (bar->wanted.weights && !inverse_weights_adjoint(system, scratch, &own)) return false;
+    if (bar->wanted.weights) {
+        own.bodies =
+            arena_copy(scratch, bar->bodies, sizeof *own.bodies * (size_t)model->body_count);
+        own.joints =
+            arena_copy(scratch, bar->joints, sizeof *own.joints * (size_t)model->joint_count);
+        if (scratch->failed || !inverse_weights_adjoint(system, scratch, &own)) return false;
+    }
 
     const rigid_parameters *p = &system->parameters, *p_bar = &own.parameters;
     for (int b = 0; b < model->body_count; b++) {
-        placement_adjoint(p->body_quat, b, own.bodies[b].placement, p_bar->body_pos,
-                          p_bar->body_quat);
-        inertia_adjoint(system, b, &own.bodies[b], p_bar);
+        if (bar->wanted.placements)
+            placement_adjoint(p->body_quat, b, own.bodies[b].placement, p_bar->body_pos,
+                              p_bar->body_quat);
+        if (bar->wanted.inertias) inertia_adjoint(system, b, &own.bodies[b], p_bar);
     }
-    for (int j = 0; j < model->joint_count; j++) {
+    for (int j = 0; j < model->joint_count && bar->wanted.placements; j++) {
         vec3_add_to(p_bar->jnt_pos + 3 * j, own.joints[j].position);
         if (joint_is_scalar(model->joints[j].type))
             vec3_add_to(p_bar->jnt_axis + 3 * j,
                         normalize_adjoint(vec3_load(p->jnt_axis + 3 * j), own.joints[j].axis));
     }
-    for (int g = 0; g < model->scene->geom_count; g++)
+    for (int g = 0; g < model->scene->geom_count && bar->wanted.geom_placements; g++)
         placement_adjoint(p->geom_quat, g, own.geoms[g], p_bar->geom_pos, p_bar->geom_quat);
     return true;
 }

@@ -23,7 +23,7 @@ typedef struct {
 
 // The groups of gradients that cost enough to be skipped when none of their fields is wanted.
 typedef struct {
-    bool inertias, placements, applied;
+    bool inertias, placements, geom_placements, applied;
     bool weights;         // whatever moves the mass matrix at qpos0
     bool unused_friction; // friction loss where it is zero, and so has no row
     bool unused_damping;  // damping where all is zero, and so there is no second solve

@@ -5,6 +5,11 @@
 #include "adjoint/rigid/tendon.h"
 #include "src/rigid/weights.h"
 
+const int weight_fields[WEIGHT_FIELD_COUNT] = {
+    FIELD_qpos0,      FIELD_body_mass,    FIELD_body_inertia, FIELD_body_ipos,
+    FIELD_body_iquat, FIELD_body_pos,     FIELD_body_quat,    FIELD_jnt_pos,
+    FIELD_jnt_axis,   FIELD_dof_armature, FIELD_site_pos,     FIELD_wrap_prm};
+
 typedef struct {
     const rigid_model *model;
     reference_pose reference;

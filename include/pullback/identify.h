@@ -92,7 +92,7 @@ typedef struct {
     pb_trial_start start;
     pb_residual_loss loss;
     pb_fit_method method;
-    long iterations; // 0 is 100, or 2000 for L-BFGS
+    long iterations; // 0 is 200, or 2000 for L-BFGS
     int threads;     // 0 is OpenMP's default
 
     const char *report; // an HTML file to write, or NULL

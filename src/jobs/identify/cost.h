@@ -41,6 +41,12 @@ typedef struct {
 
 enum { SCORE_LENGTH = 4 };
 
+// Of a weighted residual.
+static inline double variance_of(score at)
+{
+    return 2 * at.cost / at.count;
+}
+
 // One trial's part. `gap` is room for a tangent vector.
 score score_trial(const setting *job, const trial *t, const attempt *motion, double *gap);
 

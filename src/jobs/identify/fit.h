@@ -80,7 +80,8 @@ typedef struct {
     pb_tape *tape; // during L-BFGS
     arena memory;  // of one segment or trial
     double *observed, *earlier, *inputs;
-    pb_status status; // of the first item that failed, with the message
+    const double *handed_on; // from an item's task to its turn in the order
+    pb_status status;        // of the first item that failed, with the message
     size_t failed_item;
     pb_error error;
 } worker;

@@ -2,6 +2,7 @@
 
 #include "src/jobs/identify/cost.h"
 #include "src/jobs/identify/shooting.h"
+#include "src/jobs/identify/unknowns.h"
 
 #define TAPES_MEMORY ((size_t)2 << 30) // [bytes] for all workers
 
@@ -97,16 +98,34 @@ static pb_status seed_gap(const setting *job, worker *w, const segment *part, co
     return add_cotangent(&job->states, w, end_bar);
 }
 
+static pb_status read_unknowns(const fit *problem, worker *w, const double *values,
+                               double *gradient)
+{
+    double *by_entry = ARENA_ARRAY(&w->memory, double, problem->job->parameters.length);
+    if (!by_entry) return error_no_memory(&w->error);
+    TRY(read_gradient(&problem->job->parameters, w, by_entry));
+    for (size_t i = 0; i < problem->unknown_count; i++) {
+        const unknown *u = &problem->unknowns[i];
+        gradient[i] = 0;
+        for (size_t k = 0; k < u->entries.count; k++)
+            gradient[i] += unknown_slope(u, values[i]) * by_entry[u->places[k]];
+    }
+    return PB_OK;
+}
+
 // The worker's `observed` and `earlier` hold cotangents here.
-pb_status segment_back(const fit *problem, worker *w, const segment *part, const attempt *motion,
-                       random_stream *signs, segment_gradient gradient)
+pb_status segment_back(const fit *problem, worker *w, const segment *part, bool is_next,
+                       random_stream *signs, double *gradient)
 {
     const setting *job = problem->job;
     const trial *t = part->owner;
+    const attempt *motion = is_next ? &t->next : &t->now;
+    double *start_bar = gradient + problem->unknown_count,
+           *next_bar = start_bar + job->states.length;
     const size_t bytes = sizeof(double) * job->observed.length;
     pb_tape_rewind(w->tape);
-    memset(gradient.next_start, 0, sizeof(double) * job->states.length);
-    if (!is_last_segment(part)) TRY(seed_gap(job, w, part, motion, signs, gradient.next_start));
+    memset(next_bar, 0, sizeof(double) * job->states.length);
+    if (!is_last_segment(part)) TRY(seed_gap(job, w, part, motion, signs, next_bar));
     memset(w->earlier, 0, bytes);
     bool is_owed = false;
     size_t row = part->end_row;
@@ -123,6 +142,6 @@ pb_status segment_back(const fit *problem, worker *w, const segment *part, const
         if (step == part->first_step) break;
         TRY(pb_step_back(w->tape, &w->error));
     }
-    TRY(read_gradient(&job->states, w, gradient.start));
-    return read_gradient(&job->parameters, w, gradient.parameters);
+    TRY(read_gradient(&job->states, w, start_bar));
+    return read_unknowns(problem, w, is_next ? problem->next_values : problem->values, gradient);
 }

@@ -9,15 +9,17 @@
 pb_status tapes_new(setting *job);
 void tapes_free(setting *job);
 
-// By entry of the fit's `parameters`, and of this segment's start and the next one's.
-typedef struct {
-    double *parameters, *start, *next_start;
-} segment_gradient;
+// A segment's gradient has the unknowns' coordinates, and then the entries of its start and of the
+// next one's.
+static inline size_t gradient_length(const fit *problem)
+{
+    return problem->unknown_count + 2 * problem->job->states.length;
+}
 
-// Goes back over the worker's last rollout, which was that of `motion`, and overwrites the
-// gradient. With `signs`, every weighted residual is taken to be 1 or -1 at random, so that the
-// gradient's mean square is the diagonal of the Gauss-Newton matrix.
-pb_status segment_back(const fit *problem, worker *w, const segment *part, const attempt *motion,
-                       random_stream *signs, segment_gradient gradient);
+// Goes back over the worker's last rollout, which was that of `now` or of `next`. With `signs`,
+// every weighted residual is taken to be 1 or -1 at random, so that the gradient's mean square is
+// the diagonal of the Gauss-Newton matrix.
+pb_status segment_back(const fit *problem, worker *w, const segment *part, bool is_next,
+                       random_stream *signs, double *gradient);
 
 #endif

@@ -27,7 +27,7 @@ typedef struct {
     normal_equations *equations;
     column *columns;
     size_t column_count;
-    double **sums; // by worker, from a segment's task to its turn in the order
+
 } linearization;
 
 typedef struct {
@@ -197,7 +197,7 @@ static pb_status linearize_segment(const fit *problem, worker *w, size_t item, v
             part->owner->name, part->owner->times[part->first_row]);
     if (!part->is_fixed)
         numbers_copy(equations->blocks[item].own, c->sum + equations->head * width, size * width);
-    shared->sums[w - job->workers] = c->sum;
+    w->handed_on = c->sum;
     return PB_OK;
 }
 
@@ -206,7 +206,7 @@ static pb_status add_to_trial(const fit *problem, worker *w, size_t item, void *
     const linearization *shared = context;
     const normal_equations *equations = shared->equations;
     const segment *part = &problem->segments[item];
-    const double *sum = shared->sums[w - problem->job->workers];
+    const double *sum = w->handed_on;
     const size_t width = part->is_fixed ? equations->head : equations->width;
     double *packed =
         equations->direct + equations->packed * (size_t)(part->owner - problem->trials);
@@ -221,8 +221,7 @@ pb_status normal_linearize(const fit *problem, normal_equations *equations)
     const setting *job = problem->job;
     const arena_mark mark = arena_position(&equations->memory);
     linearization shared = {equations,
-                            ARENA_ARRAY(&equations->memory, column, job->parameters.length), 0,
-                            ARENA_ARRAY(&equations->memory, double *, job->worker_count)};
+                            ARENA_ARRAY(&equations->memory, column, job->parameters.length), 0};
     if (equations->memory.failed) return error_no_memory(job->error);
     for (size_t i = 0; i < problem->unknown_count; i++) {
         const unknown *u = &problem->unknowns[i];

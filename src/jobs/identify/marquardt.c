@@ -1,136 +1,44 @@
+// An iteration either linearizes anew, or keeps the matrix and only refreshes the gradient, which
+// is several times cheaper. The matrix is kept while its steps gain about what it promises, and
+// ever less.
 #include "src/jobs/identify/marquardt.h"
 
-#include "src/jobs/identify/cost.h"
-#include "src/jobs/identify/inertias.h"
-#include "src/jobs/identify/shooting.h"
+#include "src/jobs/identify/step.h"
 #include "src/jobs/identify/unknowns.h"
-#include "src/math/box_quadratic.h"
+#include "src/jobs/identify/workers.h"
+#include "src/jobs/random.h"
 
-enum { DEFAULT_ITERATIONS = 100, MOST_PENALTY_ROUNDS = 10, MOST_IDLE_ITERATIONS = 3 };
+enum { DEFAULT_ITERATIONS = 200, MOST_IDLE_ITERATIONS = 3, HOP_LENGTHS = 6 };
 
-#define FIRST_DAMPING 1e-3
 #define LEAST_DAMPING 1e-12
 #define FAINT_DAMPING 1e-7 // a small gain under more than this may be the damping's doing
 #define MOST_DAMPING 1e12
-#define PENALTY 1e6 // on an impossible inertia, relative to its moments' diagonal
 
 // The fit ends when a step would gain less than this, in the residuals' variances. The minimum is
-// then within about a seventh of a standard error.
-#define NEGLIGIBLE_GAIN 0.01
+// then within about a third of a standard error.
+#define NEGLIGIBLE_GAIN 0.05
+#define STALE_SHARE 0.01 // of the cost, that may be gained before the errors need a new matrix
 #define EXACT_LOSS 1e-24
+#define ROUND_OFF_LOSS 1e-16
 
 typedef struct {
-    fit *problem;
-    normal_equations *equations;
-    score at; // `now`
-    double damping;
-    double *matrix, *gradient, *lower, *upper;
-    bool *is_penalized; // by triangle and side
-    box_quadratic step;
+    stepper s;
+    long most;
+    bool is_fresh;          // the matrix is that of `now`
+    double linearized_cost; // where it was made
+    double *direction, *best_hop;
+    random_stream draws;
 } search;
-
-static double variance_of(score at)
-{
-    return 2 * at.cost / at.count;
-}
-
-// Marquardt's damping by the diagonal would throw a weakly felt unknown far, so each also has some
-// in proportion to its own size. No step changes a value by more than a few times.
-static void build_model(const search *s)
-{
-    const fit *problem = s->problem;
-    const size_t count = problem->unknown_count;
-    numbers_copy(s->matrix, s->equations->matrix, count * count);
-    hold_turn_lengths(problem, s->matrix);
-    for (size_t i = 0; i < count; i++) {
-        const unknown *u = &problem->unknowns[i];
-        const double value = problem->values[i], reach = unknown_reach(u, value);
-        const double prior = u->prior_weight * unknown_slope(u, value);
-        const bool is_idle =
-            effect_is_round_off(u, value, s->equations->direct_diagonal[i], s->at.signal);
-        const double farthest = is_idle && prior == 0 ? 0 : u->is_log ? 1 : 3 * reach;
-        double *diagonal = &s->matrix[i * (count + 1)];
-        *diagonal = larger(*diagonal, 0) * (1 + s->damping) + prior * prior +
-                    s->damping / FIRST_DAMPING * variance_of(s->at) / (reach * reach);
-        s->gradient[i] =
-            s->equations->gradient[i] + prior * u->prior_weight * (value - u->prior_mean);
-        s->lower[i] = larger(unknown_distance(u, value, u->lower), -farthest);
-        s->upper[i] = smaller(unknown_distance(u, value, u->upper), farthest);
-    }
-}
-
-// If the step would make the side too long, adds weight (slack + slopes . step)^2 / 2 to the model.
-static bool penalize_side(const search *s, const triangle *t, int side)
-{
-    const size_t count = s->problem->unknown_count;
-    double slopes[3], moved = 0, stiffness = 0, square = 0;
-    const double slack = larger(triangle_slack(s->problem, t, side, s->problem->values, slopes), 0);
-    for (int k = 0; k < 3; k++) {
-        if (t->unknowns[k] < 0) continue;
-        moved += slopes[k] * s->step.x[t->unknowns[k]];
-        stiffness += s->equations->direct_diagonal[t->unknowns[k]] +
-                     s->damping / FIRST_DAMPING * variance_of(s->at);
-        square += slopes[k] * slopes[k];
-    }
-    if (slack + moved >= 0) return false;
-    const double weight = PENALTY * (1 + s->damping) * stiffness / square;
-    for (int k = 0; k < 3; k++) {
-        if (t->unknowns[k] < 0) continue;
-        s->gradient[t->unknowns[k]] += weight * slack * slopes[k];
-        for (int m = 0; m < 3; m++)
-            if (t->unknowns[m] >= 0)
-                s->matrix[(size_t)t->unknowns[k] * count + (size_t)t->unknowns[m]] +=
-                    weight * slopes[k] * slopes[m];
-    }
-    return true;
-}
-
-// Finds the step, and what the undamped model gains by it. False if round-off allows none.
-static bool solve_step(search *s, double *gain)
-{
-    const fit *problem = s->problem;
-    const size_t count = problem->unknown_count, sides = 3 * problem->triangle_count;
-    build_model(s);
-    memset(s->step.x, 0, sizeof(double) * count);
-    memset(s->is_penalized, 0, sizeof(bool) * sides);
-    bool has_changed = true;
-    for (int round = 0; has_changed && round < MOST_PENALTY_ROUNDS; round++) {
-        if (!box_quadratic_solve(&s->step)) return false;
-        has_changed = false;
-        for (size_t k = 0; k < sides; k++)
-            if (!s->is_penalized[k] && penalize_side(s, &problem->triangles[k / 3], (int)(k % 3)))
-                has_changed = s->is_penalized[k] = true;
-    }
-    *gain = s->equations->start_gain;
-    for (size_t i = 0; i < count; i++) {
-        const unknown *u = &problem->unknowns[i];
-        const double change = s->step.x[i],
-                     residual = u->prior_weight * (problem->values[i] - u->prior_mean);
-        const double moved = u->prior_weight * unknown_slope(u, problem->values[i]) * change;
-        *gain -= change * (s->equations->gradient[i] +
-                           dense_dot(s->equations->matrix + i * count, s->step.x, count) / 2) +
-                 moved * (residual + moved / 2);
-    }
-    return true;
-}
-
-// A point at which the simulation fails has an infinite cost.
-static pb_status try_step(const search *s, score *reached)
-{
-    const fit *problem = s->problem;
-    unknowns_move(problem, problem->values, s->step.x, problem->next_values);
-    TRY(normal_move_starts(problem, s->equations, s->step.x));
-    const pb_status status = shoot_all(problem, own_segments(problem), true);
-    return status == PB_ERROR_MEMORY ? status : score_all(problem, true, status != PB_OK, reached);
-}
 
 typedef struct {
     double promised; // the most that any of its steps was to gain, in variances
     double gained;   // likewise; 0 if it took none
+    double share;    // what the step that it took gained, over what that was to
 } progress;
 
-// Raises the damping until a step helps, or none could gain more than is negligible.
-static pb_status iterate(search *s, progress *made)
+// Raises the damping until a step helps, or none could gain more than is negligible. A matrix that
+// is not fresh gets one try.
+static pb_status iterate(stepper *s, bool is_fresh, progress *made)
 {
     const double variance = variance_of(s->at),
                  negligible = NEGLIGIBLE_GAIN * variance + 1e-7 * s->at.cost;
@@ -139,81 +47,132 @@ static pb_status iterate(search *s, progress *made)
         double gain = INFINITY;
         score reached = {.cost = INFINITY};
         TRY(normal_reduce(s->problem, s->equations, s->damping));
-        if (solve_step(s, &gain)) {
+        if (step_solve(s, &gain)) {
             made->promised = larger(made->promised, gain / variance);
             if (gain < negligible && (growth > 2 || s->damping <= FAINT_DAMPING)) return PB_OK;
             if (gain < negligible) {
                 s->damping /= 100;
                 continue;
             }
-            TRY(try_step(s, &reached));
+            TRY(step_try(s, &reached));
         }
         if (reached.cost < s->at.cost) {
-            const double share = (s->at.cost - reached.cost) / gain;
-            s->damping = larger(s->damping * (share > 0.75   ? 0.1
-                                              : share > 0.25 ? 0.5
-                                                             : 2),
-                                LEAST_DAMPING);
             made->gained = (s->at.cost - reached.cost) / variance;
+            made->share = (s->at.cost - reached.cost) / gain;
+            const double factor = made->share > 0.75 ? 0.1 : made->share > 0.25 ? 0.5 : 2;
+            if (is_fresh) s->damping = larger(s->damping * factor, LEAST_DAMPING);
             s->at = reached;
             accept_next(s->problem);
             return PB_OK;
         }
+        if (!is_fresh) return PB_OK;
         growth *= 2;
         s->damping *= growth;
     }
     return PB_OK;
 }
 
-static pb_status search_new(fit *problem, normal_equations *equations, search *s)
+// A direction with the estimates' own covariance, over the unknowns that no bound holds.
+static void draw_direction(search *all)
 {
-    arena *memory = &equations->memory;
-    const size_t count = problem->unknown_count;
-    *s = (search){problem,
-                  equations,
-                  .damping = FIRST_DAMPING,
-                  .matrix = ARENA_ARRAY(memory, double, count *count),
-                  .gradient = ARENA_ARRAY(memory, double, count),
-                  .lower = ARENA_ARRAY(memory, double, count),
-                  .upper = ARENA_ARRAY(memory, double, count),
-                  .is_penalized = ARENA_ARRAY(memory, bool, 3 * problem->triangle_count)};
-    s->step = (box_quadratic){(int)count,
-                              s->matrix,
-                              s->gradient,
-                              s->lower,
-                              s->upper,
-                              .x = ARENA_ARRAY(memory, double, count),
-                              .free = ARENA_ARRAY(memory, int, count),
-                              .factor = ARENA_ARRAY(memory, double, count *count),
-                              .work = ARENA_ARRAY(memory, double, 2 * count)};
-    return memory->failed ? error_no_memory(problem->job->error) : PB_OK;
+    const box_quadratic *step = &all->s.step;
+    for (int k = 0; k < step->free_count; k++)
+        step->work[k] = sqrt(3 * variance_of(all->s.at)) * random_between(&all->draws, -1, 1);
+    cholesky_backward(step->factor, step->free_count, step->work);
+    memset(all->direction, 0, sizeof(double) * (size_t)step->size);
+    for (int k = 0; k < step->free_count; k++) all->direction[step->free[k]] = step->work[k];
+}
+
+// A contact that begins one step sooner makes the cost jump, so a minimum may be that of a small
+// smooth piece. Tries points from 1 to 32 standard errors away, and moves to the best if it gains.
+static pb_status hop(search *all, bool *has_moved)
+{
+    stepper *s = &all->s;
+    const size_t count = s->problem->unknown_count;
+    const double damping = smaller(s->damping, FIRST_DAMPING);
+    double unused, least = s->at.cost - variance_of(s->at);
+    score reached;
+    s->damping = FIRST_DAMPING;
+    TRY(normal_reduce(s->problem, s->equations, s->damping));
+    if (!step_solve(s, &unused) || s->step.free_count == 0) return PB_OK;
+    s->damping = damping;
+    for (int k = 0; k < 2 * HOP_LENGTHS; k++) {
+        if (k % 2 == 0) draw_direction(all);
+        for (size_t i = 0; i < count; i++)
+            s->step.x[i] =
+                clamp(ldexp(k % 2 ? -1 : 1, k / 2) * all->direction[i], s->lower[i], s->upper[i]);
+        TRY(step_try(s, &reached));
+        if (!(reached.cost < least)) continue;
+        least = reached.cost;
+        numbers_copy(all->best_hop, s->step.x, count);
+        *has_moved = true;
+    }
+    if (!*has_moved) return PB_OK;
+    numbers_copy(s->step.x, all->best_hop, count);
+    TRY(step_try(s, &reached));
+    s->at = reached;
+    accept_next(s->problem);
+    return record_loss(s->problem, s->at.loss, all->most);
+}
+
+static pb_status linearize(search *all)
+{
+    fit *problem = all->s.problem;
+    TRY(update_weights(problem));
+    TRY(score_all(problem, false, false, &all->s.at));
+    if (!problem->losses) TRY(record_loss(problem, all->s.at.loss, all->most));
+    all->linearized_cost = all->s.at.cost;
+    return normal_linearize(problem, all->s.equations);
+}
+
+static bool is_matrix_near(const search *all)
+{
+    return all->s.at.cost >= (1 - STALE_SHARE) * all->linearized_cost;
+}
+
+// Steps until no more is to be gained, and sets the ending.
+static pb_status descend(search *all)
+{
+    stepper *s = &all->s;
+    fit *problem = s->problem;
+    double last_promise = INFINITY;
+    for (int idle = 0; problem->iterations < all->most;) {
+        TRY(all->is_fresh ? linearize(all) : normal_refresh(problem, s->equations));
+        progress made = {0};
+        if (s->at.loss >= EXACT_LOSS || priors_cost(problem, problem->values) > 0)
+            TRY(iterate(s, all->is_fresh, &made));
+        if (made.gained > 0) TRY(record_loss(problem, s->at.loss, all->most));
+        idle = made.gained < 2 * NEGLIGIBLE_GAIN ? idle + all->is_fresh : 0;
+        const bool is_settled = made.promised < 2 * NEGLIGIBLE_GAIN && is_matrix_near(all);
+        if (is_settled || (all->is_fresh && (made.gained == 0 || idle == MOST_IDLE_ITERATIONS))) {
+            const bool is_near =
+                made.promised < 1 + 1e-4 * s->at.count || s->at.loss < ROUND_OFF_LOSS;
+            problem->ending = is_near ? PB_FIT_CONVERGED : PB_FIT_STALLED;
+            return PB_OK;
+        }
+        const double promise = made.promised * variance_of(s->at);
+        all->is_fresh =
+            !(fabs(made.share - 1) < 0.5 && (all->is_fresh || promise < last_promise / 2));
+        last_promise = promise;
+    }
+    problem->ending = PB_FIT_CAPPED;
+    return PB_OK;
 }
 
 pb_status marquardt_minimize(fit *problem, normal_equations *equations, bool *is_linearized)
 {
-    const long most =
-        problem->job->options.iterations ? problem->job->options.iterations : DEFAULT_ITERATIONS;
-    search s;
-    TRY(search_new(problem, equations, &s));
-    *is_linearized = false;
-    for (int idle = 0; problem->iterations < most;) {
-        TRY(update_weights(problem));
-        TRY(score_all(problem, false, false, &s.at));
-        if (!problem->losses) TRY(record_loss(problem, s.at.loss, most));
-        problem->ending = PB_FIT_CONVERGED;
-        if (s.at.loss < EXACT_LOSS && priors_cost(problem, problem->values) == 0) return PB_OK;
-        TRY(normal_linearize(problem, equations));
-        progress made;
-        TRY(iterate(&s, &made));
-        *is_linearized = made.gained < 1;
-        if (made.gained > 0) TRY(record_loss(problem, s.at.loss, most));
-        idle = made.gained < 10 * NEGLIGIBLE_GAIN ? idle + 1 : 0;
-        const bool is_settled = made.promised < 10 * NEGLIGIBLE_GAIN;
-        if (made.gained > 0 && !is_settled && idle < MOST_IDLE_ITERATIONS) continue;
-        const bool is_near = made.promised < 1 + 1e-4 * s.at.count || s.at.loss < 1e-16;
-        problem->ending = is_near ? PB_FIT_CONVERGED : PB_FIT_STALLED;
-        return PB_OK;
+    const long asked = problem->job->options.iterations;
+    search all = {.most = asked ? asked : DEFAULT_ITERATIONS,
+                  .is_fresh = true,
+                  .direction = ARENA_ARRAY(&equations->memory, double, problem->unknown_count),
+                  .best_hop = ARENA_ARRAY(&equations->memory, double, problem->unknown_count)};
+    TRY(stepper_new(problem, equations, &all.s));
+    for (bool has_hopped = true; has_hopped; all.is_fresh = false) {
+        has_hopped = false;
+        TRY(descend(&all));
+        if (problem->iterations < all.most && all.s.at.loss >= ROUND_OFF_LOSS)
+            TRY(hop(&all, &has_hopped));
     }
-    problem->ending = PB_FIT_CAPPED;
+    *is_linearized = is_matrix_near(&all);
     return PB_OK;
 }

@@ -5,7 +5,8 @@
 #include "src/jobs/identify/normal.h"
 
 // Leaves the best point in `now`, also when it fails with PB_ERROR_INTERRUPTED. `is_linearized`
-// says whether the equations are those of that point, to within a standard error.
+// says whether the equations are those of that point, or of one so near that
+// the errors are the same.
 pb_status marquardt_minimize(fit *problem, normal_equations *equations, bool *is_linearized);
 
 #endif

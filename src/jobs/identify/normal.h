@@ -40,6 +40,10 @@ pb_status normal_new(const fit *problem, normal_equations *equations);
 // linearize.c: at `now`, with the present weights.
 pb_status normal_linearize(const fit *problem, normal_equations *equations);
 
+// refresh.c: brings only the gradient up to `now`, by the adjoint. That costs two rollouts or so,
+// where linearizing takes a backward pass for each degree of freedom.
+pb_status normal_refresh(const fit *problem, normal_equations *equations);
+
 // Eliminates the starts, whose diagonal grows by the fraction `damping`.
 pb_status normal_reduce(const fit *problem, normal_equations *equations, double damping);
 

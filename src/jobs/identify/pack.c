@@ -93,3 +93,16 @@ void chart_subtract(const chart *space, const double *to, const double *from, do
             *change = to[i] - from[i];
     }
 }
+
+void chart_gradient(const chart *space, const double *at, const double *by_entry, double *tangent)
+{
+    for (size_t i = 0; i < space->length; i += space->is_turn[i] ? 4 : 1) {
+        double *own = tangent + space->coordinates[i];
+        if (space->is_turn[i])
+            vec3_store(own, quat_vector(quat_multiply(quat_conjugate(wide_load(at + i)),
+                                                      wide_load(by_entry + i))) /
+                                2);
+        else
+            *own = by_entry[i];
+    }
+}

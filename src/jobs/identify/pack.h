@@ -46,6 +46,9 @@ chart chart_new(arena *memory, const field_pack *pack);
 void chart_add(const chart *space, const double *from, const double *displacement, double *moved);
 void chart_subtract(const chart *space, const double *to, const double *from, double *displacement);
 
+// From a gradient in the entries at a point to that in the tangent coordinates.
+void chart_gradient(const chart *space, const double *at, const double *by_entry, double *tangent);
+
 // The rotation vector r with to = from exp(r).
 static inline vec3 turn_between(const double *to, const double *from)
 {

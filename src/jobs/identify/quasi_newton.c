@@ -27,8 +27,7 @@ typedef struct {
     // For each trial: its score, and its gradient in the unknowns and in its starts.
     double *gathered;
     size_t *offsets;
-    bool is_probing;  // the gradients are mean squares
-    double **pending; // by worker: a segment's gradient in the unknowns, its start and the next
+    bool is_probing; // the gradients are mean squares
 
     score at; // `now`
     double best;
@@ -38,31 +37,19 @@ typedef struct {
 static pb_status differentiate(const fit *problem, worker *w, size_t item, void *context)
 {
     const search *s = context;
-    const setting *job = problem->job;
     const segment *part = &problem->segments[item];
-    const size_t length = job->states.length, count = problem->unknown_count,
-                 total = count + 2 * length;
+    const size_t total = gradient_length(problem);
     double *one = ARENA_ARRAY(&w->memory, double, total),
            *sum = ARENA_ZEROED(&w->memory, double, total);
-    const segment_gradient by = {ARENA_ARRAY(&w->memory, double, job->parameters.length),
-                                 one + count, one + count + length};
     if (w->memory.failed) return error_no_memory(&w->error);
-    const attempt *motion = s->is_probing ? &part->owner->now : &part->owner->next;
-    const double *values = s->is_probing ? problem->values : problem->next_values;
-    TRY(shoot(problem, w, part, motion, NULL));
+    TRY(shoot(problem, w, part, s->is_probing ? &part->owner->now : &part->owner->next, NULL));
     random_stream signs = random_start((unsigned)item, PURPOSE_DIRECTION, "");
     for (int pass = 0; pass < (s->is_probing ? PROBES : 1); pass++) {
-        TRY(segment_back(problem, w, part, motion, s->is_probing ? &signs : NULL, by));
-        for (size_t i = 0; i < count; i++) {
-            const unknown *u = &problem->unknowns[i];
-            one[i] = 0;
-            for (size_t k = 0; k < u->entries.count; k++)
-                one[i] += unknown_slope(u, values[i]) * by.parameters[u->places[k]];
-        }
+        TRY(segment_back(problem, w, part, !s->is_probing, s->is_probing ? &signs : NULL, one));
         for (size_t i = 0; i < total; i++)
             sum[i] += s->is_probing ? one[i] * one[i] / PROBES : one[i];
     }
-    s->pending[w - job->workers] = sum;
+    w->handed_on = sum;
     return PB_OK;
 }
 
@@ -72,7 +59,7 @@ static pb_status add_to_trial(const fit *problem, worker *w, size_t item, void *
     const setting *job = problem->job;
     const segment *part = &problem->segments[item];
     const size_t length = job->states.length, count = problem->unknown_count;
-    const double *own = s->pending[w - job->workers];
+    const double *own = w->handed_on;
     double *sums = s->gathered + s->offsets[part->owner - problem->trials] + SCORE_LENGTH;
     dense_accumulate(sums, 1, own, count);
     dense_accumulate(sums + count + part->index * length, 1, own + count,
@@ -287,7 +274,7 @@ static pb_status prepare(search *s)
                           &s->upper,       &s->x,           &s->changes, &s->unrestored};
     for (size_t i = 0; i < sizeof vectors / sizeof *vectors; i++)
         *vectors[i] = ARENA_ZEROED(&s->memory, double, s->count);
-    s->pending = ARENA_ARRAY(&s->memory, double *, job->worker_count);
+
     s->offsets = ARENA_ZEROED(&s->memory, size_t, problem->trial_count + 1);
     s->gathered =
         ARENA_ARRAY(&s->memory, double, problem->trial_count *(SCORE_LENGTH + count) + s->count);

@@ -78,7 +78,7 @@ const command identify_command = {
             {"--continuity", "W", "a gap between segments counts as W measurements (default: 1)"},
             {"--start", "KIND", "of each trial: fitted (default), measured or scene"},
             {"--method", "NAME", "lm, or lbfgs (default: lm up to 1000 unknowns)"},
-            {"--iterations", "N", "at most (default: 100, or 2000 for lbfgs)"},
+            {"--iterations", "N", "at most (default: 200, or 2000 for lbfgs)"},
             {"--threads", "N", "(default: all cores)"},
             COMMON_FLAGS},
     .run = identify,

@@ -21,8 +21,7 @@ static void add_number(table *grid, int digits, double value)
 static pb_status print_estimates(arena *memory, const pb_identify_result *result, pb_error *error)
 {
     table grid = {.memory = memory, .column_count = 6, .right_aligned = 0xe};
-    table_add_all(&grid,
-                  (const char *const[]){"parameter", "value", "error", "start", "unit", ""});
+    table_add_all(&grid, (const char *const[]){"parameter", "value", "error", "start", "unit", ""});
     for (size_t i = 0; i < result->estimate_count; i++) {
         const pb_estimate *e = result->estimates[i];
         table_add(&grid, "%s", e->name);
@@ -73,8 +72,9 @@ static pb_status print_channels(arena *memory, const pb_identify_result *result,
     table grid = {.memory = memory,
                   .column_count = error_count + 2,
                   .right_aligned = (2U << error_count) - 2};
-    table_add_all(&grid, (const char *const[]){"RMS error of", "before", "fitted", "open loop",
-                                               has_holdout ? "held out" : "unit", "open loop", "unit"});
+    table_add_all(&grid,
+                  (const char *const[]){"RMS error of", "before", "fitted", "open loop",
+                                        has_holdout ? "held out" : "unit", "open loop", "unit"});
     for (size_t k = 0; k < result->channel_count; k++) {
         const pb_channel *c = result->channels[k];
         const double errors[] = {c->start_error, c->error, c->open_loop_error, c->holdout_error,
