@@ -1,12 +1,13 @@
-// Projected Newton: a Newton step in the entries that no bound holds, clamped to the box and
-// shortened until the value falls. It ends when a whole step leaves the same entries held.
+// An active-set method. Newton steps in the free entries, clamped to the box, hold ever more entries
+// until a whole step fits. Those that a bound then holds against their slope are let go, and it
+// starts again. The value falls all the way, so no set of free entries comes twice.
 #include "src/math/box_quadratic.h"
 
 #include <string.h>
 
 #include "src/math/vec3.h"
 
-enum { MOST_ITERATIONS = 100, MOST_HALVINGS = 40 };
+enum { MOST_HALVINGS = 10 };
 
 static double slope_at(const box_quadratic *p, const double *x, size_t i)
 {
@@ -16,22 +17,23 @@ static double slope_at(const box_quadratic *p, const double *x, size_t i)
 static double value_at(const box_quadratic *p, const double *x)
 {
     double value = 0;
-    for (size_t i = 0; i < (size_t)p->size; i++)
-        value += x[i] * (slope_at(p, x, i) + p->gradient[i]) / 2;
+    for (size_t i = 0; i < (size_t)p->size; i++) value += x[i] * (slope_at(p, x, i) + p->gradient[i]) / 2;
     return value;
 }
 
-// Writes the downhill slopes of the free entries, and returns whether those are other ones now.
-static bool find_free(box_quadratic *p, double *downhill)
+static bool is_blocked(const box_quadratic *p, int i, double direction)
+{
+    return (p->x[i] <= p->lower[i] && direction <= 0) || (p->x[i] >= p->upper[i] && direction >= 0);
+}
+
+// Frees the entries that can go downhill. Returns whether those are other ones than before.
+static bool find_free(box_quadratic *p)
 {
     bool has_changed = false;
     int count = 0;
     for (int i = 0; i < p->size; i++) {
-        const double slope = slope_at(p, p->x, (size_t)i);
-        if ((p->x[i] <= p->lower[i] && slope >= 0) || (p->x[i] >= p->upper[i] && slope <= 0))
-            continue;
+        if (is_blocked(p, i, -slope_at(p, p->x, (size_t)i))) continue;
         has_changed |= count >= p->free_count || p->free[count] != i;
-        downhill[count] = -slope;
         p->free[count++] = i;
     }
     has_changed |= count != p->free_count;
@@ -39,50 +41,72 @@ static bool find_free(box_quadratic *p, double *downhill)
     return has_changed;
 }
 
-static bool factor_free(const box_quadratic *p)
+static bool find_newton_step(const box_quadratic *p, double *step)
 {
     const size_t count = (size_t)p->free_count;
-    for (size_t i = 0; i < count; i++)
-        for (size_t j = 0; j <= i; j++)
-            p->factor[i * count + j] =
-                p->hessian[(size_t)p->free[i] * (size_t)p->size + (size_t)p->free[j]];
-    return cholesky_factor(p->factor, p->free_count);
+    for (size_t i = 0; i < count; i++) {
+        step[i] = -slope_at(p, p->x, (size_t)p->free[i]);
+        for (size_t j = 0; j <= i; j++) p->factor[i * count + j] = p->hessian[(size_t)p->free[i] * (size_t)p->size + (size_t)p->free[j]];
+    }
+    if (!cholesky_factor(p->factor, p->free_count)) return false;
+    cholesky_solve(p->factor, p->free_count, step);
+    return true;
 }
 
-// Returns whether any entry was clamped.
-static bool move_within(const box_quadratic *p, const double *step, double length, double *moved)
+// The fraction of the step at which the free entry k meets its bound.
+static double room_of(const box_quadratic *p, const double *step, int k)
 {
-    bool is_clamped = false;
+    const int i = p->free[k];
+    return step[k] == 0 ? INFINITY : ((step[k] < 0 ? p->lower[i] : p->upper[i]) - p->x[i]) / step[k];
+}
+
+static void move_within(const box_quadratic *p, const double *step, double length, double *moved)
+{
     memcpy(moved, p->x, sizeof *moved * (size_t)p->size);
     for (int k = 0; k < p->free_count; k++) {
         const int i = p->free[k];
-        const double aim = p->x[i] + length * step[k];
-        moved[i] = clamp(aim, p->lower[i], p->upper[i]);
-        is_clamped |= moved[i] != aim;
+        moved[i] = length >= room_of(p, step, k) ? (step[k] < 0 ? p->lower[i] : p->upper[i])
+                                                 : clamp(p->x[i] + length * step[k], p->lower[i], p->upper[i]);
     }
-    return is_clamped;
+}
+
+// Goes to the first bound, or farther with clamping where that is better. Returns whether the whole
+// step fitted.
+static bool take_step(box_quadratic *p, const double *step, double *moved)
+{
+    double room = 1;
+    for (int k = 0; k < p->free_count; k++) room = smaller(room, room_of(p, step, k));
+    move_within(p, step, room, moved);
+    if (room < 1) {
+        const double at_first = value_at(p, moved);
+        for (int halvings = 0; halvings <= MOST_HALVINGS; halvings++) {
+            const double length = halvings < MOST_HALVINGS ? larger(ldexp(1, -halvings), room) : room;
+            move_within(p, step, length, moved);
+            if (length == room || value_at(p, moved) < at_first) break;
+        }
+    }
+    memcpy(p->x, moved, sizeof *moved * (size_t)p->size);
+    if (room == 1) return true;
+    int count = 0;
+    for (int k = 0; k < p->free_count; k++)
+        if (!is_blocked(p, p->free[k], step[k])) p->free[count++] = p->free[k];
+    const bool has_held_more = count < p->free_count; // unless the step is not finite
+    p->free_count = count;
+    return !has_held_more;
 }
 
 bool box_quadratic_solve(box_quadratic *problem)
 {
-    double *x = problem->x, *step = problem->work, *moved = problem->work + problem->size;
-    for (int i = 0; i < problem->size; i++)
-        x[i] = clamp(x[i], problem->lower[i], problem->upper[i]);
+    double *step = problem->work, *moved = problem->work + problem->size, value = INFINITY;
+    for (int i = 0; i < problem->size; i++) problem->x[i] = clamp(problem->x[i], problem->lower[i], problem->upper[i]);
     problem->free_count = -1;
-    bool is_least_of_free = false;
-    for (int iteration = 0;; iteration++) {
-        const bool has_changed = find_free(problem, step);
-        if (has_changed && !factor_free(problem)) return false;
-        if ((is_least_of_free && !has_changed) || iteration == MOST_ITERATIONS) return true;
-        cholesky_solve(problem->factor, problem->free_count, step);
-        is_least_of_free = !move_within(problem, step, 1, moved);
-        if (!is_least_of_free) {
-            const double value = value_at(problem, x);
-            for (int halvings = 1; !(value_at(problem, moved) < value); halvings++) {
-                if (halvings > MOST_HALVINGS) return true;
-                move_within(problem, step, ldexp(1, -halvings), moved);
-            }
-        }
-        memcpy(x, moved, sizeof *x * (size_t)problem->size);
+    while (find_free(problem)) {
+        do {
+            if (!find_newton_step(problem, step)) return false;
+        } while (!take_step(problem, step, moved));
+        const double reached = value_at(problem, problem->x);
+        if (!(reached < value)) break; // round-off
+        value = reached;
     }
+    return true;
 }

@@ -2,7 +2,8 @@
 
 Both minimise one residual: the quadruped's noisy logs less whole rollouts from the known start,
 each channel over its noise. Both start 30% off, move the same coordinates within the same bounds,
-run on one thread, and are timed until they first come within 0.1% of the least sum of squares.
+and run on one thread. Each first runs to its own end. They are then timed until they first come
+within 0.1% of the larger of the two residuals that they ended with.
 """
 
 import sys
@@ -28,6 +29,9 @@ SLACK = 1.001
 RANGE = 4  # each value stays within this factor of its start
 DIFFERENCE = 1e-6  # in the logarithm of a value
 TOLERANCE = 1e-10  # of both solvers, well below what those differences resolve
+
+
+History = list[tuple[float, float]]  # seconds, and the least mean square by then
 
 
 def two_hundred(model: pb.Model) -> list[legged.Entry]:
@@ -65,14 +69,21 @@ class Problem:
         self.start = legged.wrong_start(model, self.chosen, rng)
         self.first = np.array([self.start[field][index] for field, index in self.chosen])
 
-    def identify(self, target: float = 0) -> pb.Fit:
+    def identify(self, target: float = 0) -> History:
         """Ends once the mean square of the residual is at most `target`."""
         model, sigma = self.model, self.sigma
         names = [legged.name_of(model, entry) for entry in self.chosen]
         sigmas = [*sigma[:4], *sigma[3:]]  # an orientation has four entries
         channels = [f"{f}[{label}]" for f in ("qpos", "qvel") for label in model.fields[f].labels]
         limits = np.sort([self.first / RANGE, self.first * RANGE], axis=0).T
-        return pb.identify(
+        began, history = perf_counter(), History()
+
+        def watch(now: pb.Progress) -> bool:
+            if now.loss is not None:
+                history.append((perf_counter() - began, now.loss))
+            return now.loss is not None and now.loss <= target
+
+        fit = pb.identify(
             model,
             self.logs,
             names,
@@ -84,8 +95,9 @@ class Problem:
             bounds={name: (own[0], own[1]) for name, own in zip(names, limits, strict=True)},
             log_scale=[name for name, own in zip(names, self.first, strict=True) if own > 0],
             threads=1,
-            progress=lambda now: now.loss is not None and now.loss <= target,
+            progress=watch,
         )
+        return [*history, (perf_counter() - began, fit.loss)]
 
 
 class ReachedError(Exception):
@@ -107,9 +119,8 @@ class Peer:
         self.controls = np.ascontiguousarray(held[:, : legged.STEPS])
         self.qpos, self.qvel = (np.array([log[f] for log in problem.logs]) for f in ("qpos", "qvel"))
         self.pool = mujoco.rollout.Rollout(nthread=0)
-        self.least, self.rollouts = np.inf, 0
 
-    def residual(self, logarithms: Array, target: float = 0) -> Array:
+    def residual(self, logarithms: Array) -> Array:
         problem, model = self.problem, self.model
         values = problem.first * np.exp(logarithms)
         for (field, index), value in zip(problem.chosen, values, strict=True):
@@ -120,22 +131,30 @@ class Peer:
         qpos, qvel = rows[..., 1 : 1 + model.nq], rows[..., 1 + model.nq :][..., : model.nv]
         errors = [pb.qpos_subtract(problem.model, qpos, self.qpos), qvel - self.qvel]
         residual: Array = (np.concatenate(errors, axis=-1) / problem.sigma).ravel()
-        self.least, self.rollouts = min(self.least, np.mean(residual**2)), self.rollouts + 1
-        if self.least <= target:
-            raise ReachedError
         return residual
 
-    def fit(self, target: float) -> None:
+    def mean_square(self, logarithms: Array) -> float:
+        return float(np.mean(self.residual(logarithms) ** 2))
+
+    def fit(self, target: float = 0) -> History:
         """The variables start at 1, since SciPy's differences and first step are relative."""
-        self.least, self.rollouts = np.inf, 0
+        began, history = perf_counter(), History([(0, np.inf)])
+
+        def watched(x: Array) -> Array:
+            residual = self.residual(x - 1)
+            history.append((perf_counter() - began, min(history[-1][1], np.mean(residual**2))))
+            if history[-1][1] <= target:
+                raise ReachedError
+            return residual
+
+        start, reach = np.ones(len(self.problem.chosen)), np.log(RANGE)
         with suppress(ReachedError):
-            least_squares(
-                lambda x: self.residual(x - 1, target),
-                np.ones(len(self.problem.chosen)),
-                bounds=(1 - np.log(RANGE), 1 + np.log(RANGE)),
-                diff_step=DIFFERENCE,
-                ftol=1e-5,
-            )
+            least_squares(watched, start, bounds=(1 - reach, 1 + reach), diff_step=DIFFERENCE, ftol=1e-5)
+        return history
+
+
+def seconds_to(target: float, history: History) -> float:
+    return next(seconds for seconds, loss in history if loss <= target)
 
 
 def against_scipy(_paths: Paths, repeats: int) -> None:
@@ -143,22 +162,18 @@ def against_scipy(_paths: Paths, repeats: int) -> None:
     for count in (30, 200):
         problem = Problem(count)
         peer = Peer(problem)
-        began = perf_counter()
-        best = problem.identify()
-        whole, target = perf_counter() - began, SLACK * best.loss
-        if not np.isclose(np.mean(peer.residual(np.zeros(count)) ** 2), best.losses[0], rtol=1e-3):
-            sys.exit("the engines have different residuals at the start")
-        ours, theirs = [], []
-        for _ in range(min(repeats, MOST_REPEATS)):
-            began = perf_counter()
-            fit = problem.identify(target)
-            ours.append(perf_counter() - began)
-            began = perf_counter()
-            peer.fit(target)
-            theirs.append(perf_counter() - began)
-        seconds = [median(theirs), median(ours), median(theirs) / median(ours), whole]
-        rows[f"{count} parameters"] = [*seconds, peer.least, fit.loss, peer.rollouts, fit.iterations]
-    columns = {"SciPy [s]": ".1f", "identify [s]": ".2f", "times faster": ".1f"}
-    columns |= {"identify to its end [s]": ".2f", "SciPy's residual": ".4f", "ours": ".4f"}
-    columns |= {"SciPy's rollouts": ".0f", "our iterations": ".0f"}
+        truth = np.array([problem.model[field][index] for field, index in problem.chosen])
+        if not abs(peer.mean_square(np.log(truth / problem.first)) - 1) < 0.05:
+            sys.exit("with the true values, MuJoCo's residual is not the noise")
+        ours, theirs = [problem.identify()], [peer.fit()]
+        ends = [history[0][-1] for history in (theirs, ours)]
+        target = SLACK * max(loss for _, loss in ends)
+        for _ in range(min(repeats, MOST_REPEATS) - 1):
+            ours.append(problem.identify(target))
+            theirs.append(peer.fit(target))
+        times = [median(seconds_to(target, run) for run in runs) for runs in (theirs, ours)]
+        rows[f"{count} parameters"] = [target, *times, times[0] / times[1], *ends[0], *ends[1]]
+    columns = {"residual": ".4f", "SciPy [s]": ".1f", "identify [s]": ".2f", "times faster": ".1f"}
+    columns |= {"SciPy to its end [s]": ".1f", "its residual": ".4f"}
+    columns |= {"identify to its end [s]": ".2f", "our residual": ".4f"}
     print_table("Fitting a quadruped to the same residual", columns, rows, mean=False)

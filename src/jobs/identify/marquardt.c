@@ -8,16 +8,17 @@
 #include "src/jobs/identify/workers.h"
 #include "src/jobs/random.h"
 
-enum { DEFAULT_ITERATIONS = 200, MOST_IDLE_ITERATIONS = 3, HOP_LENGTHS = 6 };
+enum { DEFAULT_ITERATIONS = 200, MOST_IDLE_ITERATIONS = 3, MOST_FAILURES = 40, HOP_LENGTHS = 6 };
 
 #define LEAST_DAMPING 1e-12
 #define FAINT_DAMPING 1e-7 // a small gain under more than this may be the damping's doing
-#define MOST_DAMPING 1e12
+
 
 // The fit ends when a step would gain less than this, in the residuals' variances. The minimum is
 // then within about a third of a standard error.
 #define NEGLIGIBLE_GAIN 0.05
 #define STALE_SHARE 0.01 // of the cost, that may be gained before the errors need a new matrix
+#define NEAR_SHARE 0.15 // of the cost, that must be left for the matrix to serve another step
 #define EXACT_LOSS 1e-24
 #define ROUND_OFF_LOSS 1e-16
 
@@ -26,6 +27,8 @@ typedef struct {
     long most;
     bool is_fresh;          // the matrix is that of `now`
     double linearized_cost; // where it was made
+    double last_promise;
+    int misses, pause;
     double *direction, *best_hop;
     random_stream draws;
 } search;
@@ -36,38 +39,40 @@ typedef struct {
     double share;    // what the step that it took gained, over what that was to
 } progress;
 
-// Raises the damping until a step helps, or none could gain more than is negligible. A matrix that
-// is not fresh gets one try.
-static pb_status iterate(stepper *s, bool is_fresh, progress *made)
+// Raises the damping and halves the step until a step helps, or none could gain more than is negligible. A matrix that
+// is not trusted gets one try.
+static pb_status iterate(stepper *s, bool is_trusted, progress *made)
 {
     const double variance = variance_of(s->at),
                  negligible = NEGLIGIBLE_GAIN * variance + 1e-7 * s->at.cost;
     *made = (progress){0};
-    for (double growth = 2; s->damping < MOST_DAMPING;) {
+    for (int failures = 0; failures < MOST_FAILURES;) {
+        const double fraction = ldexp(1, -failures);
         double gain = INFINITY;
         score reached = {.cost = INFINITY};
         TRY(normal_reduce(s->problem, s->equations, s->damping));
         if (step_solve(s, &gain)) {
             made->promised = larger(made->promised, gain / variance);
-            if (gain < negligible && (growth > 2 || s->damping <= FAINT_DAMPING)) return PB_OK;
+            gain *= fraction * (2 - fraction);
+            if (gain < negligible && (failures > 0 || s->damping <= FAINT_DAMPING)) return PB_OK;
             if (gain < negligible) {
                 s->damping /= 100;
                 continue;
             }
-            TRY(step_try(s, &reached));
+            TRY(step_try(s, fraction, &reached));
         }
         if (reached.cost < s->at.cost) {
             made->gained = (s->at.cost - reached.cost) / variance;
             made->share = (s->at.cost - reached.cost) / gain;
-            const double factor = made->share > 0.75 ? 0.1 : made->share > 0.25 ? 0.5 : 2;
-            if (is_fresh) s->damping = larger(s->damping * factor, LEAST_DAMPING);
+            const double factor = failures ? 1 : made->share > 0.75 ? 0.1 : made->share > 0.25 ? 0.5 : 2;
+            if (is_trusted) s->damping = larger(s->damping * factor, LEAST_DAMPING);
             s->at = reached;
             accept_next(s->problem);
             return PB_OK;
         }
-        if (!is_fresh) return PB_OK;
-        growth *= 2;
-        s->damping *= growth;
+        if (!is_trusted) return PB_OK;
+        failures++;
+        s->damping *= 4;
     }
     return PB_OK;
 }
@@ -101,7 +106,7 @@ static pb_status hop(search *all, bool *has_moved)
         for (size_t i = 0; i < count; i++)
             s->step.x[i] =
                 clamp(ldexp(k % 2 ? -1 : 1, k / 2) * all->direction[i], s->lower[i], s->upper[i]);
-        TRY(step_try(s, &reached));
+        TRY(step_try(s, 1, &reached));
         if (!(reached.cost < least)) continue;
         least = reached.cost;
         numbers_copy(all->best_hop, s->step.x, count);
@@ -109,7 +114,7 @@ static pb_status hop(search *all, bool *has_moved)
     }
     if (!*has_moved) return PB_OK;
     numbers_copy(s->step.x, all->best_hop, count);
-    TRY(step_try(s, &reached));
+    TRY(step_try(s, 1, &reached));
     s->at = reached;
     accept_next(s->problem);
     return record_loss(s->problem, s->at.loss, all->most);
@@ -125,9 +130,28 @@ static pb_status linearize(search *all)
     return normal_linearize(problem, all->s.equations);
 }
 
+// The point has moved by a few standard errors at most, and the weights would hardly change.
+static bool is_matrix_exact(const search *all)
+{
+    const double gained = all->linearized_cost - all->s.at.cost;
+    return gained <= smaller(5 * variance_of(all->s.at), STALE_SHARE * all->s.at.cost);
+}
+
 static bool is_matrix_near(const search *all)
 {
     return all->s.at.cost >= (1 - STALE_SHARE) * all->linearized_cost;
+}
+
+// Whether the next iteration can do with the same matrix, after one that made this progress. Where
+// that has failed, it is not tried again at once.
+static bool keeps_matrix(search *all, progress made)
+{
+    const double promise = made.promised * variance_of(all->s.at), last = all->last_promise;
+    all->last_promise = promise;
+    if (is_matrix_exact(all)) return true;
+    if (!all->is_fresh && made.gained == 0) all->pause = ++all->misses - 1;
+    if (all->is_fresh && all->pause-- > 0) return false;
+    return made.share > 0.5 && all->s.at.cost > NEAR_SHARE * all->linearized_cost && (all->is_fresh || promise < last / 2);
 }
 
 // Steps until no more is to be gained, and sets the ending.
@@ -135,25 +159,21 @@ static pb_status descend(search *all)
 {
     stepper *s = &all->s;
     fit *problem = s->problem;
-    double last_promise = INFINITY;
+    const double little = NEGLIGIBLE_GAIN * (2 + (double)problem->unknown_count / 2);
     for (int idle = 0; problem->iterations < all->most;) {
         TRY(all->is_fresh ? linearize(all) : normal_refresh(problem, s->equations));
+        const bool is_trusted = is_matrix_exact(all);
         progress made = {0};
-        if (s->at.loss >= EXACT_LOSS || priors_cost(problem, problem->values) > 0)
-            TRY(iterate(s, all->is_fresh, &made));
+        if (s->at.loss >= EXACT_LOSS || priors_cost(problem, problem->values) > 0) TRY(iterate(s, is_trusted, &made));
         if (made.gained > 0) TRY(record_loss(problem, s->at.loss, all->most));
-        idle = made.gained < 2 * NEGLIGIBLE_GAIN ? idle + all->is_fresh : 0;
+        idle = made.gained < little ? idle + is_trusted : 0;
         const bool is_settled = made.promised < 2 * NEGLIGIBLE_GAIN && is_matrix_near(all);
-        if (is_settled || (all->is_fresh && (made.gained == 0 || idle == MOST_IDLE_ITERATIONS))) {
-            const bool is_near =
-                made.promised < 1 + 1e-4 * s->at.count || s->at.loss < ROUND_OFF_LOSS;
+        if (is_settled || (is_trusted && (made.gained == 0 || idle == MOST_IDLE_ITERATIONS))) {
+            const bool is_near = made.promised < 1 + little + 1e-3 * s->at.count || s->at.loss < ROUND_OFF_LOSS;
             problem->ending = is_near ? PB_FIT_CONVERGED : PB_FIT_STALLED;
             return PB_OK;
         }
-        const double promise = made.promised * variance_of(s->at);
-        all->is_fresh =
-            !(fabs(made.share - 1) < 0.5 && (all->is_fresh || promise < last_promise / 2));
-        last_promise = promise;
+        all->is_fresh = !keeps_matrix(all, made);
     }
     problem->ending = PB_FIT_CAPPED;
     return PB_OK;

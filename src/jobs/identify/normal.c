@@ -140,9 +140,9 @@ pb_status normal_reduce(const fit *problem, normal_equations *equations, double 
     return PB_OK;
 }
 
-// From a trial's end backwards: change = -L^-T reduced (the unknowns' changes, 1, the next change).
+// From a trial's end backwards: change = -L^-T reduced (the unknowns' changes, fraction, the next change).
 pb_status normal_move_starts(const fit *problem, const normal_equations *equations,
-                             const double *changes)
+                             const double *changes, double fraction)
 {
     setting *job = problem->job;
     const size_t size = job->space.size, width = equations->width;
@@ -150,7 +150,7 @@ pb_status normal_move_starts(const fit *problem, const normal_equations *equatio
     double *known = new_numbers(job, width), *change = new_numbers(job, size);
     TRY(check_memory(job));
     numbers_copy(known, changes, problem->unknown_count);
-    known[problem->unknown_count] = 1;
+    known[problem->unknown_count] = fraction;
     const team_share own = own_segments(problem);
     for (size_t j = own.end; j-- > own.first;) {
         const segment *part = &problem->segments[j];

@@ -5,7 +5,7 @@
 #include "src/jobs/identify/unknowns.h"
 
 #define PENALTY 1e6 // on an impossible inertia, relative to its moments' diagonal
-enum { MOST_PENALTY_ROUNDS = 10 };
+enum { MOST_PENALTY_ROUNDS = 16 };
 
 // Marquardt's damping by the diagonal would throw a weakly felt unknown far, so each also has some
 // in proportion to its own size. No step changes a value by more than a few times.
@@ -32,28 +32,57 @@ static void build_model(const stepper *s)
     }
 }
 
-// If the step would make the side too long, adds weight (slack + slopes . step)^2 / 2 to the model.
-static bool penalize_side(const stepper *s, const triangle *t, int side)
+// A side's slack after the step, to first order.
+static double slack_after(const stepper *s, size_t side, double *slack, double slopes[3])
+{
+    const triangle *t = &s->problem->triangles[side / 3];
+    double after = *slack = larger(triangle_slack(s->problem, t, (int)(side % 3), s->problem->values, slopes), 0);
+    for (int k = 0; k < 3; k++)
+        if (t->unknowns[k] >= 0) after += slopes[k] * s->step.x[t->unknowns[k]];
+    return after;
+}
+
+// Adds weight (slack + slopes . step)^2 / 2 to the model.
+static void penalize_side(const stepper *s, const triangle *t, double slack, const double slopes[3])
 {
     const size_t count = s->problem->unknown_count;
-    double slopes[3], moved = 0, stiffness = 0, square = 0;
-    const double slack = larger(triangle_slack(s->problem, t, side, s->problem->values, slopes), 0);
+    double stiffness = 0, square = 0;
     for (int k = 0; k < 3; k++) {
         if (t->unknowns[k] < 0) continue;
-        moved += slopes[k] * s->step.x[t->unknowns[k]];
-        stiffness += s->equations->direct_diagonal[t->unknowns[k]] +
-                     s->damping / FIRST_DAMPING * variance_of(s->at);
+        stiffness += s->equations->direct_diagonal[t->unknowns[k]] + s->damping / FIRST_DAMPING * variance_of(s->at);
         square += slopes[k] * slopes[k];
     }
-    if (slack + moved >= 0) return false;
     const double weight = PENALTY * (1 + s->damping) * stiffness / square;
     for (int k = 0; k < 3; k++) {
         if (t->unknowns[k] < 0) continue;
         s->gradient[t->unknowns[k]] += weight * slack * slopes[k];
         for (int m = 0; m < 3; m++)
             if (t->unknowns[m] >= 0)
-                s->matrix[(size_t)t->unknowns[k] * count + (size_t)t->unknowns[m]] +=
-                    weight * slopes[k] * slopes[m];
+                s->matrix[(size_t)t->unknowns[k] * count + (size_t)t->unknowns[m]] += weight * slopes[k] * slopes[m];
+    }
+}
+
+// Each round penalizes the sides that the last one's step made too long, until those stay the same.
+static bool solve_model(stepper *s)
+{
+    memset(s->step.x, 0, sizeof(double) * s->problem->unknown_count);
+    for (int round = 0; round < MOST_PENALTY_ROUNDS; round++) {
+        bool has_changed = round == 0;
+        for (size_t side = 0; side < 3 * s->problem->triangle_count; side++) {
+            double slack, slopes[3];
+            const bool is_too_long = slack_after(s, side, &slack, slopes) < 0;
+            const bool is_kept = round > MOST_PENALTY_ROUNDS / 2 && s->is_penalized[side]; // against cycles
+            has_changed = has_changed || s->is_penalized[side] != (is_too_long || is_kept);
+            s->is_penalized[side] = is_too_long || is_kept;
+        }
+        if (!has_changed) break;
+        build_model(s);
+        for (size_t side = 0; side < 3 * s->problem->triangle_count; side++) {
+            double slack, slopes[3];
+            (void)slack_after(s, side, &slack, slopes);
+            if (s->is_penalized[side]) penalize_side(s, &s->problem->triangles[side / 3], slack, slopes);
+        }
+        if (!box_quadratic_solve(&s->step)) return false;
     }
     return true;
 }
@@ -61,18 +90,8 @@ static bool penalize_side(const stepper *s, const triangle *t, int side)
 bool step_solve(stepper *s, double *gain)
 {
     const fit *problem = s->problem;
-    const size_t count = problem->unknown_count, sides = 3 * problem->triangle_count;
-    build_model(s);
-    memset(s->step.x, 0, sizeof(double) * count);
-    memset(s->is_penalized, 0, sizeof(bool) * sides);
-    bool has_changed = true;
-    for (int round = 0; has_changed && round < MOST_PENALTY_ROUNDS; round++) {
-        if (!box_quadratic_solve(&s->step)) return false;
-        has_changed = false;
-        for (size_t k = 0; k < sides; k++)
-            if (!s->is_penalized[k] && penalize_side(s, &problem->triangles[k / 3], (int)(k % 3)))
-                has_changed = s->is_penalized[k] = true;
-    }
+    const size_t count = problem->unknown_count;
+    if (!solve_model(s)) return false;
     *gain = s->equations->start_gain;
     for (size_t i = 0; i < count; i++) {
         const unknown *u = &problem->unknowns[i];
@@ -83,14 +102,15 @@ bool step_solve(stepper *s, double *gain)
                            dense_dot(s->equations->matrix + i * count, s->step.x, count) / 2) +
                  moved * (residual + moved / 2);
     }
-    return true;
+    return *gain >= -1e-9 * s->at.cost;
 }
 
-pb_status step_try(const stepper *s, score *reached)
+pb_status step_try(const stepper *s, double fraction, score *reached)
 {
     const fit *problem = s->problem;
+    for (size_t i = 0; i < problem->unknown_count; i++) s->step.x[i] *= fraction;
     unknowns_move(problem, problem->values, s->step.x, problem->next_values);
-    TRY(normal_move_starts(problem, s->equations, s->step.x));
+    TRY(normal_move_starts(problem, s->equations, s->step.x, fraction));
     const pb_status status = shoot_all(problem, own_segments(problem), true);
     return status == PB_ERROR_MEMORY ? status : score_all(problem, true, status != PB_OK, reached);
 }
