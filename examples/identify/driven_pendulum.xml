@@ -1,5 +1,5 @@
 <!-- DFKI's double pendulum, design A.0, with a motor at each joint. The upper link's length and the
-     rotors (36 times 7.66e-5 kg m^2, through the gears) are known; the rest are rough guesses, to
+     rotors (37 and 36 times 7.66e-5 kg m^2) are known; the rest are rough guesses, to
      be fitted. Both angles are zero when it hangs. -->
 <mujoco model="driven double pendulum">
   <compiler angle="radian"/>
@@ -13,7 +13,7 @@
   <worldbody>
     <geom name="motor" type="cylinder" size="0.05" fromto="0 0.02 0.7 0 0.06 0.7" rgba="0.3 0.3 0.3 1"/>
     <body name="upper" pos="0 0 0.7">
-      <joint name="shoulder"/>
+      <joint name="shoulder" armature="0.0028342"/>
       <inertial pos="0 0 -0.2" mass="0.6" diaginertia="0.01 0.01 0.01"/>
       <geom fromto="0 0 0 0 0 -0.3" rgba="0.2 0.45 0.8 1"/>
       <body name="lower" pos="0 0 -0.3">

@@ -93,11 +93,14 @@ static pb_status refuse_label(const pb_field_info *info, piece label, arena *mem
 }
 
 // A label may hold brackets and commas, so every ']' that could end it is tried, for each rule.
+// The longest name wins, and the shortest pattern.
 static pb_status read_label(selector *s, const char **text, arena *memory, pb_error *error)
 {
     const char *start = *text + 1;
     for (s->rule = BY_NAME; s->rule < BY_INDEX; s->rule++)
-        for (const char *end = strchr(start, ']'); end; end = strchr(end + 1, ']')) {
+        for (size_t k = 0, length = strlen(start); k < length; k++) {
+            const char *end = s->rule == BY_PATTERN ? start + k : start + length - 1 - k;
+            if (*end != ']') continue;
             s->label = (piece){start, (size_t)(end - start)};
             *text = end + 1;
             if (strchr("[, ", **text) && has_any_label(s)) return PB_OK;

@@ -1,7 +1,5 @@
 #include "src/jobs/team.h"
 
-#include <stdint.h>
-
 // Goes before every gather, so that a rank that failed leaves none waiting.
 struct team_header {
     uint64_t total; // [bytes] that this rank is about to gather, or CLOSING
@@ -71,6 +69,21 @@ pb_status team_close(team *group, pb_status own, pb_error *error)
 {
     if (group->given.count == 1 || group->has_failed) return own;
     return agree(group, (struct team_header){CLOSING, own, false}, error);
+}
+
+pb_status team_check_same(team *group, uint64_t own, const char *what, pb_error *error)
+{
+    if (group->given.count == 1) return PB_OK;
+    TRY(agree(group, (struct team_header){0, PB_OK, false}, error));
+    group->headers[group->given.rank].total = own;
+    TRY(exchange(group, group->headers, error));
+    for (int r = 1; r < group->given.count; r++) {
+        if (group->headers[r].total == group->headers[0].total) continue;
+        group->has_failed = true;
+        return error_set(error, PB_ERROR_ARGUMENT, "ranks 0 and %d share one job, but differ in %s",
+                         r, what);
+    }
+    return PB_OK;
 }
 
 static size_t first_item(const team *group, size_t count, int rank)

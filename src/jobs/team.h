@@ -3,6 +3,8 @@
 #ifndef JOBS_TEAM_H
 #define JOBS_TEAM_H
 
+#include <stdint.h>
+
 #include "pullback/job.h"
 #include "src/base/arena.h"
 
@@ -20,6 +22,9 @@ pb_status team_open(team *group, const pb_team *given, arena *memory, pb_error *
 // Gives the job's status: `own`, unless a rank failed. A rank that fails between two gathers comes
 // straight here, and the others' next gather, or their own closing, fails with its message.
 pb_status team_close(team *group, pb_status own, pb_error *error);
+
+// Fails on all ranks unless all give the same number, such as a checksum of `what`.
+pb_status team_check_same(team *group, uint64_t own, const char *what, pb_error *error);
 
 // The items from `first` up to `end` are this rank's.
 typedef struct {

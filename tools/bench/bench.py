@@ -13,6 +13,7 @@ from pathlib import Path
 from statistics import median
 from time import perf_counter
 
+import fitting
 import large
 import numpy as np
 import peer
@@ -185,6 +186,7 @@ def main() -> None:
         "threads": two_threads,
         "first": first_gradient,
         "long": long_gradient,
+        "identify": fitting.against_scipy,
         "bridges": through_bridges,
         "mjx": against_mjx,
     }

@@ -109,7 +109,9 @@ class Peer:
         self.problem = problem
         self.model = model = mujoco.MjModel.from_xml_path(str(legged.SCENE))
         model.opt.tolerance = TOLERANCE
-        model.body_sameframe[:] = 0  # or MuJoCo would not see a moved centre of mass
+        # These shortcuts rest on the centres of mass that the file had.
+        model.body_sameframe[:] = model.geom_sameframe[:] = 0
+        model.opt.disableflags |= int(mujoco.mjtDisableBit.mjDSBL_MIDPHASE)
         self.data = mujoco.MjData(model)
         mujoco.mj_resetDataKeyframe(model, self.data, 0)
         kind = mujoco.mjtState.mjSTATE_FULLPHYSICS

@@ -1,6 +1,7 @@
 #include "src/jobs/identify/columns.h"
 
 #include <fnmatch.h>
+#include <strings.h>
 
 #include "src/io/trajectory.h"
 #include "src/jobs/identify/formula.h"
@@ -139,11 +140,16 @@ static bool starts_with_field(setting *job, const char *name)
     return pb_model_field(job->model, stem, NULL) >= 0;
 }
 
-// With mappings a log has columns of its own, and one that is left over is no mistake.
-static pb_status pass_unknown(setting *job, const recording *log, const char *name,
+// With mappings a log has columns of its own, and one that is left over is no mistake. Nor is one
+// of remarks, with no number in it.
+static pb_status pass_unknown(setting *job, const recording *log, const log_column *column,
                               const char *cause)
 {
-    if (job->options.mapping_count && !starts_with_field(job, name)) {
+    const char *name = column->name;
+    bool has_numbers = false;
+    for (size_t row = 0; row < log->table.row_count; row++)
+        has_numbers |= !isnan(column->values[row]);
+    if ((job->options.mapping_count || !has_numbers) && !starts_with_field(job, name)) {
         warn_once(job, arena_format(&job->memory, "the column '%s' is not used", name));
         return check_memory(job);
     }
@@ -152,16 +158,70 @@ static pb_status pass_unknown(setting *job, const recording *log, const char *na
                      log_header_place(&log->table).text, name, cause);
 }
 
+// By the name as it is, or else without its unit, and then in lower case. Gives that unit.
+static pb_status select_by_name(setting *job, const log_column *column, entry_list *entries,
+                                const char **unit, pb_error *cause)
+{
+    *unit = column->unit ? column->unit : "";
+    if (entries_select(&job->memory, job->model, column->name, entries, cause) == PB_OK)
+        return PB_OK;
+    const size_t length = log_bare_length(column->name);
+    const char *rest = column->name + length;
+    char *bare = arena_format(&job->memory, "%.*s", (int)length, column->name);
+    if (!bare || !strchr(bare, '['))
+        bare = arena_format(&job->memory, "%s", column->name);
+    else if (*rest)
+        *unit = rest + strspn(rest, " ([");
+    if (!bare) return PB_ERROR_MEMORY;
+    if (entries_select(&job->memory, job->model, bare, entries, NULL) == PB_OK) return PB_OK;
+    for (char *letter = bare; *letter; letter++)
+        if (*letter >= 'A' && *letter <= 'Z') *letter += 'a' - 'A';
+    return entries_select(&job->memory, job->model, bare, entries, NULL);
+}
+
+// Of the units that labs use for lengths, angles and their rates; 1 for any other.
+static double unit_in_si(const char *unit)
+{
+    static const struct {
+        const char *name;
+        double size;
+    } known[] = {{"deg", PI / 180},    {"degree", PI / 180}, {"degrees", PI / 180},
+                 {"\u00b0", PI / 180}, {"dps", PI / 180},    {"rpm", PI / 30},
+                 {"rev", 2 * PI},      {"mrad", 1e-3},       {"mm", 1e-3},
+                 {"cm", 1e-2}};
+    const size_t length = strcspn(unit, "/)]");
+    for (size_t i = 0; i < sizeof known / sizeof *known; i++)
+        if (strlen(known[i].name) == length && strncasecmp(known[i].name, unit, length) == 0)
+            return known[i].size;
+    return 1;
+}
+
+static pb_status add_converted(setting *job, recording *log, field_entry entry,
+                               const log_column *column, const char *unit)
+{
+    const double size = unit_in_si(unit);
+    if (size == 1) return add_series(job, log, entry, column->values);
+    double *values = new_numbers(job, log->table.row_count);
+    warn_once(job, arena_format(&job->memory,
+                                "the column '%s' is in %.*s, and was converted to SI units",
+                                column->name, (int)strcspn(unit, ")]"), unit));
+    TRY(check_memory(job));
+    for (size_t row = 0; row < log->table.row_count; row++)
+        values[row] = size * column->values[row];
+    return add_series(job, log, entry, values);
+}
+
 static pb_status add_by_name(setting *job, recording *log, const log_column *column,
                              size_t mapped_count)
 {
     entry_list entries;
     pb_error cause;
-    if (entries_select(&job->memory, job->model, column->name, &entries, &cause) != PB_OK) {
+    const char *unit;
+    if (select_by_name(job, column, &entries, &unit, &cause) != PB_OK) {
         TRY(check_memory(job));
-        return pass_unknown(job, log, column->name, cause.message);
+        return pass_unknown(job, log, column, cause.message);
     }
-    if (entries.count > 1) return pass_unknown(job, log, column->name, "it names several entries");
+    if (entries.count > 1) return pass_unknown(job, log, column, "it names several entries");
     const field_entry entry = entries.items[0];
     if (entry.info->role == PB_PARAMETER) {
         warn_once(job,
@@ -172,7 +232,7 @@ static pb_status add_by_name(setting *job, recording *log, const log_column *col
     const series *known = recording_find(log, entry);
     if (known && known < log->items + mapped_count) return PB_OK;
     if (column->fault) return error_set(job->error, PB_ERROR_ARGUMENT, "%s", column->fault);
-    return add_series(job, log, entry, column->values);
+    return add_converted(job, log, entry, column, unit);
 }
 
 pb_status recording_read(setting *job, const pb_log *source, recording *read)

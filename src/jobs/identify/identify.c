@@ -1,6 +1,7 @@
 // The stages of pb_identify: read, guess, fit, score the held-out trials, and sum up.
 #include <stdlib.h>
 
+#include "src/io/sources.h"
 #include "src/jobs/clock.h"
 #include "src/jobs/identify/cost.h"
 #include "src/jobs/identify/guess.h"
@@ -11,6 +12,7 @@
 #include "src/jobs/identify/trials.h"
 #include "src/jobs/identify/uncertainty.h"
 #include "src/jobs/identify/unknowns.h"
+#include "src/jobs/random.h"
 #include "src/jobs/report/page.h"
 
 enum { MOST_DENSE_UNKNOWNS = 1000 };
@@ -64,6 +66,33 @@ static pb_status describe_states(setting *job)
         return error_set(job->error, PB_ERROR_ARGUMENT, "nothing in the scene can move");
     return pb_sim_save(job->workers->sim, job->scene_whole, pb_model_state_length(job->model),
                        job->error);
+}
+
+static uint64_t mixed_with(uint64_t sum, const double *numbers, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        uint64_t bits;
+        memcpy(&bits, &numbers[i], sizeof bits);
+        sum = random_bits(&(random_stream){sum + bits});
+    }
+    return sum;
+}
+
+// A stale copy of a file on another machine would spoil the sums in silence.
+static pb_status compare_ranks(identification *all)
+{
+    setting *job = &all->job;
+    if (job->group.given.count == 1) return PB_OK;
+    TRY(team_check_same(&job->group, sources_checksum(job->model), "the files of the scene",
+                        job->error));
+    uint64_t sum = mixed_with(0, all->problem.values, all->problem.unknown_count);
+    for (const recording *log = all->logs;
+         log < all->logs + all->problem.trial_count + all->held_out.trial_count; log++) {
+        sum = mixed_with(sum, log->times, log->table.row_count);
+        for (size_t i = 0; i < log->count; i++)
+            sum = mixed_with(sum, log->items[i].values, log->table.row_count);
+    }
+    return team_check_same(&job->group, sum, "the logs or the start values", job->error);
 }
 
 static pb_status pose(identification *all)
@@ -191,6 +220,7 @@ static pb_status run(identification *all)
 {
     const setting *job = &all->job;
     TRY(pose(all));
+    TRY(compare_ranks(all));
     TRY(search(all));
     TRY(score_held_out(all));
     TRY(sum_up(all));

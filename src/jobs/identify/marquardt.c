@@ -13,12 +13,11 @@ enum { DEFAULT_ITERATIONS = 200, MOST_IDLE_ITERATIONS = 3, MOST_FAILURES = 40, H
 #define LEAST_DAMPING 1e-12
 #define FAINT_DAMPING 1e-7 // a small gain under more than this may be the damping's doing
 
-
 // The fit ends when a step would gain less than this, in the residuals' variances. The minimum is
 // then within about a third of a standard error.
 #define NEGLIGIBLE_GAIN 0.05
 #define STALE_SHARE 0.01 // of the cost, that may be gained before the errors need a new matrix
-#define NEAR_SHARE 0.15 // of the cost, that must be left for the matrix to serve another step
+#define NEAR_SHARE 0.15  // of the cost, that must be left for the matrix to serve another step
 #define EXACT_LOSS 1e-24
 #define ROUND_OFF_LOSS 1e-16
 
@@ -39,8 +38,8 @@ typedef struct {
     double share;    // what the step that it took gained, over what that was to
 } progress;
 
-// Raises the damping and halves the step until a step helps, or none could gain more than is negligible. A matrix that
-// is not trusted gets one try.
+// Raises the damping and halves the step until a step helps, or none could gain more than is
+// negligible. A matrix that is not trusted gets one try.
 static pb_status iterate(stepper *s, bool is_trusted, progress *made)
 {
     const double variance = variance_of(s->at),
@@ -64,7 +63,10 @@ static pb_status iterate(stepper *s, bool is_trusted, progress *made)
         if (reached.cost < s->at.cost) {
             made->gained = (s->at.cost - reached.cost) / variance;
             made->share = (s->at.cost - reached.cost) / gain;
-            const double factor = failures ? 1 : made->share > 0.75 ? 0.1 : made->share > 0.25 ? 0.5 : 2;
+            const double factor = failures             ? 1
+                                  : made->share > 0.75 ? 0.1
+                                  : made->share > 0.25 ? 0.5
+                                                       : 2;
             if (is_trusted) s->damping = larger(s->damping * factor, LEAST_DAMPING);
             s->at = reached;
             accept_next(s->problem);
@@ -151,7 +153,8 @@ static bool keeps_matrix(search *all, progress made)
     if (is_matrix_exact(all)) return true;
     if (!all->is_fresh && made.gained == 0) all->pause = ++all->misses - 1;
     if (all->is_fresh && all->pause-- > 0) return false;
-    return made.share > 0.5 && all->s.at.cost > NEAR_SHARE * all->linearized_cost && (all->is_fresh || promise < last / 2);
+    return made.share > 0.5 && all->s.at.cost > NEAR_SHARE * all->linearized_cost &&
+           (all->is_fresh || promise < last / 2);
 }
 
 // Steps until no more is to be gained, and sets the ending.
@@ -164,12 +167,14 @@ static pb_status descend(search *all)
         TRY(all->is_fresh ? linearize(all) : normal_refresh(problem, s->equations));
         const bool is_trusted = is_matrix_exact(all);
         progress made = {0};
-        if (s->at.loss >= EXACT_LOSS || priors_cost(problem, problem->values) > 0) TRY(iterate(s, is_trusted, &made));
+        if (s->at.loss >= EXACT_LOSS || priors_cost(problem, problem->values) > 0)
+            TRY(iterate(s, is_trusted, &made));
         if (made.gained > 0) TRY(record_loss(problem, s->at.loss, all->most));
         idle = made.gained < little ? idle + is_trusted : 0;
         const bool is_settled = made.promised < 2 * NEGLIGIBLE_GAIN && is_matrix_near(all);
         if (is_settled || (is_trusted && (made.gained == 0 || idle == MOST_IDLE_ITERATIONS))) {
-            const bool is_near = made.promised < 1 + little + 1e-3 * s->at.count || s->at.loss < ROUND_OFF_LOSS;
+            const bool is_near =
+                made.promised < 1 + little + 1e-3 * s->at.count || s->at.loss < ROUND_OFF_LOSS;
             problem->ending = is_near ? PB_FIT_CONVERGED : PB_FIT_STALLED;
             return PB_OK;
         }

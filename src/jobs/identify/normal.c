@@ -140,7 +140,8 @@ pb_status normal_reduce(const fit *problem, normal_equations *equations, double 
     return PB_OK;
 }
 
-// From a trial's end backwards: change = -L^-T reduced (the unknowns' changes, fraction, the next change).
+// From a trial's end backwards: change = -L^-T reduced (the unknowns' changes, fraction, the next
+// change).
 pb_status normal_move_starts(const fit *problem, const normal_equations *equations,
                              const double *changes, double fraction)
 {

@@ -49,7 +49,8 @@ pb_status normal_reduce(const fit *problem, normal_equations *equations, double 
 
 // Writes the starts of `next` that go with a change of the unknowns' coordinates, and with a
 // fraction of the step that they would take alone.
-pb_status normal_move_starts(const fit *problem, const normal_equations *equations, const double *changes, double fraction);
+pb_status normal_move_starts(const fit *problem, const normal_equations *equations,
+                             const double *changes, double fraction);
 
 // Adds to a matrix of the unknowns, so that no quaternion's length is left free.
 void hold_turn_lengths(const fit *problem, double *matrix);

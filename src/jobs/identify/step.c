@@ -36,7 +36,8 @@ static void build_model(const stepper *s)
 static double slack_after(const stepper *s, size_t side, double *slack, double slopes[3])
 {
     const triangle *t = &s->problem->triangles[side / 3];
-    double after = *slack = larger(triangle_slack(s->problem, t, (int)(side % 3), s->problem->values, slopes), 0);
+    double after = *slack =
+        larger(triangle_slack(s->problem, t, (int)(side % 3), s->problem->values, slopes), 0);
     for (int k = 0; k < 3; k++)
         if (t->unknowns[k] >= 0) after += slopes[k] * s->step.x[t->unknowns[k]];
     return after;
@@ -49,7 +50,8 @@ static void penalize_side(const stepper *s, const triangle *t, double slack, con
     double stiffness = 0, square = 0;
     for (int k = 0; k < 3; k++) {
         if (t->unknowns[k] < 0) continue;
-        stiffness += s->equations->direct_diagonal[t->unknowns[k]] + s->damping / FIRST_DAMPING * variance_of(s->at);
+        stiffness += s->equations->direct_diagonal[t->unknowns[k]] +
+                     s->damping / FIRST_DAMPING * variance_of(s->at);
         square += slopes[k] * slopes[k];
     }
     const double weight = PENALTY * (1 + s->damping) * stiffness / square;
@@ -58,7 +60,8 @@ static void penalize_side(const stepper *s, const triangle *t, double slack, con
         s->gradient[t->unknowns[k]] += weight * slack * slopes[k];
         for (int m = 0; m < 3; m++)
             if (t->unknowns[m] >= 0)
-                s->matrix[(size_t)t->unknowns[k] * count + (size_t)t->unknowns[m]] += weight * slopes[k] * slopes[m];
+                s->matrix[(size_t)t->unknowns[k] * count + (size_t)t->unknowns[m]] +=
+                    weight * slopes[k] * slopes[m];
     }
 }
 
@@ -71,7 +74,8 @@ static bool solve_model(stepper *s)
         for (size_t side = 0; side < 3 * s->problem->triangle_count; side++) {
             double slack, slopes[3];
             const bool is_too_long = slack_after(s, side, &slack, slopes) < 0;
-            const bool is_kept = round > MOST_PENALTY_ROUNDS / 2 && s->is_penalized[side]; // against cycles
+            const bool is_kept =
+                round > MOST_PENALTY_ROUNDS / 2 && s->is_penalized[side]; // against cycles
             has_changed = has_changed || s->is_penalized[side] != (is_too_long || is_kept);
             s->is_penalized[side] = is_too_long || is_kept;
         }
@@ -80,7 +84,8 @@ static bool solve_model(stepper *s)
         for (size_t side = 0; side < 3 * s->problem->triangle_count; side++) {
             double slack, slopes[3];
             (void)slack_after(s, side, &slack, slopes);
-            if (s->is_penalized[side]) penalize_side(s, &s->problem->triangles[side / 3], slack, slopes);
+            if (s->is_penalized[side])
+                penalize_side(s, &s->problem->triangles[side / 3], slack, slopes);
         }
         if (!box_quadratic_solve(&s->step)) return false;
     }

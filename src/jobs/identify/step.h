@@ -25,8 +25,8 @@ pb_status stepper_new(fit *problem, normal_equations *equations, stepper *s);
 // round-off allows none.
 bool step_solve(stepper *s, double *gain);
 
-// Shortens the step to a fraction, and simulates `next` there. A point at which the simulation fails
-// has an infinite cost.
+// Shortens the step to a fraction, and simulates `next` there. A point at which the simulation
+// fails has an infinite cost.
 pb_status step_try(const stepper *s, double fraction, score *reached);
 
 #endif

@@ -10,10 +10,11 @@ enum { ROWS = 4, MOST_COLUMNS = 128 };
 #define NAMED(name) \
     "<body name='" name "'><joint name='" name "' type='slide'/><geom size='1'/></body>"
 
-static const char scene[] = MUJOCO(WORLD(
-    NAMED("=1+1") NAMED("&apos;a") NAMED("b, &quot;c&quot;;&#9;é") NAMED("d&#10;1 2 3 4&#13;&#10;e")
-        NAMED(" f ") NAMED("g[0]") NAMED("g]") NAMED("*") NAMED("0") NAMED("1:2") NAMED("h (m)")
-            NAMED("m") NAMED("M") NAMED("#i") NAMED("&lt;/script&gt;")));
+static const char scene[] = MUJOCO(
+    WORLD(NAMED("=1+1") NAMED("&apos;a") NAMED("b, &quot;c&quot;;&#9;é")
+              NAMED("d&#10;1 2 3 4&#13;&#10;e") NAMED(" f ") NAMED("g[0]") NAMED("g]") NAMED("*")
+                  NAMED("0") NAMED("1:2") NAMED("h (m)") NAMED("g") NAMED("g] x") NAMED("g],y")
+                      NAMED("m") NAMED("M") NAMED("#i") NAMED("&lt;/script&gt;")));
 
 typedef struct {
     pb_model *model;

@@ -1,0 +1,50 @@
+"""Fit the contact of a tossed cube on half of the tosses, score the other half, and swap.
+
+The data are those of Pfrommer, Halm and Posa (CoRL 2020), at github.com/DAIRLab/dair_pll. FOLDER
+holds their assets/contactnets_cube/N.pt as toss_N.csv, each with the columns qw, qx, qy, qz, px,
+py, pz, wx, wy, wz, vx, vy, vz. The score is that of Acosta, Yang and Posa (RA-L 2022).
+"""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+import pullback as pb
+
+Array = NDArray[np.float64]
+Values = dict[str, Array]
+
+MODEL = pb.load(Path(__file__).with_name("cube.xml"))
+HALF_EDGE = 0.0524  # [m]
+GRAVITY = 9.81  # [m/s^2]
+
+
+def read_toss(path: Path) -> Values:
+    """From just before the first impact, with the velocity there taken from the flight."""
+    rows = np.loadtxt(path, delimiter=",", skiprows=1)
+    qpos, qvel = rows[:, [4, 5, 6, 0, 1, 2, 3]], rows[:, [10, 11, 12, 7, 8, 9]]
+    first = max(0, int(np.argmax(qpos[:, 2] <= HALF_EDGE * np.sqrt(3))) - 3)
+    times = np.arange(len(rows)) * MODEL.timestep
+    if first >= 4:
+        flight, last = times[:first], times[first - 1]
+        slope = np.polyfit(flight, qpos[:first, 2] + GRAVITY * flight**2 / 2, 1)[0]
+        qvel[first, :2] = (qpos[first - 1, :2] - qpos[0, :2]) / last
+        qvel[first, 2] = slope - GRAVITY * last
+        qvel[first, 3:] = pb.qpos_subtract(MODEL, qpos[first], qpos[0])[3:] / times[first]
+    return {"time": times[first:], "qpos": qpos[first:], "qvel": qvel[first:]}
+
+
+def score(values: Values, tosses: list[Values], model: pb.Model = MODEL) -> Array:
+    """The loss, the position error over the edge, and the rotation error [deg], in open loop."""
+    scores = []
+    for toss in tosses:
+        start = {"qpos": toss["qpos"][0], "qvel": toss["qvel"][0]}
+        out = pb.rollout(model, len(toss["time"]) - 1, values | start, ["qpos"])
+        errors = pb.qpos_subtract(model, out["qpos"], toss["qpos"])
+        distance, angle = np.linalg.norm(errors.reshape(-1, 2, 3), axis=2).T
+        parts = distance**2 / HALF_EDGE + angle**2, distance / (2 * HALF_EDGE), np.degrees(angle)
+        scores.append(np.mean(parts, axis=1))
+    means: Array = np.mean(scores, axis=0)
+    return means
