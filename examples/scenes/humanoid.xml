@@ -115,6 +115,12 @@
     <motor name="right_ankle_roll" joint="right_ankle_roll" gear="40"/>
   </actuator>
 
+  <sensor>
+    <subtreecom name="centre" body="pelvis"/>
+    <framepos name="left_foot" objtype="xbody" objname="left_foot"/>
+    <framepos name="right_foot" objtype="xbody" objname="right_foot"/>
+  </sensor>
+
   <keyframe>
     <key name="stand" qpos="0.0398 0 0.915 1 0 0 0
                             0 0

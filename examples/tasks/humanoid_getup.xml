@@ -7,6 +7,9 @@
   <variable entries="ctrl" knots="80" spline="hold"/>
 
   <cost name="rise" entries="qpos" keyframe="stand"/>
+  <cost name="balance" entries="sensordata[centre.x],sensordata[centre.y]" target="0.05 0"
+        weight="300"/>
+  <cost name="feet" entries="sensordata[*_foot.?]" keyframe="crouch" weight="300"/>
   <cost name="calm" entries="qvel" weight="0.1"/>
   <cost name="stand" entries="qpos" keyframe="stand" weight="30" from="1.2"/>
   <cost name="still" entries="qvel" weight="2" from="1.3"/>
