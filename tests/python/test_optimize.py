@@ -333,6 +333,14 @@ def test_one_ranks_stop_or_failure_ends_all(tmp_path):
         assert isinstance(rank.exception(), pb.FileError)
 
 
+def test_ranks_with_different_tasks_are_told():
+    def work(comm):
+        return pb.optimize(SWING_UP, costs=Cost("qpos", target=comm.rank), comm=comm)
+
+    for rank in on_ranks(2, work):
+        assert "differ in the task" in str(rank.exception())
+
+
 @pytest.mark.parametrize("method", ["lbfgs", "adam", "ilqr"])
 def test_ctrl_c_keeps_the_best_and_a_run_goes_on(method, tmp_path):
     seen = []

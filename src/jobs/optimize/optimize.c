@@ -1,6 +1,7 @@
 // pb_optimize: reads a task, searches, and writes what was found.
 #include <stdlib.h>
 
+#include "src/io/sources.h"
 #include "src/jobs/optimize/result.h"
 #include "src/jobs/report/page.h"
 
@@ -34,7 +35,10 @@ static pb_status run_task(arena *memory, const char *path, const pb_optimize_opt
     if (path) TRY(task_read(memory, path, &task, error));
     TRY(task_add_options(memory, options, &task, error));
     TRY(load_scene(&task, made, error));
-    TRY(problem_build(memory, made->loaded ? made->loaded : options->model, &task, &p, error));
+    const pb_model *model = made->loaded ? made->loaded : options->model;
+    TRY(team_check_same(group, sources_checksum(model), "the files of the scene", error));
+    TRY(problem_build(memory, model, &task, &p, error));
+    TRY(team_check_same(group, problem_checksum(&p), "the task", error));
     search s;
     pb_status status = search_open(&s, memory, &p, &task, group, error);
     if (status == PB_OK) status = solve(&s, &task, made, error);

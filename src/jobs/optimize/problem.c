@@ -2,6 +2,7 @@
 #include "src/jobs/optimize/problem.h"
 
 #include <math.h>
+#include <zlib.h>
 
 #include "src/io/decimal.h"
 #include "src/io/trajectory.h"
@@ -219,4 +220,22 @@ pb_status problem_build(arena *memory, const pb_model *model, const task_descrip
     if (options->resume) TRY(apply_earlier_output(memory, options->resume, p, error));
     TRY(variables_refit(memory, p, error));
     return costs_build(memory, task, p, error);
+}
+
+static uint32_t add_numbers(uint32_t sum, const double *numbers, size_t count)
+{
+    return (uint32_t)crc32_z(sum, (const Bytef *)numbers, sizeof *numbers * count);
+}
+
+uint32_t problem_checksum(const problem *p)
+{
+    uint32_t sum = add_numbers(0, p->base, problem_cells(p));
+    sum = add_numbers(add_numbers(sum, p->lower, p->size), p->upper, p->size);
+    for (const cost *c = p->costs; c < p->costs + p->cost_count; c++) {
+        const size_t count = c->entries.count;
+        sum = add_numbers(add_numbers(sum, c->lower, count), c->upper, count);
+        sum = add_numbers(add_numbers(sum, c->weights, count), c->row_weights, p->steps + 1);
+        sum = add_numbers(sum, c->targets, p->steps * c->target_stride + count);
+    }
+    return sum;
 }

@@ -7,6 +7,8 @@
 #ifndef JOBS_OPTIMIZE_PROBLEM_H
 #define JOBS_OPTIMIZE_PROBLEM_H
 
+#include <stdint.h>
+
 #include "src/jobs/optimize/series.h"
 #include "src/jobs/optimize/spline.h"
 
@@ -72,6 +74,9 @@ typedef struct {
 
 pb_status problem_build(arena *memory, const pb_model *model, const task_description *task,
                         problem *p, pb_error *error);
+
+// Of its values, bounds, weights and targets, by which ranks know that they have the same task.
+uint32_t problem_checksum(const problem *p);
 
 // The entries of a text that problem_build has seen, and their columns.
 pb_status problem_select(arena *memory, const problem *p, const char *names, entry_list *entries,
