@@ -2,6 +2,7 @@
 
 import gc
 import re
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,7 @@ def import_torch():
     return pytest.importorskip("torch", reason="no PyTorch here: tools/test-frameworks gets it")
 
 
+@cache
 def import_jax():
     jax = pytest.importorskip("jax", reason="no JAX here: tools/test-frameworks gets it")
     jax.config.update("jax_enable_x64", True)

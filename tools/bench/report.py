@@ -9,9 +9,9 @@ from time import perf_counter
 Paths = dict[str, Path]
 
 
-def keep_to_one_core() -> None:
+def keep_to_one_core(index: int = -1) -> None:
     """Call this before JAX starts: XLA has no setting for its threads, but counts the cores."""
-    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    os.sched_setaffinity(0, {sorted(os.sched_getaffinity(0))[index]})
 
 
 def medians(repeats: int, *jobs: Callable[[], object]) -> list[float]:

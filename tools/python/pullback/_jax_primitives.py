@@ -158,7 +158,7 @@ def _varying_with(arrays: Sequence[jax.Array], others: Sequence[jax.Array]) -> l
     """
     if not jax.sharding.get_abstract_mesh().manual_axes:
         return list(arrays)
-    mark = jnp.stack([jnp.zeros_like(other, bool, shape=()) for other in others]).any()
+    mark = jnp.stack([jnp.any(other) for other in others]).any()
     return [jnp.where(mark, array, array) for array in arrays]
 
 
