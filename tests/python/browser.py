@@ -27,9 +27,9 @@ class Browser:
 
     def __init__(self, folder):
         # Chromium reads descriptor 3 and writes 4.
+        redirection = ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null', "sh"]
         self.process = subprocess.Popen(
-            ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null', "sh", CHROMIUM, *FLAGS]
-            + [f"--user-data-dir={folder}", "about:blank"],
+            [*redirection, CHROMIUM, *FLAGS, f"--user-data-dir={folder}", "about:blank"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,

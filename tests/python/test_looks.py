@@ -11,7 +11,8 @@ from pages import records
 import pullback as pb
 
 RED, GREEN, BLUE = [1, 0, 0, 1], [0, 1, 0, 1], [0, 0, 1, 1]
-MASS = '<inertial><mass value="1"/><inertia ixx="1" iyy="1" izz="1" ixy="0" ixz="0" iyz="0"/></inertial>'
+MASS = """<inertial><mass value="1"/>
+  <inertia ixx="1" iyy="1" izz="1" ixy="0" ixz="0" iyz="0"/></inertial>"""
 BALL = '<geometry><sphere radius="0.1"/></geometry>'
 
 
@@ -76,6 +77,17 @@ def test_a_mesh_is_drawn_where_its_file_puts_it(scene, tmp_path, compiler, conta
         np.testing.assert_allclose(bounds(page, prop), [middle - half, middle + half], atol=1e-4)
 
 
+def test_a_body_whose_mesh_is_missing_shows_its_collision_shapes(scene):
+    with pytest.warns(match="is only for looks"):
+        model = scene("""<asset><mesh file="absent.obj"/></asset>
+          <worldbody><geom size="1" group="3"/><body><geom size="2" group="3"/>
+            <geom type="mesh" mesh="absent" contype="0" conaffinity="0" mass="0"/>
+          </body></worldbody>""")
+    page = page_of(model)
+    assert [prop["size"][0] for prop in drawn(page)] == [2]
+    assert "absent.obj" in records(page, "cast")[0]["warnings"][0]
+
+
 def test_parameters_shape_meshes_and_height_fields(scene):
     model = scene("""<asset><mesh name="m" vertex="0 0 0 1 0 0 0 1 0 0 0 1"/>
       <hfield name="h" nrow="2" ncol="3" size="1 1 1 1"/></asset>
@@ -88,7 +100,9 @@ def test_parameters_shape_meshes_and_height_fields(scene):
 
 def test_a_mechanism_with_no_shapes_is_drawn_as_rods(scene):
     link = '<joint/><inertial pos="0 0 -0.5" mass="1" diaginertia="1 1 1"/>'
-    page = page_of(scene(f'<worldbody><body>{link}<body pos="0 0 -1">{link}</body></body></worldbody>'))
+    page = page_of(
+        scene(f'<worldbody><body>{link}<body pos="0 0 -1">{link}</body></body></worldbody>')
+    )
     assert {(rod["frame"], rod["endFrame"]) for rod in drawn(page)} == {(1, 1), (1, 2), (2, 2)}
 
 

@@ -61,7 +61,10 @@ def test_a_run_that_diverges_is_shown_as_far_as_it_got(tmp_path):
 def test_a_bad_path_is_refused_before_the_run(tmp_path):
     words = "--steps", 10**9, "--output", tmp_path / "out.csv", "--report", tmp_path / "no/out.html"
     assert "no/out.html: cannot write" in pullback("run", BALL, *words, status=2).stderr
-    assert not os.listdir(tmp_path)
+    assert not list(tmp_path.iterdir())
+    scene = write_scene(tmp_path, "<mujoco/>")
+    assert "ends in .html" in pullback("run", scene, "--report", scene, status=2).stderr
+    assert scene.read_text() == "<mujoco/>"
 
 
 def test_odd_names_stay_text_in_the_page_and_the_csv(tmp_path):
@@ -71,7 +74,7 @@ def test_odd_names_stay_text_in_the_page_and_the_csv(tmp_path):
     assert [frame["name"] for frame in records(page, "frame")] == ["world", *ODD_NAMES]
     assert records(page, "page")[0]["subtitle"].endswith("\ufffd<b>.xml")
     assert (page.count("</script"), page.count("</title"), page.count("<!--")) == (2, 1, 0)
-    with open(tmp_path / "out.csv", encoding="utf-8", newline="") as file:
+    with (tmp_path / "out.csv").open(encoding="utf-8", newline="") as file:
         header, *rows = csv.reader(file)
     for name in ODD_NAMES:
         assert {f"qpos[{name}]", f"xpos[{name}][0]"} <= set(header)

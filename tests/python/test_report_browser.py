@@ -120,7 +120,8 @@ def test_replays_in_a_notebook_keep_apart(browser, swings, tmp_path):
         }, 20);</script>"""
     cell = swings._repr_html_().replace("<body>", "<body>" + probe.replace('"', "&quot;"))
     listener = """<script>const told = [];
-        const both = new Promise((done) => onmessage = ({data}) => told.push(data) > 1 && done(told));
+        const both = new Promise((done) =>
+            onmessage = ({data}) => told.push(data) > 1 && done(told));
         </script><style>iframe { height: 220px !important }</style>"""
     (tmp_path / "page.html").write_text(f"<!DOCTYPE html>{listener}{cell}{cell}")
     browser.open(tmp_path / "page.html", 500, 480)
@@ -178,8 +179,10 @@ def test_no_number_breaks_a_page(browser, swings, tmp_path):
     browser.open(tmp_path / "page.html", **SMALL)
     browser.run("document.querySelector('.more').click()")
     browser.press("value")
-    assert browser.each(".figure .value")[:6] == ["–", "∞", "−∞", "0", "−1", "4.941e−324"]
-    assert browser.each(".table:not(.estimates) td")[:3] == ["−∞", "−1.7e308", "−1"]
+    in_ascii = r"e.textContent.replaceAll('\u2212', '-').replace('\u2013', 'none')"
+    figures = browser.each(".figure .value", in_ascii)
+    assert figures[:6] == ["none", "∞", "-∞", "0", "-1", "4.941e-324"]
+    assert browser.each(".table:not(.estimates) td", in_ascii)[:3] == ["-∞", "-1.7e308", "-1"]
     assert min(browser.each(".area > svg", "e.children.length")) > 2
     shown = browser.each("main", "e.innerHTML")[0]
     assert not [word for word in ("NaN", "Infinity", "undefined") if word in shown]

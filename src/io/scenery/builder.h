@@ -20,6 +20,7 @@ typedef struct {
     size_t known_count;
     const rigid_description *tree; // in hand
     int first_frame;               // of that tree; 0 unless it is a ghost
+    bool *lacks_mesh;              // for each body of that tree
 } builder;
 
 #define ADD(job, list, count, item)                                             \

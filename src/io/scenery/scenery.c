@@ -37,7 +37,10 @@ static pb_status add_mesh_of(builder *job, prop *solid)
     drawn.size = vec3_load(solid->look.scale);
     drawn.collides = false;
     TRY(find_surface(job, solid->look.mesh, NULL, &drawn.surface));
-    if (drawn.surface == NONE) return PB_OK;
+    if (drawn.surface == NONE) {
+        job->lacks_mesh[solid->frame - job->first_frame] = true;
+        return PB_OK;
+    }
     ADD(job, job->made->props, job->made->prop_count, drawn);
     solid->look.is_hidden = true;
     return PB_OK;
@@ -61,14 +64,13 @@ static bool can_collide(const rigid_description *tree, int g)
     return tree->geoms[g].contype || tree->geoms[g].conaffinity;
 }
 
-static pb_status add_geom(builder *job, int g, bool lacks_visual)
+static pb_status add_geom(builder *job, int g)
 {
     const geom_description *geom = &job->tree->geoms[g];
     const bool is_ghost = job->first_frame > 0;
     prop shown = prop_of(job, geom);
     shown.geom = is_ghost ? NONE : g;
     shown.collides = !is_ghost && can_collide(job->tree, g);
-    if (lacks_visual && shown.collides) shown.look.is_hidden = false;
     if (geom->type == SHAPE_HEIGHT_FIELD) {
         shown.heights = job->tree->height_fields[geom->asset];
         shown.size = vec3_load(shown.heights.size);
@@ -86,24 +88,27 @@ static pb_status add_geom(builder *job, int g, bool lacks_visual)
     return PB_OK;
 }
 
+// A body with a mesh that cannot be read shows what it collides by.
 static pb_status add_shapes(builder *job)
 {
     const rigid_description *tree = job->tree;
-    bool *lacks_visual = ARENA_ZEROED(job->memory, bool, tree->body_count);
-    if (!lacks_visual) return error_no_memory(job->error);
+    const size_t first_prop = job->made->prop_count;
+    job->lacks_mesh = ARENA_ZEROED(job->memory, bool, tree->body_count);
+    if (!job->lacks_mesh) return error_no_memory(job->error);
     for (int v = 0; v < tree->visual_count; v++) {
         prop shown = prop_of(job, &tree->visuals[v]);
-        if (shown.look.is_hidden) continue;
         shown.keeps_surface_colors = true;
-        if (shown.look.mesh) {
+        if (shown.look.mesh)
             TRY(add_mesh_of(job, &shown));
-            lacks_visual[tree->visuals[v].body] |= !shown.look.is_hidden;
-        } else {
+        else if (!shown.look.is_hidden)
             ADD(job, job->made->props, job->made->prop_count, shown);
-        }
     }
-    for (int g = 0; g < tree->geom_count; g++)
-        TRY(add_geom(job, g, lacks_visual[tree->geoms[g].body]));
+    for (int g = 0; g < tree->geom_count; g++) TRY(add_geom(job, g));
+    for (size_t i = first_prop; i < job->made->prop_count; i++) {
+        prop *shown = &job->made->props[i];
+        if (shown->collides && job->lacks_mesh[shown->frame - job->first_frame])
+            shown->look.is_hidden = false;
+    }
     return PB_OK;
 }
 

@@ -22,7 +22,11 @@ static void add_figures(page *sheet, const search *s, const pb_optimize_result *
     page_add_figure(sheet,
                     (page_figure){"Unknowns", .text = page_format(sheet, "%zu", s->p->size),
                                   .detail = page_format(sheet, "over %ld steps", result->steps)});
-    page_add_figure(sheet, (page_figure){"Time", result->seconds, .unit = "s"});
+    page_add_figure(sheet,
+                    (page_figure){"Time",
+                                  .text = page_format(sheet, "%.*f", result->seconds < 1 ? 2 : 1,
+                                                      result->seconds),
+                                  .unit = "s"});
     if (result->was_interrupted)
         page_add_note(sheet, TONE_WARNING, "The search was interrupted. This is its best result.");
     for (size_t i = 0; i < result->warning_count; i++)
@@ -33,10 +37,8 @@ static void add_history(page *sheet, const search *s)
 {
     bool is_positive = true;
     for (long i = 0; i < s->iterations; i++) is_positive &= s->history[i] > 0;
-    page_add_plot(sheet, (page_plot){"Least loss so far",
-                                     {.label = "iteration"},
-                                     {"loss", .is_log = is_positive},
-                                     .is_wide = true});
+    page_add_plot(
+        sheet, (page_plot){"Least loss so far", .x.label = "iteration", .y.is_log = is_positive});
     for (size_t stage = 0; stage < s->stage_count; stage++) {
         const long first = stage ? s->stage_ends[stage - 1] : 0;
         const char *name = stage + 1 == s->stage_count
@@ -74,8 +76,7 @@ static void add_starts(page *sheet, const pb_optimize_result *result)
 static void add_costs_in_time(page *sheet, const problem *p, const double *table, double *sums)
 {
     if (p->cost_count == 0) return;
-    page_add_plot(sheet, (page_plot){"Each cost, summed up to each time", .y = {.label = "loss"},
-                                     .is_timed = true, .is_wide = true});
+    page_add_plot(sheet, (page_plot){"Each cost, summed up to each time", .is_timed = true});
     for (const cost *c = p->costs; c < p->costs + p->cost_count; c++) {
         for (size_t row = 0; row <= p->steps; row++)
             sums[row] = (row ? sums[row - 1] : 0) + cost_at_row(p, c, table, row, NULL, NULL);
@@ -132,7 +133,9 @@ pb_status optimize_report(const search *s, const outcome *found, pb_error *error
     add_figures(sheet, s, result);
     page_add_replay(sheet, p->model, motions, count);
     page_add_section(sheet, "Loss",
-                     "The tables give losses in the scene itself, with no softening.");
+                     s->stage_count > 1
+                         ? "The tables give losses in the scene itself, with no softening."
+                         : NULL);
     add_history(sheet, s);
     add_costs_in_time(sheet, p, found->table, sums);
     add_changes(sheet, "Costs", "cost", result->costs, result->cost_count);

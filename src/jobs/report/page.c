@@ -1,7 +1,9 @@
 // A page's life: from its start to the one file that holds its data, style and script.
 #include <stdarg.h>
 #include <stdlib.h>
+#include <strings.h>
 
+#include "src/io/path.h"
 #include "src/io/staged_file.h"
 #include "src/io/trajectory.h"
 #include "src/jobs/report/contents.h"
@@ -22,7 +24,10 @@ pb_status page_check_path(const char *path, pb_error *error)
     staged_file file;
     TRY(staged_file_open(&file, path, error));
     staged_file_discard(&file);
-    return PB_OK;
+    const char *extension = path_extension(path);
+    if (strcasecmp(extension, "html") == 0 || strcasecmp(extension, "htm") == 0) return PB_OK;
+    return error_set(error, PB_ERROR_ARGUMENT, "a report needs a name that ends in .html, not '%s'",
+                     path);
 }
 
 page *page_new(const char *job, const char *title, const char *subtitle)

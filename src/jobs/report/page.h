@@ -13,7 +13,8 @@ typedef struct page page;
 
 // ---- page.c
 
-// Fails if no file can be written there. A job asks before its work, and leaves nothing behind.
+// Fails if no file can be written there, or if the name is not a page's, and so might be that of a
+// scene or a log. A job asks before its work.
 pb_status page_check_path(const char *path, pb_error *error);
 
 // `job` is a word above the title, such as "optimize".

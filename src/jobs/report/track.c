@@ -57,6 +57,7 @@ bool track_wants(track *motion, bool is_last)
 
 void track_add(track *motion, double time, const double *poses)
 {
+    if (motion->count && motion->times[motion->count - 1] == time) motion->count--;
     if (motion->count == motion->limit) halve(motion, false);
     motion->times[motion->count] = time;
     float *kept = poses_at(motion, motion->count++);

@@ -6,8 +6,8 @@
 #include "tests/support/allocator.h"
 #include "tests/support/testing.h"
 
-#define SCENE                                                                                \
-    "<mujoco><asset><mesh name='m' vertex='0 0 0 1 0 0 0 1 0 0 0 1'/></asset><worldbody>"    \
+#define SCENE                                                                             \
+    "<mujoco><asset><mesh name='m' vertex='0 0 0 1 0 0 0 1 0 0 0 1'/></asset><worldbody>" \
     "<body><joint name='j'/><geom type='mesh' mesh='m'/><site/></body></worldbody></mujoco>"
 
 // Markup, quotes, U+2028, a character beyond 16 bits, and a byte that is not UTF-8.

@@ -1,5 +1,6 @@
 // The picture of a replay: one pane or several, painted while they can be seen.
 
+const SMOOTH_SPACING = 0.1; // [s] between poses; what is drawn between sparser ones may mislead
 const PANE_GAP = 2; // [px]
 
 // Equal panes, in as many columns as brings them nearest to square.
@@ -39,7 +40,10 @@ class Stage {
     this.camera.aim(first.follows);
     this.names = element("div", "names");
     this.hasNames = motions.length > 1;
-    this.hint = element("div", "hint", `squares of ${formatNumber(first.cell)} m`);
+    const { start, end, times: moments } = motions.at(-1);
+    const spacing = (end - start) / moments.length;
+    const caution = spacing > SMOOTH_SPACING && `; poses are ${formatNumber(spacing, 2)} s apart`;
+    this.hint = element("div", "hint", `squares of ${formatNumber(first.cell)} m`, caution);
     const help = "Drag to orbit, Shift-drag to pan, click and scroll to zoom";
     this.view = element(
       "div",
