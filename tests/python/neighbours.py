@@ -25,6 +25,16 @@ def thread_counts():
     )
 
 
+def run_jobs(pb, np):
+    """Rounded, since LAPACK may be another library's."""
+    model = pb.load(SCENE.with_name("cartpole.xml"))
+    knots, cost = pb.Variable("ctrl", knots=5), pb.Cost("qpos", target=[0.1, 0])
+    best = pb.optimize(model, 20, knots, cost, starts=5, iterations=2, threads=5)
+    log = {"time": 0.01 * np.arange(20), "qpos[hinge]": 0.1 * np.cos(0.05 * np.arange(20))}
+    fit = pb.identify(model, [log] * 5, ["body_mass[pole]"], iterations=2, threads=5)
+    return best.values["ctrl"].round(8), fit.values["body_mass"].round(8)
+
+
 def run_pullback():
     before = thread_counts()
     import numpy as np
@@ -35,6 +45,7 @@ def run_pullback():
     values = {"qvel": np.outer(np.arange(6), np.ones_like(model["qvel"])) / 10}
     out, back = pb.vjp(model, steps=10, values=values, observe=["qpos"], envs=6, threads=5)
     results = back({"qpos": out["qpos"]})["qvel"], pb.loads(SKEWED)["body_iquat"].round(12)
+    results += run_jobs(pb, np)
     assert thread_counts().items() >= before.items(), (before, thread_counts())
     threads = len(list(Path("/proc/self/task").iterdir()))
     print(hashlib.sha256(b"".join(map(bytes, results))).hexdigest(), threads, flush=True)

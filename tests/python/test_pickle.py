@@ -95,6 +95,23 @@ def test_copies_and_descriptions(walker):
     assert list(pickle.loads(pickle.dumps(model.keyframes))["k"]["qvel"]) == [1, 2, 3, 4, 5, 6]
 
 
+def test_results_travel_without_their_model():
+    model = LOADERS["mjcf"]()
+    out = pb.rollout(model, steps=10, observe=["qpos"])
+    packed = pickle.dumps(out)
+    assert b"mujoco" not in packed
+    for other in (pickle.loads(packed), copy.deepcopy(out)):
+        assert np.array_equal(other["qpos"], out["qpos"])
+        resumed = pb.rollout(pickle.loads(pickle.dumps(model)), steps=10, start=other.state)
+        assert resumed.state == pb.rollout(model, steps=20).state
+    with pytest.raises(TypeError, match="send its model, and its state"):
+        pickle.dumps(pb.Simulation(model))
+    with pytest.raises(pb.ArgumentError) as caught:
+        model["qpso"]
+    error = pickle.loads(pickle.dumps(caught.value))
+    assert (type(error), str(error)) == (type(caught.value), str(caught.value))
+
+
 def test_warnings_are_given_once():
     with pytest.warns(pb.PullbackWarning, match="PGS"):
         model = pb.loads('<mujoco><option solver="PGS"/></mujoco>')

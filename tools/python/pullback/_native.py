@@ -4,7 +4,7 @@ import threading
 import weakref
 from collections.abc import Callable, Iterator
 from itertools import count
-from typing import Any
+from typing import Any, NoReturn
 
 from ._binding import ffi, lib
 from ._errors import EXCEPTION_OF_STATUS, ArgumentError, Error
@@ -106,6 +106,11 @@ class Handle:
     ) -> None:
         self.pointer = create(new, *arguments)
         self.release = when_dropped(self, _release, free, self.pointer, parent)
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError(
+            "a simulation, tape or backward pass cannot be pickled: send its model, and its state"
+        )
 
 
 def when_dropped(owner: object, action: Callable[..., None], *arguments: object) -> Any:
