@@ -133,7 +133,7 @@ function survey(motions) {
     azimuth,
     elevation,
     isWalledIn: isWalledIn(main, direction(azimuth, elevation)),
-    cell: roundStep(Math.max(follows ? size / 4 : Math.max(x, y, z) / 12, 1e-6)), // of the ground [m]
+    cell: roundStep(Math.max(follows ? size / 4 : Math.max(x, y, z) / 9, 1e-6)), // of the ground [m]
   };
 }
 
