@@ -1,8 +1,8 @@
 #include "src/math/dense.h"
 
 #include <lapacke.h>
-#include <omp.h>
 
+#include "src/base/threads.h"
 #include "src/math/wide.h"
 
 // Twelve sums, three values of B and one of A fill sixteen vector registers.
@@ -59,14 +59,12 @@ void dense_gram_add(double *c, double sign, const double *b, size_t rows, size_t
         add_band(p, c + i * stride, b + i, b, TILE_ROWS, i + TILE_ROWS);
 }
 
-// OpenBLAS takes as many threads as the calling thread's own OpenMP setting allows.
 bool dense_eigenvectors(double *matrix, int size, double *eigenvalues, double *work)
 {
     if (size == 0) return true;
-    const int threads = omp_get_max_threads();
-    omp_set_num_threads(1);
+    const int threads = threads_begin_blas();
     const lapack_int failure = LAPACKE_dsyev_work(LAPACK_COL_MAJOR, 'V', 'U', size, matrix, size,
                                                   eigenvalues, work, DENSE_EIGEN_WORK * size);
-    omp_set_num_threads(threads);
+    threads_end_blas(threads);
     return failure == 0;
 }

@@ -101,11 +101,20 @@ def test_optimize_gives_the_bits_of_one_process(count, search, home, away):
     assert sorted(away.iterdir()) == before
 
 
-def test_optimize_ends_all_if_one_rank_lacks_the_scene(home, away):
-    (away / "arm.xml").unlink()
+@pytest.mark.parametrize(
+    ("name", "contents", "message"),
+    [
+        ("arm.xml", None, "arm.xml: cannot be read"),
+        ("links.xml", LINKS.replace("0.05", "0.06"), "differ in the files of the scene"),
+        ("task.xml", TASK.replace("0.5", "0.6"), "differ in the task"),
+    ],
+    ids=["absent scene", "other scene", "other task"],
+)
+def test_optimize_ends_all_if_one_rank_has_other_files(name, contents, message, home, away):
+    (away / name).write_text(contents) if contents else (away / name).unlink()
     output, messages = pullback_in([home, away], "optimize", "task.xml", "--starts", 2, status=2)
     assert (output, len(messages)) == ("", 1)
-    assert "arm.xml: cannot be read" in messages[0]
+    assert message in messages[0]
 
 
 @pytest.mark.parametrize(
@@ -113,7 +122,7 @@ def test_optimize_ends_all_if_one_rank_lacks_the_scene(home, away):
     [
         ("links.xml", None, 'rank 1: arm.xml:1: the included file "links.xml" cannot be read'),
         ("trial2.csv", None, "trial2.csv: cannot"),
-        ("trial1.csv", "time,qpos[elbow]\n0,1\n1,2\n", "differ in the contents of trial1.csv"),
+        ("trial1.csv", "time,qpos[elbow]\n0,1\n1,2\n", "differ in the logs"),
         ("links.xml", LINKS.replace("0.05", "0.06"), "differ in the files of the scene"),
     ],
     ids=["absent scene", "absent log", "other log", "other scene"],

@@ -88,15 +88,6 @@ static pb_status parse(const command *chosen, int count, char **words, scene *lo
                      chosen->name);
 }
 
-// Machines with no folder in common may have different copies of a file.
-static pb_status compare_inputs(const arguments *flags, pb_error *error)
-{
-    TRY(ranks_compare_file(flags->scene, error));
-    const text_list logs = argument_list(flags, "--data");
-    for (size_t i = 0; i < logs.count; i++) TRY(ranks_compare_file(logs.items[i], error));
-    return PB_OK;
-}
-
 static pb_status carry_out(const command *chosen, int count, char **words, scene *loaded,
                            bool *job_started, pb_error *error)
 {
@@ -105,7 +96,6 @@ static pb_status carry_out(const command *chosen, int count, char **words, scene
         print_help(chosen);
         return PB_OK;
     }
-    TRY(compare_inputs(&loaded->flags, error));
     if (!chosen->opens_scene) TRY(scene_open(loaded, chosen->default_option, error));
     *job_started = true;
     console_catch_signals(loaded->team != NULL);

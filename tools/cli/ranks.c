@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <zlib.h>
 
-#include "src/io/sources.h"
+#include "src/base/arena.h"
 
 static struct {
     pb_team world; // as MPI gives it; it has no `gather` until it is open
@@ -61,16 +61,19 @@ static bool gather(void *unused, void *data, const size_t *bytes)
     return all_stay(true) && ranks.world.gather(ranks.world.context, data, bytes);
 }
 
-// A rank that has no checksum gives 0.
-static pb_status compare(uLong checksum, const char *what, const char *name, pb_error *error)
+static pb_status compare_words(char **words, pb_error *error)
 {
-    if (!all_stay(true)) return error_set(error, PB_ERROR_ORDER, "another rank has ended");
+    uLong checksum = 0;
+    while (*++words) checksum = crc32_z(checksum, (const Bytef *)*words, strlen(*words) + 1);
     ranks.notes[ranks.world.rank] = (uint32_t)checksum;
     (void)share(ranks.notes, sizeof *ranks.notes);
     for (int r = 1; r < ranks.world.count; r++)
-        if (ranks.notes[0] && ranks.notes[r] && ranks.notes[r] != ranks.notes[0])
-            return error_set(error, PB_ERROR_ARGUMENT,
-                             "ranks 0 and %d share one job, but differ in %s%.800s", r, what, name);
+        if (ranks.notes[r] != ranks.notes[0])
+            return error_set(
+                error, PB_ERROR_ARGUMENT,
+                "ranks 0 and %d share one job, but differ in their arguments (with " MPI_SWITCH
+                "=0 each rank runs a job of its own)",
+                r);
     return PB_OK;
 }
 
@@ -84,28 +87,7 @@ pb_status ranks_open(char **words, const pb_team **team, pb_error *error)
     ranks.team = ranks.world;
     ranks.team.gather = gather;
     *team = &ranks.team;
-    uLong checksum = 0;
-    while (*++words) checksum = crc32_z(checksum, (const Bytef *)*words, strlen(*words) + 1);
-    return compare(checksum, "their arguments",
-                   " (with " MPI_SWITCH "=0 each rank runs a job of its own)", error);
-}
-
-pb_status ranks_compare_file(const char *path, pb_error *error)
-{
-    if (!ranks.team.gather) return PB_OK;
-    arena memory = {0};
-    file_text contents;
-    const uLong checksum = text_read_regular_file(&memory, path, &contents)
-                               ? 0
-                               : crc32_z(0, (const Bytef *)contents.bytes, contents.length);
-    arena_free(&memory);
-    return compare(checksum, "the contents of ", path, error);
-}
-
-pb_status ranks_compare_model(const pb_model *model, pb_error *error)
-{
-    if (!ranks.team.gather) return PB_OK;
-    return compare(sources_checksum(model), "the files of the scene", "", error);
+    return compare_words(words, error);
 }
 
 void ranks_conclude(outcome *own)

@@ -3,7 +3,6 @@
 #define CLI_RANKS_H
 
 #include "pullback/job.h"
-#include "pullback/model.h"
 #include "src/base/error.h"
 
 // Setting this to 0 makes each process a command of its own.
@@ -25,11 +24,6 @@ typedef struct {
 // Gives the job's team, once all ranks are known to have the same words. `words` ends with NULL.
 // Call ranks_conclude and ranks_close whether or not this fails.
 pb_status ranks_open(char **words, const pb_team **team, pb_error *error);
-
-// These fail on all ranks unless they have the same bytes: in a file, where they can read it, and
-// in all that a model has read. With no team they do nothing.
-pb_status ranks_compare_file(const char *path, pb_error *error);
-pb_status ranks_compare_model(const pb_model *model, pb_error *error);
 
 // Waits for all ranks, and gives each the first failure. A rank that comes here early ends the
 // others' job at their next exchange. With no team the outcome stays.

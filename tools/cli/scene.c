@@ -4,7 +4,6 @@
 
 #include "tools/cli/assignment.h"
 #include "tools/cli/console.h"
-#include "tools/cli/ranks.h"
 
 const char *role_name(pb_role role)
 {
@@ -83,7 +82,6 @@ static pb_status set_values(scene *loaded, pb_error *error)
 pb_status scene_open(scene *loaded, pb_override default_option, pb_error *error)
 {
     TRY(load_model(loaded, default_option, error));
-    TRY(ranks_compare_model(loaded->model, error));
     for (int i = 0; pb_model_warning(loaded->model, i); i++)
         console_message("warning", pb_model_warning(loaded->model, i));
     loaded->sim = pb_sim_new(loaded->model, NULL, error);

@@ -2,6 +2,7 @@
 
 #include <omp.h>
 
+#include "src/base/threads.h"
 #include "src/jobs/clock.h"
 
 enum { MOST_THREADS = 1024 };
@@ -25,7 +26,7 @@ pb_status workers_new(setting *job)
     if (asked < 0 || asked > MOST_THREADS)
         return error_set(job->error, PB_ERROR_ARGUMENT, "threads is %d, outside 0 to %d", asked,
                          MOST_THREADS);
-    const int count = asked ? asked : omp_get_max_threads();
+    const int count = threads_allowed(asked);
     job->workers = ARENA_ZEROED(&job->memory, worker, count);
     TRY(check_memory(job));
     job->worker_count = count;

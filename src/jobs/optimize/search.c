@@ -2,8 +2,8 @@
 #include "src/jobs/optimize/search.h"
 
 #include <math.h>
-#include <omp.h>
 
+#include "src/base/threads.h"
 #include "src/io/decimal.h"
 #include "src/jobs/clock.h"
 #include "src/jobs/optimize/ilqr.h"
@@ -34,8 +34,9 @@ static pb_status read_settings(pb_optimize_options *settings, pb_error *error)
     SETTLE(clip, INFINITY, INFINITY);
     SETTLE(truncate, INFINITY, 0);
     SETTLE(lookahead, INFINITY, INFINITY);
-    SETTLE(threads, MOST_THREADS, omp_get_max_threads());
+    SETTLE(threads, MOST_THREADS, 0);
 #undef SETTLE
+    settings->threads = threads_allowed(settings->threads);
     if (settings->method == PB_ILQR &&
         (settings->samples > 1 || isfinite(settings->clip) || settings->truncate))
         return error_set(error, PB_ERROR_ARGUMENT,

@@ -3,6 +3,8 @@
 #include <lapacke.h>
 #include <math.h>
 
+#include "src/base/threads.h"
+
 static blend blend_at(const spline *curve, size_t step)
 {
     if (curve->kind == PB_SPLINE_HOLD) return (blend){step * curve->knots / curve->steps, 1, {1}};
@@ -67,9 +69,10 @@ pb_status spline_fit(arena *memory, const spline *curve, const double *values, s
                 band[BAND * (mix->first + a) + b - a] += mix->weights[a] * mix->weights[b];
         }
     }
-    const int size = (int)curve->knots;
+    const int size = (int)curve->knots, threads = threads_begin_blas();
     if (LAPACKE_dpbsv_work(LAPACK_COL_MAJOR, 'L', size, BAND - 1, 1, band, BAND, change, size) == 0)
         for (size_t k = 0; k < curve->knots; k++) knots[k * stride] += change[k];
+    threads_end_blas(threads);
     arena_rewind(memory, mark);
     return PB_OK;
 }
