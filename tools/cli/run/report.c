@@ -1,5 +1,7 @@
 #include "tools/cli/run/report.h"
 
+#include "src/io/path.h"
+
 enum { MOST_POINTS = 4096, FEWEST_POINTS = 64, POINT_BUDGET = 400000 };
 
 pb_status run_report_open(run_report *report, scene *loaded, trajectory_layout layout,
@@ -19,7 +21,8 @@ pb_status run_report_open(run_report *report, scene *loaded, trajectory_layout l
     while (report->trace_count < count)
         report->traces[report->trace_count++] = (trace){.limit = limit};
     report->path = path;
-    report->page = page_new("run", pb_model_name(loaded->model), loaded->flags.scene);
+    report->page =
+        page_new("run", pb_model_name(loaded->model), path_file_name(loaded->flags.scene));
     report->film = page_start_film(report->page, loaded->model);
     return PB_OK;
 }

@@ -61,18 +61,19 @@ function surroundings(motions, bounds) {
   const others = motions
     .slice(0, -1)
     .flatMap((motion) => subjectSamples(motion).flatMap(({ points }) => points));
-  const props = main.place(someOf(main.props.filter(isBounded), 200), main.start);
-  const margin = 0.5 * Math.max(...bounds.sides);
-  const isNear = (point) =>
-    point.every((x, i) => x >= bounds.low[i] - margin && x <= bounds.high[i] + margin);
-  const feet = main
-    .place(
-      main.props.filter(({ shape }) => shape === "plane"),
-      main.start,
-    )
-    .map((plane) => toWorld(plane, stretch([1, 1, 0], toLocal(plane, bounds.middle))));
-  const nearFeet = feet.filter((foot) => norm(subtract(foot, bounds.middle)) < 4 * margin);
-  return [...[...others, ...props.flatMap(placedCorners)].filter(isNear), ...nearFeet];
+  const placed = (wanted) => main.place(someOf(main.props.filter(wanted), 200), main.start);
+  const fixtures = placed((prop) => isBounded(prop) && prop.isStill).flatMap(placedCorners);
+  const resting = placed((prop) => isBounded(prop) && !prop.isStill).flatMap(placedCorners);
+  const feet = placed(({ shape }) => shape === "plane").map((plane) =>
+    toWorld(plane, stretch([1, 1, 0], toLocal(plane, bounds.middle))),
+  );
+  const within = (share, points) => {
+    const margin = share * Math.max(...bounds.sides);
+    return points.filter((point) =>
+      point.every((x, i) => x >= bounds.low[i] - margin && x <= bounds.high[i] + margin),
+    );
+  };
+  return [...within(0.5, [...others, ...fixtures]), ...within(1.5, [...resting, ...feet])];
 }
 
 // Whether the ray from a point meets the box about a placed prop.
