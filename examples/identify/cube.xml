@@ -9,9 +9,10 @@
     <body name="cube" pos="0 0 0.0524">
       <freejoint name="cube"/>
       <inertial pos="0 0 0" mass="0.37" diaginertia="0.00081 0.00081 0.00081"/>
-      <!-- With the higher priority, the contact has the cube's own parameters. -->
+      <!-- With the higher priority, the contact has the cube's own parameters. Its impedance rises from
+           zero, so that the motion is a smooth function of those. -->
       <geom name="cube" type="box" size="0.0524 0.0524 0.0524" priority="1" friction="0.3"
-            solref="0.01 0.5" rgba="0.85 0.55 0.2 1"/>
+            solref="0.01 0.5" solimp="0.0001 0.95 0.003" rgba="0.85 0.55 0.2 1"/>
     </body>
   </worldbody>
 </pullback>

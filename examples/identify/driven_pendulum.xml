@@ -24,8 +24,9 @@
     </body>
   </worldbody>
 
+  <!-- The logs hold the torques that were commanded, and the motors follow those with a lag. -->
   <actuator>
-    <motor name="shoulder" joint="shoulder"/>
-    <motor name="elbow" joint="elbow"/>
+    <general name="shoulder" joint="shoulder" dyntype="filterexact" dynprm="0.005"/>
+    <general name="elbow" joint="elbow" dyntype="filterexact" dynprm="0.005"/>
   </actuator>
 </mujoco>

@@ -49,14 +49,14 @@ def replay_errors(values: Values, piece: Path) -> Array:
 
 
 def fit(pieces: list[Path], held_out: list[Path], report: Path | None = None) -> pb.Fit:
+    """Besides the published model's values, it finds dry friction and the encoders' zeros."""
     return pb.identify(
         MODEL,
         pieces,
-        ["body_mass", "body_ipos[*][2]", "dof_damping"],
+        ["body_mass", "body_ipos[*][2]", "dof_damping", "dof_frictionloss", "qpos0"],
         tie=["body_inertia[upper]", "body_inertia[lower]"],
         holdout=held_out,
         mapping={"qpos": "theta1, theta2 - theta1", "qvel": "dtheta1, dtheta2 - dtheta1"},
-        segment=np.inf,
         report=report,
     )
 

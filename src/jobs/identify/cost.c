@@ -39,17 +39,20 @@ score score_trial(const setting *job, const trial *t, const attempt *motion, dou
 {
     score sum = {0};
     for (const channel *c = job->channels; c < job->channels + job->channel_count; c++) {
-        double cost = 0, squares = 0, count = 0;
+        double cost = 0, weighted = 0, squares = 0, count = 0;
         vec3 residual;
         for (size_t row = 0; row < t->row_count; row++) {
             if (!residual_at(job, t, motion->simulated, row, c, &residual)) continue;
             const double square = scaled_square(c, residual);
-            cost += robust_at(job->options.loss, square).value / 2;
+            const robust_terms terms = robust_at(job->options.loss, square);
+ cost += terms.value / 2;
+ weighted += terms.weight * terms.weight * square;
             squares += square;
             count++;
         }
         const double height = (double)channel_height(c), level = c->noise / c->spread;
         sum.cost += height * cost;
+ sum.squares += height * weighted;
         sum.loss += height * squares * (c->is_given ? 1 : level * level);
         sum.count += height * count;
         sum.signal += height * count / (level * level);
@@ -59,6 +62,7 @@ score score_trial(const setting *job, const trial *t, const attempt *motion, dou
         for (size_t k = 0; k < job->space.size; k++) {
             const double weighted = t->gap_weights[k] * gap[k];
             sum.cost += weighted * weighted / 2;
+ sum.squares += weighted * weighted;
         }
     }
     return sum;
@@ -68,10 +72,11 @@ score score_total(const fit *problem, const double *parts, const size_t *offsets
                   const double *values)
 {
     score total = {.cost = priors_cost(problem, values)};
+    total.squares = 2 * total.cost;
     for (size_t i = 0; i < problem->trial_count; i++) {
         score part;
         memcpy(&part, parts + (offsets ? offsets[i] : SCORE_LENGTH * i), sizeof part);
-        total = (score){total.cost + part.cost, total.loss + part.loss, total.count + part.count,
+        total = (score){total.cost + part.cost, total.loss + part.loss, total.squares + part.squares, total.count + part.count,
                         total.signal + part.signal};
     }
     total.loss /= total.count;

@@ -35,16 +35,17 @@ void gap_after(const setting *job, const segment *part, const attempt *motion, d
 
 typedef struct {
     double cost, loss;
+    double squares; // of the weighted residuals: twice the cost, but outliers count for less
     double count;  // of the measured coordinates
     double signal; // the sum over those of (spread / noise)^2
 } score;
 
-enum { SCORE_LENGTH = 4 };
+enum { SCORE_LENGTH = 5 };
 
 // Of a weighted residual.
 static inline double variance_of(score at)
 {
-    return 2 * at.cost / at.count;
+    return at.squares / at.count;
 }
 
 // One trial's part. `gap` is room for a tangent vector.

@@ -134,7 +134,7 @@ static pb_status guess_segment(const fit *problem, worker *w, const guesser *g, 
             part->owner->row_lags[row - 1] < 0.5 && part->owner->row_steps[row] > part->first_step)
             row--;
         overlay(g, row, !part->is_fixed && job->options.loss != PB_LOSS_SQUARED, start);
-        difference_velocities(g, row, start);
+        if (!part->is_fixed) difference_velocities(g, row, start);
     }
     const arena_mark mark = arena_position(&w->memory);
     TRY(shoot(problem, w, part, now, NULL));

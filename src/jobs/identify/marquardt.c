@@ -132,16 +132,16 @@ static pb_status linearize(search *all)
     return normal_linearize(problem, all->s.equations);
 }
 
-// The point has moved by a few standard errors at most, and the weights would hardly change.
-static bool is_matrix_exact(const search *all)
-{
-    const double gained = all->linearized_cost - all->s.at.cost;
-    return gained <= smaller(5 * variance_of(all->s.at), STALE_SHARE * all->s.at.cost);
-}
-
+// Since the matrix was made, the point has gained so little that the weights would hardly change.
 static bool is_matrix_near(const search *all)
 {
-    return all->s.at.cost >= (1 - STALE_SHARE) * all->linearized_cost;
+    return all->linearized_cost - all->s.at.cost <= STALE_SHARE * all->s.at.squares / 2;
+}
+
+// It has also moved by no more than a few standard errors.
+static bool is_matrix_exact(const search *all)
+{
+    return is_matrix_near(all) && all->linearized_cost - all->s.at.cost <= 5 * variance_of(all->s.at);
 }
 
 // Whether the next iteration can do with the same matrix, after one that made this progress. Where

@@ -12,7 +12,7 @@
 
 enum { DEFAULT_ITERATIONS = 2000, FIRST_ROUND = 25, LONGEST_ROUND = 400, PROBES = 8 };
 
-#define NEGLIGIBLE_GAIN 0.1 // of a whole round, in the residuals' variances
+#define NEGLIGIBLE_GAIN 0.01 // of a whole round, in the residuals' variances
 
 // The variables are the unknowns' coordinates and then the entries of all starts, each as its
 // change since the round began over its scale.
@@ -186,7 +186,7 @@ static pb_status begin_round(search *s, bool *is_idle)
     TRY(gather_gradient(s, &s->at, s->scales));
     s->is_probing = false;
     s->best = s->at.cost;
-    const double variance = 2 * s->at.cost / s->at.count + TINY;
+    const double variance = variance_of(s->at) + TINY;
     for (size_t i = 0; i < count; i++) {
         const unknown *u = &problem->unknowns[i];
         const double value = s->base_values[i] = problem->values[i],
@@ -241,7 +241,7 @@ static pb_status run_rounds(search *s, bool *is_idle)
          length = length < LONGEST_ROUND ? 2 * length : length) {
         TRY(begin_round(s, is_idle));
         if (!problem->losses) TRY(record_loss(problem, s->at.loss, s->most));
-        const double before = s->best, variance = 2 * before / s->at.count;
+        const double before = s->best, variance = variance_of(s->at);
         const long left = s->most - s->evaluations;
         const lbfgs_problem posed = {.count = s->count,
                                      .lower = s->lower,

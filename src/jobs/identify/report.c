@@ -4,7 +4,7 @@
 #include "src/jobs/identify/unknowns.h"
 #include "src/jobs/report/page.h"
 
-enum { MOST_REPLAYS = 4, MOST_SHOWN_TRIALS = 50 }; // of the fitted trials, and of those held out
+enum { FEWEST_REPLAYS = 4, MOST_SHOWN_TRIALS = 50 }; // of the fitted trials, and of those held out
 
 static const char *file_name(const char *path)
 {
