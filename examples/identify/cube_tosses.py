@@ -27,7 +27,7 @@ def read_toss(path: Path) -> Values:
     rows = np.loadtxt(path, delimiter=",", skiprows=1)
     qpos, qvel = rows[:, [4, 5, 6, 0, 1, 2, 3]], rows[:, [10, 11, 12, 7, 8, 9]]
     first = max(0, int(np.argmax(qpos[:, 2] <= HALF_EDGE * np.sqrt(3))) - 3)
-    times = np.arange(len(rows)) * MODEL.timestep
+    times: Array = np.arange(len(rows), dtype=np.float64) * MODEL.timestep
     if first >= 4:
         flight, last = times[:first], times[first - 1]
         slope = np.polyfit(flight, qpos[:first, 2] + GRAVITY * flight**2 / 2, 1)[0]
@@ -59,7 +59,9 @@ def fit(tosses: list[Values], report: Path | None = None) -> pb.Fit:
     cost smoother. The second starts as the score does, and lets more of the contact vary.
     """
     contact = ["geom_friction[cube][0]", "geom_solref[cube]"]
-    identify = partial(pb.identify, MODEL, tosses, segment=np.inf, loss="cauchy", weights={"qvel": 0})
+    identify = partial(
+        pb.identify, MODEL, tosses, segment=np.inf, loss="cauchy", weights={"qvel": 0}
+    )
     rough = identify(contact, tie="geom_size[cube]", iterations=15)
     return identify(
         [*contact, "geom_solimp[cube][2]", "impratio"],

@@ -36,7 +36,7 @@ def ratios(values: Values) -> Array:
     i1, i2 = values["body_inertia"][1:, 1]
     inertial = [m2 * LENGTH * a2, i2 + m2 * a2**2]
     gravity = [(m1 * a1 + m2 * LENGTH) * GRAVITY, m2 * a2 * GRAVITY]
-    return np.array([*inertial, *gravity]) / float(i1 + m1 * a1**2 + m2 * LENGTH**2)
+    return np.array([term / (i1 + m1 * a1**2 + m2 * LENGTH**2) for term in inertial + gravity])
 
 
 def replay_errors(values: Values, piece: Path) -> Array:

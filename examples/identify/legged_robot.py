@@ -5,6 +5,7 @@ error over its standard error should be near 1.
 """
 
 import argparse
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -26,7 +27,7 @@ OFFSET = 0.3
 def entries(model: pb.Model, field: str, ending: str | tuple[str, ...], *axes: int) -> list[Entry]:
     """Those of a field's rows whose labels end so, and in them these columns."""
     rows = [row for row, label in enumerate(model.fields[field].labels) if label.endswith(ending)]
-    return [(field, (row, *axis)) for row in rows for axis in [(k,) for k in axes] or [()]]
+    return [(field, index) for index in (product(rows, axes) if axes else product(rows))]
 
 
 def thirty(model: pb.Model) -> list[Entry]:
@@ -55,7 +56,7 @@ def wrong_start(model: pb.Model, chosen: list[Entry], rng: np.random.Generator) 
 
 
 def shake(model: pb.Model, rng: np.random.Generator) -> Array:
-    """For each trial, row and servo, a sum of sines that rocks the robot and makes its feet slip."""
+    """For each trial, row and servo, a sum of sines that rocks the robot on its feet."""
     times = np.arange(STEPS // EVERY + 1)[:, None] * EVERY * model.timestep
     shape = (3, TRIALS, 1, *model.fields["ctrl"].shape)
     phases = 2 * np.pi * (rng.uniform(1, 6, shape) * times + rng.uniform(0, 1, shape))

@@ -6,7 +6,8 @@ import pullback as pb
 
 PENDULUM = """<mujoco><option timestep="0.005"/><worldbody><body name="bob" pos="0 0 1">
   <joint name="hinge" axis="0 1 0" damping="0.05"/>
-  <inertial pos="0 0 -0.5" mass="1" diaginertia="1e-15 1e-15 1e-15"/><site name="tip" pos="0 0 -0.5"/>
+  <inertial pos="0 0 -0.5" mass="1" diaginertia="1e-15 1e-15 1e-15"/>
+  <site name="tip" pos="0 0 -0.5"/>
 </body></worldbody><actuator><motor name="motor" joint="hinge"/></actuator></mujoco>"""
 
 TOP = """<mujoco><option timestep="0.004"/><worldbody><body name="top" pos="0 0 1">

@@ -60,7 +60,9 @@ def edited(log, tmp_path, line, change):
 
 
 def with_cell(index, text):
-    return lambda line: ",".join(text if i == index else own for i, own in enumerate(line.split(",")))
+    return lambda line: ",".join(
+        text if i == index else own for i, own in enumerate(line.split(","))
+    )
 
 
 @pytest.mark.parametrize(
@@ -101,8 +103,16 @@ def test_bad_usage_is_named(log, tmp_path, words, message):
 def test_odd_names_stay_text(tmp_path):
     odd = CARTPOLE.read_text().replace('"pole"', '"&lt;/script>"').replace('"hinge"', '"=1+1"')
     scene, path, page = write_scene(tmp_path, odd), tmp_path / "log.csv", tmp_path / "fit.html"
-    pullback("run", scene, "--keyframe", "tilted", "--set", "dof_damping[=1+1]=0.01", "--output", path)
-    words = ["--fit", "dof_damping[=1+1]", "body_mass[</script>]", "--bounds", "dof_damping[=1+1]=0:1"]
+    pullback(
+        "run", scene, "--keyframe", "tilted", "--set", "dof_damping[=1+1]=0.01", "--output", path
+    )
+    words = [
+        "--fit",
+        "dof_damping[=1+1]",
+        "body_mass[</script>]",
+        "--bounds",
+        "dof_damping[=1+1]=0:1",
+    ]
     result = pullback_json("identify", scene, "--data", path, *words, "--report", page)
     assert result["estimates"][0]["value"] == pytest.approx(0.01)
     assert "[</script>]" not in page.read_text()
@@ -112,7 +122,18 @@ def test_ctrl_c_keeps_the_best_and_a_run_goes_on_from_it(tmp_path):
     path, fitted = tmp_path / "log.csv", tmp_path / "fitted.xml"
     motion = ["--set", "ctrl=0.3", "--steps", 150, "--observe", "qpos,qvel,act,ctrl"]
     pullback("run", QUADRUPED, *motion, "--set", "body_mass[trunk]=7", "--output", path)
-    words = ["--data", path, "--fit", "body_mass", "body_ipos", "dof_damping", "--output", fitted, "--method", "lbfgs"]
+    words = [
+        "--data",
+        path,
+        "--fit",
+        "body_mass",
+        "body_ipos",
+        "dof_damping",
+        "--output",
+        fitted,
+        "--method",
+        "lbfgs",
+    ]
     line = command_line("identify", QUADRUPED, *words, "--iterations", 10**6, "--threads", 1)
     for wait in (0.5, 2, 8):  # until the signal comes after the first step that helps
         process = subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)

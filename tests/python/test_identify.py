@@ -63,7 +63,9 @@ def test_a_prior_settles_what_the_data_cannot(pendulum):
 def test_a_sum_is_a_combination_but_no_scaling(pendulum):
     log = swing(pendulum, torque=1, noise=1e-3, dof_armature=[0.1])
     values = {"dof_armature": [0.02], "body_inertia": [[0] * 3, [0.02] * 3]}
-    fit = pb.identify(pendulum, log, ["dof_armature", "dof_damping"], tie="body_inertia", values=values)
+    fit = pb.identify(
+        pendulum, log, ["dof_armature", "dof_damping"], tie="body_inertia", values=values
+    )
     moment, armature, _ = found(fit)
     assert moment + armature == pytest.approx(0.1, rel=0.01)
     assert np.isinf(errors(fit)).tolist() == [True, True, False]
@@ -131,7 +133,10 @@ def test_positions_alone_will_do(pendulum, start):
 
 def test_uneven_times_and_empty_cells(pendulum):
     """The truth has ten times finer steps, so that rows fall between the model's."""
-    fine, coarse = pendulum.reload(timestep=0.0005, integrator="RK4"), pendulum.reload(integrator="RK4")
+    fine, coarse = (
+        pendulum.reload(timestep=0.0005, integrator="RK4"),
+        pendulum.reload(integrator="RK4"),
+    )
     log = swing(fine, 4000, torque=1)
     rng = np.random.default_rng(1)
     for name in ("qpos", "qvel"):
@@ -144,7 +149,9 @@ def test_multiple_shooting_fits_what_single_shooting_cannot(pendulum):
     log = swing(pendulum, 4000, dof_damping=[0.001])
     options = {"values": {"body_ipos": [[0] * 3, [0, 0, -0.2]], "dof_damping": [0.001]}}
     pieces = pb.identify(pendulum, log, "body_ipos[bob][2]", **options)
-    whole = pb.identify(pendulum, log, "body_ipos[bob][2]", segment=np.inf, iterations=20, **options)
+    whole = pb.identify(
+        pendulum, log, "body_ipos[bob][2]", segment=np.inf, iterations=20, **options
+    )
     assert found(pieces) == pytest.approx([-0.5]) and pieces.trials[0].segments == 80
     assert whole.loss > 0.1 and whole.trials[0].segments == 1
 
@@ -192,7 +199,9 @@ def test_held_out_trials_score_the_fit_and_do_not_move_it(pendulum):
     log = swing(pendulum, torque=1, noise=1e-3)
     alike = swing(pendulum, torque=1, noise=1e-3, seed=1)
     other = swing(pendulum, torque=1, noise=1e-3, seed=1, body_mass=[0, 2])
-    good, bad = (pb.identify(pendulum, log, BOTH, values=OFF, holdout=own) for own in (alike, other))
+    good, bad = (
+        pb.identify(pendulum, log, BOTH, values=OFF, holdout=own) for own in (alike, other)
+    )
     assert (found(good) == found(bad)).all() and [t.held_out for t in good.trials] == [False, True]
     assert good.channels["qpos[hinge]"].holdout_error == pytest.approx(1e-3, rel=0.15)
     assert bad.channels["qpos[hinge]"].holdout_open_loop_error > 0.05
@@ -223,11 +232,18 @@ def test_an_interrupted_fit_keeps_its_best_and_goes_on(top, method):
 
 def test_thousands_of_unknowns_go_by_the_adjoint():
     count = 550
-    bodies = '<body><joint type="slide" stiffness="100" damping="1"/><inertial pos="0 0 0" mass="1" '
+    bodies = (
+        '<body><joint type="slide" stiffness="100" damping="1"/><inertial pos="0 0 0" mass="1" '
+    )
     bodies += 'diaginertia="1 1 1"/></body>'
-    model = pb.loads(f'<mujoco><option timestep="0.02"/><worldbody>{bodies * count}</worldbody></mujoco>')
+    model = pb.loads(
+        f'<mujoco><option timestep="0.02"/><worldbody>{bodies * count}</worldbody></mujoco>'
+    )
     rng = np.random.default_rng(0)
-    truth = {name: model[name] * rng.uniform(0.8, 1.2, count) for name in ("jnt_stiffness", "dof_damping")}
+    truth = {
+        name: model[name] * rng.uniform(0.8, 1.2, count)
+        for name in ("jnt_stiffness", "dof_damping")
+    }
     log = {"time": np.arange(21) * 0.02, **pb.rollout(model, 20, truth, ["qpos"])}
     fit = pb.identify(model, log, truth, start="scene", weights={"qpos": 1}, iterations=100)
     assert len(fit.estimates) == 1100 and "There are no standard errors" in " ".join(fit.notes)
@@ -238,7 +254,7 @@ def test_thousands_of_unknowns_go_by_the_adjoint():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"fit": "body_mas"}, 'fit \'body_mas\': there is no field.*did you mean "body_mass"'),
+        ({"fit": "body_mas"}, "fit 'body_mas': there is no field.*did you mean \"body_mass\""),
         ({"fit": "qvel"}, "qvel cannot be fitted"),
         ({"fit": ()}, "nothing to fit"),
         ({"tie": ["dof_damping", "dof_damping"]}, "tied twice"),

@@ -24,10 +24,14 @@ def test_against_a_dense_fit_by_differences(method, segments):
     model, steps, noise = pb.loads(TOP), 60, 0.01
     exact = swing(model, steps, observe=[*FIELDS, "act"], act=[1])
     rng = np.random.default_rng(0)
-    places = np.arange(steps + 1) + np.where(np.arange(steps + 1) % 20, rng.uniform(0, 0.4, steps + 1), 0)
+    places = np.arange(steps + 1) + np.where(
+        np.arange(steps + 1) % 20, rng.uniform(0, 0.4, steps + 1), 0
+    )
 
     def sample(out, at):
-        rows = np.hstack([out["qpos"], out["qvel"], out["act"], out["sensordata"], out["xquat"][:, 2]])
+        rows = np.hstack(
+            [out["qpos"], out["qvel"], out["act"], out["sensordata"], out["xquat"][:, 2]]
+        )
         return np.column_stack([np.interp(at, np.arange(len(rows)), own) for own in rows.T])
 
     measured = sample(exact, places) + noise * rng.normal(size=(steps + 1, 20))
@@ -69,7 +73,9 @@ def test_against_a_dense_fit_by_differences(method, segments):
     least, count = residual(x)
     variance = least[:count] @ least[:count] / (count - len(x))
     covariance = variance * np.linalg.inv(jacobian.T @ jacobian)[:2, :2]
-    assert abs(found(fit) - x[:2]).max() < 1e-3 and (abs(found(fit) - x[:2]) < 0.1 * errors(fit)).all()
+    assert (
+        abs(found(fit) - x[:2]).max() < 1e-3 and (abs(found(fit) - x[:2]) < 0.1 * errors(fit)).all()
+    )
     widening = fit.covariance / covariance  # for any correlation that the noise has by chance
     assert 0.99 < widening.min() < widening.max() < 1.2
     assert widening == pytest.approx(widening[0, 0], rel=0.005)
@@ -77,16 +83,24 @@ def test_against_a_dense_fit_by_differences(method, segments):
 
 @pytest.mark.parametrize(
     ("options", "smoothing"),
-    [({}, 1), ({"segment": np.inf}, 1), ({"loss": "huber"}, 1), ({"loss": "cauchy"}, 1), ({"segment": np.inf}, 8)],
+    [
+        ({}, 1),
+        ({"segment": np.inf}, 1),
+        ({"loss": "huber"}, 1),
+        ({"loss": "cauchy"}, 1),
+        ({"segment": np.inf}, 8),
+    ],
 )
 def test_the_errors_are_those_of_repeated_experiments(options, smoothing):
-    """Noise that is smoothed over 8 rows would make errors 2.8 times too small, if taken as white."""
+    """Taken as white, noise that is smoothed over 8 rows would make errors 2.8 times too small."""
     model, scores = pb.loads(PENDULUM), []
     for seed in range(30):
         log, rng = swing(model, 300, torque=1, seed=seed), np.random.default_rng(seed)
         for name in ("qpos", "qvel"):
             white = 0.01 * rng.normal(size=300 + smoothing)
-            log[name] = log[name][:, 0] + np.convolve(white, np.ones(smoothing) / smoothing, "valid")
+            log[name] = log[name][:, 0] + np.convolve(
+                white, np.ones(smoothing) / smoothing, "valid"
+            )
         fit = pb.identify(model, log, BOTH, values=OFF, threads=1, **options)
         scores.append((found(fit) - [1, 0.05]) / errors(fit))
     assert 0.7 < np.sqrt(np.mean(np.square(scores))) < (1.3 if smoothing == 1 else 1.6)

@@ -33,7 +33,9 @@ def test_the_free_pendulum():
     pieces = measured("multiarm-double-pendulum", "id_*.csv")
     held_out, published = pieces[2::3], free_pendulum.published()
     fit = free_pendulum.fit([piece for piece in pieces if piece not in held_out], held_out)
-    assert free_pendulum.ratios(fit.values) == pytest.approx([0.491347, 0.556846, 58.9617, 27.9032], rel=0.02)
+    assert free_pendulum.ratios(fit.values) == pytest.approx(
+        [0.491347, 0.556846, 58.9617, 27.9032], rel=0.02
+    )
     assert fit.notes[0].startswith("Only ratios are known")
     for piece, printed in zip(held_out, [[0.0178, 0.0195], [0.0065, 0.0094]], strict=True):
         assert free_pendulum.replay_errors(published, piece) == pytest.approx(printed, abs=1e-4)

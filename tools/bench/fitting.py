@@ -119,7 +119,9 @@ class Peer:
         mujoco.mj_getState(model, self.data, self.start, kind)
         held = np.repeat([log["ctrl"] for log in problem.logs], legged.EVERY, axis=1)
         self.controls = np.ascontiguousarray(held[:, : legged.STEPS])
-        self.qpos, self.qvel = (np.array([log[f] for log in problem.logs]) for f in ("qpos", "qvel"))
+        self.qpos, self.qvel = (
+            np.array([log[f] for log in problem.logs]) for f in ("qpos", "qvel")
+        )
         self.pool = mujoco.rollout.Rollout(nthread=0)
 
     def residual(self, logarithms: Array) -> Array:
@@ -144,14 +146,17 @@ class Peer:
 
         def watched(x: Array) -> Array:
             residual = self.residual(x - 1)
-            history.append((perf_counter() - began, min(history[-1][1], np.mean(residual**2))))
-            if history[-1][1] <= target:
+            least = min(history[-1][1], float(np.mean(residual**2)))
+            history.append((perf_counter() - began, least))
+            if least <= target:
                 raise ReachedError
             return residual
 
         start, reach = np.ones(len(self.problem.chosen)), np.log(RANGE)
         with suppress(ReachedError):
-            least_squares(watched, start, bounds=(1 - reach, 1 + reach), diff_step=DIFFERENCE, ftol=1e-5)
+            least_squares(
+                watched, start, bounds=(1 - reach, 1 + reach), diff_step=DIFFERENCE, ftol=1e-5
+            )
         return history
 
 

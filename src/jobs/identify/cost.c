@@ -45,14 +45,14 @@ score score_trial(const setting *job, const trial *t, const attempt *motion, dou
             if (!residual_at(job, t, motion->simulated, row, c, &residual)) continue;
             const double square = scaled_square(c, residual);
             const robust_terms terms = robust_at(job->options.loss, square);
- cost += terms.value / 2;
- weighted += terms.weight * terms.weight * square;
+            cost += terms.value / 2;
+            weighted += terms.weight * terms.weight * square;
             squares += square;
             count++;
         }
         const double height = (double)channel_height(c), level = c->noise / c->spread;
         sum.cost += height * cost;
- sum.squares += height * weighted;
+        sum.squares += height * weighted;
         sum.loss += height * squares * (c->is_given ? 1 : level * level);
         sum.count += height * count;
         sum.signal += height * count / (level * level);
@@ -62,7 +62,7 @@ score score_trial(const setting *job, const trial *t, const attempt *motion, dou
         for (size_t k = 0; k < job->space.size; k++) {
             const double weighted = t->gap_weights[k] * gap[k];
             sum.cost += weighted * weighted / 2;
- sum.squares += weighted * weighted;
+            sum.squares += weighted * weighted;
         }
     }
     return sum;
@@ -76,8 +76,9 @@ score score_total(const fit *problem, const double *parts, const size_t *offsets
     for (size_t i = 0; i < problem->trial_count; i++) {
         score part;
         memcpy(&part, parts + (offsets ? offsets[i] : SCORE_LENGTH * i), sizeof part);
-        total = (score){total.cost + part.cost, total.loss + part.loss, total.squares + part.squares, total.count + part.count,
-                        total.signal + part.signal};
+        total =
+            (score){total.cost + part.cost, total.loss + part.loss, total.squares + part.squares,
+                    total.count + part.count, total.signal + part.signal};
     }
     total.loss /= total.count;
     if (!isfinite(total.cost)) total.cost = INFINITY;

@@ -36,8 +36,8 @@ void gap_after(const setting *job, const segment *part, const attempt *motion, d
 typedef struct {
     double cost, loss;
     double squares; // of the weighted residuals: twice the cost, but outliers count for less
-    double count;  // of the measured coordinates
-    double signal; // the sum over those of (spread / noise)^2
+    double count;   // of the measured coordinates
+    double signal;  // the sum over those of (spread / noise)^2
 } score;
 
 enum { SCORE_LENGTH = 5 };

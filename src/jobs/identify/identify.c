@@ -115,9 +115,13 @@ static pb_status pose(identification *all)
 static pb_status guess(const fit *problem, const recording *logs)
 {
     TRY(guess_starts(problem, logs));
-    for (const trial *t = problem->trials; t < problem->trials + problem->trial_count; t++)
-        numbers_copy(t->before, t->now.simulated, t->row_count * problem->job->row_width);
-    return PB_OK;
+    setting *job = problem->job;
+    for (trial *t = problem->trials; t < problem->trials + problem->trial_count; t++) {
+        numbers_copy(t->before, t->now.simulated, t->row_count * job->row_width);
+        t->guessed_starts = arena_copy(&job->memory, t->now.starts,
+                                       sizeof(double) * t->segment_count * job->states.length);
+    }
+    return check_memory(job);
 }
 
 static bool has_dense_errors(const identification *all)

@@ -90,6 +90,13 @@ static void draw_direction(search *all)
     for (int k = 0; k < step->free_count; k++) all->direction[step->free[k]] = step->work[k];
 }
 
+static pb_status land(search *all, score reached)
+{
+    all->s.at = reached;
+    accept_next(all->s.problem);
+    return record_loss(all->s.problem, reached.loss, all->most);
+}
+
 // A contact that begins one step sooner makes the cost jump, so a minimum may be that of a small
 // smooth piece. Tries points from 1 to 32 standard errors away, and moves to the best if it gains.
 static pb_status hop(search *all, bool *has_moved)
@@ -117,9 +124,17 @@ static pb_status hop(search *all, bool *has_moved)
     if (!*has_moved) return PB_OK;
     numbers_copy(s->step.x, all->best_hop, count);
     TRY(step_try(s, 1, &reached));
-    s->at = reached;
-    accept_next(s->problem);
-    return record_loss(s->problem, s->at.loss, all->most);
+    return land(all, reached);
+}
+
+// The starts first bent to wrong unknowns, and may have crossed such a jump for good. Where the
+// measurements are good, they are then better than what the fit has made of them.
+static pb_status hop_to_guesses(search *all, bool *has_moved)
+{
+    score reached;
+    TRY(step_try_guesses(&all->s, &reached));
+    *has_moved = reached.cost < all->s.at.cost - variance_of(all->s.at);
+    return *has_moved ? land(all, reached) : PB_OK;
 }
 
 static pb_status linearize(search *all)
@@ -141,7 +156,8 @@ static bool is_matrix_near(const search *all)
 // It has also moved by no more than a few standard errors.
 static bool is_matrix_exact(const search *all)
 {
-    return is_matrix_near(all) && all->linearized_cost - all->s.at.cost <= 5 * variance_of(all->s.at);
+    return is_matrix_near(all) &&
+           all->linearized_cost - all->s.at.cost <= 5 * variance_of(all->s.at);
 }
 
 // Whether the next iteration can do with the same matrix, after one that made this progress. Where
@@ -193,10 +209,10 @@ pb_status marquardt_minimize(fit *problem, normal_equations *equations, bool *is
                   .best_hop = ARENA_ARRAY(&equations->memory, double, problem->unknown_count)};
     TRY(stepper_new(problem, equations, &all.s));
     for (bool has_hopped = true; has_hopped; all.is_fresh = false) {
-        has_hopped = false;
         TRY(descend(&all));
-        if (problem->iterations < all.most && all.s.at.loss >= ROUND_OFF_LOSS)
-            TRY(hop(&all, &has_hopped));
+        if (problem->iterations >= all.most || all.s.at.loss < ROUND_OFF_LOSS) break;
+        TRY(hop_to_guesses(&all, &has_hopped));
+        if (!has_hopped) TRY(hop(&all, &has_hopped));
     }
     *is_linearized = is_matrix_near(&all);
     return PB_OK;

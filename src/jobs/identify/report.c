@@ -4,7 +4,8 @@
 #include "src/jobs/identify/unknowns.h"
 #include "src/jobs/report/page.h"
 
-enum { FEWEST_REPLAYS = 4, MOST_SHOWN_TRIALS = 50 }; // of the fitted trials, and of those held out
+// Of the fitted trials, and of those held out. More get replays while their states are few.
+enum { FEWEST_REPLAYS = 4, MOST_REPLAYED_NUMBERS = 50000, MOST_SHOWN_TRIALS = 50 };
 
 static const char *file_name(const char *path)
 {
@@ -25,23 +26,27 @@ static double relative_error(const setting *job, const pb_identify_result *resul
     return 100 * sqrt(squares / count);
 }
 
+static const char *percentage(page *p, double value)
+{
+    return page_format(p, value < 10 ? "%.2g%%" : "%.0f%%", value);
+}
+
 static void add_headlines(page *p, const setting *job, const pb_identify_result *result)
 {
     static const char *const endings[] = {"converged", "stalled", "reached the cap", "interrupted"};
     size_t fixed = 0;
     for (size_t i = 0; i < result->estimate_count; i++)
         fixed += isfinite(result->estimates[i]->error);
-    page_add_figure(
-        p, (page_figure){"Error of the fit",
-                         relative_error(job, result, offsetof(pb_channel, error)), .unit = "%",
-                         .detail = page_format(
-                             p, "of the channels' spread, from %.3g%%",
-                             relative_error(job, result, offsetof(pb_channel, start_error)))});
+    const double before = relative_error(job, result, offsetof(pb_channel, start_error));
+    const double after = relative_error(job, result, offsetof(pb_channel, error));
+    const double held_out = relative_error(job, result, offsetof(pb_channel, holdout_error));
+    page_add_figure(p, (page_figure){"Error of the fit", .text = percentage(p, after),
+                                     .detail = page_format(p, "of the channels' spread, from %s",
+                                                           percentage(p, before))});
     if (job->options.holdout_count)
-        page_add_figure(
-            p, (page_figure){"Error on held-out trials",
-                             relative_error(job, result, offsetof(pb_channel, holdout_error)),
-                             .unit = "%", .detail = "with only their start states fitted"});
+        page_add_figure(p,
+                        (page_figure){"Error on held-out trials", .text = percentage(p, held_out),
+                                      .detail = "with only their start states fitted"});
     page_add_figure(
         p, (page_figure){"Unknowns", (double)result->estimate_count,
                          .detail = result->covariance
@@ -251,12 +256,16 @@ static void add_trials(page *p, const fit *problem, const fit *shown,
                        const pb_identify_result *result)
 {
     setting *job = problem->job;
-    for (size_t i = 0; i < shown->trial_count && i < MOST_SHOWN_TRIALS; i++) {
+    for (size_t i = 0, numbers = 0; i < shown->trial_count && i < MOST_SHOWN_TRIALS; i++) {
         trial *t = &shown->trials[i];
         if (result->trial_count > 1)
             page_add_choice(p, page_format(p, "%s%s", file_name(t->name),
                                            shown == problem ? "" : " (held out)"));
-        if (i < MOST_REPLAYS) add_replay(p, problem, t, result);
+        numbers += t->row_count * job->states.length;
+        if (i < FEWEST_REPLAYS || numbers <= MOST_REPLAYED_NUMBERS)
+            add_replay(p, problem, t, result);
+        else
+            page_add_note(p, TONE_PLAIN, "To keep the file small, this trial has no replay.");
         add_channel_plots(p, job, t);
     }
 }

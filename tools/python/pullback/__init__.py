@@ -7,6 +7,9 @@ out, back = pb.vjp(model, steps=200, values={"ctrl": u}, observe=["qpos"])
 grads = back({"qpos": w})  # the gradient of sum(w * out["qpos"]) in u
 """
 
+# NumPy goes first. Its BLAS may have the same library name as ours, and it cannot run on another.
+import numpy as _numpy  # noqa: F401
+
 from ._binding import lib as _lib
 from ._errors import (
     ArgumentError,
@@ -19,45 +22,62 @@ from ._errors import (
     SceneError,
     UnsupportedError,
 )
+from ._gradcheck import Gradcheck, GradcheckRow, gradcheck
+from ._identify import Channel, Combination, Estimate, Fit, Trial, identify
 from ._jacobian import Jacobians, jacobians
+from ._job import Progress
 from ._model import Field, Model, load, loads
 from ._native import read_text as _read_text
+from ._optimize import Cost, Optimum, Variable, optimize
+from ._report import Replay, replay
 from ._rollout import Backward, Trajectory, rollout, vjp
 from ._simulation import Simulation
 from ._state import State
 from ._tangent import qpos_add, qpos_subtract
 from ._tape import Tape, TapeStats
-from ._gradcheck import *
-from ._report import *
-from ._identify import *
-from ._optimize import *
 
 __version__ = _read_text(_lib.pb_version())
 
 __all__ = [
     "ArgumentError",
     "Backward",
+    "Channel",
+    "Combination",
+    "Cost",
     "DivergenceError",
     "Error",
+    "Estimate",
     "Field",
     "FileError",
+    "Fit",
+    "Gradcheck",
+    "GradcheckRow",
     "GradientError",
     "Jacobians",
     "Model",
+    "Optimum",
     "OrderError",
+    "Progress",
     "PullbackWarning",
+    "Replay",
     "SceneError",
     "Simulation",
     "State",
     "Tape",
     "TapeStats",
     "Trajectory",
+    "Trial",
     "UnsupportedError",
+    "Variable",
+    "gradcheck",
+    "identify",
     "jacobians",
     "load",
     "loads",
+    "optimize",
     "qpos_add",
     "qpos_subtract",
+    "replay",
     "rollout",
     "vjp",
 ]

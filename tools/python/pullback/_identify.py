@@ -18,8 +18,6 @@ from ._job import Communicator, Job, Watcher
 from ._model import Model, check_model
 from ._native import Handle, Pointer, new_options, new_text, read_text
 
-__all__ = ["Channel", "Combination", "Estimate", "Fit", "Trial", "identify"]
-
 _Path = str | os.PathLike[str]
 _Log = _Path | Mapping[str, ArrayLike]
 _Start = Literal["fitted", "measured", "scene"]
@@ -183,9 +181,9 @@ def _columns(model: Model, label: str, log: Mapping[str, ArrayLike]) -> dict[str
     """Splits arrays into named columns. An input may lack its last row, as a rollout takes it."""
     arrays = {str(key): as_reals(f"{label}: {key}", log[key]) for key in log.keys()}  # noqa: SIM118
     row_count = max((len(array) for array in arrays.values() if array.ndim), default=0)
-    columns = {}
+    columns, fields = {}, dict(model.fields)
     for key, array in arrays.items():
-        own = model.fields[key] if key in model.fields else None
+        own = fields.get(key)
         if own and own.role == "input" and array.ndim and len(array) == row_count - 1:
             array = np.concatenate([array, array[-1:]])
         if array.shape[:1] != (row_count,):
