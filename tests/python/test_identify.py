@@ -48,7 +48,7 @@ def test_a_free_swing_gives_only_their_ratio(pendulum):
     (combination,) = fit.combinations
     assert combination.is_scaling and combination.direction == pytest.approx([mass, damping])
     assert fit.notes[0].startswith("Only ratios are known: multiplying body_mass[bob] and dof_")
-    assert f"dof_damping[hinge] / body_mass[bob] = {damping / mass:.6g} +-" in fit.notes[1]
+    assert f"dof_damping[hinge] / body_mass[bob] = {damping / mass:.5g} +-" in fit.notes[1]
 
 
 def test_a_prior_settles_what_the_data_cannot(pendulum):

@@ -1,4 +1,5 @@
 // The HTML report of a fit.
+#include "src/jobs/identify/remark.h"
 #include "src/jobs/identify/shooting.h"
 #include "src/jobs/identify/summary.h"
 #include "src/jobs/identify/unknowns.h"
@@ -62,27 +63,35 @@ static void add_headlines(page *p, const setting *job, const pb_identify_result 
         page_add_note(p, TONE_PLAIN, result->warnings[i]);
 }
 
-static pb_status add_values(page *p, setting *job, const pb_identify_result *result)
+static void add_values(page *p, const pb_identify_result *result)
 {
-    const char **names = ARENA_ARRAY(&job->memory, const char *, result->estimate_count);
-    TRY(check_memory(job));
     page_add_section(p, "Values",
                      "Each with its standard error, and the value that it started from.");
     page_add_estimates(p, NULL);
-    size_t fixed = 0;
     for (size_t i = 0; i < result->estimate_count; i++) {
         const pb_estimate *e = result->estimates[i];
-        const char *remark = e->has_no_effect  ? "no effect"
-                             : e->is_on_bound  ? "on a bound"
-                             : isinf(e->error) ? "not fixed alone"
-                                               : NULL;
+        const char *remark = estimate_remark(e);
         page_add_estimate(p, (page_estimate){e->name, e->unit, e->value, e->error, e->start, remark,
                                              remark ? TONE_WARNING : TONE_PLAIN});
-        names[i] = e->name;
-        fixed += isfinite(e->error);
     }
-    if (fixed > 1)
-        page_add_matrix(p, "Correlations", names, result->correlations, result->estimate_count);
+}
+
+// Of the estimates that the data fix.
+static pb_status add_correlations(page *p, setting *job, const pb_identify_result *result)
+{
+    const size_t count = result->correlations ? result->estimate_count : 0;
+    const char **names = ARENA_ARRAY(&job->memory, const char *, count);
+    double *entries = new_numbers(job, count * count), *next = entries;
+    TRY(check_memory(job));
+    size_t fixed = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!isfinite(result->estimates[i]->error)) continue;
+        names[fixed++] = result->estimates[i]->name;
+        for (size_t k = 0; k < count; k++)
+            if (isfinite(result->estimates[k]->error))
+                *next++ = result->correlations[i * count + k];
+    }
+    if (fixed > 1) page_add_matrix(p, "Correlations", names, entries, fixed);
     return PB_OK;
 }
 
@@ -278,7 +287,8 @@ pb_status write_report(const fit *problem, const fit *held_out, const pb_identif
                      problem->trial_count == 1 ? "trial" : "trials", held_out->trial_count);
     page *p = page_new("identify", pb_model_name(job->model), subtitle);
     add_headlines(p, job, result);
-    pb_status status = add_values(p, job, result);
+    add_values(p, result);
+    pb_status status = add_correlations(p, job, result);
     page_add_section(
         p, "Measured against simulated",
         problem->trial_count > MOST_SHOWN_TRIALS || held_out->trial_count > MOST_SHOWN_TRIALS

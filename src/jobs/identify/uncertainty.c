@@ -87,7 +87,7 @@ static void note_ratios(const fit *problem, const spectrum *s, const pb_combinat
             const double variance = by_above * by_above * covariance[above * (count + 1)] +
                                     by_below * by_below * covariance[below * (count + 1)] +
                                     2 * by_above * by_below * covariance[above * count + below];
-            list = arena_format(&job->memory, "%s%s%s / %s = %.6g +- %.2g", list ? list : "",
+            list = arena_format(&job->memory, "%s%s%s / %s = %.5g +- %.2g", list ? list : "",
                                 listed++ ? "; " : "", problem->unknowns[above].name,
                                 problem->unknowns[below].name, ratio, sqrt(larger(variance, 0)));
         }

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "src/jobs/identify/remark.h"
 #include "tools/cli/json.h"
 #include "tools/cli/table.h"
 
@@ -29,11 +30,7 @@ static pb_status print_estimates(arena *memory, const pb_identify_result *result
         add_number(&grid, 2, isinf(e->error) ? NAN : e->error);
         add_number(&grid, 6, e->start);
         table_add(&grid, "%s", e->unit);
-        table_add(&grid, "%s",
-                  e->has_no_effect  ? "no effect"
-                  : e->is_on_bound  ? "on a bound"
-                  : isinf(e->error) ? "not fixed alone"
-                                    : "");
+        table_add(&grid, "%s", estimate_remark(e) ? estimate_remark(e) : "");
     }
     return table_print(&grid, error);
 }
