@@ -130,7 +130,7 @@ def test_starts_and_parameters_are_found(slider, method):
 def test_targets_come_from_files_and_keyframes(scene, tmp_path):
     model = scene(SLIDER + '<keyframe><key name="far" qpos="3"/></keyframe>', timestep=0.05)
     log = tmp_path / "log.csv"
-    log.write_text("time (ms);where\n0;0\n130;0,26\n420;\n1000;2\n")
+    log.write_text("time (ms);where (cm)\n0;0\n130;26,0\n420;\n1000;200\n")
     best = pb.optimize(model, 20, "qvel", Cost("qpos", file=log, columns="where"))
     assert best.values["qvel"][0] == pytest.approx(2)
     best = pb.optimize(model, 20, "qvel", Cost("xpos", keyframe="far", final=True))

@@ -42,7 +42,7 @@ static pb_status ask(void *context, const double *x, double *gradient, lbfgs_ans
     for (size_t i = 0; i < r->scaled.count; i++) r->walk->point[i] = x[i] * r->units[i];
     give_turn(r, false, true);
     *answer = (lbfgs_answer){r->loss, !r->gradient || !isfinite(r->loss), !r->gradient};
-    for (size_t i = 0; !answer->has_diverged && i < r->scaled.count; i++)
+    for (size_t i = 0; r->gradient && i < r->scaled.count; i++)
         gradient[i] = r->gradient[i] * r->units[i];
     return PB_OK;
 }

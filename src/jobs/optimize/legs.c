@@ -104,7 +104,8 @@ leg_room *leg_room_new(arena *memory, const leg_layout *legs)
                            .in_state = ARENA_ARRAY(memory, double, legs->tangent),
                            .errors = ARENA_ARRAY(memory, double, HELD_TERMS * legs->whole),
                            .weighted = ARENA_ARRAY(memory, double, HELD_TERMS * legs->whole)};
-    for (size_t of = 0; !memory->failed && of <= count; of++) {
+    if (!room.by_state || !room.by_input) return NULL;
+    for (size_t of = 0; of <= count; of++) {
         room.by_state[of] = ARENA_ARRAY(memory, double, rows_of(legs, of) * legs->tangent);
         for (size_t by = 0; by < count; by++)
             if (p->channels[by].is_varied)

@@ -70,7 +70,8 @@ static pb_status note_start(arena *memory, const problem *p, pb_field field, fie
     if (!both) return error_no_memory(error);
     TRY(pb_model_get(p->model, p->keyframe, field, both, info->length, error));
     TRY(pb_model_get(p->model, NULL, field, both + info->length, info->length, error));
-    if (info->role == PB_STATE || memcmp(both, both + info->length, sizeof *both * info->length))
+    if (info->role == PB_STATE ||
+        memcmp(both, both + info->length, sizeof *both * info->length) != 0)
         *use = GIVEN;
     return PB_OK;
 }

@@ -16,8 +16,8 @@ void product_add(double *sum, left_factor left, const double *right, product_sha
 {
     for (size_t i = 0; i < shape.rows; i++, sum += shape.sum_stride) {
         const size_t count = shape.is_lower ? i + 1 : shape.columns;
-        const double *rows[4];
-        double weights[4];
+        const double *rows[4] = {right, right, right, right};
+        double weights[4] = {0};
         size_t held = 0;
         for (size_t k = 0; k < shape.inner; k++) {
             weights[held] = left.data[i * left.row_stride + k * left.inner_stride];

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "src/io/log/log.h"
+#include "src/io/log/si.h"
 #include "src/io/trajectory.h"
 
 static pb_status check_numbers(const char *name, pb_numbers given, bool may_be_infinite,
@@ -70,17 +71,27 @@ static pb_status read_times(const log_table *table, double timestep, double *tim
     return PB_OK;
 }
 
+// In SI units. A bracket with no space before it holds an entry's label, as in "qpos[rev]".
+static double unit_of(const log_column *column)
+{
+    const char *rest = column->name + log_bare_length(column->name);
+    const char *unit = column->unit ? column->unit : rest + strspn(rest, " ([");
+    const bool is_label = !column->unit && rest[0] == '[';
+    return is_label ? 1 : unit_in_si(unit);
+}
+
 static pb_status read_column(const log_table *table, const char *name, size_t index, series *made,
                              pb_error *error)
 {
     const log_column *column = log_find(table, name, error);
     if (!column) return PB_ERROR_ARGUMENT;
+    const double unit = unit_of(column);
     bool has_values = false;
     for (size_t row = 0; row < made->count; row++) {
         if (isinf(column->values[row]))
             return error_set(error, PB_ERROR_ARGUMENT, "%s: \"%.200s\" is not finite",
                              log_row_place(table, row).text, name);
-        made->values[row * made->width + index] = column->values[row];
+        made->values[row * made->width + index] = unit * column->values[row];
         has_values |= !isnan(column->values[row]);
     }
     if (has_values) return PB_OK;

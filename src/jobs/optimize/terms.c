@@ -33,18 +33,19 @@ static void depend_on(term *part, size_t cell, double partial)
     part->partials[part->count++] = partial;
 }
 
+// A backward difference has binomial coefficients of alternating sign.
 static double plain_term(const cost_row *at, size_t entry)
 {
-    static const double differences[3][3] = {{1}, {1, -1}, {1, -2, 1}};
     const cost *c = at->c;
     const size_t width = at->p->width;
     double rate = 1, error = 0;
     for (size_t k = 0; k < c->derivative; k++) rate /= at->p->timestep;
     term part;
     part.count = 0;
-    for (size_t k = 0; k <= c->derivative; k++)
-        depend_on(&part, (at->row - k) * width + c->columns[entry],
-                  rate * differences[c->derivative][k]);
+    for (size_t k = 0; k <= c->derivative; k++) {
+        depend_on(&part, (at->row - k) * width + c->columns[entry], rate);
+        rate *= -(double)(c->derivative - k) / (double)(k + 1);
+    }
     if (c->references) depend_on(&part, at->row * width + c->references[entry], -1);
     for (size_t k = 0; k < part.count; k++) error += part.partials[k] * at->table[part.cells[k]];
     return finish(at, entry, error - at->target[entry], &part);

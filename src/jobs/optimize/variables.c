@@ -65,8 +65,9 @@ static pb_status read_bounds(arena *memory, const pb_variable *given, const vari
     TRY(numbers_by_entry(memory, "upper", given->upper, count, INFINITY, &upper, error));
     for (size_t i = 0; i < count; i++) {
         const field_entry entry = v->entries.items[i];
-        if (strcmp(entry.info->name, "ctrl") == 0) {
-            if (!ranges) TRY(read_control_ranges(memory, p, &ranges, error));
+        const bool is_control = strcmp(entry.info->name, "ctrl") == 0;
+        if (is_control && !ranges) TRY(read_control_ranges(memory, p, &ranges, error));
+        if (is_control && ranges) {
             const double *range = ranges + 2 * entry.index;
             if (range[0] < range[1] && !given->lower.length) lower[i] = range[0];
             if (range[0] < range[1] && !given->upper.length) upper[i] = range[1];
