@@ -117,6 +117,8 @@ def test_gradients_go_back_through_a_start(bridge, walker, every):
 def test_a_chain_of_steps_is_one_rollout(bridge, scene, batch, dtype, tolerance):
     model, envs, steps = scene(SENSED, timestep=0.005), (*batch, None)[0], 16
     values = {k: v.astype(dtype) for k, v in some_values(model, *batch, steps=steps).items()}
+    leaves = {name: values[name] for name in ("qvel", "body_mass")}
+    leaves |= {f"ctrl {step}": values["ctrl"][..., step, :] for step in range(steps)}
     ends = []
 
     def chain(given):
@@ -124,19 +126,21 @@ def test_a_chain_of_steps_is_one_rollout(bridge, scene, batch, dtype, tolerance)
         start = {"qvel": given["qvel"], **mass}
         state = bridge.module.initial_state(model, start, "sensordata", envs=envs)
         for step in range(steps):
-            state = bridge.module.step(model, state, {"ctrl": given["ctrl"][..., step, :], **mass})
+            state = bridge.module.step(model, state, {"ctrl": given[f"ctrl {step}"], **mass})
         ends.append(state)
         return {name: state[name] for name in ("qvel", "sensordata")}
 
     expected, back = pb.vjp(model, steps, values, ["qvel", "sensordata"], envs=envs)
-    out, pull = bridge.vjp(chain, values)
+    out, pull = bridge.vjp(chain, leaves)
     assert_equal(out, {name: rows[..., -1, :].astype(dtype) for name, rows in expected.items()})
     weights = {name: value.astype(dtype) for name, value in weights_for(out).items()}
     cotangents = {name: np.zeros_like(rows) for name, rows in expected.items()}
     for name, rows in cotangents.items():
         rows[..., -1, :] = weights[name]
-    assert_close(pull(weights), back(cotangents), tolerance)
-    chain({name: bridge.array(value) for name, value in values.items()})
+    found = pull(weights)
+    found["ctrl"] = np.stack([found.pop(f"ctrl {step}") for step in range(steps)], axis=-2)
+    assert_close(found, back(cotangents), tolerance)
+    chain({name: bridge.array(value) for name, value in leaves.items()})
     assert ends[-1].numpy() == expected.state
 
 
