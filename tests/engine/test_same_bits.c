@@ -60,6 +60,40 @@ static void an_environment_has_the_same_bits_in_any_batch(void **state)
     pb_model_free(model);
 }
 
+// Of a loss on the last qvel, in the first. The cotangent has `rows` rows.
+static pb_status end_gradient(const pb_model *model, long every, size_t rows, double *gradient,
+                              pb_error *error)
+{
+    const pb_field qvel = field_of(model, "qvel");
+    const size_t length = pb_model_field_info(model, qvel)->length;
+    double weights[4 * MOST_ENTRIES] = {0};
+    for (size_t k = 0; k < length; k++) weights[(rows - 1) * length + k] = 1 + (double)k;
+    const pb_rollout_options options = {
+        .size = sizeof options, .steps = RAIN_STEPS, .every = every, .tape = TAPE(.memory = 0)};
+    pb_batch *batch = pb_batch_new(model, NULL);
+    pb_status status = pb_rollout(batch, &options, error);
+    if (status == PB_OK)
+        status = pb_rollout_back(batch, &(pb_values){qvel, weights, rows * length}, 1,
+                                 &(pb_buffer){qvel, gradient, length}, 1, error);
+    pb_batch_free(batch);
+    return status;
+}
+
+static void an_end_between_the_rows_has_the_same_gradient(void **state)
+{
+    (void)state;
+    pb_model *model = load_scene(RAIN, "");
+    double on_a_row[MOST_ENTRIES] = {0}, between[MOST_ENTRIES] = {0};
+    assert_ok(end_gradient(model, RAIN_STEPS, 2, on_a_row, &error));
+    assert_ok(end_gradient(model, RAIN_STEPS - 7, 3, between, &error));
+    assert_true(on_a_row[0] != 0);
+    assert_same_bits("the gradient", between, on_a_row, MOST_ENTRIES);
+    assert_fails(end_gradient(model, RAIN_STEPS, 3, between, &error), PB_ERROR_ARGUMENT, "rows");
+    assert_fails(end_gradient(model, RAIN_STEPS - 7, 4, between, &error), PB_ERROR_ARGUMENT,
+                 "rows");
+    pb_model_free(model);
+}
+
 enum { PILES = 40 };
 
 // Piles of two balls, the lower on the floor. Each pile is an island, and a sweep finds its pair.
@@ -113,4 +147,5 @@ static void islands_have_the_same_bits_on_any_threads(void **state)
 
 SUITE(engine, cmocka_unit_test(a_restored_state_goes_on_with_the_same_bits),
       cmocka_unit_test(an_environment_has_the_same_bits_in_any_batch),
+      cmocka_unit_test(an_end_between_the_rows_has_the_same_gradient),
       cmocka_unit_test(islands_have_the_same_bits_on_any_threads))

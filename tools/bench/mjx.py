@@ -27,11 +27,11 @@ with redirect_stdout(StringIO()):  # it says that its GPU back end is missing
 Arrays = dict[str, Any]
 # From the start and the controls, and how many steps count, to the states after each step.
 Rollout = Callable[[Arrays, Any], Arrays]
-# From the same to the largest speed, and the gradient in the steps that count.
+# From the same to the steps that stay finite, and the gradient in the steps that count.
 Gradient = Callable[[Arrays, int], tuple[float, Array]]
 
 # MJX's solver loop has no reverse mode, so one Newton iteration is all that it can differentiate.
-# Its line search always runs to the cap, and this is the cap that MuJoCo's own MJX scenes use.
+# The line search has the cap of MJX's own humanoid scenes.
 ITERATIONS, LINE_SEARCH_ITERATIONS = 1, 4
 SHORT = 20  # steps, over which gradients are compared
 FIRST_STEPS = range(0, STEPS, STEPS // 5)  # from which they are
@@ -75,12 +75,12 @@ def compile_gradient(rollout: Rollout, values: Arrays, weights: Arrays) -> tuple
     def loss(values: Arrays, weights: Arrays, steps: Any) -> Any:
         rows, counts = rollout(values, steps), jnp.arange(STEPS)[:, None] < steps
         total = sum(jnp.where(counts, rows[name] * weights[name], 0).sum() for name in OBSERVED)
-        return total, jnp.abs(rows["qvel"]).max()
+        return total, jnp.isfinite(rows["qvel"]).all(axis=1).sum()
 
     def gradient(values: Arrays, steps: int) -> tuple[float, Array]:
-        (_, fastest), found = compiled(values, weights, steps)
+        (_, finite_steps), found = compiled(values, weights, steps)
         parts = np.asarray(found["ctrl"])[:steps].ravel(), found["qpos"], found["qvel"]
-        return float(fastest), np.concatenate(parts)
+        return float(finite_steps), np.concatenate(parts)
 
     began = process_time()
     traced = jax.jit(jax.value_and_grad(loss, has_aux=True)).lower(values, weights, STEPS)
@@ -111,9 +111,9 @@ def measure(path: Path, core: int, repeats: int, compiled: Any, turn: Any) -> li
     try:
         ours, our_compiling = compile_gradient(in_pullback(work), values, weights)
         theirs, their_compiling = compile_gradient(in_mjx(work, path), values, weights)
-        (fastest, other), (_, exact) = theirs(values, STEPS), ours(values, STEPS)
+        (finite_steps, other), (_, exact) = theirs(values, STEPS), ours(values, STEPS)
         health = [
-            fastest,
+            finite_steps,
             100 * np.isfinite(other).mean(),
             np.abs(other).max(),
             np.abs(exact).max(),
@@ -145,8 +145,8 @@ def main(repeats: int, paths: list[Path]) -> None:
         mean=False,
     )
     print_table(
-        "Those gradients, and the largest entry of qvel in MJX's rollout.",
-        {"MJX's speed": ".2g", "MJX, finite [%]": ".0f"}
+        "The steps of MJX's rollout that stay finite, and the entries of those gradients.",
+        {"MJX, finite steps": ".0f", "MJX, finite [%]": ".0f"}
         | dict.fromkeys(["MJX, largest", "pullback, largest"], ".0e"),
         {name: row[1] for name, row in rows.items()},
         mean=False,
