@@ -35,6 +35,35 @@ void gap_after(const setting *job, const segment *part, const attempt *motion, d
                    state_at(job, motion->starts, part->index + 1), gap);
 }
 
+static double gap_squares(const setting *job, const trial *t, const double *end,
+                          const double *start, double *gap)
+{
+    chart_subtract(&job->space, end, start, gap);
+    double squares = 0;
+    for (size_t k = 0; k < job->space.size; k++) squares += pow(t->gap_weights[k] * gap[k], 2);
+    return squares;
+}
+
+double segment_cost(const setting *job, const segment *part, const attempt *motion, double *gap)
+{
+    const trial *t = part->owner;
+    const size_t j = part->index;
+    double twice = 0;
+    vec3 residual;
+    for (size_t row = part->first_row; row < part->end_row; row++)
+        for (const channel *c = job->channels; c < job->channels + job->channel_count; c++)
+            if (residual_at(job, t, motion->simulated, row, c, &residual))
+                twice += (double)channel_height(c) *
+                         robust_at(job->options.loss, scaled_square(c, residual)).value;
+    if (j > 0)
+        twice += gap_squares(job, t, state_at(job, t->now.ends, j - 1),
+                             state_at(job, motion->starts, j), gap);
+    if (!is_last_segment(part))
+        twice += gap_squares(job, t, state_at(job, motion->ends, j),
+                             state_at(job, t->now.starts, j + 1), gap);
+    return twice / 2;
+}
+
 score score_trial(const setting *job, const trial *t, const attempt *motion, double *gap)
 {
     score sum = {0};
@@ -58,12 +87,10 @@ score score_trial(const setting *job, const trial *t, const attempt *motion, dou
         sum.signal += height * count / (level * level);
     }
     for (size_t j = 0; j + 1 < t->segment_count; j++) {
-        gap_after(job, &t->segments[j], motion, gap);
-        for (size_t k = 0; k < job->space.size; k++) {
-            const double weighted = t->gap_weights[k] * gap[k];
-            sum.cost += weighted * weighted / 2;
-            sum.squares += weighted * weighted;
-        }
+        const double squares = gap_squares(job, t, state_at(job, motion->ends, j),
+                                           state_at(job, motion->starts, j + 1), gap);
+        sum.cost += squares / 2;
+        sum.squares += squares;
     }
     return sum;
 }

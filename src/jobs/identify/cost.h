@@ -33,6 +33,10 @@ robust_terms robust_at(pb_residual_loss loss, double square);
 // The gap from a segment's end to the next one's start, in tangent coordinates.
 void gap_after(const setting *job, const segment *part, const attempt *motion, double *gap);
 
+// The terms of the cost that depend on a segment's start: its rows in `motion`, and its gaps to its
+// neighbours in `now`. `gap` is room for a tangent vector.
+double segment_cost(const setting *job, const segment *part, const attempt *motion, double *gap);
+
 typedef struct {
     double cost, loss;
     double squares; // of the weighted residuals: twice the cost, but outliers count for less

@@ -63,7 +63,7 @@ typedef struct {
     size_t segment_count;
     double *state_ranges, *gap_weights; // by tangent coordinate
     attempt now, next;
-    const double *guessed_starts;
+    double *guessed_starts;
     double *before, *open_loop; // as the measurements: by the start values, and in one rollout
 } trial;
 

@@ -3,12 +3,11 @@
 // ever less.
 #include "src/jobs/identify/marquardt.h"
 
-#include "src/jobs/identify/step.h"
+#include "src/jobs/identify/hops.h"
 #include "src/jobs/identify/unknowns.h"
 #include "src/jobs/identify/workers.h"
-#include "src/jobs/random.h"
 
-enum { DEFAULT_ITERATIONS = 200, MOST_IDLE_ITERATIONS = 3, MOST_FAILURES = 40, HOP_LENGTHS = 6 };
+enum { DEFAULT_ITERATIONS = 200, MOST_IDLE_ITERATIONS = 3, MOST_FAILURES = 40 };
 
 #define LEAST_DAMPING 1e-12
 #define FAINT_DAMPING 1e-7 // a small gain under more than this may be the damping's doing
@@ -27,9 +26,7 @@ typedef struct {
     bool is_fresh;          // the matrix is that of `now`
     double linearized_cost; // where it was made
     double last_promise;
-    int misses, pause;
-    double *direction, *best_hop;
-    random_stream draws;
+    int misses, pause; // of tries with an old matrix, and iterations until the next
 } search;
 
 typedef struct {
@@ -77,64 +74,6 @@ static pb_status iterate(stepper *s, bool is_trusted, progress *made)
         s->damping *= 4;
     }
     return PB_OK;
-}
-
-// A direction with the estimates' own covariance, over the unknowns that no bound holds.
-static void draw_direction(search *all)
-{
-    const box_quadratic *step = &all->s.step;
-    for (int k = 0; k < step->free_count; k++)
-        step->work[k] = sqrt(3 * variance_of(all->s.at)) * random_between(&all->draws, -1, 1);
-    cholesky_backward(step->factor, step->free_count, step->work);
-    memset(all->direction, 0, sizeof(double) * (size_t)step->size);
-    for (int k = 0; k < step->free_count; k++) all->direction[step->free[k]] = step->work[k];
-}
-
-static pb_status land(search *all, score reached)
-{
-    all->s.at = reached;
-    accept_next(all->s.problem);
-    return record_loss(all->s.problem, reached.loss, all->most);
-}
-
-// A contact that begins one step sooner makes the cost jump, so a minimum may be that of a small
-// smooth piece. Tries points from 1 to 32 standard errors away, and moves to the best if it gains.
-static pb_status hop(search *all, bool *has_moved)
-{
-    stepper *s = &all->s;
-    const size_t count = s->problem->unknown_count;
-    const double damping = smaller(s->damping, FIRST_DAMPING);
-    double unused, least = s->at.cost - variance_of(s->at);
-    score reached;
-    s->damping = FIRST_DAMPING;
-    TRY(normal_reduce(s->problem, s->equations, s->damping));
-    if (!step_solve(s, &unused) || s->step.free_count == 0) return PB_OK;
-    s->damping = damping;
-    for (int k = 0; k < 2 * HOP_LENGTHS; k++) {
-        if (k % 2 == 0) draw_direction(all);
-        for (size_t i = 0; i < count; i++)
-            s->step.x[i] =
-                clamp(ldexp(k % 2 ? -1 : 1, k / 2) * all->direction[i], s->lower[i], s->upper[i]);
-        TRY(step_try(s, 1, &reached));
-        if (!(reached.cost < least)) continue;
-        least = reached.cost;
-        numbers_copy(all->best_hop, s->step.x, count);
-        *has_moved = true;
-    }
-    if (!*has_moved) return PB_OK;
-    numbers_copy(s->step.x, all->best_hop, count);
-    TRY(step_try(s, 1, &reached));
-    return land(all, reached);
-}
-
-// The starts first bent to wrong unknowns, and may have crossed such a jump for good. Where the
-// measurements are good, they are then better than what the fit has made of them.
-static pb_status hop_to_guesses(search *all, bool *has_moved)
-{
-    score reached;
-    TRY(step_try_guesses(&all->s, &reached));
-    *has_moved = reached.cost < all->s.at.cost - variance_of(all->s.at);
-    return *has_moved ? land(all, reached) : PB_OK;
 }
 
 static pb_status linearize(search *all)
@@ -203,16 +142,13 @@ static pb_status descend(search *all)
 pb_status marquardt_minimize(fit *problem, normal_equations *equations, bool *is_linearized)
 {
     const long asked = problem->job->options.iterations;
-    search all = {.most = asked ? asked : DEFAULT_ITERATIONS,
-                  .is_fresh = true,
-                  .direction = ARENA_ARRAY(&equations->memory, double, problem->unknown_count),
-                  .best_hop = ARENA_ARRAY(&equations->memory, double, problem->unknown_count)};
+    search all = {.most = asked ? asked : DEFAULT_ITERATIONS, .is_fresh = true};
     TRY(stepper_new(problem, equations, &all.s));
     for (bool has_hopped = true; has_hopped; all.is_fresh = false) {
         TRY(descend(&all));
         if (problem->iterations >= all.most || all.s.at.loss < ROUND_OFF_LOSS) break;
-        TRY(hop_to_guesses(&all, &has_hopped));
-        if (!has_hopped) TRY(hop(&all, &has_hopped));
+        TRY(hop(&all.s, &has_hopped));
+        if (has_hopped) TRY(record_loss(problem, all.s.at.loss, all.most));
     }
     *is_linearized = is_matrix_near(&all);
     return PB_OK;

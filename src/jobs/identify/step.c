@@ -110,29 +110,14 @@ bool step_solve(stepper *s, double *gain)
     return *gain >= -1e-9 * s->at.cost;
 }
 
-static pb_status score_next(const fit *problem, score *reached)
-{
-    const pb_status status = shoot_all(problem, own_segments(problem), true);
-    return status == PB_ERROR_MEMORY ? status : score_all(problem, true, status != PB_OK, reached);
-}
-
 pb_status step_try(const stepper *s, double fraction, score *reached)
 {
     const fit *problem = s->problem;
     for (size_t i = 0; i < problem->unknown_count; i++) s->step.x[i] *= fraction;
     unknowns_move(problem, problem->values, s->step.x, problem->next_values);
     TRY(normal_move_starts(problem, s->equations, s->step.x, fraction));
-    return score_next(problem, reached);
-}
-
-pb_status step_try_guesses(const stepper *s, score *reached)
-{
-    const fit *problem = s->problem;
-    numbers_copy(problem->next_values, problem->values, problem->unknown_count);
-    for (const trial *t = problem->trials; t < problem->trials + problem->trial_count; t++)
-        numbers_copy(t->next.starts, t->guessed_starts,
-                     t->segment_count * problem->job->states.length);
-    return score_next(problem, reached);
+    const pb_status status = shoot_all(problem, own_segments(problem), true);
+    return status == PB_ERROR_MEMORY ? status : score_all(problem, true, status != PB_OK, reached);
 }
 
 pb_status stepper_new(fit *problem, normal_equations *equations, stepper *s)

@@ -29,7 +29,4 @@ bool step_solve(stepper *s, double *gain);
 // fails has an infinite cost.
 pb_status step_try(const stepper *s, double fraction, score *reached);
 
-// The same with the unknowns as they are, and the starts as they were first guessed.
-pb_status step_try_guesses(const stepper *s, score *reached);
-
 #endif
