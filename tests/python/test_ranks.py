@@ -189,6 +189,7 @@ def wait_until_at_work(launcher):
 def test_a_request_to_stop_keeps_the_best_result(request_to_stop):
     write_trials(3000)
     words = [*IDENTIFY, "--method", "lbfgs", "--iterations", 10**6, "--output", "fit.xml", "--json"]
+    words += ["--fit", "body_ipos", "body_pos", "dof_armature", "jnt_stiffness"]  # slow to converge
     launcher = start(["-n", 2, *command_line(*words)], OMPI_MCA_odls_base_sigkill_timeout="2")
     wait_until_at_work(launcher)
     launcher.send_signal(request_to_stop)

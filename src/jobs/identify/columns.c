@@ -1,8 +1,8 @@
 #include "src/jobs/identify/columns.h"
 
 #include <fnmatch.h>
-#include <strings.h>
 
+#include "src/io/log/si.h"
 #include "src/io/trajectory.h"
 #include "src/jobs/identify/formula.h"
 
@@ -177,23 +177,6 @@ static pb_status select_by_name(setting *job, const log_column *column, entry_li
     for (char *letter = bare; *letter; letter++)
         if (*letter >= 'A' && *letter <= 'Z') *letter += 'a' - 'A';
     return entries_select(&job->memory, job->model, bare, entries, NULL);
-}
-
-// Of the units that labs use for lengths, angles and their rates; 1 for any other.
-static double unit_in_si(const char *unit)
-{
-    static const struct {
-        const char *name;
-        double size;
-    } known[] = {{"deg", PI / 180},    {"degree", PI / 180}, {"degrees", PI / 180},
-                 {"\u00b0", PI / 180}, {"dps", PI / 180},    {"rpm", PI / 30},
-                 {"rev", 2 * PI},      {"mrad", 1e-3},       {"mm", 1e-3},
-                 {"cm", 1e-2}};
-    const size_t length = strcspn(unit, "/)]");
-    for (size_t i = 0; i < sizeof known / sizeof *known; i++)
-        if (strlen(known[i].name) == length && strncasecmp(known[i].name, unit, length) == 0)
-            return known[i].size;
-    return 1;
 }
 
 static pb_status add_converted(setting *job, recording *log, field_entry entry,
