@@ -48,7 +48,7 @@ def test_the_cart_pole_ends_upright_and_still(tmp_path):
 
 def test_flags_replace_the_task(tmp_path):
     scene = (
-        f'<scene file="{CARTPOLE}"><option timestep="0.02"/><set entries="qvel" value="2"/></scene>'
+        f'<scene file="{CARTPOLE}"><option timestep="0.02"/><set field="qvel" value="2"/></scene>'
     )
     task = write_task(tmp_path, line2=scene)
     result = pullback_json("optimize", task)
@@ -104,7 +104,7 @@ def test_ctrl_c_writes_the_best_so_far(tmp_path):
         (2, '<scene file="none.xml"/>', "none.xml: cannot be read"),
         (2, f'<scene file="{CARTPOLE}" keyframe="up"/>', "up"),
         (2, f'<scene file="{CARTPOLE}"><option timstep="1"/></scene>', "timstep"),
-        (2, f'<scene file="{CARTPOLE}"><set entries="qpos" value="1 2 3"/></scene>', "3 numbers"),
+        (2, f'<scene file="{CARTPOLE}"><set field="qpos" value="1 2 3"/></scene>', "3 numbers"),
         (3, '<horizon duration="0.001"/>', "the horizon is 0 steps"),
         (3, '<horizon duration="1" steps="5"/>', "either steps or a duration"),
         (4, '<variable entries="ctrl" lower="1" upper="-1"/>', "ctrl[push] has crossed bounds"),

@@ -63,9 +63,9 @@ static pb_status read_setting(task_reader *reader, const xml_element *element)
 {
     attributes from = attributes_at(reader, element);
     task_setting setting = {.place = place_of(reader, element)};
-    setting.given.entries = read_text(&from, "entries");
+    setting.given.entries = read_text(&from, "field");
     setting.given.value = read_list(reader, &from, "value");
-    require(&from, "entries value");
+    require(&from, "field value");
     TRY(attributes_end_leaf(&from));
     task_description *task = reader->task;
     TASK_APPEND(reader->memory, task->settings, task->setting_count, setting, reader->report.error);

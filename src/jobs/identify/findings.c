@@ -56,8 +56,8 @@ static void note_ending(setting *job, const pb_identify_result *result)
     if (result->ending == PB_FIT_STALLED)
         SAY(job, notes,
             "The fit stalled where no step helps although the gradient is not zero, as at an "
-            "impact. Other "
-            "start values, shorter segments or the option softening may do better.");
+            "impact, so the errors may be far too small. Shorter segments or other start values "
+            "may do better.");
     if (result->ending != PB_FIT_INTERRUPTED && !result->covariance)
         SAY(job, notes,
             "There are no standard errors: they need a rigid scene, at most 1000 unknowns, and "
