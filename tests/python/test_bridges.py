@@ -34,6 +34,14 @@ def test_importing_pullback_imports_no_framework():
     subprocess.run([sys.executable, "-c", script], check=True, env=os.environ)
 
 
+def test_numpy_is_loaded_before_the_library():
+    """Where NumPy has an OpenBLAS of the same name, as in conda, it crashes on ours."""
+    script = "import sys, pullback; print(*sys.modules)"
+    printed = subprocess.run([sys.executable, "-c", script], check=True, capture_output=True)
+    modules = printed.stdout.split()
+    assert modules.index(b"numpy") < modules.index(b"pullback._binding")
+
+
 @pytest.mark.parametrize("steps", [0, 3, STEPS])
 def test_every_field_has_the_plain_bits(bridge, walker, steps):
     values, observe = everything(walker, steps), ["qpos", "xpos", "act", "ctrl"]
