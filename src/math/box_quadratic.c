@@ -1,6 +1,6 @@
-// An active-set method. Newton steps in the free entries, clamped to the box, hold ever more entries
-// until a whole step fits. Those that a bound then holds against their slope are let go, and it
-// starts again. The value falls all the way, so no set of free entries comes twice.
+// An active-set method. Newton steps in the free entries, clamped to the box, hold ever more
+// entries until a whole step fits. Those that a bound then holds against their slope are let go,
+// and it starts again. The value falls all the way, so no set of free entries comes twice.
 #include "src/math/box_quadratic.h"
 
 #include <string.h>
@@ -17,7 +17,8 @@ static double slope_at(const box_quadratic *p, const double *x, size_t i)
 static double value_at(const box_quadratic *p, const double *x)
 {
     double value = 0;
-    for (size_t i = 0; i < (size_t)p->size; i++) value += x[i] * (slope_at(p, x, i) + p->gradient[i]) / 2;
+    for (size_t i = 0; i < (size_t)p->size; i++)
+        value += x[i] * (slope_at(p, x, i) + p->gradient[i]) / 2;
     return value;
 }
 
@@ -46,7 +47,9 @@ static bool find_newton_step(const box_quadratic *p, double *step)
     const size_t count = (size_t)p->free_count;
     for (size_t i = 0; i < count; i++) {
         step[i] = -slope_at(p, p->x, (size_t)p->free[i]);
-        for (size_t j = 0; j <= i; j++) p->factor[i * count + j] = p->hessian[(size_t)p->free[i] * (size_t)p->size + (size_t)p->free[j]];
+        for (size_t j = 0; j <= i; j++)
+            p->factor[i * count + j] =
+                p->hessian[(size_t)p->free[i] * (size_t)p->size + (size_t)p->free[j]];
     }
     if (!cholesky_factor(p->factor, p->free_count)) return false;
     cholesky_solve(p->factor, p->free_count, step);
@@ -57,7 +60,8 @@ static bool find_newton_step(const box_quadratic *p, double *step)
 static double room_of(const box_quadratic *p, const double *step, int k)
 {
     const int i = p->free[k];
-    return step[k] == 0 ? INFINITY : ((step[k] < 0 ? p->lower[i] : p->upper[i]) - p->x[i]) / step[k];
+    return step[k] == 0 ? INFINITY
+                        : ((step[k] < 0 ? p->lower[i] : p->upper[i]) - p->x[i]) / step[k];
 }
 
 static void move_within(const box_quadratic *p, const double *step, double length, double *moved)
@@ -65,8 +69,9 @@ static void move_within(const box_quadratic *p, const double *step, double lengt
     memcpy(moved, p->x, sizeof *moved * (size_t)p->size);
     for (int k = 0; k < p->free_count; k++) {
         const int i = p->free[k];
-        moved[i] = length >= room_of(p, step, k) ? (step[k] < 0 ? p->lower[i] : p->upper[i])
-                                                 : clamp(p->x[i] + length * step[k], p->lower[i], p->upper[i]);
+        moved[i] = length >= room_of(p, step, k)
+                       ? (step[k] < 0 ? p->lower[i] : p->upper[i])
+                       : clamp(p->x[i] + length * step[k], p->lower[i], p->upper[i]);
     }
 }
 
@@ -80,7 +85,8 @@ static bool take_step(box_quadratic *p, const double *step, double *moved)
     if (room < 1) {
         const double at_first = value_at(p, moved);
         for (int halvings = 0; halvings <= MOST_HALVINGS; halvings++) {
-            const double length = halvings < MOST_HALVINGS ? larger(ldexp(1, -halvings), room) : room;
+            const double length =
+                halvings < MOST_HALVINGS ? larger(ldexp(1, -halvings), room) : room;
             move_within(p, step, length, moved);
             if (length == room || value_at(p, moved) < at_first) break;
         }
@@ -98,7 +104,8 @@ static bool take_step(box_quadratic *p, const double *step, double *moved)
 bool box_quadratic_solve(box_quadratic *problem)
 {
     double *step = problem->work, *moved = problem->work + problem->size, value = INFINITY;
-    for (int i = 0; i < problem->size; i++) problem->x[i] = clamp(problem->x[i], problem->lower[i], problem->upper[i]);
+    for (int i = 0; i < problem->size; i++)
+        problem->x[i] = clamp(problem->x[i], problem->lower[i], problem->upper[i]);
     problem->free_count = -1;
     while (find_free(problem)) {
         do {

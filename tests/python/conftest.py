@@ -1,11 +1,16 @@
 """Fixtures that write scenes to files and load them."""
 
+import signal
 from itertools import count
 
 import pytest
 from rigs import PENDULUMS, WALKER
 
 import pullback as pb
+
+# A shell starts a background job with SIGINT ignored, and every process of the tests of Ctrl-C
+# would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture

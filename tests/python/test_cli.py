@@ -29,12 +29,14 @@ def test_version_and_overview():
     assert pullback(status=2).stderr == overview
 
 
-@pytest.mark.parametrize("name", COMMANDS)
+@pytest.mark.parametrize("name", [*COMMANDS, "optimize", "identify"])
 def test_the_manual_has_every_flag(name):
-    manual = (Path(__file__).parents[2] / "docs" / "cli.md").read_text()
+    pages = [Path(__file__).parents[2] / "docs" / f"{page}.md" for page in ("cli", name)]
+    manual = "".join(page.read_text() for page in pages if page.exists())
     flags = re.findall(r"^  (--\w+)", pullback(name, "--help").stdout, re.MULTILINE)
     assert "--json" in flags
-    assert [flag for flag in flags if f"`{flag}" not in manual] == []
+    mark = "`(--)?" if name == "optimize" else "`--"  # the search's attributes are flags too
+    assert [flag for flag in flags if not re.search(mark + flag[2:], manual)] == []
 
 
 @pytest.mark.parametrize(

@@ -56,7 +56,6 @@ static bool find_mass_scaling(const fit *problem, const spectrum *s, const bool 
     return within > (1 - 1e-6) * square;
 }
 
-// The index, counted from the first row, of the largest entry.
 static size_t largest_entry(const double *entries, size_t count)
 {
     size_t largest = 0;
@@ -71,12 +70,18 @@ static void eliminate(double *rows, size_t height, size_t width, size_t rank, si
 {
     for (size_t k = 0; k < rank; k++) {
         double *row = rows + k * width;
-        const size_t at = largest_entry(row, k < kept ? width : (height - k) * width),
-                     pivot = at % width;
-        const double size = row[at];
+        double *best = row;
+        size_t pivot = largest_entry(row, width);
+        for (size_t other = k + 1; k >= kept && other < height; other++) {
+            const size_t at = largest_entry(rows + other * width, width);
+            if (fabs(rows[other * width + at]) <= fabs(best[pivot])) continue;
+            best = rows + other * width;
+            pivot = at;
+        }
+        const double size = best[pivot];
         for (size_t i = 0; i < width; i++) {
-            const double chosen = row[at - pivot + i];
-            row[at - pivot + i] = row[i];
+            const double chosen = best[i];
+            best[i] = row[i];
             row[i] = chosen / size;
         }
         for (size_t other = kept; other < height; other++)

@@ -153,7 +153,7 @@ static pb_status guess_trial(const fit *problem, worker *w, size_t item, void *l
                        ARENA_ARRAY(&w->memory, double, length),
                        ARENA_ARRAY(&w->memory, double, length),
                        ARENA_ARRAY(&w->memory, double, length)};
-    if (w->memory.failed) return error_no_memory(&w->error);
+    if (!g.sources || w->memory.failed) return error_no_memory(&w->error);
     find_sources(&g, (const recording *)logs + item);
     TRY(worker_restore(problem, w, job->scene_whole));
     for (size_t j = 0; j < t->segment_count; j++)

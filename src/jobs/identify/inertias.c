@@ -36,7 +36,7 @@ static bool close_triangle(const fit *problem, const triangle *t, int side, doub
             movable += changes[k] = value > 0 ? value : problem->unknowns[i].typical;
     }
     if (excess <= ROUND_OFF * sum) return true;
-    double moved[3];
+    double moved[3] = {0};
     for (int k = 0; k < 3 && movable > 0; k++)
         moved[k] = moment(t, k, values) + (k == side ? -1 : 1) * changes[k] * excess / movable;
     for (int k = 0; k < 3 && movable > 0; k++) {

@@ -182,7 +182,7 @@ static pb_status linearize_segment(const fit *problem, worker *w, size_t item, v
     for (size_t i = job->states.count; c->outputs && i < job->observed.count; i++)
         c->outputs[i] =
             sensitivity_new(c, job->observed.items[i].field, job->observed.items[i].info->length);
-    if (w->memory.failed) return error_no_memory(&w->error);
+    if (!c->state.now || w->memory.failed) return error_no_memory(&w->error);
     for (size_t i = 0; i < size && !part->is_fixed; i++)
         c->state.now[i * width + equations->head + i] = 1;
 

@@ -60,7 +60,7 @@ chart chart_new(arena *memory, const field_pack *pack)
 {
     chart space = {pack->length, 0, ARENA_ZEROED(memory, size_t, pack->length),
                    ARENA_ZEROED(memory, bool, pack->length)};
-    if (memory->failed) return space;
+    if (!space.coordinates || !space.is_turn) return space;
     for (size_t i = 0; i < pack->count; i++)
         for (size_t k = 0; k < pack->items[i].info->quaternion_count; k++)
             space.is_turn[pack->items[i].offset + pack->items[i].info->quaternions[k]] = true;

@@ -170,7 +170,7 @@ static pb_motion record_motion(const fit *problem, trial *t, const char *name, b
                                     job->states.count + job->inputs.count + result->value_count);
     const double *parameters =
         arena_copy(&job->memory, problem->parameters, sizeof(double) * job->parameters.length);
-    if (job->memory.failed) return (pb_motion){0};
+    if (!r.rows || !values || !parameters) return (pb_motion){0};
     for (size_t i = 0; i < length; i++) r.rows[i] = NAN;
     const segment whole = whole_trial(t);
     for (size_t j = 0; j < (is_whole ? 1 : t->segment_count); j++) {

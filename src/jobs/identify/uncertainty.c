@@ -30,7 +30,7 @@ static pb_status decompose(const fit *problem, const normal_equations *equations
     *s = (spectrum){count, 0, new_numbers(job, count), new_numbers(job, count * count),
                     new_numbers(job, count)};
     double *matrix = s->vectors, *work = new_numbers(job, DENSE_EIGEN_WORK * count);
-    TRY(check_memory(job));
+    if (!matrix || !work || !s->scales || !s->eigenvalues) return error_no_memory(job->error);
     for (size_t k = 0; k < count * count; k++)
         if (!is_idle[k / count] && !is_idle[k % count]) matrix[k] = equations->matrix[k];
     hold_turn_lengths(problem, matrix);
