@@ -22,6 +22,15 @@ int threads_allowed(int asked)
     return asked ? asked : omp_get_max_threads();
 }
 
+pb_status choose_threads(int asked, int *threads, pb_error *error)
+{
+    if (asked < 0 || asked > MOST_THREADS)
+        return error_set(error, PB_ERROR_ARGUMENT, "threads is %d, outside 0 to %d", asked,
+                         MOST_THREADS);
+    *threads = threads_allowed(asked);
+    return PB_OK;
+}
+
 int threads_begin_blas(void)
 {
     const int earlier = omp_get_max_threads();

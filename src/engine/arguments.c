@@ -1,4 +1,5 @@
 // Checks of what a rollout is given, all before any environment runs.
+#include "src/base/threads.h"
 #include "src/engine/batch.h"
 
 static pb_status check_array(pb_values array, const declared_field *f, pb_error *error)

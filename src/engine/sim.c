@@ -23,16 +23,6 @@ static bool allocate(pb_sim *sim)
     return !sim->memory.failed;
 }
 
-pb_status choose_threads(int asked, int *threads, pb_error *error)
-{
-    enum { MOST_THREADS = 1024 };
-    if (asked < 0 || asked > MOST_THREADS)
-        return error_set(error, PB_ERROR_ARGUMENT, "threads is %d, outside 0 to %d", asked,
-                         MOST_THREADS);
-    *threads = threads_allowed(asked);
-    return PB_OK;
-}
-
 pb_status check_tape_options(const pb_model *model, const pb_tape_options *options, pb_error *error)
 {
     if (options->window < 0 || options->steps < 0)

@@ -49,9 +49,6 @@ struct pb_sim {
 pb_status check_tape_options(const pb_model *model, const pb_tape_options *options,
                              pb_error *error);
 
-// Checks a thread count that a caller asks for; 0 is OpenMP's default.
-pb_status choose_threads(int asked, int *threads, pb_error *error);
-
 // Brings the derived constants up to date.
 pb_status sim_prepare(pb_sim *sim, pb_error *error);
 

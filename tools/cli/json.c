@@ -133,3 +133,17 @@ void json_model_texts(json *out, const char *key, const pb_model *model,
     for (int i = 0; text_at(model, i); i++) json_text(out, NULL, text_at(model, i));
     json_close(out, ']');
 }
+
+void json_numbers(json *out, const char *key, const double *numbers, size_t count)
+{
+    json_open(out, key, '[');
+    for (size_t i = 0; i < count; i++) json_number(out, NULL, numbers[i]);
+    json_close(out, ']');
+}
+
+void json_texts(json *out, const char *key, const char *const *texts, size_t count)
+{
+    json_open(out, key, '[');
+    for (size_t i = 0; i < count; i++) json_text(out, NULL, texts[i]);
+    json_close(out, ']');
+}

@@ -22,6 +22,10 @@ void json_text(json *out, const char *key, const char *text);
 void json_number(json *out, const char *key, double value);
 void json_boolean(json *out, const char *key, bool value);
 
+// Arrays of those.
+void json_numbers(json *out, const char *key, const double *numbers, size_t count);
+void json_texts(json *out, const char *key, const char *const *texts, size_t count);
+
 // A field's values, as arrays nested in its shape.
 void json_values(json *out, const char *key, const pb_field_info *info, const double *values);
 

@@ -5,8 +5,6 @@
 #include "src/base/threads.h"
 #include "src/jobs/clock.h"
 
-enum { MOST_THREADS = 1024 };
-
 static pb_status start_worker(const setting *job, worker *w)
 {
     const pb_sim_options alone = {.size = sizeof alone, .threads = 1};
@@ -22,11 +20,8 @@ static pb_status start_worker(const setting *job, worker *w)
 
 pb_status workers_new(setting *job)
 {
-    const int asked = job->options.threads;
-    if (asked < 0 || asked > MOST_THREADS)
-        return error_set(job->error, PB_ERROR_ARGUMENT, "threads is %d, outside 0 to %d", asked,
-                         MOST_THREADS);
-    const int count = threads_allowed(asked);
+    int count;
+    TRY(choose_threads(job->options.threads, &count, job->error));
     job->workers = ARENA_ZEROED(&job->memory, worker, count);
     TRY(check_memory(job));
     job->worker_count = count;

@@ -9,7 +9,7 @@
 #include "src/jobs/optimize/ilqr.h"
 #include "src/math/vec3.h"
 
-enum { MOST_COUNT = 100000, MOST_THREADS = 1024, MOST_HALVINGS = 20, SPREAD_KNOTS = 12 };
+enum { MOST_COUNT = 100000, MOST_HALVINGS = 20, SPREAD_KNOTS = 12 };
 
 static pb_status check_amount(const char *name, double value, double most, pb_error *error)
 {

@@ -175,15 +175,10 @@ static void print_json_row(json *out, scene *loaded, const pb_gradcheck_row *row
 
 static void print_json_trust(json *out, const pb_gradcheck_report *report)
 {
-    json_open(out, "cautions", '[');
-    for (size_t i = 0; i < report->caution_count; i++) json_text(out, NULL, report->cautions[i]);
-    json_close(out, ']');
+    json_texts(out, "cautions", report->cautions, report->caution_count);
     json_number(out, "substep_change", report->substep_change);
     json_number(out, "adjoint_growth", report->adjoint_growth);
-    json_open(out, "adjoint_norms", '[');
-    for (long step = 0; step <= report->steps; step++)
-        json_number(out, NULL, report->adjoint_norms[step]);
-    json_close(out, ']');
+    json_numbers(out, "adjoint_norms", report->adjoint_norms, (size_t)report->steps + 1);
 }
 
 pb_status gradcheck_print_json(scene *loaded, const pb_gradcheck_options *options,

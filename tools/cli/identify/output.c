@@ -97,20 +97,6 @@ pb_status identify_print_tables(scene *loaded, const pb_identify_result *result,
     return PB_OK;
 }
 
-static void write_numbers(json *out, const char *key, const double *numbers, size_t count)
-{
-    json_open(out, key, '[');
-    for (size_t i = 0; i < count; i++) json_number(out, NULL, numbers[i]);
-    json_close(out, ']');
-}
-
-static void write_texts(json *out, const char *key, const char *const *texts, size_t count)
-{
-    json_open(out, key, '[');
-    for (size_t i = 0; i < count; i++) json_text(out, NULL, texts[i]);
-    json_close(out, ']');
-}
-
 static void write_matrix(json *out, const char *key, const double *entries, size_t count)
 {
     if (!entries) {
@@ -118,7 +104,7 @@ static void write_matrix(json *out, const char *key, const double *entries, size
         return;
     }
     json_open(out, key, '[');
-    for (size_t i = 0; i < count; i++) write_numbers(out, NULL, entries + i * count, count);
+    for (size_t i = 0; i < count; i++) json_numbers(out, NULL, entries + i * count, count);
     json_close(out, ']');
 }
 
@@ -145,7 +131,7 @@ static void write_estimates(json *out, const pb_identify_result *result)
     json_open(out, "combinations", '[');
     for (size_t k = 0; k < result->combination_count; k++) {
         json_open(out, NULL, '{');
-        write_numbers(out, "direction", result->combinations[k]->direction, result->estimate_count);
+        json_numbers(out, "direction", result->combinations[k]->direction, result->estimate_count);
         json_boolean(out, "is_scaling", result->combinations[k]->is_scaling);
         json_text(out, "text", result->combinations[k]->text);
         json_close(out, '}');
@@ -182,8 +168,8 @@ static void write_trials(json *out, const pb_model *model, const pb_identify_res
         json_boolean(out, "held_out", t->is_held_out);
         json_number(out, "rows", (double)t->row_count);
         json_number(out, "segments", (double)t->segment_count);
-        write_numbers(out, "errors", t->errors, result->channel_count);
-        write_numbers(out, "open_loop_errors", t->open_loop_errors, result->channel_count);
+        json_numbers(out, "errors", t->errors, result->channel_count);
+        json_numbers(out, "open_loop_errors", t->open_loop_errors, result->channel_count);
         json_open(out, "start", '{');
         for (size_t k = 0; k < t->start_count; k++) {
             const pb_field_info *info = pb_model_field_info(model, t->start[k].field);
@@ -201,11 +187,11 @@ void identify_print_json(const scene *loaded, const pb_identify_result *result)
     json_text(&out, "ending", endings[result->ending]);
     json_number(&out, "iterations", (double)result->iterations);
     json_number(&out, "loss", result->losses[result->iterations]);
-    write_numbers(&out, "losses", result->losses, (size_t)result->iterations + 1);
+    json_numbers(&out, "losses", result->losses, (size_t)result->iterations + 1);
     write_estimates(&out, result);
     write_channels(&out, result);
     write_trials(&out, loaded->model, result);
-    write_texts(&out, "notes", result->notes, result->note_count);
-    write_texts(&out, "warnings", result->warnings, result->warning_count);
+    json_texts(&out, "notes", result->notes, result->note_count);
+    json_texts(&out, "warnings", result->warnings, result->warning_count);
     json_end(&out);
 }

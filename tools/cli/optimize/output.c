@@ -19,13 +19,6 @@ static void json_changes(json *out, const char *key, const pb_change *changes, s
     json_close(out, ']');
 }
 
-static void json_list(json *out, const char *key, const double *numbers, size_t count)
-{
-    json_open(out, key, '[');
-    for (size_t i = 0; i < count; i++) json_number(out, NULL, numbers[i]);
-    json_close(out, ']');
-}
-
 static void json_given_values(json *out, const pb_optimize_result *result)
 {
     json_open(out, "values", '{');
@@ -59,13 +52,11 @@ static void print_json(const pb_optimize_options *options, const pb_optimize_res
     json_number(&out, "seconds", result->seconds);
     json_text(&out, "output", options->output);
     json_text(&out, "report", options->report);
-    json_open(&out, "warnings", '[');
-    for (size_t i = 0; i < result->warning_count; i++) json_text(&out, NULL, result->warnings[i]);
-    json_close(&out, ']');
+    json_texts(&out, "warnings", result->warnings, result->warning_count);
     json_changes(&out, "costs", result->costs, result->cost_count);
     json_changes(&out, "constants", result->constants, result->constant_count);
-    json_list(&out, "start_losses", result->start_losses, result->start_count);
-    json_list(&out, "history", result->history, (size_t)result->iterations);
+    json_numbers(&out, "start_losses", result->start_losses, result->start_count);
+    json_numbers(&out, "history", result->history, (size_t)result->iterations);
     json_given_values(&out, result);
     json_end(&out);
 }

@@ -1,6 +1,5 @@
 """Holding a scene's gradients against finite differences."""
 
-import math
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -11,7 +10,7 @@ from numpy.typing import ArrayLike
 from ._arguments import INT_MAX, Array, as_array, as_count, as_mapping, as_names, as_option, span
 from ._binding import ffi, lib
 from ._errors import ArgumentError, warn
-from ._job import Job, keep_exception
+from ._job import Job, keep_exception, known
 from ._model import Field, Model, check_model
 from ._native import Handle, Pointer, new_options, new_text, read_text
 
@@ -100,10 +99,6 @@ def watch_gradcheck(context: Pointer, _done: float) -> bool:
     return bool(job.raised is not None or job.is_interrupted)
 
 
-def _known(number: float) -> float | None:
-    return None if math.isnan(number) else number
-
-
 def _entry_name(checked: Field, index: int) -> str:
     if not checked.shape:
         return checked.name
@@ -125,7 +120,7 @@ def _read_row(checked: Field, row: Pointer) -> GradcheckRow:
         error=row.error if is_measured else None,
         step_size=row.step_size if is_measured else None,
         one_sided=row.one_sided,
-        substep_change=_known(row.substep_change),
+        substep_change=known(row.substep_change),
     )
 
 
@@ -139,7 +134,7 @@ def _read_report(model: Model, report: Pointer, by_entry: bool) -> Gradcheck:
     return Gradcheck(
         rows,
         tuple(map(read_text, report.cautions[0 : report.caution_count])),
-        _known(report.substep_change),
+        known(report.substep_change),
         np.array(ffi.unpack(report.adjoint_norms, report.steps + 1)),
         report.adjoint_growth,
     )

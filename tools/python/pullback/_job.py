@@ -103,7 +103,7 @@ def keep_exception(_kind: object, exception: BaseException, trace: TracebackType
             job.raised = exception
 
 
-def _known(number: float) -> float | None:
+def known(number: float) -> float | None:
     return None if math.isnan(number) else number
 
 
@@ -114,7 +114,7 @@ def watch_job(context: Pointer, progress: Pointer) -> bool:
         return True
     if job.progress is None:
         return False
-    loss, seconds_left = _known(progress.loss), _known(progress.seconds_left)
+    loss, seconds_left = known(progress.loss), known(progress.seconds_left)
     return bool(job.progress(Progress(progress.iteration, loss, progress.done, seconds_left)))
 
 
