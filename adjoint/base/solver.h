@@ -2,6 +2,7 @@
 #ifndef ADJOINT_BASE_SOLVER_H
 #define ADJOINT_BASE_SOLVER_H
 
+#include "adjoint/base/exchange.h"
 #include "src/base/solver.h"
 
 // An observer adds to the observed solver's cotangents, those of its constants included.
@@ -12,11 +13,15 @@ typedef struct {
 } observed_adjoint;
 
 typedef struct {
-    field_values values; // the state, inputs and parameters that the forward call had
-    field_values bar;    // their cotangents, and the outputs'
-    arena *scratch;      // cleared before each substep
-    long *unconverged;   // counts the solves that stopped short of their tolerance
+    // The state, inputs and parameters that the forward call had. A solver with `recall` has its
+    // state only for the outputs.
+    field_values values;
+    field_values bar;  // their cotangents, and the outputs'
+    arena *scratch;    // cleared before each substep
+    long *unconverged; // counts the solves that stopped short of their tolerance
     pb_error *error;
+    int threads;
+    double time, substep; // [s]
 
     // For the outputs alone.
     const observed_adjoint *observed; // NULL unless the solver is an observer
@@ -54,6 +59,9 @@ typedef struct {
     // arena lasts as long as the frame.
     pb_status (*evaluate)(const void *adjoint, const adjoint_context *context,
                           const void **evaluation);
+
+    // For a solver with `points`, between the two halves of a substep's adjoint.
+    const point_set_bar *(*points)(const void *adjoint);
 } solver_adjoint;
 
 #endif

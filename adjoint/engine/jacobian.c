@@ -202,7 +202,7 @@ static pb_status step_aside(pb_sim *sim, const substep_frame **last, pb_error *e
     int done = 0;
     do {
         substep_frame *frame;
-        TRY(sim_substep(sim, &values, &sim->frame, &frame, error));
+        TRY(sim_substep(sim, &values, &sim->frame, true, &frame, error));
         frame->previous = *last;
         *last = frame;
     } while (++done < sim->model->scene.substeps);

@@ -20,7 +20,10 @@ static adjoint_context context_of(sim_adjoint *adjoint, int slot, const field_va
                              .bar = slot_values(own, bar),
                              .scratch = &adjoint->sim->scratch,
                              .unconverged = &adjoint->unconverged,
-                             .error = error};
+                             .error = error,
+                             .threads = adjoint->sim->threads,
+                             .time = values->of[PB_STATE][STATE_TIME],
+                             .substep = model_substep(adjoint->sim->model)};
 }
 
 bool sim_adjoint_init(sim_adjoint *adjoint, pb_sim *sim, arena *memory)

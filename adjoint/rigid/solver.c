@@ -73,5 +73,10 @@ static pb_status check(const void *adjoint, const adjoint_context *context, doub
                      find_culprit(model, context->bar.of[PB_STATE]).text);
 }
 
-const solver_adjoint rigid_adjoint = {create,  restart, after_coupling, before_coupling,
-                                      outputs, prepare, check,          NULL};
+const solver_adjoint rigid_adjoint = {.create = create,
+                                      .restart = restart,
+                                      .after_coupling = after_coupling,
+                                      .before_coupling = before_coupling,
+                                      .outputs = outputs,
+                                      .prepare = prepare,
+                                      .check = check};

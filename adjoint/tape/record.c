@@ -11,8 +11,7 @@ bool record_init(run_record *record, pb_sim *sim, arena *memory)
     const size_t length = sim->model->lengths[PB_STATE];
     *record = (run_record){.sim = sim,
                            .checkpoints = {.state_length = length},
-                           .replayed = ARENA_ARRAY(memory, double, length),
-                           .backup = ARENA_ARRAY(memory, double, length)};
+                           .replayed = ARENA_ZEROED(memory, double, length)};
     return input_log_init(&record->inputs, sim->model, memory);
 }
 
@@ -86,15 +85,14 @@ static pb_status substep_within_budget(run_record *record, const field_values *v
 {
     checkpoint_store *store = &record->checkpoints;
     arena *frames = &record->window.memory;
-    numbers_copy(record->backup, values->of[PB_STATE], store->state_length);
     for (;;) {
         const bool has_frames = (*taken = arena_taken(frames)) > 0;
         const size_t held = checkpoints_reserved(store);
         frames->cap = record->budget > held ? record->budget - held : 1;
         if (!has_frames && store->capacity == 1) frames->cap = 0;
-        const pb_status status = sim_substep(record->sim, values, frames, frame, error);
+        const pb_status status = sim_substep(record->sim, values, frames, true, frame, error);
         if (!frames->is_full) return status;
-        numbers_copy(values->of[PB_STATE], record->backup, store->state_length);
+        if (*frame) sim_recall(record->sim, *frame, values->of[PB_STATE]);
         window_give_up(record);
         if (!has_frames && !checkpoints_shrink(store)) return error_no_memory(error);
     }
@@ -263,5 +261,17 @@ pb_status record_fetch(run_record *record, long position, const substep_frame **
         window->cursor = window->cursor->previous;
     *frame = window->cursor;
     prefetch_previous(record, *frame);
+    return PB_OK;
+}
+
+pb_status record_state(run_record *record, long position, double **state, pb_error *error)
+{
+    const substep_frame *frame;
+    TRY(record_fetch(record, position, &frame, error));
+    const pb_model *model = record->sim->model;
+    *state = (double *)frame->start;
+    if (model->copied_length == model->lengths[PB_STATE]) return PB_OK;
+    *state = record->replayed;
+    sim_recall(record->sim, frame, *state);
     return PB_OK;
 }

@@ -30,7 +30,6 @@ typedef struct {
     checkpoint_store checkpoints;
     input_log inputs;
     double *replayed; // the state of a recomputation
-    double *backup;   // the state before a substep that may have to run again
 
     bool keeps_all;
     size_t largest_frame; // [bytes]
@@ -54,6 +53,9 @@ pb_status record_step(run_record *record, pb_error *error);
 // The frame of a substep. It stays valid until another is fetched.
 pb_status record_fetch(run_record *record, long position, const substep_frame **frame,
                        pb_error *error);
+
+// The state before a substep, for its outputs. It stays valid until a frame is fetched.
+pb_status record_state(run_record *record, long position, double **state, pb_error *error);
 
 // The simulation's parameters, with the inputs of a recorded step.
 field_values record_values(run_record *record, long step);

@@ -129,11 +129,11 @@ static pb_status flush_outputs(pb_tape *tape, pb_error *error)
     const long position = tape->stats.position, steps = tape->stats.steps;
     field_values values = tape->sim->values;
     if (position < steps) {
-        const substep_frame *frame;
-        TRY(record_fetch(&tape->record, position * tape->sim->model->scene.substeps, &frame,
+        double *state;
+        TRY(record_state(&tape->record, position * tape->sim->model->scene.substeps, &state,
                          error));
         values = record_values(&tape->record, position);
-        values.of[PB_STATE] = (double *)frame->start;
+        values.of[PB_STATE] = state;
     } else if (steps > 0) {
         values = record_values(&tape->record, steps - 1);
     }

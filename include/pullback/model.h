@@ -94,6 +94,10 @@ PB_API const char *pb_model_name(const pb_model *model);
 PB_API double pb_model_timestep(const pb_model *model);
 PB_API int pb_model_substeps(const pb_model *model);
 
+// The longest substep [s] that keeps the scene's deformable bodies stable, with the file's values.
+// It is infinite where there are none.
+PB_API double pb_model_stable_substep(const pb_model *model);
+
 // What loading repaired, replaced or passed over, from index 0; NULL after the last.
 PB_API const char *pb_model_warning(const pb_model *model, int index);
 

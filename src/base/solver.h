@@ -3,6 +3,7 @@
 #ifndef BASE_SOLVER_H
 #define BASE_SOLVER_H
 
+#include "src/base/exchange.h"
 #include "src/base/field.h"
 #include "src/base/report.h"
 
@@ -32,6 +33,10 @@ typedef struct {
     int threads;
     pb_error *error;                 // name the entity; the engine adds the step
     const observed_solver *observed; // in an observer's `outputs`; otherwise NULL
+    double time;                     // [s] of the state
+    double substep;                  // [s]
+    bool is_recorded;                // the adjoint may read this substep's frame
+    const blade_set *blades;         // in a substep of a scene that has any
 } solver_context;
 
 typedef struct solver_type {
@@ -60,6 +65,20 @@ typedef struct solver_type {
     // An earlier solver whose fields the outputs depend on too, or NULL. Without it in the scene
     // this one is absent as well.
     const struct solver_type *observes;
+
+    // The rest are for solvers of particles or meshes, and may be NULL.
+
+    // What the coupler acts on, between the two halves of a substep.
+    const point_set *(*points)(const void *frame);
+
+    // [s] the longest substep that is stable from these values. A solver that has this is created
+    // before the substep is chosen, and finds that in its context.
+    double (*stable_substep)(const void *data, const field_values *values);
+
+    // A solver that has this changes its state in place, and has no `start`: a copy would cost it
+    // as much as its arithmetic. This writes back what a recorded substep changed, even one that
+    // failed for lack of memory, so that the substep would give the same bits again.
+    void (*recall)(const void *instance, const void *frame, double *state);
 } solver_type;
 
 #endif

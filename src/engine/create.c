@@ -1,5 +1,6 @@
 #include "src/engine/create.h"
 
+#include <math.h>
 #include <stdint.h>
 #include <stdlib.h>
 
@@ -7,6 +8,8 @@
 #include "src/rigid/ghost.h"
 #include "src/rigid/solver.h"
 #include "src/sensors/solver.h"
+
+enum { MOST_AUTOMATIC_SUBSTEPS = 1000000 };
 
 #define SOLVER_ENTRY(name) {&name##_solver, offsetof(scene_description, name)},
 static const struct {
@@ -21,26 +24,75 @@ static int find_slot(const pb_model *model, const solver_type *type)
     return -1;
 }
 
+static pb_status create_solver(const pb_model *model, int number, double substep,
+                               load_report *report, solver_model *made)
+{
+    const char *description = (const char *)&model->scene + solvers[number].description;
+    return solvers[number].type->create(description, substep, report, made);
+}
+
+static pb_status choose_substeps(scene_description *scene, double stable, load_report *report)
+{
+    const double needed = fmax(1, ceil(scene->timestep / stable));
+    if (scene->substeps > 0) return PB_OK;
+    if (needed > MOST_AUTOMATIC_SUBSTEPS)
+        return report_error(report, scene->origin,
+                            "the stable substep is %.3g s, so a timestep needs %.3g substeps: "
+                            "use a softer material, larger cells or a shorter timestep",
+                            stable, needed);
+    scene->substeps = (int)needed;
+    return PB_OK;
+}
+
+// The solvers that limit the substep are made first, since the others are told it.
+static pb_status create_limiting_solvers(pb_model *model, load_report *report, solver_model *made)
+{
+    double stable = INFINITY;
+    for (int number = 0; number < SOLVER_COUNT; number++) {
+        const solver_type *type = solvers[number].type;
+        if (!type->stable_substep) continue;
+        TRY(create_solver(model, number, 0, report, &made[number]));
+        if (made[number].field_count == 0) continue;
+        stable = fmin(stable, type->stable_substep(made[number].data, &made[number].initial));
+    }
+    return choose_substeps(&model->scene, stable, report);
+}
+
 static pb_status create_solvers(pb_model *model, load_report *report)
 {
-    const scene_description *scene = &model->scene;
-    model->lengths[PB_STATE] = STATE_HEADER;
+    solver_model made[SOLVER_COUNT] = {0};
+    TRY(create_limiting_solvers(model, report, made));
     for (int number = 0; number < SOLVER_COUNT; number++) {
-        solver_slot slot = {number, solvers[number].type, .first_field = model->field_count};
+        solver_slot slot = {number, solvers[number].type, made[number],
+                            .first_field = model->field_count};
         slot.observed = find_slot(model, slot.type->observes);
         if (slot.type->observes && slot.observed < 0) continue;
-        TRY(slot.type->create((const char *)scene + solvers[number].description,
-                              scene->timestep / scene->substeps, report, &slot.model));
+        if (!slot.type->stable_substep)
+            TRY(create_solver(model, number, model_substep(model), report, &slot.model));
         if (slot.model.field_count == 0) continue;
-        for (int role = 0; role < ROLE_COUNT; role++) {
-            slot.offsets[role] = model->lengths[role];
-            model->lengths[role] += slot.model.lengths[role];
-        }
         model->field_count += slot.model.field_count;
         model->slots[model->slot_count++] = slot;
         if (slot.type->before_coupling) model->stepping_count = model->slot_count;
     }
     return PB_OK;
+}
+
+static void place_stretch(pb_model *model, solver_slot *slot, pb_role role)
+{
+    slot->offsets[role] = model->lengths[role];
+    model->lengths[role] += slot->model.lengths[role];
+}
+
+// States that are changed in place come last, so that a frame copies the others in one piece.
+static void place_stretches(pb_model *model)
+{
+    model->lengths[PB_STATE] = STATE_HEADER;
+    for (solver_slot *slot = model->slots; slot < model->slots + model->slot_count; slot++)
+        for (int role = slot->type->recall ? PB_INPUT : PB_STATE; role < ROLE_COUNT; role++)
+            place_stretch(model, slot, role);
+    model->copied_length = model->lengths[PB_STATE];
+    for (solver_slot *slot = model->slots; slot < model->slots + model->slot_count; slot++)
+        if (slot->type->recall) place_stretch(model, slot, PB_STATE);
 }
 
 // FNV-1a over the names and lengths of the state's fields.
@@ -59,6 +111,7 @@ static double identify_layout(const pb_model *model)
 
 static pb_status join_fields(pb_model *model, load_report *report)
 {
+    place_stretches(model);
     model->fields = ARENA_ARRAY(report->memory, declared_field, model->field_count);
     model->initial = field_values_new(model->lengths, report->memory);
     if (report->memory->failed) return error_no_memory(report->error);

@@ -2,6 +2,7 @@
 #ifndef ENGINE_DESCRIPTION_H
 #define ENGINE_DESCRIPTION_H
 
+#include "src/mpm/description.h"
 #include "src/rigid/description.h"
 #include "src/sensors/description.h"
 
@@ -29,13 +30,15 @@ typedef struct {
 
 typedef struct {
     const char *name;
+    origin origin;   // of the root
     double timestep; // [s]
-    int substeps;
+    int substeps;    // 0 stands for the fewest that are stable
     keyframe_description *keyframes;
     int keyframe_count;
     setting_description *settings;
     int setting_count;
     rigid_description rigid;
+    mpm_description mpm;
     sensors_description sensors;
     ghost_list ghosts;
 } scene_description;

@@ -1,5 +1,7 @@
 #include "src/engine/model.h"
 
+#include <math.h>
+
 #include "pullback/sim.h"
 
 const char *pb_version(void)
@@ -20,6 +22,17 @@ double pb_model_timestep(const pb_model *model)
 int pb_model_substeps(const pb_model *model)
 {
     return model->scene.substeps;
+}
+
+double pb_model_stable_substep(const pb_model *model)
+{
+    double stable = INFINITY;
+    for (const solver_slot *slot = model->slots; slot < model->slots + model->slot_count; slot++) {
+        const field_values own = slot_values(slot, &model->initial);
+        if (slot->type->stable_substep)
+            stable = fmin(stable, slot->type->stable_substep(slot->model.data, &own));
+    }
+    return stable;
 }
 
 const char *pb_model_warning(const pb_model *model, int index)

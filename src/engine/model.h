@@ -27,11 +27,17 @@ struct pb_model {
     declared_field *fields;
     int field_count;
     size_t lengths[ROLE_COUNT];
+    size_t copied_length; // of the state, before the stretches that their solvers change in place
     field_values initial;
     const char **warnings;
     size_t warning_count;
     struct model_sources *sources; // what it was loaded from, which only src/io looks into
 };
+
+static inline double model_substep(const pb_model *model)
+{
+    return model->scene.timestep / model->scene.substeps;
+}
 
 // A solver's stretches of the buffers.
 static inline field_values slot_values(const solver_slot *slot, const field_values *values)

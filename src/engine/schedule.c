@@ -6,7 +6,9 @@ solver_context sim_context(pb_sim *sim, int slot, const field_values *values, pb
     return (solver_context){.values = slot_values(&sim->model->slots[slot], values),
                             .scratch = &sim->scratch,
                             .threads = sim->threads,
-                            .error = error};
+                            .error = error,
+                            .time = values->of[PB_STATE][STATE_TIME],
+                            .substep = model_substep(sim->model)};
 }
 
 observed_solver sim_observed(const pb_sim *sim, int slot, const field_values *values)
@@ -34,15 +36,16 @@ pb_status sim_prepare(pb_sim *sim, pb_error *error)
     return PB_OK;
 }
 
-pb_status sim_substep(pb_sim *sim, const field_values *values, arena *memory, substep_frame **frame,
-                      pb_error *error)
+pb_status sim_substep(pb_sim *sim, const field_values *values, arena *memory, bool is_recorded,
+                      substep_frame **frame, pb_error *error)
 {
     const pb_model *model = sim->model;
     substep_frame *made = ARENA_ARRAY(memory, substep_frame, 1);
     const double *start =
-        arena_copy(memory, values->of[PB_STATE], sizeof *start * model->lengths[PB_STATE]);
+        arena_copy(memory, values->of[PB_STATE], sizeof *start * model->copied_length);
+    *frame = NULL;
     if (!made || !start) return error_no_memory(error);
-    made->start = start;
+    *made = (substep_frame){.start = start};
     *frame = made;
 
     arena_clear(&sim->scratch);
@@ -50,7 +53,9 @@ pb_status sim_substep(pb_sim *sim, const field_values *values, arena *memory, su
     const int count = model->stepping_count;
     for (int s = 0; s < count; s++) {
         contexts[s] = sim_context(sim, s, values, error);
-        contexts[s].start = start + model->slots[s].offsets[PB_STATE];
+        if (!model->slots[s].type->recall)
+            contexts[s].start = start + model->slots[s].offsets[PB_STATE];
+        contexts[s].is_recorded = is_recorded;
         contexts[s].frame = memory;
         TRY(model->slots[s].type->before_coupling(sim->instances[s], &contexts[s],
                                                   &made->solvers[s]));
@@ -58,8 +63,19 @@ pb_status sim_substep(pb_sim *sim, const field_values *values, arena *memory, su
     for (int s = 0; s < count; s++)
         TRY(model->slots[s].type->after_coupling(sim->instances[s], &contexts[s],
                                                  made->solvers[s]));
-    values->of[PB_STATE][STATE_TIME] += model->scene.timestep / model->scene.substeps;
+    values->of[PB_STATE][STATE_TIME] += model_substep(model);
     return PB_OK;
+}
+
+void sim_recall(const pb_sim *sim, const substep_frame *frame, double *state)
+{
+    numbers_copy(state, frame->start, sim->model->copied_length);
+    for (int s = 0; s < sim->model->stepping_count; s++) {
+        const solver_slot *slot = &sim->model->slots[s];
+        if (slot->type->recall && frame->solvers[s])
+            slot->type->recall(sim->instances[s], frame->solvers[s],
+                               state + slot->offsets[PB_STATE]);
+    }
 }
 
 static pb_status step_without_tape(pb_sim *sim, pb_error *error)
@@ -67,7 +83,7 @@ static pb_status step_without_tape(pb_sim *sim, pb_error *error)
     for (int k = 0; k < sim->model->scene.substeps; k++) {
         substep_frame *frame;
         arena_clear(&sim->frame);
-        TRY(sim_substep(sim, &sim->values, &sim->frame, &frame, error));
+        TRY(sim_substep(sim, &sim->values, &sim->frame, false, &frame, error));
     }
     return PB_OK;
 }

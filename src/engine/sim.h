@@ -8,7 +8,7 @@
 // What a substep leaves for its adjoint.
 typedef struct substep_frame {
     const struct substep_frame *previous; // for the tape's use
-    const double *start;                  // the whole state before the substep
+    const double *start;                  // the state before the substep, up to copied_length
     void *solvers[SOLVER_COUNT];          // by slot
 } substep_frame;
 
@@ -56,8 +56,12 @@ solver_context sim_context(pb_sim *sim, int slot, const field_values *values, pb
 observed_solver sim_observed(const pb_sim *sim, int slot, const field_values *values);
 
 // Advances `values` by one substep, with the simulation's constants, and takes the frame from
-// `memory`. If it fails, the state is undefined.
-pb_status sim_substep(pb_sim *sim, const field_values *values, arena *memory, substep_frame **frame,
-                      pb_error *error);
+// `memory`. If it fails, the state is undefined, and the frame is NULL or good for sim_recall.
+pb_status sim_substep(pb_sim *sim, const field_values *values, arena *memory, bool is_recorded,
+                      substep_frame **frame, pb_error *error);
+
+// Turns a later state into that before a recorded substep, as far as the substep and the outputs
+// read it.
+void sim_recall(const pb_sim *sim, const substep_frame *frame, double *state);
 
 #endif

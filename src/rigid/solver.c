@@ -69,5 +69,9 @@ static pb_status outputs(const void *instance, const solver_context *context, co
                : error_no_memory(context->error);
 }
 
-const solver_type rigid_solver = {create,         instance_new, prepare, before_coupling,
-                                  after_coupling, outputs,      NULL};
+const solver_type rigid_solver = {.create = create,
+                                  .instance_new = instance_new,
+                                  .prepare = prepare,
+                                  .before_coupling = before_coupling,
+                                  .after_coupling = after_coupling,
+                                  .outputs = outputs};

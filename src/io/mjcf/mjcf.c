@@ -58,6 +58,7 @@ pb_status open_source(mjcf_reader *reader, mjcf_source *host)
 pb_status read_mjcf_scene(mjcf_reader *reader, const pb_load_options *options)
 {
     TRY(open_source(reader, NULL));
+    reader->scene->origin = xml_origin(reader->root);
     TRY(read_options(reader, options));
     TRY(expand_scene(reader, &(expansion_totals){0}));
     TRY(read_defaults(reader));

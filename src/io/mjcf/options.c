@@ -83,9 +83,12 @@ static void require_own_root(const mjcf_reader *reader, attributes *from, const 
 static void read_stepping(mjcf_reader *reader, attributes *from, requests *asked)
 {
     read_positive(from, "timestep", &reader->scene->timestep);
-    const int substeps = read_count(from, "substeps", 1);
-    if (substeps > 0) reader->scene->substeps = substeps;
-    if (substeps > 0) require_own_root(reader, from, "substeps");
+    const char *text = xml_value(from->element, "substeps");
+    const int substeps = text && word_index("auto", text, true) == 0
+                             ? read_keyword(from, "substeps", "auto", 0)
+                             : read_count(from, "substeps", 1);
+    if (substeps >= 0) reader->scene->substeps = substeps;
+    if (substeps >= 0) require_own_root(reader, from, "substeps");
     const int integrator = read_keyword(from, "integrator", "Euler implicitfast RK4 implicit", -1);
     if (integrator < 0) return;
     note(&asked->implicit, from, integrator == INTEGRATOR_IMPLICIT);
@@ -239,7 +242,7 @@ static pb_status answer(mjcf_reader *reader, requests asked)
 static void start_with_defaults(mjcf_reader *reader)
 {
     reader->scene->timestep = 0.002;
-    reader->scene->substeps = 1;
+
     reader->rigid->options = (rigid_options){.iterations = LEAST_ITERATIONS,
                                              .tolerance = 1e-8,
                                              .impratio = 1,

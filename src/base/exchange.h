@@ -1,0 +1,40 @@
+// What passes between a solver of particles or meshes and the coupler, neither of which knows the
+// other.
+#ifndef BASE_EXCHANGE_H
+#define BASE_EXCHANGE_H
+
+#include <stdint.h>
+
+// Thin colliders that part the material on their two sides, as placed at the substep's start.
+typedef struct {
+    int count;
+    const void *context;
+
+    // The signed distance [m] from a point to a blade, and there the outward unit normal. Beyond
+    // `reach` [m] it may give any greater distance, and no normal. Threads may share it.
+    double (*distance)(const void *context, int blade, const double point[3], double reach,
+                       double normal[3]);
+} blade_set;
+
+// A point that lies against a blade, however far from it: it may not approach.
+typedef struct {
+    int blade;
+    int side; // 1 along the blade's normal at the point, or -1 if the point has slipped through
+} blade_contact;
+
+// Point masses whose velocities the coupler changes: grid nodes, particles or vertices. Points that
+// are near in the list are mostly near in space. Vectors have four numbers each, of which the last
+// is zero, and are aligned as a vec3. All of it lives in the frame.
+typedef struct {
+    int count;
+    const double *positions;  // [m]
+    const double *masses;     // [kg] positive, but perhaps tiny
+    const uint64_t *names;    // the same for a point in every substep; they seed noise
+    const double *velocities; // [m/s] at the substep's end, under the solver's own forces alone
+    double *results;          // [m/s] the coupler writes each: with gravity, fields and contact
+
+    int pressed_count; // the last points lie against blades
+    const blade_contact *pressed;
+} point_set;
+
+#endif

@@ -1,0 +1,98 @@
+// Bodies of material points as plain data: what a reader makes of a file. They are already sampled.
+#ifndef MPM_DESCRIPTION_H
+#define MPM_DESCRIPTION_H
+
+#include "src/base/report.h"
+
+typedef enum {
+    MATERIAL_COROTATED,
+    MATERIAL_NEOHOOKEAN,
+    MATERIAL_LIQUID,
+    MATERIAL_PLASTIC, // von Mises
+    MATERIAL_CLAMPED,
+    MATERIAL_SNOW,
+    MATERIAL_SAND,
+    MATERIAL_MUSCLE,
+    MATERIAL_COUNT
+} mpm_material;
+#define MATERIAL_WORDS "corotated neohookean liquid plastic clamped snow sand muscle"
+
+// src/mpm/properties.h has their names, units, bounds and defaults, and the materials that use
+// them.
+typedef enum {
+    PROPERTY_VOLUME, // of one particle at rest; the reader works it out
+    PROPERTY_DENSITY,
+    PROPERTY_YOUNG,
+    PROPERTY_POISSON,
+    PROPERTY_BULK,
+    PROPERTY_VISCOSITY,
+    PROPERTY_YIELD,
+    PROPERTY_COMPRESSION,
+    PROPERTY_STRETCH,
+    PROPERTY_HARDENING,
+    PROPERTY_FRICTION_ANGLE,
+    PROPERTY_FIBRE,
+    PROPERTY_COUNT
+} mpm_property;
+
+// A property's values: one for the body, or one for each particle. A fibre has three numbers.
+typedef struct {
+    const double *values; // NULL where the material has no such property
+    bool is_per_particle;
+} property_values;
+
+typedef struct {
+    origin origin;
+    mpm_material material;
+    property_values properties[PROPERTY_COUNT];
+
+    // Particles that start near each other are mostly near in the list, which is what makes a
+    // substep fast: a shape's come block by block of 4 x 4 x 4 cells.
+    int count;                            // at least 1
+    const double *positions, *velocities; // three numbers each
+
+    // [s] never decreasing, or NULL if all are 0. Until its time a particle waits unchanged, with
+    // its starting position and velocity, and nothing feels it.
+    const double *release_times;
+
+    const int *pinned; // in rising order; they hold the grid nodes that they reach
+    int pinned_count;
+
+    // A muscle's activation has one entry for each group.
+    const int *groups; // of each particle, or -1 for one that is passive
+    const char *const *group_names;
+    const double *activations; // at the start
+    int group_count;           // at least 1 for a muscle
+
+    double spacing; // [m] between particles at the start; only for drawing
+    bool has_color;
+    double color[4]; // red, green, blue and opacity, from 0 to 1
+} mpm_body_description;
+
+typedef enum { WALL_SLIP, WALL_FRICTION, WALL_STICKY, WALL_OPEN } wall_type;
+#define WALL_WORDS "slip friction sticky open"
+
+enum {
+    WALL_COUNT = 6, // x low, x high, y low, y high, z low, z high
+    MOST_GRID_CELLS = 1 << 17,
+    MOST_PARTICLES = 1 << 27
+};
+
+// Nodes lie at lower + cell * (i, j, k). The walls are at the first and the last of them.
+typedef struct {
+    origin origin;
+    double cell; // [m]
+    double lower[3];
+    int cells[3]; // from 1 to MOST_GRID_CELLS
+    wall_type walls[WALL_COUNT];
+    double friction[WALL_COUNT]; // of those with WALL_FRICTION
+} mpm_grid_description;
+
+typedef struct {
+    mpm_grid_description grid;
+    mpm_body_description *bodies;
+    int body_count;
+    int blade_count; // the scene's colliders that cut
+} mpm_description;
+
+#endif
