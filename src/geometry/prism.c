@@ -36,5 +36,5 @@ void prism_fill(prism *p, const collider *terrain, int triangle)
     }
     const shape *frame = &terrain->shape;
     const vec3 position = frame->position + mat3_apply(frame->axes, p->hull.center);
-    p->collider = (collider){{position, frame->axes, {1, 1, 1, 0}}, SHAPE_MESH, &p->hull, NULL};
+    p->collider = (collider){{position, frame->axes, {1, 1, 1, 0}}, SHAPE_MESH, .hull = &p->hull};
 }

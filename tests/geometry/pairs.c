@@ -8,7 +8,7 @@
 collider pair_side(const shape_pair *pair, int side)
 {
     return (collider){shape_load(pair->x + side * SHAPE_LENGTH), pair->types[side],
-                      pair->hulls[side], NULL};
+                      .hull = pair->hulls[side]};
 }
 
 static height_field field_of(const shape_pair *pair)

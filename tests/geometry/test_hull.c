@@ -35,7 +35,7 @@ static void climbing_finds_the_farthest_vertex(void **state)
     arena memory = {0};
     random_stream stream = {7};
     const hull h = rock_hull(&stream, 500, &memory);
-    const collider c = {{VEC3_ZERO, MAT3_IDENTITY, {1, 1, 1, 0}}, SHAPE_MESH, &h, NULL};
+    const collider c = {{VEC3_ZERO, MAT3_IDENTITY, {1, 1, 1, 0}}, SHAPE_MESH, .hull = &h};
     assert_int_equal(h.vertex_count, 500);
     for (int draw = 0; draw < 1000; draw++) {
         const vec3 direction = draw_vector(&stream, 1);

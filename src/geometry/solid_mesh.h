@@ -1,0 +1,36 @@
+// The solid that a mesh of triangles encloses, ready for inside tests and closest points.
+#ifndef GEOMETRY_SOLID_MESH_H
+#define GEOMETRY_SOLID_MESH_H
+
+#include "src/geometry/hull.h"
+
+typedef struct triangle_tree triangle_tree;
+
+// Constant once built, so threads may share it.
+typedef struct {
+    vec3 lower, upper; // of the bounding box
+    double volume;     // overlaps count twice, and with gaps it is an estimate
+    int gap_count;     // edges that no other triangle closes
+    bool is_plain;     // closed, and no two parts can overlap: the closest triangle tells the side
+    const triangle_tree *tree;
+} solid_mesh;
+
+typedef enum {
+    SOLID_MESH_OK,
+    SOLID_MESH_EMPTY, // it encloses nothing: a sheet, a shell that is mostly open, or no triangle
+    SOLID_MESH_NO_MEMORY
+} solid_mesh_status;
+
+// `points` holds three finite numbers each, and `triangles` three indices. Both are copied. Points
+// may repeat, triangles may face either way, and the surface may have small gaps, cavities and
+// parts that overlap.
+solid_mesh_status solid_mesh_build(const double *points, int point_count, const int *triangles,
+                                   int triangle_count, arena *memory, solid_mesh *result);
+
+// Among the hull's own vertices, which count from its centre.
+solid_mesh_status solid_mesh_from_hull(const hull *h, arena *memory, solid_mesh *result);
+
+// By the generalised winding number. The point is in the coordinates of the mesh's points.
+bool solid_mesh_contains(const solid_mesh *mesh, vec3 point);
+
+#endif
