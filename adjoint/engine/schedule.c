@@ -1,5 +1,6 @@
 #include "adjoint/engine/schedule.h"
 
+#include "adjoint/coupling/drift.h"
 #include "adjoint/rigid/ghost.h"
 #include "adjoint/rigid/solver.h"
 #include "adjoint/sensors/solver.h"
@@ -79,6 +80,16 @@ pb_status sim_substep_adjoint(sim_adjoint *adjoint, field_values values, const s
         contexts[s] = context_of(adjoint, s, &values, &adjoint->bar, error);
         TRY(type_of(adjoint, s)
                 ->after_coupling(adjoint->adjoints[s], &contexts[s], frame->solvers[s]));
+    }
+    const rigid_pass *rigid = adjoint->adjoints[SOLVER_rigid];
+    for (int s = count - 1; s > 0; s--) {
+        const solver_type *type = adjoint->sim->model->slots[s].type;
+        if (!type->points) continue;
+        const vec3 gravity_bar =
+            points_drift_adjoint(type->points(frame->solvers[s]), contexts[s].substep,
+                                 type_of(adjoint, s)->points(adjoint->adjoints[s]));
+        if (rigid->system->model->options.flags.gravity)
+            vec3_add_to(rigid->bar.parameters.gravity, gravity_bar);
     }
     for (int s = count - 1; s >= 0; s--)
         TRY(type_of(adjoint, s)
