@@ -4,7 +4,13 @@ sources += files(
   'dense.c',
   'dissection.c',
   'mat6.c',
+  'svd.c',
   'tree_columns.c',
   'tree_matrix.c',
   'tree_panels.c',
+)
+
+# A header, not a flag, so that changing the precision rebuilds only the kernels that depend on it.
+configure_file(output: 'precision.h',
+  configuration: {'SINGLE_PRECISION': get_option('precision') == 'single' ? 1 : 0},
 )

@@ -1,0 +1,11 @@
+// Loops whose turns are independent, shared among threads.
+#ifndef BASE_PARALLEL_H
+#define BASE_PARALLEL_H
+
+// Does the turns from `first` up to `end`. What it writes must not depend on how they were split.
+typedef void parallel_work(const void *context, int first, int end);
+
+// Threads take runs of neighbouring turns, so that they seldom write to one cache line.
+void parallel_for(int threads, int count, parallel_work *work, const void *context);
+
+#endif
