@@ -22,3 +22,4 @@ sources += files(
   'touch_terrain.c',
 )
 sources += files('ray.c')
+sources += files('region.c', 'sample.c')

@@ -70,7 +70,7 @@ static void settle_asset(const mjcf_reader *reader, attributes *from, geom_draft
     }
 }
 
-static void settle_size(attributes *from, shape_type type, placement *place, double *size)
+void settle_size(attributes *from, shape_type type, placement *place, double *size)
 {
     if (place->has_fromto) {
         if (type == SHAPE_PLANE || type == SHAPE_SPHERE) {

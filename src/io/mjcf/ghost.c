@@ -49,7 +49,7 @@ static void place_tree(rigid_description *tree, pose frame)
         if (tree->sites[s].body == 0) move_site(&tree->sites[s], frame);
 }
 
-static pb_status read_ghost(mjcf_reader *reader, const xml_element *element, name_table *names)
+static pb_status read_ghost(mjcf_reader *reader, const xml_element *element)
 {
     if (!xml_is(reader->root, "pullback"))
         return element_error(reader->report, element,
@@ -67,7 +67,7 @@ static pb_status read_ghost(mjcf_reader *reader, const xml_element *element, nam
 
     ghost_list *list = &reader->scene->ghosts;
     ghost_description ghost;
-    TRY(define_entity(reader, names, "ghost", list->count, element, &ghost.origin));
+    TRY(define_prefix(reader, element, list->count, &ghost.origin));
     xml_element *root;
     TRY(file ? read_named_file(reader, element, file, floating, &root)
              : wrap_children(reader, element, &root));
@@ -98,7 +98,6 @@ pb_status read_ghost_bodies(mjcf_reader *reader)
 
 pb_status read_ghosts(mjcf_reader *reader)
 {
-    name_table names = {0};
-    EACH_SECTION (element, reader, "ghost") TRY(read_ghost(reader, element, &names));
+    EACH_SECTION (element, reader, "ghost") TRY(read_ghost(reader, element));
     return PB_OK;
 }

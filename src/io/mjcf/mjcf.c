@@ -4,7 +4,8 @@
 
 #define SECTION_TAGS                                                                          \
     "compiler option default worldbody contact tendon actuator keyframe equality deformable " \
-    "sensor extension asset visual size statistic custom ghost set override extends"
+    "sensor extension asset visual size statistic custom set override extends domain "    \
+    PREFIX_TAGS
 
 static pb_status read_root(mjcf_reader *reader)
 {
@@ -28,8 +29,8 @@ static pb_status read_root(mjcf_reader *reader)
         reader->scene->name = slash ? slash + 1 : root->file;
     }
     XML_EACH_CHILD (section, root) {
-        if (word_index("extends set override", section->tag, false) >= 0 &&
-            !xml_is(root, "pullback"))
+        if (word_index("extends set override domain " PREFIX_TAGS, section->tag, false) >= 0 &&
+            !xml_is(root, "pullback") && !xml_is(section, "ghost"))
             return element_error(
                 reader->report, section,
                 "MJCF has no such element: make the root <pullback version=\"1\">");
@@ -66,6 +67,8 @@ pb_status read_mjcf_scene(mjcf_reader *reader, const pb_load_options *options)
     if (reader->is_ghost) TRY(refuse_settings(reader, "a ghost's file"));
     if (reader->is_ghost) return read_ghost_bodies(reader);
     TRY(read_bodies(reader));
+    TRY(read_domain(reader));
+    TRY(read_mpm(reader));
     TRY(read_sections(reader, "deformable", "flex skin", refuse_flex));
     TRY(read_contacts(reader));
     TRY(exclude_overlaps(reader));

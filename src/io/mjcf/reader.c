@@ -50,10 +50,21 @@ pb_status define_entity(mjcf_reader *reader, name_table *table, const char *kind
     if (!is_named) return PB_OK;
     const name_entry *earlier = names_find(table, name);
     if (earlier)
-        return element_error(reader->report, element, "the %s at %s:%d has the same name", kind,
+        return element_error(reader->report, element, "the %s at %s:%d has the same name",
+                             table == &reader->names.prefixes ? earlier->element->tag : kind,
                              earlier->element->file, earlier->element->line);
     const bool is_kept = names_add(table, reader->scratch, (name_entry){name, element, index});
     return is_kept ? PB_OK : error_no_memory(reader->report->error);
+}
+
+pb_status define_prefix(mjcf_reader *reader, const xml_element *element, int index, origin *where)
+{
+    const char *name = xml_value(element, "name");
+    if (name && name[strcspn(name, "[],")])
+        return element_error(reader->report, element,
+                             "its name begins those of its fields, so leave out brackets and "
+                             "commas");
+    return define_entity(reader, &reader->names.prefixes, element->tag, index, element, where);
 }
 
 pb_status renumber_entity(mjcf_reader *reader, const name_table *table, const char *kind, int index,

@@ -87,6 +87,7 @@ typedef struct {
     struct {
         name_table bodies, joints, geoms, sites, pairs, excludes, tendons, actuators, keys;
         name_table equalities, meshes, height_fields, sensors, materials, late_meshes;
+        name_table prefixes; // of fields
     } names;
 } mjcf_reader;
 
@@ -133,6 +134,12 @@ pb_status read_named_file(mjcf_reader *reader, const xml_element *element, const
 // Enters the element's name, which must be new among its kind, and gives the entity its origin.
 pb_status define_entity(mjcf_reader *reader, name_table *table, const char *kind, int index,
                         const xml_element *element, origin *where);
+
+// The elements at the top of a <pullback> scene whose names begin the names of their fields.
+#define PREFIX_TAGS "ghost mpm"
+
+// As define_entity, for one of those. They share one set of names.
+pb_status define_prefix(mjcf_reader *reader, const xml_element *element, int index, origin *where);
 
 // Names an entity that has no name of its own after a new index.
 pb_status renumber_entity(mjcf_reader *reader, const name_table *table, const char *kind, int index,
@@ -232,6 +239,9 @@ pb_status read_joint(mjcf_reader *reader, const xml_element *element, surroundin
 void read_geom_draft(const mjcf_reader *reader, attributes *from, geom_draft *draft);
 void read_site_draft(const mjcf_reader *reader, attributes *from, site_draft *draft);
 
+// Checks the size of a primitive, and completes it and the pose from `fromto`.
+void settle_size(attributes *from, shape_type type, placement *place, double *size);
+
 // Gives the geom's share of its body's mass if `part` is not NULL.
 pb_status read_geom(mjcf_reader *reader, const xml_element *element, surroundings around,
                     mass_part *part);
@@ -279,11 +289,16 @@ pb_status read_mjcf_scene(mjcf_reader *reader, const pb_load_options *options);
 pb_status read_ghosts(mjcf_reader *reader);
 pb_status read_ghost_bodies(mjcf_reader *reader);
 
+// ---- domain.c, mpm.c
+
+pb_status read_domain(mjcf_reader *reader);
+pb_status read_mpm(mjcf_reader *reader);
+
 // ---- setting.c
 
 pb_status read_settings(mjcf_reader *reader);
 
-// For a file whose entities get other names or places in the scene.
+// Refuses <set> and the like in a file whose entities get other names or places in the scene.
 pb_status refuse_settings(const mjcf_reader *reader, const char *kind);
 
 // ---- sensor.c, sensor_geoms.c

@@ -1,0 +1,118 @@
+#include "src/geometry/region.h"
+
+void region_part_bound(region_part *part)
+{
+    const vec3 size = part->placed.size;
+    switch (part->type) {
+    case SHAPE_SPHERE: part->upper = vec3_make(size[0], size[0], size[0]); break;
+    case SHAPE_CAPSULE: part->upper = vec3_make(size[0], size[0], size[0] + size[1]); break;
+    case SHAPE_CYLINDER: part->upper = vec3_make(size[0], size[0], size[1]); break;
+    default: part->upper = size;
+    }
+    part->lower = -part->upper;
+}
+
+// The point is in the part's frame.
+static bool holds_own(const region_part *part, vec3 point)
+{
+    if (wide_any((point < part->lower) | (point > part->upper))) return false;
+    const vec3 size = part->placed.size;
+    switch (part->type) {
+    case SHAPE_BOX: return true;
+    case SHAPE_ELLIPSOID: return vec3_norm(point / (size + (wide){0, 0, 0, 1})) <= 1;
+    case SHAPE_CAPSULE: point[2] -= clamp(point[2], -size[1], size[1]); break;
+    case SHAPE_CYLINDER: point[2] = 0; break;
+    default: break;
+    }
+    return vec3_dot(point, point) <= size[0] * size[0];
+}
+
+bool region_part_holds(const region_part *part, vec3 point)
+{
+    return holds_own(part, mat3_apply_transposed(part->placed.axes, point - part->placed.position));
+}
+
+static double reach_own(const region_part *part, vec3 along)
+{
+    const vec3 size = part->placed.size;
+    switch (part->type) {
+    case SHAPE_SPHERE: return size[0] * vec3_norm(along);
+    case SHAPE_CAPSULE: return size[0] * vec3_norm(along) + size[1] * fabs(along[2]);
+    case SHAPE_CYLINDER: return size[0] * hypot(along[0], along[1]) + size[1] * fabs(along[2]);
+    case SHAPE_ELLIPSOID: return vec3_norm(size * along);
+    default: return vec3_dot(size, wide_absolute(along));
+    }
+}
+
+double region_part_reach(const region_part *part, vec3 direction)
+{
+    return vec3_dot(part->placed.position, direction) +
+           reach_own(part, mat3_apply_transposed(part->placed.axes, direction));
+}
+
+int region_owner(region whole, vec3 point)
+{
+    for (int i = whole.count - 1; i >= 0; i--) {
+        const region_part *part = &whole.parts[i];
+        if (part->combine == COMBINE_NOTHING) continue;
+        const bool holds = region_part_holds(part, point);
+        if (part->combine == COMBINE_ADD && holds) return i;
+        if (part->combine == (holds ? COMBINE_SUBTRACT : COMBINE_INTERSECT)) break;
+    }
+    return NO_PART;
+}
+
+static bool are_apart(const region_part *a, const region_part *b)
+{
+    const mat3 first = a->placed.axes, second = b->placed.axes;
+    const vec3 directions[] = {first.x,  first.y,  first.z, b->placed.position - a->placed.position,
+                               second.x, second.y, second.z};
+    for (size_t i = 0; i < sizeof directions / sizeof *directions; i++)
+        for (int sign = -1; sign <= 1; sign += 2) {
+            const vec3 along = (double)sign * directions[i];
+            if (region_part_reach(a, along) < -region_part_reach(b, -along)) return true;
+        }
+    return false;
+}
+
+static bool keeps_all(region whole, int index)
+{
+    for (int i = index + 1; i < whole.count; i++) {
+        const region_part *later = &whole.parts[i];
+        if (later->combine == COMBINE_NOTHING) continue;
+        if (later->combine == COMBINE_INTERSECT || !are_apart(&whole.parts[index], later))
+            return false;
+    }
+    return true;
+}
+
+// The share of a part that it owns, counted at the points n (1/g, 1/g^2, 1/g^3) mod 1 of its
+// bounds, where g^4 = g + 1. They cover a box more evenly than random points do.
+static double owned_share(region whole, int index)
+{
+    enum { ENOUGH_OWNED = 1 << 15, MOST_POINTS = 1 << 20 };
+    const region_part *part = &whole.parts[index];
+    const double g = 1.2207440846057596;
+    const vec3 stride = vec3_make(1 / g, 1 / (g * g), 1 / (g * g * g));
+    vec3 at = vec3_make(0.5, 0.5, 0.5);
+    int inside = 0, owned = 0;
+    for (int n = 0; n < MOST_POINTS && owned < ENOUGH_OWNED; n++) {
+        at += stride;
+        at = wide_select(at >= 1, at - 1, at);
+        const vec3 own = part->lower + at * (part->upper - part->lower);
+        if (!holds_own(part, own)) continue;
+        inside++;
+        const vec3 point = part->placed.position + mat3_apply(part->placed.axes, own);
+        owned += region_owner(whole, point) == index;
+    }
+    return inside ? (double)owned / inside : 0;
+}
+
+double region_volume(region whole)
+{
+    double volume = 0;
+    for (int i = 0; i < whole.count; i++)
+        if (whole.parts[i].combine == COMBINE_ADD)
+            volume += whole.parts[i].volume * (keeps_all(whole, i) ? 1 : owned_share(whole, i));
+    return volume;
+}
