@@ -2,6 +2,7 @@
 #ifndef ENGINE_DESCRIPTION_H
 #define ENGINE_DESCRIPTION_H
 
+#include "src/coupling/description.h"
 #include "src/mpm/description.h"
 #include "src/rigid/description.h"
 #include "src/sensors/description.h"
@@ -39,6 +40,7 @@ typedef struct {
     int setting_count;
     rigid_description rigid;
     mpm_description mpm;
+    coupling_description coupling;
     sensors_description sensors;
     ghost_list ghosts;
 } scene_description;

@@ -59,6 +59,14 @@ typedef struct {
     softness_description limit, friction;
 } joint_description;
 
+// How a geom or a tool meets deformable matter. Only the coupler reads this.
+typedef struct {
+    bool is_coupled;
+    bool cuts;
+    bool has_softness; // otherwise it follows from the matter's resolution
+    double friction, softness, restitution;
+} surface_description;
+
 typedef struct {
     origin origin;
     shape_type type; // a shape that is only looked at is a sphere with no contype or conaffinity
@@ -67,6 +75,7 @@ typedef struct {
     double size[3], pos[3], quat[4];
     double friction[3], margin, gap, solmix;
     softness_description softness;
+    surface_description surface;
     int asset;        // the mesh or height field, for those types
     bool is_unseen;   // rays pass through it
     const look *look; // or NULL
