@@ -2,6 +2,7 @@ sources += files(
   'arena.c',
   'error.c',
   'field.c',
+  'memory.c',
   'parallel.c',
   'report.c',
   'sort.c',

@@ -2,8 +2,23 @@
 
 #include <endian.h>
 #include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
 
 #include "src/io/sources.h"
+
+void asset_write_error(const asset_file *file, const char *format, ...)
+{
+    char text[sizeof(pb_error)];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    if (file->element)
+        element_write_error(file->report, file->element, "\"%s\" %s", file->path, text);
+    else
+        error_write(file->report->error, PB_ERROR_ARGUMENT, "\"%s\" %s", file->path, text);
+}
 
 pb_status asset_read(asset_file *file)
 {
@@ -11,8 +26,8 @@ pb_status asset_read(asset_file *file)
     if (failure == ENOMEM) return error_no_memory(file->report->error);
     if (!failure) return file->contents.length ? PB_OK : asset_error(file, "%s", "is empty");
     char buffer[128];
-    return element_file_error(file->report, file->element, "\"%s\" cannot be read: %s", file->path,
-                              strerror_r(failure, buffer, sizeof buffer));
+    asset_write_error(file, "cannot be read: %s", strerror_r(failure, buffer, sizeof buffer));
+    return error_blame_file(file->report->error);
 }
 
 pb_status asset_check_length(const asset_file *file, uint64_t promised)

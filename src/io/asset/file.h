@@ -9,7 +9,7 @@
 typedef struct {
     arena *memory;
     load_report *report;
-    const xml_element *element; // that names it
+    const xml_element *element; // that names it, or NULL
     const char *path;
     file_text contents;
 } asset_file;
@@ -18,8 +18,9 @@ typedef struct {
 pb_status asset_read(asset_file *file);
 
 // Fails with a text that follows the file's name.
-#define asset_error(file, format, ...) \
-    element_error((file)->report, (file)->element, "\"%s\" " format, (file)->path, __VA_ARGS__)
+void asset_write_error(const asset_file *file, const char *format, ...) PRINTF_LIKE(2);
+#define asset_error(file, ...) \
+    (asset_write_error(file, __VA_ARGS__), (file)->element ? PB_ERROR_SCENE : PB_ERROR_ARGUMENT)
 
 // Fails unless the file has as many bytes as its header promises.
 pb_status asset_check_length(const asset_file *file, uint64_t promised);

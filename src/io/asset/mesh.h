@@ -23,6 +23,9 @@ typedef enum { MESH_STL, MESH_OBJ, MESH_DAE, MESH_GLTF, MESH_GLB, MESH_PLY, MESH
 // axis that it calls up to z.
 pb_status mesh_read(asset_file *file, mesh_format format, triangle_mesh *mesh);
 
+// The vertices of a PLY file, or of an OBJ file with no faces, in their order. No triangles.
+pb_status mesh_read_vertices(asset_file *file, mesh_format format, triangle_mesh *mesh);
+
 // ---- mesh_format.c
 
 // Turns the contents of a text format into UTF-8, and fails if they are cut short.

@@ -94,7 +94,8 @@ static bool has_sound_faces(const struct aiScene *scene)
 }
 
 // The caller releases the scene, also after a failure.
-static pb_status import(const asset_file *file, mesh_format format, const struct aiScene **scene)
+static pb_status import(const asset_file *file, mesh_format format, bool wants_triangles,
+                        const struct aiScene **scene)
 {
     static const char *const names[] = {"mesh.stl",  "mesh.obj", "mesh.dae",
                                         "mesh.gltf", "mesh.glb", "mesh.ply"};
@@ -108,7 +109,7 @@ static pb_status import(const asset_file *file, mesh_format format, const struct
     *scene = aiImportFileExWithProperties(system.name, 0, &calls, settings);
     if (*scene && !has_sound_faces(*scene))
         status = asset_error(file, "%s", "is damaged: a face lacks its vertices");
-    else if (*scene)
+    else if (*scene && wants_triangles)
         *scene = aiApplyPostProcessing(*scene, aiProcess_Triangulate);
     if (!*scene) status = asset_error(file, "is not a readable mesh: %s", aiGetErrorString());
     threads_unlock();
@@ -245,8 +246,41 @@ pb_status mesh_read(asset_file *file, mesh_format format, triangle_mesh *mesh)
     TRY(mesh_check_contents(file, format));
     if (format == MESH_MSH) return read_msh(file, mesh);
     const struct aiScene *scene = NULL;
-    pb_status status = import(file, format, &scene);
+    pb_status status = import(file, format, true, &scene);
     if (status == PB_OK) status = flatten(file, scene, format, mesh);
+    aiReleaseImport(scene);
+    return status;
+}
+
+// Assimp gives each corner of an OBJ file's faces a vertex of its own, so the file's are lost.
+static pb_status gather_vertices(const asset_file *file, const struct aiScene *scene,
+                                 mesh_format format, triangle_mesh *mesh)
+{
+    size_t count = 0;
+    for (unsigned m = 0; m < scene->mNumMeshes; m++) {
+        const struct aiMesh *part = scene->mMeshes[m];
+        if (format == MESH_OBJ && part->mNumFaces && part->mFaces[0].mNumIndices > 1)
+            return asset_error(file, "%s", "has faces: give it as a <shape>, or leave them out");
+        if (part->mVertices) count += part->mNumVertices;
+    }
+    if (count > POINT_LIMIT) return asset_error(file, "has more than %d points", POINT_LIMIT);
+    TRY(make_mesh(file, count, 0, mesh));
+    for (unsigned m = 0; m < scene->mNumMeshes; m++) {
+        const struct aiVector3D *v = scene->mMeshes[m]->mVertices;
+        for (unsigned i = 0; v && i < scene->mMeshes[m]->mNumVertices; i++)
+            vec3_store(mesh->points + 3 * (size_t)mesh->point_count++,
+                       vec3_make(v[i].x, v[i].y, v[i].z));
+    }
+    return PB_OK;
+}
+
+pb_status mesh_read_vertices(asset_file *file, mesh_format format, triangle_mesh *mesh)
+{
+    TRY(asset_read(file));
+    TRY(mesh_check_contents(file, format));
+    const struct aiScene *scene = NULL;
+    pb_status status = import(file, format, false, &scene);
+    if (status == PB_OK) status = gather_vertices(file, scene, format, mesh);
     aiReleaseImport(scene);
     return status;
 }

@@ -1,1 +1,2 @@
-sources += files('file.c', 'heights.c', 'mesh_file.c', 'mesh_format.c', 'mesh_mass.c')
+sources += files('file.c', 'heights.c', 'mesh_file.c', 'mesh_format.c', 'mesh_mass.c',
+  'points.c')

@@ -168,6 +168,44 @@ pb_status late_mesh_read(const late_mesh *mesh, load_report *report, triangle_me
     return status;
 }
 
+// The asset that an element names, or one that stands for its own file.
+static mesh_asset choose_mesh(mjcf_reader *reader, attributes *from)
+{
+    const int index = read_reference(from, "mesh", &reader->names.meshes, "mesh", LEFT_OUT);
+    const char *file = read_text(from, "file");
+    if ((index == LEFT_OUT) == (!file || !*file))
+        attributes_fail(from, "give it either a mesh from <asset> or a file");
+    if (index != LEFT_OUT && is_generated_mesh(reader, index))
+        attributes_fail(from, "a built-in or plugin mesh is not supported: give a file");
+    mesh_asset mesh = {.element = from->element, .draft = built_in_class.mesh};
+    if (index != LEFT_OUT)
+        mesh = reader->meshes[index];
+    else if (file)
+        mesh.path = locate_asset(reader, from->element, file);
+    const vec3 scale = vec3_load(mesh.draft.scale) * read_scaling(from);
+    vec3_store(mesh.draft.scale, scale);
+    return mesh;
+}
+
+pb_status mesh_surface(mjcf_reader *reader, attributes *from, triangle_mesh *surface)
+{
+    mesh_asset mesh = choose_mesh(reader, from);
+    TRY(from->status);
+    if (reader->scratch->failed) return error_no_memory(reader->report->error);
+    TRY(read_surface(reader, &mesh));
+    if (!mesh.surface.triangle_count) {
+        TRY(require_volume(reader, &mesh));
+        TRY(take_hull_faces(reader, &mesh));
+    }
+    *surface = mesh.surface;
+    for (size_t i = 0; i < 3 * (size_t)surface->point_count; i++) {
+        surface->points[i] *= mesh.draft.scale[i % 3];
+        if (!(fabs(surface->points[i]) <= FLT_MAX))
+            return element_error(reader->report, from->element, "its scale is too large");
+    }
+    return PB_OK;
+}
+
 static int compare_points(const void *first, const void *second)
 {
     const double *a = first, *b = second;

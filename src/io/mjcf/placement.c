@@ -14,7 +14,7 @@ wide unit_or_fail(attributes *from, const char *what, wide direction)
 }
 
 // The shortest turn from z to a unit vector; about x if it is -z.
-static quat quat_from_z_axis(vec3 z)
+quat quat_from_z_axis(vec3 z)
 {
     const vec3 normal = vec3_cross(vec3_unit(2), z);
     const double sine = vec3_norm(normal);
@@ -84,6 +84,16 @@ bool read_pose(const mjcf_reader *reader, attributes *from, placement *place)
     if (count > 1)
         attributes_fail(from, "only one of quat, axisangle, euler, xyaxes and zaxis may be given");
     return count > 0;
+}
+
+vec3 read_scaling(attributes *from)
+{
+    double scale[3] = {1};
+    const int count = read_numbers(from, "scale", 1, 3, scale);
+    if (count == 2) attributes_fail(from, "scale takes 1 or 3 numbers, not 2");
+    if (count < 3) scale[1] = scale[2] = scale[0];
+    if (scale[0] == 0 || scale[1] == 0 || scale[2] == 0) attributes_fail(from, "scale has a zero");
+    return vec3_load(scale);
 }
 
 void read_fromto(attributes *from, placement *place)

@@ -180,6 +180,10 @@ bool is_generated_mesh(const mjcf_reader *reader, int index);
 // Opens the mesh, gives the geom its type and size, and moves it to the mesh's centre and axes.
 pb_status shape_from_mesh(mjcf_reader *reader, mesh_use use, bool collides, geom_description *geom);
 
+// The scaled triangles that an element gives by `mesh` or `file`, and `scale`, in the reader's
+// scratch memory. They keep the file's origin and axes. Vertices with no faces give their hull.
+pb_status mesh_surface(mjcf_reader *reader, attributes *from, triangle_mesh *surface);
+
 // ---- looks.c
 
 // Reads rgba, group and material. It does not mark them as taken.
@@ -220,7 +224,11 @@ pb_status settle_coordinate(mjcf_reader *reader, const xml_element *element,
 // Reads `pos` and the orientation in any form. Returns whether an orientation was given.
 bool read_pose(const mjcf_reader *reader, attributes *from, placement *place);
 quat quat_from_euler(const compiler_settings *settings, vec3 angles);
+quat quat_from_z_axis(vec3 z);
 void read_fromto(attributes *from, placement *place);
+
+// From one number or three, none of them zero; or ones.
+vec3 read_scaling(attributes *from);
 
 // Puts the pose midway along `fromto`, with z towards its start. Returns the half length.
 double settle_fromto(attributes *from, placement *place);
