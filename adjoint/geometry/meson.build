@@ -9,3 +9,4 @@ sources += files(
   'touch_terrain.c',
 )
 sources += files('ray.c')
+sources += files('distance.c', 'triangle.c')

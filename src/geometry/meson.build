@@ -23,3 +23,13 @@ sources += files(
 )
 sources += files('ray.c')
 sources += files('region.c', 'sample.c')
+sources += files(
+  'distance.c',
+  'distance_ellipsoid.c',
+  'distance_terrain.c',
+  'shell.c',
+  'solid_mesh.c',
+  'triangle.c',
+  'triangle_tree.c',
+  'winding.c',
+)

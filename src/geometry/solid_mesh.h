@@ -4,15 +4,16 @@
 
 #include "src/geometry/hull.h"
 
-typedef struct triangle_tree triangle_tree;
+struct triangle_foot;
 
 // Constant once built, so threads may share it.
 typedef struct {
     vec3 lower, upper; // of the bounding box
     double volume;     // overlaps count twice, and with gaps it is an estimate
     int gap_count;     // edges that no other triangle closes
-    bool is_plain;     // closed, and no two parts can overlap: the closest triangle tells the side
-    const triangle_tree *tree;
+    const struct triangle_tree *tree;
+    const struct tree_dipoles *dipoles; // only where there are gaps
+    const struct triangle_sides *sides; // of the tree's triangles
 } solid_mesh;
 
 typedef enum {
@@ -32,5 +33,10 @@ solid_mesh_status solid_mesh_from_hull(const hull *h, arena *memory, solid_mesh 
 
 // By the generalised winding number. The point is in the coordinates of the mesh's points.
 bool solid_mesh_contains(const solid_mesh *mesh, vec3 point);
+
+// Whether the way from its closest triangle to a point leads out of the solid. The point and the
+// foot belong to the mesh times `scale`.
+bool solid_mesh_leads_out(const solid_mesh *mesh, vec3 scale, vec3 point, int closest,
+                          const struct triangle_foot *foot);
 
 #endif

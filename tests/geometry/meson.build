@@ -7,3 +7,4 @@ core_tests += files(
   'test_terrain.c',
   'test_touch.c',
 )
+core_tests += files('meshes.c', 'test_distance.c', 'test_solid_mesh.c')
