@@ -1,3 +1,3 @@
-foreach folder : ['geometry', 'rigid', 'mpm', 'forces', 'coupling', 'sensors', 'engine', 'tape']
+foreach folder : ['geometry', 'rigid', 'mpm', 'forces', 'coupling', 'sensors', 'targets', 'engine', 'tape']
   subdir(folder)
 endforeach

@@ -1,3 +1,3 @@
-foreach folder : ['base', 'math', 'geometry', 'rigid', 'mpm', 'forces', 'coupling', 'sensors', 'engine', 'io', 'jobs']
+foreach folder : ['base', 'math', 'geometry', 'rigid', 'mpm', 'forces', 'coupling', 'sensors', 'targets', 'engine', 'io', 'jobs']
   subdir(folder)
 endforeach

@@ -9,7 +9,7 @@ subdir('support')
 
 # These folders share one program, in which each file's SUITE has its folder's name.
 core_folders = ['base', 'math', 'geometry', 'rigid', 'mpm', 'forces', 'coupling', 'engine', 'tape',
-  'sensors']
+  'sensors', 'targets']
 core_tests = []
 foreach folder : core_folders
   subdir(folder)

@@ -10,3 +10,4 @@ sources += files(
 )
 sources += files('ray.c')
 sources += files('distance.c', 'triangle.c')
+sources += files('cloud_density.c', 'cloud_gap.c')

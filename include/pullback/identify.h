@@ -5,6 +5,7 @@
 #ifndef PULLBACK_IDENTIFY_H
 #define PULLBACK_IDENTIFY_H
 
+#include "pullback/distance.h"
 #include "pullback/job.h"
 #include "pullback/rollout.h"
 
@@ -17,6 +18,22 @@ typedef struct {
     const double *const *columns; // NaN is an empty cell
     size_t column_count, row_count;
 } pb_log;
+
+// One measured cloud: a file of points, or else points in memory. With neither it is missing.
+typedef struct {
+    const char *path;
+    pb_points points; // those that are not finite are left out
+} pb_cloud;
+
+// Clouds of one body in one trial, one for each row of its log. Of the series for one field, the
+// first goes with the first of `data` and then `holdout`, and so on. With no `data`, each is a
+// trial whose clouds come at the `rate`.
+typedef struct {
+    const char *field;      // the particles, such as "dough.pos"
+    const char *pattern;    // files, such as "scans/frame_*.ply", in the order of their numbers
+    const pb_cloud *clouds; // in place of that
+    size_t cloud_count;
+} pb_cloud_series;
 
 // Gives entries, or "time", from a log's columns: {"qpos[elbow]", "(b - a) * pi / 180"}. Several
 // entries take as many formulas, with commas between.
@@ -68,7 +85,8 @@ typedef struct {
     size_t fit_count;
     const char *const *tied; // each text's entries share one unknown
     size_t tied_count;
-    const char *const *log_scale; // unknowns that move by factors, besides masses and moments
+    const char *const
+        *log_scale; // unknowns that move by factors, besides masses, moments and moduli
     size_t log_scale_count;
     const pb_bounds *bounds;
     size_t bounds_count;
@@ -99,6 +117,10 @@ typedef struct {
     pb_watcher watcher;
     void *context;
     const pb_team *team; // shares out the trials; only rank 0 writes the report
+
+    const pb_cloud_series *clouds;
+    size_t cloud_count;
+    pb_distance_kind distance; // from the particles to each cloud
 } pb_identify_options;
 
 // The result owns the structs below, which may grow.

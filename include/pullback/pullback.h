@@ -3,6 +3,7 @@
 #define PULLBACK_PULLBACK_H
 
 #include "pullback/common.h"
+#include "pullback/distance.h"
 #include "pullback/gradcheck.h"
 #include "pullback/identify.h"
 #include "pullback/jacobian.h"

@@ -6,6 +6,7 @@
 #include "src/mpm/description.h"
 #include "src/rigid/description.h"
 #include "src/sensors/description.h"
+#include "src/targets/description.h"
 
 typedef struct {
     const char *field; // a state or input, by name; the engine checks the length
@@ -43,6 +44,7 @@ typedef struct {
     coupling_description coupling;
     sensors_description sensors;
     ghost_list ghosts;
+    target_list targets;
 } scene_description;
 
 #endif

@@ -33,3 +33,4 @@ sources += files(
   'triangle_tree.c',
   'winding.c',
 )
+sources += files('cloud_density.c', 'cloud_gap.c', 'point_tree.c')

@@ -92,10 +92,27 @@ static pb_status refuse_label(const pb_field_info *info, piece label, arena *mem
         info->name, best.given, best.advice, info->name);
 }
 
+// A particle's label is its index, and is found with no search through a million others.
+static bool read_own_index(selector *s, const char **text)
+{
+    const pb_field_info *info = s->base.info;
+    const char *start = *text + 1;
+    range read;
+    const char *end = read_range(start, info->shape[0], &read);
+    if (!end || !strchr("[, ", *end)) return false;
+    s->rule = BY_NAME;
+    s->label = (piece){start, (size_t)(end - 1 - start)};
+    if (!has_label(s, read.first)) return false;
+    s->ranges[0] = read;
+    *text = end;
+    return true;
+}
+
 // A label may hold brackets and commas, so every ']' that could end it is tried, for each rule.
 // The longest name wins, and the shortest pattern.
 static pb_status read_label(selector *s, const char **text, arena *memory, pb_error *error)
 {
+    if (read_own_index(s, text)) return PB_OK;
     const char *start = *text + 1;
     for (s->rule = BY_NAME; s->rule < BY_INDEX; s->rule++)
         for (size_t k = 0, length = strlen(start); k < length; k++) {
@@ -163,7 +180,7 @@ static pb_status add_entries(arena *memory, const selector *s, entry_list *chose
 {
     const pb_field_info *info = s->base.info;
     const size_t rows = info->rank ? info->shape[0] : 1, width = info->length / rows;
-    for (size_t row = 0; row < rows; row++) {
+    for (size_t row = s->ranges[0].first; row < s->ranges[0].end; row++) {
         if (!has_label(s, row)) continue;
         for (size_t index = row * width; index < (row + 1) * width; index++) {
             if (!has_indices(s, index)) continue;
@@ -186,6 +203,16 @@ pb_status entries_select(arena *memory, const pb_model *model, const char *names
         TRY(add_entries(memory, &s, chosen, error));
     } while (*names++ == ',');
     return PB_OK;
+}
+
+void entry_map_set(entry_map *map, arena *memory, const pb_model *model, field_entry entry,
+                   size_t number)
+{
+    if (!map->of_field) map->of_field = ARENA_ZEROED(memory, size_t *, pb_model_field_count(model));
+    if (!map->of_field) return;
+    size_t **numbers = &map->of_field[entry.field];
+    if (!*numbers) *numbers = ARENA_ZEROED(memory, size_t, entry.info->length);
+    if (*numbers) (*numbers)[entry.index] = number + 1;
 }
 
 bool entries_have_quaternion(entry_list list, size_t at)

@@ -33,6 +33,22 @@ static inline bool entries_are_same(field_entry a, field_entry b)
     return a.field == b.field && a.index == b.index;
 }
 
+// A number for some of a model's entries, found in constant time. A zeroed map is empty.
+typedef struct {
+    size_t **of_field; // by field and entry: one more than the number, or 0
+} entry_map;
+
+// Check the arena afterwards.
+void entry_map_set(entry_map *map, arena *memory, const pb_model *model, field_entry entry,
+                   size_t number);
+
+// -1 if the entry has none.
+static inline long entry_map_get(const entry_map *map, field_entry entry)
+{
+    if (!map->of_field || !map->of_field[entry.field]) return -1;
+    return (long)map->of_field[entry.field][entry.index] - 1;
+}
+
 // Whether the list has the four entries of one of a field's quaternions, in order, from `at` on.
 bool entries_have_quaternion(entry_list list, size_t at);
 

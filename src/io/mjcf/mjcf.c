@@ -4,8 +4,7 @@
 
 #define SECTION_TAGS                                                                          \
     "compiler option default worldbody contact tendon actuator keyframe equality deformable " \
-    "sensor extension asset visual size statistic custom set override extends domain "    \
-    PREFIX_TAGS
+    "sensor extension asset visual size statistic custom set override extends domain " PREFIX_TAGS
 
 static pb_status read_root(mjcf_reader *reader)
 {
@@ -81,6 +80,7 @@ pb_status read_mjcf_scene(mjcf_reader *reader, const pb_load_options *options)
     renumber_sensors(reader);
     TRY(sort_pairs(reader));
     scale_to_total_mass(reader);
+    TRY(read_targets(reader));
     TRY(read_keyframes(reader));
     TRY(read_settings(reader));
     return read_ghosts(reader);

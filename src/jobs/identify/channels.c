@@ -1,6 +1,7 @@
 #include "src/jobs/identify/channels.h"
 
 #include "src/io/trajectory.h"
+#include "src/jobs/identify/clouds.h"
 
 static field_entry later_entry(field_entry entry, size_t by)
 {
@@ -9,10 +10,8 @@ static field_entry later_entry(field_entry entry, size_t by)
 
 static channel *channel_of(const setting *job, field_entry entry)
 {
-    for (channel *c = job->channels; c < job->channels + job->channel_count; c++)
-        if (c->entry.field == entry.field && entry.index - c->entry.index < channel_width(c))
-            return c;
-    return NULL;
+    const long number = entry_map_get(&job->channel_numbers, entry);
+    return number < 0 ? NULL : &job->channels[number];
 }
 
 // "xquat[hand]" for a whole row, and "qpos[ball.qw..qz]" for four labels.
@@ -36,8 +35,12 @@ static pb_status add_channel(setting *job, field_entry entry)
                                   : trajectory_entry_name(&job->memory, entry.info, entry.index);
     TRY(check_memory(job));
     job->channels = all;
-    all[job->channel_count++] = (channel){.name = name, .entry = entry, .is_turn = first >= 0};
-    return PB_OK;
+    all[job->channel_count] = (channel){.name = name, .entry = entry, .is_turn = first >= 0};
+    for (size_t k = 0; k < channel_width(&all[job->channel_count]); k++)
+        entry_map_set(&job->channel_numbers, &job->memory, job->model, later_entry(entry, k),
+                      job->channel_count);
+    job->channel_count++;
+    return check_memory(job);
 }
 
 // The channel's columns in a log; all NULL if it has none.
@@ -109,6 +112,7 @@ static pb_status read_weight(setting *job, pb_weight given)
     bool is_measured = false;
     for (size_t k = 0; k < chosen.count; k++) {
         channel *c = channel_of(job, chosen.items[k]);
+        if (!c && chosen.items[k].index == 0) c = clouds_channel(job, chosen.items[k].field);
         if (!c) continue;
         is_measured = c->is_given = true;
         c->noise = 1 / given.weight;
@@ -162,6 +166,7 @@ pb_status channels_find(setting *job, const recording *logs, size_t fitted_count
         }
     for (size_t i = 0; i < job->channel_count; i++)
         TRY(measure_spread(job, logs, fitted_count, &job->channels[i]));
+    TRY(clouds_add_channels(job, logs, fitted_count));
     for (size_t i = 0; i < job->options.weight_count; i++)
         TRY(read_weight(job, job->options.weights[i]));
     return keep_useful(job);
@@ -192,6 +197,10 @@ pb_status channels_fill(setting *job, const recording *log, trial *filled)
     TRY(check_memory(job));
     bool has_any = false;
     for (const channel *c = job->channels; c < job->channels + job->channel_count; c++) {
+        if (c->is_cloud) {
+            TRY(clouds_fill(job, log, c, filled, &has_any));
+            continue;
+        }
         const double *columns[4];
         double *cells = filled->measured + c->column;
         TRY(find_columns(job, log, c, columns));

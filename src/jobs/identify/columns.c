@@ -8,9 +8,8 @@
 
 const series *recording_find(const recording *log, field_entry entry)
 {
-    for (size_t i = 0; i < log->count; i++)
-        if (entries_are_same(log->items[i].entry, entry)) return &log->items[i];
-    return NULL;
+    const long number = entry_map_get(&log->numbers, entry);
+    return number < 0 ? NULL : &log->items[number];
 }
 
 static pb_status open_table(setting *job, const pb_log *source, log_table *table)
@@ -48,8 +47,9 @@ static pb_status add_series(setting *job, recording *log, field_entry entry, con
                              "%s: %s is %g; leave the cell empty if nothing was measured",
                              log_row_place(&log->table, row).text, name, values[row]);
     log->items = items;
+    entry_map_set(&log->numbers, &job->memory, job->model, entry, log->count);
     items[log->count++] = (series){entry, values};
-    return PB_OK;
+    return check_memory(job);
 }
 
 static pb_status map_entries(setting *job, recording *log, pb_mapping mapping, bool *used)
@@ -220,9 +220,11 @@ static pb_status add_by_name(setting *job, recording *log, const log_column *col
 
 pb_status recording_read(setting *job, const pb_log *source, recording *read)
 {
-    *read = (recording){0};
     const log_table *table = &read->table;
-    TRY(open_table(job, source, &read->table));
+    if (source)
+        TRY(open_table(job, source, &read->table));
+    else
+        read->table = (log_table){.path = read->tracks->name, .row_count = read->tracks->count};
     if (table->notice) warn_once(job, table->notice);
     if (table->row_count < 2)
         return error_set(job->error, PB_ERROR_ARGUMENT,

@@ -11,12 +11,23 @@ typedef struct {
 } series;
 
 typedef struct {
+    const char *name;        // for messages
+    field_entry first;       // of the particles
+    const pb_points *clouds; // by row; one that is missing has no points
+    size_t count;
+} cloud_track;
+
+typedef struct {
     log_table table;
     double *times; // [s] from the first row
     series *items;
     size_t count;
+    entry_map numbers; // of the items
+    cloud_track *tracks;
+    size_t track_count;
 } recording;
 
+// With no source the log has nothing but the rows of its tracks, which are there already.
 pb_status recording_read(setting *job, const pb_log *source, recording *read);
 
 // NULL if the entry was not recorded.

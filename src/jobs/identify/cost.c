@@ -79,7 +79,7 @@ score score_trial(const setting *job, const trial *t, const attempt *motion, dou
             squares += square;
             count++;
         }
-        const double height = (double)channel_height(c), level = c->noise / c->spread;
+        const double height = channel_mass(c), level = c->noise / c->spread;
         sum.cost += height * cost;
         sum.squares += height * weighted;
         sum.loss += height * squares * (c->is_given ? 1 : level * level);

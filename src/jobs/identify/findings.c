@@ -45,15 +45,22 @@ static void note_flat_bodies(const fit *problem, const pb_identify_result *resul
             list_unknowns(problem, marks));
 }
 
-static void note_ending(setting *job, const pb_identify_result *result)
+static void note_ending(const fit *problem, const pb_identify_result *result)
 {
+    setting *job = problem->job;
     if (result->ending == PB_FIT_INTERRUPTED)
         SAY(job, notes,
             "The fit was interrupted. These are the best values so far, and a new fit can start "
             "from them.");
     if (result->ending == PB_FIT_CAPPED)
         SAY(job, notes, "The fit stopped at its cap on iterations, before it had converged.");
-    if (result->ending == PB_FIT_STALLED)
+    if (problem->obstacle)
+        SAY(job, notes,
+            "The search was held back by trials that failed, so the best values may lie beyond "
+            "these. A stiffer or lighter material needs more than the scene's %d substeps: raise "
+            "that option, and go on from here. %s",
+            pb_model_substeps(job->model), problem->obstacle);
+    else if (result->ending == PB_FIT_STALLED)
         SAY(job, notes,
             "The fit stalled where no step helps although the gradient is not zero, as at an "
             "impact, so the errors may be far too small. Shorter segments or other start values "
@@ -105,7 +112,7 @@ pb_status summarize_findings(const fit *problem, scatter residuals, pb_identify_
     note_estimates(problem, result, marks, is_vague,
                    "Barely fixed, with an error above the value itself", "");
     note_flat_bodies(problem, result, marks);
-    note_ending(job, result);
+    note_ending(problem, result);
     if (result->ending != PB_FIT_INTERRUPTED) note_residuals(job, residuals, result);
     result->notes = job->notes.items;
     result->note_count = job->notes.count;

@@ -39,6 +39,12 @@ typedef struct {
     double spread; // of the measurements
     double noise;
     bool is_given;
+
+    // A cloud's channel is the distance from a whole field of particles, and is measured as 0.
+    bool is_cloud;
+    double point_count; // the mean of its clouds': it counts as so many measurements
+    double spacing;     // [m] of the particles
+    long released;      // the place of their count in `observed`, or -1 if all are out
 } channel;
 
 // One candidate for a trial's motion.
@@ -54,6 +60,7 @@ typedef struct {
     size_t row_count;
     const double *times; // [s] from the first row
     double *measured;    // NaN where nothing was
+    pb_points *clouds;   // by row and column, or NULL if there are none
     long *row_steps;     // the first step that is not before the row
     double *row_lags;    // how far the row lies from there toward the step before, from 0 to 1
     long steps;
@@ -81,6 +88,7 @@ typedef struct {
     pb_tape *tape; // during L-BFGS
     arena memory;  // of one segment or trial
     double *observed, *earlier, *inputs;
+    double **slopes;         // of the clouds' distances, by row and column, while there is a tape
     const double *handed_on; // from an item's task to its turn in the order
     pb_status status;        // of the first item that failed, with the message
     size_t failed_item;
@@ -101,6 +109,7 @@ typedef struct {
     team group;
     worker *workers;
     int worker_count;
+    int scene_threads; // of each worker's simulation
     sentences notes, warnings;
 
     pb_progress progress;
@@ -108,19 +117,24 @@ typedef struct {
     atomic_bool wants_stop;
     bool is_finishing; // what is left runs even after a request to stop
 
-    // `observed` starts with the `states`. The vectors hold the scene's own values.
+    // `observed` starts with the `states`, which are those of rigid bodies. Where the scene has
+    // others too, a trial is one segment, and those start as the scene has them.
+    // The vectors hold the scene's own values.
+    bool has_other_states;
     field_pack states, observed, inputs, parameters;
     chart space;
     double *scene_inputs, *scene_parameters, *scene_whole;
 
     channel *channels;
     size_t channel_count, row_width;
+    entry_map channel_numbers; // while the channels are being found
 } setting;
 
 typedef struct {
     setting *job;
     unknown *unknowns;
     size_t unknown_count;
+    entry_map unknown_numbers;
     triangle *triangles;
     size_t triangle_count;
     double *values, *next_values; // of the unknowns
@@ -135,6 +149,7 @@ typedef struct {
     double *losses;
     long iterations;
     pb_fit_ending ending;
+    const char *obstacle; // why trials failed in the search's last round, or NULL
 } fit;
 
 // Check the job's arena afterwards.
@@ -176,6 +191,18 @@ static inline size_t channel_width(const channel *c)
 static inline size_t channel_height(const channel *c)
 {
     return c->is_turn ? 3 : 1;
+}
+
+static inline const char *channel_unit(const setting *job, const channel *c)
+{
+    if (c->is_cloud && job->options.distance == PB_DISTANCE_DENSITY) return "1";
+    return c->is_turn ? "rad" : c->entry.info->unit;
+}
+
+// How many measured numbers each of its rows counts as.
+static inline double channel_mass(const channel *c)
+{
+    return c->is_cloud ? c->point_count : (double)channel_height(c);
 }
 
 static inline bool is_last_segment(const segment *part)

@@ -58,17 +58,19 @@ static void seed_row(const setting *job, worker *w, const trial *t, const double
     for (const channel *c = job->channels; c < job->channels + job->channel_count; c++) {
         vec3 residual;
         if (!residual_at(job, t, simulated, row, c, &residual)) continue;
-        const double weight =
-            sqrt(robust_at(job->options.loss, scaled_square(c, residual)).weight) / c->noise;
+        const double share = robust_at(job->options.loss, scaled_square(c, residual)).weight;
+        const double weight = sqrt(c->is_cloud ? share * c->point_count : share) / c->noise;
         residual *= weight;
         for (size_t k = 0; signs && k < channel_height(c); k++) residual[k] = random_sign(signs);
         const wide bar =
             weight * (c->is_turn
                           ? turn_cotangent(simulated + row * job->row_width + c->column, residual)
                           : residual);
-        for (size_t k = 0; k < channel_width(c); k++) {
-            w->observed[c->place + k] += (1 - lag) * bar[k];
-            w->earlier[c->place + k] += lag * bar[k];
+        const double *slopes = c->is_cloud ? w->slopes[row * job->row_width + c->column] : NULL;
+        for (size_t k = 0; k < (slopes ? c->entry.info->length : channel_width(c)); k++) {
+            const double own = slopes ? bar[0] * slopes[k] : bar[k];
+            w->observed[c->place + k] += (1 - lag) * own;
+            w->earlier[c->place + k] += lag * own;
         }
     }
 }
@@ -140,6 +142,8 @@ pb_status segment_back(const fit *problem, worker *w, const segment *part, bool 
             TRY(add_cotangent(&job->observed, w, w->observed));
         }
         if (step == part->first_step) break;
+        if (job->has_other_states && worker_should_stop(problem->job, w))
+            return error_set(&w->error, PB_ERROR_INTERRUPTED, "interrupted");
         TRY(pb_step_back(w->tape, &w->error));
     }
     TRY(read_gradient(&job->states, w, start_bar));

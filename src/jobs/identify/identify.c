@@ -14,6 +14,7 @@
 #include "src/jobs/identify/unknowns.h"
 #include "src/jobs/random.h"
 #include "src/jobs/report/page.h"
+#include "src/jobs/states.h"
 
 enum { MOST_DENSE_UNKNOWNS = 1000 };
 
@@ -34,10 +35,11 @@ static pb_status check_options(const pb_identify_options *o, pb_error *error)
         (o->log_scale_count && !o->log_scale) || (o->bounds_count && !o->bounds) ||
         (o->prior_count && !o->priors) || (o->mapping_count && !o->mappings) ||
         (o->ignored_count && !o->ignored) || (o->weight_count && !o->weights) ||
-        (o->value_count && !o->values))
+        (o->value_count && !o->values) || (o->cloud_count && !o->clouds))
         return error_set(error, PB_ERROR_ARGUMENT,
                          "a list in the options has a count, but is NULL");
-    if (o->data_count == 0) return error_set(error, PB_ERROR_ARGUMENT, "there are no data to fit");
+    if (o->data_count + o->cloud_count == 0)
+        return error_set(error, PB_ERROR_ARGUMENT, "there are no data to fit");
     if (!(o->rate >= 0 && o->rate < INFINITY && o->segment >= 0 && o->continuity >= 0 &&
           o->continuity <= 1e100) ||
         o->iterations < 0)
@@ -45,9 +47,9 @@ static pb_status check_options(const pb_identify_options *o, pb_error *error)
             error, PB_ERROR_ARGUMENT,
             "the rate, the segment, the continuity and the iterations must be positive numbers");
     if ((unsigned)o->start > PB_START_SCENE || (unsigned)o->loss > PB_LOSS_CAUCHY ||
-        (unsigned)o->method > PB_FIT_LBFGS)
+        (unsigned)o->method > PB_FIT_LBFGS || (unsigned)o->distance > PB_DISTANCE_DENSITY)
         return error_set(error, PB_ERROR_ARGUMENT,
-                         "the start, the loss or the method is none of its kinds");
+                         "the start, the loss, the method or the distance is none of its kinds");
     return PB_OK;
 }
 
@@ -56,16 +58,24 @@ static pb_status describe_states(setting *job)
     for (pb_field field = 0; field < pb_model_field_count(job->model); field++) {
         const field_entry first = {field, pb_model_field_info(job->model, field), 0};
         if (first.info->role != PB_STATE || first.info->length == 0) continue;
+        job->has_other_states |= !state_is_rigid(first.info);
+        if (!state_is_rigid(first.info)) continue;
         pack_place(&job->memory, &job->states, first);
         pack_place(&job->memory, &job->observed, first);
     }
     job->space = chart_new(&job->memory, &job->states);
     job->scene_whole = new_numbers(job, pb_model_state_length(job->model));
     TRY(check_memory(job));
-    if (job->states.length == 0)
+    if (job->states.length == 0 && !job->has_other_states)
         return error_set(job->error, PB_ERROR_ARGUMENT, "nothing in the scene can move");
-    return pb_sim_save(job->workers->sim, job->scene_whole, pb_model_state_length(job->model),
-                       job->error);
+    if (job->has_other_states && job->options.method == PB_FIT_LEVENBERG_MARQUARDT)
+        return error_set(job->error, PB_ERROR_ARGUMENT,
+                         "Levenberg-Marquardt needs a scene of rigid bodies alone");
+    if (job->has_other_states && job->options.segment > 0 && isfinite(job->options.segment))
+        return error_set(job->error, PB_ERROR_ARGUMENT,
+                         "segments need a scene of rigid bodies alone, since no measurement gives "
+                         "the strain of each particle: fit whole trials, or cut the logs short");
+    return PB_OK;
 }
 
 static uint64_t mixed_with(uint64_t sum, const double *numbers, size_t count)
@@ -91,6 +101,9 @@ static pb_status compare_ranks(identification *all)
         sum = mixed_with(sum, log->times, log->table.row_count);
         for (size_t i = 0; i < log->count; i++)
             sum = mixed_with(sum, log->items[i].values, log->table.row_count);
+        for (const cloud_track *t = log->tracks; t < log->tracks + log->track_count; t++)
+            for (size_t row = 0; row < t->count; row++)
+                sum = mixed_with(sum, t->clouds[row].points, 3 * t->clouds[row].count);
     }
     return team_check_same(&job->group, sum, "the logs or the start values", job->error);
 }
@@ -101,11 +114,10 @@ static pb_status pose(identification *all)
     TRY(check_options(&job->options, job->error));
     if (job->options.report && job->group.given.rank == 0)
         TRY(page_check_path(job->options.report, job->error));
-    TRY(workers_new(job));
     TRY(describe_states(job));
-    if (job->options.method == PB_FIT_LEVENBERG_MARQUARDT && !normal_can_linearize(job))
-        return error_set(job->error, PB_ERROR_ARGUMENT,
-                         "Levenberg-Marquardt needs a scene of rigid bodies alone");
+    TRY(workers_new(job));
+    TRY(pb_sim_save(job->workers->sim, job->scene_whole, pb_model_state_length(job->model),
+                    job->error));
     TRY(unknowns_read(&all->problem, job->workers->sim));
     all->held_out.parameters = all->problem.parameters;
     all->is_idle = ARENA_ZEROED(&job->memory, bool, all->problem.unknown_count);
@@ -126,9 +138,8 @@ static pb_status guess(const fit *problem, const recording *logs)
 
 static bool has_dense_errors(const identification *all)
 {
-    return normal_can_linearize(&all->job) &&
-           (all->problem.unknown_count <= MOST_DENSE_UNKNOWNS ||
-            all->job.options.method == PB_FIT_LEVENBERG_MARQUARDT);
+    return !all->job.has_other_states && (all->problem.unknown_count <= MOST_DENSE_UNKNOWNS ||
+                                          all->job.options.method == PB_FIT_LEVENBERG_MARQUARDT);
 }
 
 // An interruption ends the search, and is no failure.

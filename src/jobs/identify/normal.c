@@ -8,16 +8,6 @@
 #define ROUND_OFF_RIDGE 1e-14
 #define UNSEEN_RIDGE 1e-10
 
-bool normal_can_linearize(const setting *job)
-{
-    for (size_t i = 0; i < job->states.count; i++) {
-        const char *name = job->states.items[i].info->name;
-        if (strcmp(name, "qpos") != 0 && strcmp(name, "qvel") != 0 && strcmp(name, "act") != 0)
-            return false;
-    }
-    return true;
-}
-
 pb_status normal_new(const fit *problem, normal_equations *equations)
 {
     const size_t count = problem->unknown_count, size = problem->job->space.size;

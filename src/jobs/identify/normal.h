@@ -31,9 +31,6 @@ typedef struct {
     double start_gain; // by which the cost would fall if the starts alone moved
 } normal_equations;
 
-// Whether pb_step_jacobians covers the scene's whole state.
-bool normal_can_linearize(const setting *job);
-
 // Free the arena whether or not this fails.
 pb_status normal_new(const fit *problem, normal_equations *equations);
 

@@ -1,5 +1,6 @@
 // The search runs in rounds. Each estimates the noise anew, and scales every variable by the
-// diagonal of the Gauss-Newton matrix, which a few backward passes with random signs give.
+// diagonal of the Gauss-Newton matrix, which a few backward passes with random signs give. With
+// particles those cost as much as a third of a round, so there each unknown is scaled by its size.
 #include "src/jobs/identify/quasi_newton.h"
 
 #include "src/jobs/identify/cost.h"
@@ -11,8 +12,10 @@
 #include "src/math/cholesky.h"
 
 enum { DEFAULT_ITERATIONS = 2000, FIRST_ROUND = 25, LONGEST_ROUND = 400, PROBES = 8 };
+enum { FEWEST_BLOCKED_TRIALS = 3 };
 
 #define NEGLIGIBLE_GAIN 0.01 // of a whole round, in the residuals' variances
+#define FIRST_REACHES 0.3    // of each unknown in a round's first step, where there are no probes
 
 // The variables are the unknowns' coordinates and then the entries of all starts, each as its
 // change since the round began over its scale.
@@ -27,11 +30,13 @@ typedef struct {
     // For each trial: its score, and its gradient in the unknowns and in its starts.
     double *gathered;
     size_t *offsets;
-    bool is_probing; // the gradients are mean squares
+    bool is_at_now;  // the gradients are those at `now`, and not at `next`
+    bool has_probes; // those are mean squares
 
     score at; // `now`
-    double best;
+    double best, first_step;
     long evaluations, most;
+    pb_error failure; // of this rank's latest trial that had one
 } search;
 
 static pb_status differentiate(const fit *problem, worker *w, size_t item, void *context)
@@ -42,12 +47,12 @@ static pb_status differentiate(const fit *problem, worker *w, size_t item, void 
     double *one = ARENA_ARRAY(&w->memory, double, total),
            *sum = ARENA_ZEROED(&w->memory, double, total);
     if (w->memory.failed) return error_no_memory(&w->error);
-    TRY(shoot(problem, w, part, s->is_probing ? &part->owner->now : &part->owner->next, NULL));
+    const bool is_probing = s->is_at_now && s->has_probes;
+    TRY(shoot(problem, w, part, s->is_at_now ? &part->owner->now : &part->owner->next, NULL));
     random_stream signs = random_start((unsigned)item, PURPOSE_DIRECTION, "");
-    for (int pass = 0; pass < (s->is_probing ? PROBES : 1); pass++) {
-        TRY(segment_back(problem, w, part, !s->is_probing, s->is_probing ? &signs : NULL, one));
-        for (size_t i = 0; i < total; i++)
-            sum[i] += s->is_probing ? one[i] * one[i] / PROBES : one[i];
+    for (int pass = 0; pass < (is_probing ? PROBES : 1); pass++) {
+        TRY(segment_back(problem, w, part, !s->is_at_now, is_probing ? &signs : NULL, one));
+        for (size_t i = 0; i < total; i++) sum[i] += is_probing ? one[i] * one[i] / PROBES : one[i];
     }
     w->handed_on = sum;
     return PB_OK;
@@ -73,19 +78,20 @@ static pb_status gather_gradient(search *s, score *total, double *gradient)
 {
     const fit *problem = s->problem;
     const size_t count = problem->unknown_count;
-    const double *values = s->is_probing ? problem->values : problem->next_values;
+    const double *values = s->is_at_now ? problem->values : problem->next_values;
     memset(s->gathered, 0, sizeof(double) * s->offsets[problem->trial_count]);
     unknowns_apply(problem, values);
     const pb_status status =
         workers_run(problem, own_segments(problem), differentiate, add_to_trial, s);
-    if (status == PB_ERROR_MEMORY || (status != PB_OK && s->is_probing)) return status;
+    if (status == PB_ERROR_MEMORY || (status != PB_OK && s->is_at_now)) return status;
+    if (status != PB_OK) s->failure = *problem->job->error;
     const team_share own = own_trials(problem);
     for (size_t i = own.first; i < own.end; i++) {
         const trial *t = &problem->trials[i];
         const score part =
             status != PB_OK
                 ? (score){.cost = INFINITY}
-                : score_trial(problem->job, t, s->is_probing ? &t->now : &t->next, s->changes);
+                : score_trial(problem->job, t, s->is_at_now ? &t->now : &t->next, s->changes);
         memcpy(s->gathered + s->offsets[i], &part, sizeof part);
     }
     TRY(gather_trials(problem, s->gathered, 0, s->offsets));
@@ -182,19 +188,23 @@ static pb_status begin_round(search *s, bool *is_idle)
     const fit *problem = s->problem;
     const size_t count = problem->unknown_count, length = problem->job->states.length;
     TRY(update_weights(problem));
-    s->is_probing = true;
+    s->is_at_now = true;
     TRY(gather_gradient(s, &s->at, s->scales));
-    s->is_probing = false;
+    s->is_at_now = false;
     s->best = s->at.cost;
     const double variance = variance_of(s->at) + TINY;
+    s->first_step =
+        s->has_probes ? 0.1 * sqrt(s->best) + TINY : FIRST_REACHES * sqrt((double)count);
     for (size_t i = 0; i < count; i++) {
         const unknown *u = &problem->unknowns[i];
         const double value = s->base_values[i] = problem->values[i],
                      reach = unknown_reach(u, value);
         const double prior = u->prior_weight * unknown_slope(u, value);
-        is_idle[i] = effect_is_round_off(u, value, s->scales[i], s->at.signal);
-        const double scale = 1 / sqrt(s->scales[i] + prior * prior + variance / (reach * reach));
-        s->scales[i] = is_idle[i] && prior == 0 ? 0 : scale;
+        const double diagonal = s->has_probes ? s->scales[i] : s->scales[i] * s->scales[i];
+        is_idle[i] = effect_is_round_off(u, value, diagonal, s->at.signal);
+        const double scale =
+            s->has_probes ? 1 / sqrt(diagonal + prior * prior + variance / (reach * reach)) : reach;
+        s->scales[i] = is_idle[i] && prior == 0 && s->has_probes ? 0 : scale;
         s->lower[i] = unknown_distance(u, value, u->lower) / scale;
         s->upper[i] = unknown_distance(u, value, u->upper) / scale;
     }
@@ -234,6 +244,15 @@ static pb_status end_round(const search *s)
     return status;
 }
 
+// Trials that fail in a last round, which gains nothing, are what holds the search back.
+static void note_obstacle(const search *s, long failures)
+{
+    setting *job = s->problem->job;
+    s->problem->obstacle = job->has_other_states && failures >= FEWEST_BLOCKED_TRIALS
+                               ? arena_format(&job->memory, "%s", s->failure.message)
+                               : NULL;
+}
+
 static pb_status run_rounds(search *s, bool *is_idle)
 {
     fit *problem = s->problem;
@@ -248,14 +267,15 @@ static pb_status run_rounds(search *s, bool *is_idle)
                                      .upper = s->upper,
                                      .most_evaluations = left < length ? left : length,
                                      .tolerance = NEGLIGIBLE_GAIN / s->at.count,
-                                     .first_step = 0.1 * sqrt(before) + TINY,
+                                     .first_step = s->first_step,
                                      .evaluate = evaluate,
                                      .context = s};
         lbfgs_outcome outcome;
         const pb_status status = lbfgs_minimize(&posed, s->x, &outcome, problem->job->error);
         if (status == PB_OK || status == PB_ERROR_INTERRUPTED) TRY(end_round(s));
         TRY(status);
-        problem->ending = PB_FIT_CONVERGED;
+        note_obstacle(s, outcome.diverged);
+        problem->ending = problem->obstacle ? PB_FIT_STALLED : PB_FIT_CONVERGED;
         if (s->evaluations < s->most &&
             (before - s->best <= NEGLIGIBLE_GAIN * variance + 1e-6 * before || s->at.loss < 1e-20))
             return PB_OK;
@@ -293,6 +313,8 @@ pb_status quasi_newton_minimize(fit *problem, bool *is_idle)
 {
     const long asked = problem->job->options.iterations;
     search s = {.problem = problem, .most = asked ? asked : DEFAULT_ITERATIONS};
+    s.has_probes = !problem->job->has_other_states ||
+                   (problem->job->states.length && !problem->segments->is_fixed);
     pb_status status = prepare(&s);
     if (status == PB_OK) status = run_rounds(&s, is_idle);
     tapes_free(problem->job);

@@ -1,12 +1,13 @@
 // The HTML report of a fit.
 #include "src/jobs/identify/remark.h"
-#include "src/jobs/identify/shooting.h"
+#include "src/jobs/identify/replays.h"
 #include "src/jobs/identify/summary.h"
-#include "src/jobs/identify/unknowns.h"
 #include "src/jobs/report/page.h"
+#include "src/jobs/states.h"
 
 // Of the fitted trials, and of those held out. More get replays while their states are few.
 enum { FEWEST_REPLAYS = 4, MOST_REPLAYED_NUMBERS = 50000, MOST_SHOWN_TRIALS = 50 };
+enum { MOST_SHOWN_ROWS = 1000, MOST_BULK_PLOTS = 12 }; // of estimates or channels, and of plots
 
 static const char *file_name(const char *path)
 {
@@ -68,12 +69,14 @@ static void add_values(page *p, const pb_identify_result *result)
     page_add_section(p, "Values",
                      "Each with its standard error, and the value that it started from.");
     page_add_estimates(p, NULL);
-    for (size_t i = 0; i < result->estimate_count; i++) {
+    for (size_t i = 0; i < result->estimate_count && i < MOST_SHOWN_ROWS; i++) {
         const pb_estimate *e = result->estimates[i];
         const char *remark = estimate_remark(e);
         page_add_estimate(p, (page_estimate){e->name, e->unit, e->value, e->error, e->start, remark,
                                              remark ? TONE_WARNING : TONE_PLAIN});
     }
+    if (result->estimate_count > MOST_SHOWN_ROWS)
+        page_add_note(p, TONE_PLAIN, "These are the first 1000 values.");
 }
 
 // Of the estimates that the data fix.
@@ -108,7 +111,7 @@ static void add_errors(page *p, const setting *job, const pb_identify_result *re
     page_add_table(p, NULL,
                    (const char *const[]){"channel", "unit", "before", "fitted", "open loop", held,
                                          "held out, open loop", NULL});
-    for (size_t k = 0; k < result->channel_count; k++) {
+    for (size_t k = 0; k < result->channel_count && k < MOST_SHOWN_ROWS; k++) {
         const pb_channel *c = result->channels[k];
         const double errors[] = {c->start_error, c->error, c->open_loop_error, c->holdout_error,
                                  c->holdout_open_loop_error};
@@ -116,103 +119,6 @@ static void add_errors(page *p, const setting *job, const pb_identify_result *re
         page_add_text_cell(p, c->unit, TONE_PLAIN);
         for (int i = 0; i < (held ? 5 : 3); i++) page_add_number_cell(p, errors[i], TONE_PLAIN);
     }
-}
-
-typedef struct {
-    const setting *job;
-    const worker *w;
-    const trial *owner;
-    double *rows; // each field's rows together, as a motion has them
-} recorder;
-
-static double *recorded(const recorder *r, const packed_field *f, size_t offset, size_t row)
-{
-    return r->rows + (offset + f->offset) * r->owner->row_count + row * f->info->length;
-}
-
-static pb_status record_row(void *context, size_t row)
-{
-    const recorder *r = context;
-    const field_pack *states = &r->job->states, *inputs = &r->job->inputs;
-    for (const packed_field *f = states->items; f < states->items + states->count; f++)
-        numbers_copy(recorded(r, f, 0, row), r->w->observed + f->offset, f->info->length);
-    for (const packed_field *f = inputs->items; f < inputs->items + inputs->count; f++)
-        numbers_copy(recorded(r, f, states->length, row), r->w->inputs + f->offset,
-                     f->info->length);
-    return PB_OK;
-}
-
-// Puts the measured entries of the state in place of the simulated ones. False if there are none.
-static bool overlay_measured(const recorder *r)
-{
-    bool has_any = false;
-    for (const channel *c = r->job->channels; c < r->job->channels + r->job->channel_count; c++) {
-        const packed_field *f = pack_find(&r->job->states, c->entry.field);
-        for (size_t row = 0; f && row < r->owner->row_count; row++) {
-            const double *cell = r->owner->measured + row * r->job->row_width + c->column;
-            if (!isnan(*cell))
-                numbers_copy(recorded(r, f, 0, row) + c->entry.index, cell, channel_width(c));
-        }
-        has_any |= f != NULL;
-    }
-    return has_any;
-}
-
-// A trial by its segments or as a whole, with the fit's `parameters`. Rows after a failure are NaN.
-static pb_motion record_motion(const fit *problem, trial *t, const char *name, bool is_whole,
-                               const pb_identify_result *result)
-{
-    setting *job = problem->job;
-    worker *w = job->workers;
-    const size_t length = t->row_count * (job->states.length + job->inputs.length);
-    recorder r = {job, w, t, new_numbers(job, length)};
-    pb_values *values = ARENA_ARRAY(&job->memory, pb_values,
-                                    job->states.count + job->inputs.count + result->value_count);
-    const double *parameters =
-        arena_copy(&job->memory, problem->parameters, sizeof(double) * job->parameters.length);
-    if (!r.rows || !values || !parameters) return (pb_motion){0};
-    for (size_t i = 0; i < length; i++) r.rows[i] = NAN;
-    const segment whole = whole_trial(t);
-    for (size_t j = 0; j < (is_whole ? 1 : t->segment_count); j++) {
-        arena_clear(&w->memory);
-        (void)shoot(problem, w, is_whole ? &whole : &t->segments[j],
-                    &(attempt){t->now.starts, t->next.ends, t->next.simulated},
-                    &(follower){.sampled = record_row, .context = &r});
-    }
-    if (!is_whole && !overlay_measured(&r)) return (pb_motion){0};
-    size_t count = 0;
-    for (const packed_field *f = job->states.items; f < job->states.items + job->states.count; f++)
-        values[count++] =
-            (pb_values){f->field, recorded(&r, f, 0, 0), t->row_count * f->info->length};
-    for (const packed_field *f = job->inputs.items; f < job->inputs.items + job->inputs.count; f++)
-        values[count++] = (pb_values){f->field, recorded(&r, f, job->states.length, 0),
-                                      t->row_count * f->info->length};
-    for (size_t i = 0; i < result->value_count; i++) {
-        values[count] = result->values[i];
-        if (i < job->parameters.count)
-            values[count].data = parameters + job->parameters.items[i].offset;
-        count++;
-    }
-    return (pb_motion){.name = name,
-                       .row_count = t->row_count,
-                       .times = t->times,
-                       .values = values,
-                       .value_count = count};
-}
-
-static void add_replay(page *p, const fit *problem, trial *t, const pb_identify_result *result)
-{
-    const setting *job = problem->job;
-    pb_motion motions[3];
-    for (size_t i = 0; i < problem->unknown_count; i++)
-        problem->next_values[i] = problem->unknowns[i].start;
-    unknowns_apply(problem, problem->next_values);
-    motions[0] = record_motion(problem, t, "before", true, result);
-    unknowns_apply(problem, problem->values);
-    motions[1] = record_motion(problem, t, "measured", false, result);
-    const size_t count = motions[1].row_count ? 3 : 2;
-    motions[count - 1] = record_motion(problem, t, "fitted", true, result);
-    if (!job->memory.failed) page_add_replay(p, job->model, motions, count);
 }
 
 // q and -q are one orientation, and the plots should show that.
@@ -232,9 +138,12 @@ static void add_channel_plots(page *p, setting *job, const trial *t)
 {
     const double *fitted = aligned_with_measured(job, t, t->now.simulated),
                  *open_loop = aligned_with_measured(job, t, t->open_loop);
+    size_t bulk_count = 0;
     for (const channel *c = job->channels; c < job->channels + job->channel_count; c++) {
+        if (!c->is_cloud && !state_is_rigid(c->entry.info) && ++bulk_count > MOST_BULK_PLOTS)
+            continue;
         page_add_plot(p,
-                      (page_plot){c->name, .y = {.unit = c->is_turn ? NULL : c->entry.info->unit},
+                      (page_plot){c->name, .y = {.unit = c->is_turn ? NULL : channel_unit(job, c)},
                                   .is_timed = true});
         for (size_t k = c->column; k < c->column + channel_width(c); k++) {
             page_series line = {k == c->column ? "measured" : NULL,
@@ -244,7 +153,7 @@ static void add_channel_plots(page *p, setting *job, const trial *t)
                                 .y_stride = job->row_width,
                                 .style = SERIES_POINTS,
                                 .is_muted = true};
-            page_add_series(p, line);
+            if (!c->is_cloud) page_add_series(p, line);
             line =
                 (page_series){c->is_turn ? page_format(p, "%c", "wxyz"[k - c->column]) : "fitted",
                               t->row_count, t->times, fitted + k, .y_stride = job->row_width};
@@ -270,9 +179,9 @@ static void add_trials(page *p, const fit *problem, const fit *shown,
         if (result->trial_count > 1)
             page_add_choice(p, page_format(p, "%s%s", file_name(t->name),
                                            shown == problem ? "" : " (held out)"));
-        numbers += t->row_count * job->states.length;
+        numbers += t->row_count * pb_model_state_length(job->model);
         if (i < FEWEST_REPLAYS || numbers <= MOST_REPLAYED_NUMBERS)
-            add_replay(p, problem, t, result);
+            replays_add(p, problem, t, result);
         else
             page_add_note(p, TONE_PLAIN, "To keep the file small, this trial has no replay.");
         add_channel_plots(p, job, t);

@@ -1,5 +1,6 @@
 #include "src/jobs/identify/shooting.h"
 
+#include "src/jobs/identify/clouds.h"
 #include "src/jobs/identify/unknowns.h"
 
 enum { STEPS_BETWEEN_WATCHES = 64 };
@@ -29,7 +30,7 @@ static void sample(const setting *job, const worker *w, double lag, double *row)
             const quat a = quat_normalize(wide_load(now)), b = quat_normalize(wide_load(earlier));
             wide_store(row + c->column,
                        quat_normalize((1 - lag) * a + copysign(lag, wide_sum(a * b)) * b));
-        } else {
+        } else if (!c->is_cloud) {
             row[c->column] = *now + lag * (*earlier - *now);
         }
     }
@@ -56,10 +57,13 @@ static pb_status take_steps(setting *job, worker *w, const segment *part, double
             TRY(observe(job, w, along));
         for (; row < part->end_row && t->row_steps[row] == step; row++) {
             sample(job, w, t->row_lags[row], simulated + row * job->row_width);
+            TRY(clouds_sample(job, w, t, row, simulated + row * job->row_width));
             if (along->sampled) TRY(along->sampled(along->context, row));
         }
         if (step == part->end_step) return PB_OK;
-        if (step % STEPS_BETWEEN_WATCHES == STEPS_BETWEEN_WATCHES - 1 && worker_should_stop(job, w))
+        const bool is_due =
+            job->has_other_states || step % STEPS_BETWEEN_WATCHES == STEPS_BETWEEN_WATCHES - 1;
+        if (is_due && worker_should_stop(job, w))
             return error_set(&w->error, PB_ERROR_INTERRUPTED, "interrupted");
         if (along->stepping) TRY(along->stepping(along->context));
         TRY(pb_step(w->sim, &w->error));
@@ -73,6 +77,8 @@ pb_status shoot(const fit *problem, worker *w, const segment *part, const attemp
     w->observed = ARENA_ARRAY(&w->memory, double, job->observed.length);
     w->earlier = ARENA_ARRAY(&w->memory, double, job->observed.length);
     w->inputs = arena_copy(&w->memory, job->scene_inputs, sizeof(double) * job->inputs.length);
+    const size_t cloud_cells = part->owner->clouds ? part->owner->row_count * job->row_width : 0;
+    w->slopes = ARENA_ZEROED(&w->memory, double *, cloud_cells);
     if (w->memory.failed) return error_no_memory(&w->error);
 
     long reached = part->first_step;

@@ -138,7 +138,7 @@ pb_status summarize_trials(const fit *problem, const fit *held_out, pb_identify_
     for (size_t k = 0; k < count; k++) {
         const channel *c = &job->channels[k];
         channels[k] = (pb_channel){c->name,
-                                   c->is_turn ? "rad" : c->entry.info->unit,
+                                   channel_unit(job, c),
                                    c->column,
                                    channel_width(c),
                                    c->noise,

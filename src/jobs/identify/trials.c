@@ -2,6 +2,7 @@
 
 #include "src/io/trajectory.h"
 #include "src/jobs/identify/channels.h"
+#include "src/jobs/identify/clouds.h"
 
 #define ON_STEP 1e-3          // [steps] a row this near a step is taken to be at it
 #define MOST_STEPS_A_ROW 1e4  // beyond this the time is surely in another unit
@@ -85,8 +86,8 @@ static size_t cut(const setting *job, trial *t, segment *parts)
     const double duration = t->times[t->row_count - 1];
     const double usual =
         larger(SHORTEST_SEGMENT, FEWEST_SEGMENT_ROWS * duration / (double)(t->row_count - 1));
-    const double pieces =
-        larger(round(duration / (job->options.segment > 0 ? job->options.segment : usual)), 1);
+    const double asked = job->options.segment > 0 ? job->options.segment : usual;
+    const double pieces = job->has_other_states ? 1 : larger(round(duration / asked), 1);
     const double length = (double)t->steps / pieces; // [steps]
     segment part = {.owner = t, .is_fixed = job->options.start != PB_START_FITTED};
     for (size_t row = 1; row + 1 < t->row_count; row++) {
@@ -147,15 +148,18 @@ static pb_status make_trials(fit *problem, const recording *logs, size_t count)
 pb_status trials_read(fit *problem, fit *held_out, pb_sim *sim, const recording **logs)
 {
     setting *job = problem->job;
-    const size_t fitted_count = job->options.data_count,
-                 count = fitted_count + job->options.holdout_count;
-    recording *read = ARENA_ARRAY(&job->memory, recording, count);
+    const pb_identify_options *o = &job->options;
+    const size_t fitted_count = fitted_trial_count(o), count = fitted_count + o->holdout_count;
+    recording *read = ARENA_ZEROED(&job->memory, recording, count);
     *logs = read;
     TRY(check_memory(job));
-    for (size_t i = 0; i < count; i++)
-        TRY(recording_read(
-            job, i < fitted_count ? &job->options.data[i] : &job->options.holdout[i - fitted_count],
-            &read[i]));
+    TRY(clouds_read(job, read, count));
+    for (size_t i = 0; i < count; i++) {
+        const pb_log *source = i >= fitted_count ? &o->holdout[i - fitted_count]
+                               : o->data_count   ? &o->data[i]
+                                                 : NULL;
+        TRY(recording_read(job, source, &read[i]));
+    }
     TRY(channels_find(job, read, fitted_count));
     TRY(make_trials(problem, read, fitted_count));
     TRY(make_trials(held_out, read + fitted_count, count - fitted_count));

@@ -2,6 +2,7 @@
 
 #include "src/io/trajectory.h"
 #include "src/jobs/identify/inertias.h"
+#include "src/jobs/states.h"
 
 // A value in log scale stays within this factor of its start, so that it ends on a bound when the
 // data want it to vanish.
@@ -9,10 +10,8 @@
 
 static unknown *unknown_of(const fit *problem, field_entry entry)
 {
-    for (unknown *u = problem->unknowns; u < problem->unknowns + problem->unknown_count; u++)
-        for (size_t k = 0; k < u->entries.count; k++)
-            if (entries_are_same(u->entries.items[k], entry)) return u;
-    return NULL;
+    const long number = entry_map_get(&problem->unknown_numbers, entry);
+    return number < 0 ? NULL : &problem->unknowns[number];
 }
 
 static const char *name_of(setting *job, field_entry entry)
@@ -34,7 +33,8 @@ static pb_status add_unknown(fit *problem, const char *name, entry_list entries)
     TRY(check_memory(job));
     for (size_t k = 0; k < entries.count; k++) {
         const field_entry entry = entries.items[k];
-        if (entry.info->role != PB_PARAMETER)
+        const bool is_shared_start = entry.info->role == PB_STATE && !state_is_rigid(entry.info);
+        if (entry.info->role != PB_PARAMETER && !is_shared_start)
             return error_set(job->error, PB_ERROR_ARGUMENT,
                              "%s cannot be fitted, as it is no parameter%s", entry.info->name,
                              entry.info->role == PB_STATE ? ": each trial's start is fitted already"
@@ -46,6 +46,9 @@ static pb_status add_unknown(fit *problem, const char *name, entry_list entries)
         added.lower = larger(added.lower, entry.info->lower);
         added.upper = smaller(added.upper, entry.info->upper);
     }
+    for (size_t k = 0; k < entries.count; k++)
+        entry_map_set(&problem->unknown_numbers, &job->memory, job->model, entries.items[k],
+                      problem->unknown_count);
     problem->unknowns = all;
     all[problem->unknown_count++] = added;
     return check_memory(job);
@@ -98,7 +101,17 @@ static double largest_of_kind(const setting *job, field_entry entry)
     return of_column > 0 ? of_column : of_field > 0 ? of_field : 1;
 }
 
-static void choose_start(setting *job, unknown *u)
+// Masses, moments and a material's constants are known by their order of magnitude.
+static bool moves_by_factors(const pb_field_info *info)
+{
+    if (strcmp(info->name, "body_mass") == 0 || strcmp(info->name, "body_inertia") == 0)
+        return true;
+    return strchr(info->name, '.') && info->lower == 0 &&
+           (strncmp(info->unit, "Pa", 2) == 0 || strcmp(info->unit, "kg/m^3") == 0);
+}
+
+// `largest` keeps what largest_of_kind gave, at the places of each field's first row.
+static void choose_start(setting *job, unknown *u, double *largest)
 {
     const field_entry first = u->entries.items[0];
     const double own = job->scene_parameters[u->places[0]];
@@ -106,9 +119,11 @@ static void choose_start(setting *job, unknown *u)
     for (size_t k = 1; k < u->entries.count; k++)
         excess += job->scene_parameters[u->places[k]] - own;
     u->start = own + excess / (double)u->entries.count;
-    u->typical = larger(fabs(u->start), (u->start == 0 ? 1 : 0.01) * largest_of_kind(job, first));
-    u->is_log = u->start > 0 && (strcmp(first.info->name, "body_mass") == 0 ||
-                                 strcmp(first.info->name, "body_inertia") == 0);
+    largest +=
+        u->places[0] - first.index + first.index % (first.info->length / first.info->shape[0]);
+    if (*largest == 0) *largest = largest_of_kind(job, first);
+    u->typical = larger(fabs(u->start), (u->start == 0 ? 1 : 0.01) * *largest);
+    u->is_log = u->start > 0 && moves_by_factors(first.info);
 }
 
 // Marks the unknowns that have any of the entries, and fails if there is none.
@@ -214,10 +229,12 @@ pb_status unknowns_read(fit *problem, pb_sim *sim)
     problem->parameters = new_numbers(job, job->parameters.length);
     problem->values = new_numbers(job, problem->unknown_count);
     problem->next_values = new_numbers(job, problem->unknown_count);
+    double *largest = new_numbers(job, job->parameters.length);
     TRY(check_memory(job));
     TRY(pack_get(&job->parameters, sim, job->scene_parameters, job->error));
     numbers_copy(problem->parameters, job->scene_parameters, job->parameters.length);
-    for (size_t i = 0; i < problem->unknown_count; i++) choose_start(job, &problem->unknowns[i]);
+    for (size_t i = 0; i < problem->unknown_count; i++)
+        choose_start(job, &problem->unknowns[i], largest);
     TRY(read_limits(problem));
     for (size_t i = 0; i < problem->unknown_count; i++)
         problem->values[i] = problem->unknowns[i].start;

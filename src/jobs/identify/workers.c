@@ -4,11 +4,12 @@
 
 #include "src/base/threads.h"
 #include "src/jobs/clock.h"
+#include "src/jobs/identify/clouds.h"
 
 static pb_status start_worker(const setting *job, worker *w)
 {
-    const pb_sim_options alone = {.size = sizeof alone, .threads = 1};
-    w->sim = pb_sim_new(job->model, &alone, job->error);
+    const pb_sim_options options = {.size = sizeof options, .threads = job->scene_threads};
+    w->sim = pb_sim_new(job->model, &options, job->error);
     if (!w->sim) return PB_ERROR_MEMORY;
     TRY(pb_sim_reset(w->sim, job->options.keyframe, job->error));
     for (size_t i = 0; i < job->options.value_count; i++) {
@@ -22,6 +23,10 @@ pb_status workers_new(setting *job)
 {
     int count;
     TRY(choose_threads(job->options.threads, &count, job->error));
+    // Threads go across segments where there are several, and otherwise into the scene.
+    const size_t trials = fitted_trial_count(&job->options);
+    job->scene_threads = job->has_other_states && trials == 1 ? count : 1;
+    if (job->has_other_states && trials < (size_t)count) count = (int)trials;
     job->workers = ARENA_ZEROED(&job->memory, worker, count);
     TRY(check_memory(job));
     job->worker_count = count;

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "src/jobs/optimize/climb.h"
+#include "src/jobs/states.h"
 
 struct ilqr {
     search *s;
@@ -28,11 +29,14 @@ pb_status ilqr_check(const problem *p, const task_description *task, pb_error *e
                                         "spline; lbfgs and adam take any variables"),
                               error);
     }
-    EACH_CHANNEL (c, p)
-        if (c->info->role == PB_STATE && strchr(c->info->name, '.'))
+    for (pb_field field = 0; field < pb_model_field_count(p->model); field++) {
+        const pb_field_info *info = pb_model_field_info(p->model, field);
+        if (info->role == PB_STATE && !state_is_rigid(info))
             return error_set(error, PB_ERROR_ARGUMENT,
-                             "ilqr is for rigid scenes, and this one has the state %s",
-                             c->info->name);
+                             "ilqr is for rigid scenes, and this one has the state %s: use lbfgs "
+                             "or adam",
+                             info->name);
+    }
     return PB_OK;
 }
 

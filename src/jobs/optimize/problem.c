@@ -6,6 +6,7 @@
 
 #include "src/io/decimal.h"
 #include "src/io/trajectory.h"
+#include "src/jobs/states.h"
 
 enum { MOST_STEPS = 100000000 };
 
@@ -60,19 +61,22 @@ static pb_status note_uses(arena *memory, const task_description *task, const pr
     return PB_OK;
 }
 
-// The whole start is given, and so is each input that the keyframe sets.
+// The rigid start is given, and so is each input or other state that the keyframe sets. Particles
+// are too many for every row, and are in the table only if the task mentions them.
 static pb_status note_start(arena *memory, const problem *p, pb_field field, field_use *use,
                             pb_error *error)
 {
     const pb_field_info *info = pb_model_field_info(p->model, field);
     if (*use >= GIVEN || info->length == 0 || info->role > PB_INPUT) return PB_OK;
+    const arena_mark mark = arena_position(memory);
     double *both = ARENA_ARRAY(memory, double, 2 * info->length);
     if (!both) return error_no_memory(error);
     TRY(pb_model_get(p->model, p->keyframe, field, both, info->length, error));
     TRY(pb_model_get(p->model, NULL, field, both + info->length, info->length, error));
-    if (info->role == PB_STATE ||
+    if ((info->role == PB_STATE && state_is_rigid(info)) ||
         memcmp(both, both + info->length, sizeof *both * info->length) != 0)
         *use = GIVEN;
+    arena_rewind(memory, mark);
     return PB_OK;
 }
 

@@ -4,6 +4,9 @@
 #include "src/jobs/optimize/result.h"
 #include "src/jobs/optimize/terms.h"
 #include "src/jobs/report/page.h"
+#include "src/jobs/states.h"
+
+enum { MOST_SHOWN_CHANGES = 1000 };
 
 static void add_figures(page *sheet, const search *s, const pb_optimize_result *result)
 {
@@ -55,11 +58,12 @@ static void add_changes(page *sheet, const char *title, const char *what, const 
                         size_t count)
 {
     if (count) page_add_table(sheet, title, (const char *const[]){what, "before", "after", NULL});
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count && i < MOST_SHOWN_CHANGES; i++) {
         page_add_text_cell(sheet, changes[i].name, TONE_PLAIN);
         page_add_number_cell(sheet, changes[i].before, TONE_PLAIN);
         page_add_number_cell(sheet, changes[i].after, TONE_PLAIN);
     }
+    if (count > MOST_SHOWN_CHANGES) page_add_note(sheet, TONE_PLAIN, "These are the first 1000.");
 }
 
 static void add_starts(page *sheet, const pb_optimize_result *result)
@@ -101,6 +105,27 @@ static pb_motion motion_of(arena *memory, const problem *p, const char *name, co
     return motion;
 }
 
+// The table lacks the particles, so a scene that has them runs again, for some of its rows.
+static pb_status film_motion(search *s, const double *table, pb_motion *motion, pb_error *error)
+{
+    const problem *p = s->p;
+    worker *hand = s->own.workers;
+    film shots;
+    if (!film_begin(&shots, s->memory, p->model, p->steps + 1)) return error_no_memory(error);
+    if (!shots.has_other_states) return PB_OK;
+    memmove(hand->run.table, table, sizeof *table * problem_cells(p));
+    pb_status status = trial_begin(p, hand);
+    for (size_t row = 0; status == PB_OK && row <= p->steps; row++) {
+        status = trial_set_inputs(p, hand, hand->run.table + row * p->width);
+        if (status == PB_OK) status = film_shoot(&shots, hand->sim, row, &hand->error);
+        if (status == PB_OK) status = trial_advance(s, hand, row);
+    }
+    if (status != PB_OK) *error = hand->error;
+    TRY(status);
+    *motion = film_motion_of(&shots, motion->name, NULL, motion->values, motion->value_count);
+    return s->memory->failed ? error_no_memory(error) : PB_OK;
+}
+
 static void add_fields(page *sheet, const problem *p, const pb_motion *motions, size_t count)
 {
     EACH_CHANNEL (c, p) {
@@ -109,15 +134,17 @@ static void add_fields(page *sheet, const problem *p, const pb_motion *motions, 
                          "The starting guess is grey.");
         page_add_field_plots(sheet, p->model, c->field, motions, count);
     }
-    page_add_section(sheet, "Motion", "That of the starting guess is grey.");
+    bool has_section = false;
     EACH_CHANNEL (c, p) {
-        if (c->info->role != PB_STATE) continue;
+        if (c->info->role != PB_STATE || !c->is_given) continue;
+        if (!has_section) page_add_section(sheet, "Motion", "That of the starting guess is grey.");
+        has_section = true;
         page_add_choice(sheet, c->info->name);
         page_add_field_plots(sheet, p->model, c->field, motions, count);
     }
 }
 
-pb_status optimize_report(const search *s, const outcome *found, pb_error *error)
+pb_status optimize_report(search *s, const outcome *found, pb_error *error)
 {
     const problem *p = s->p;
     const pb_optimize_result *result = &found->shown;
@@ -129,9 +156,16 @@ pb_status optimize_report(const search *s, const outcome *found, pb_error *error
     double *sums = ARENA_ARRAY(s->memory, double, p->steps + 1);
     if (s->memory->failed) return error_no_memory(error);
 
+    pb_motion filmed[2];
+    memcpy(filmed, motions, sizeof *motions * count);
+    const double *table = arena_copy(s->memory, found->table, sizeof *table * problem_cells(p));
+    if (!table) return error_no_memory(error);
+    if (count > 1) TRY(film_motion(s, found->table_before, &filmed[0], error));
+    TRY(film_motion(s, table, &filmed[count - 1], error));
+
     page *sheet = page_new("optimize", result->name, pb_model_name(p->model));
     add_figures(sheet, s, result);
-    page_add_replay(sheet, p->model, motions, count);
+    page_add_replay(sheet, p->model, filmed, count);
     page_add_section(sheet, "Loss",
                      s->stage_count > 1
                          ? "The tables give losses in the scene itself, with no softening."

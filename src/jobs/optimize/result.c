@@ -106,7 +106,7 @@ static void fill_constants(const problem *p, const double *best, outcome *made)
 
 static void fill_warnings(const search *s, outcome *made)
 {
-    enum { OWN_WARNINGS = 2 };
+    enum { OWN_WARNINGS = 3 };
     pb_optimize_result *shown = &made->shown;
     int count = 0;
     while (made->loaded && pb_model_warning(made->loaded, count)) count++;
@@ -119,6 +119,12 @@ static void fill_warnings(const search *s, outcome *made)
     if (s->is_inexact)
         warnings[count++] = "some gradients were not exact, because a constraint solve stopped on "
                             "its cap: raise the scene's `iterations`";
+    if (s->diverged && isfinite(pb_model_stable_substep(s->p->model)))
+        warnings[count++] = arena_format(
+            &made->memory,
+            "%ld trials diverged, which may have held the search back. If it makes a material "
+            "stiffer or faster, the scene needs more than its %d substeps",
+            s->diverged, pb_model_substeps(s->p->model));
     if (shown->loss >= shown->initial_loss && shown->loss > 0 && !shown->was_interrupted &&
         !s->settings.resume)
         warnings[count++] = "nothing was better than the starting guess. If that is no optimum, "

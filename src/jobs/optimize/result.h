@@ -25,6 +25,6 @@ pb_status output_write(const problem *p, const double *table, const char *path, 
 
 // ---- report.c
 
-pb_status optimize_report(const search *s, const outcome *found, pb_error *error);
+pb_status optimize_report(search *s, const outcome *found, pb_error *error);
 
 #endif

@@ -80,10 +80,15 @@ static double unit_of(const log_column *column)
     return is_label ? 1 : unit_in_si(unit);
 }
 
-static pb_status read_column(const log_table *table, const char *name, size_t index, series *made,
-                             pb_error *error)
+// `last` is the column that was found before. A field's entries follow each other, and may be many.
+static pb_status read_column(const log_table *table, const char *name, const log_column **last,
+                             size_t index, series *made, pb_error *error)
 {
-    const log_column *column = log_find(table, name, error);
+    const log_column *column = *last ? *last + 1 : table->columns;
+    if (column == table->columns + table->column_count || column->fault ||
+        strcmp(column->name, name) != 0)
+        column = log_find(table, name, error);
+    *last = column;
     if (!column) return PB_ERROR_ARGUMENT;
     const double unit = unit_of(column);
     bool has_values = false;
@@ -117,13 +122,14 @@ pb_status series_from_file(arena *memory, const char *path, const char *columns,
     made->notice = table.notice;
     TRY(read_times(&table, timestep, made->times, error));
     char *rest = columns ? arena_format(memory, "%s", columns) : NULL;
+    const log_column *last = NULL;
     size_t read = 0;
     for (; read < entries.count && (rest || !columns); read++) {
         const field_entry entry = entries.items[read];
         const char *name =
             columns ? next_name(&rest) : trajectory_entry_name(memory, entry.info, entry.index);
         if (!name) return error_no_memory(error);
-        TRY(read_column(&table, name, read, made, error));
+        TRY(read_column(&table, name, &last, read, made, error));
     }
     if (read == entries.count && !rest) return PB_OK;
     return error_set(error, PB_ERROR_ARGUMENT, "columns must name one for each of the %zu entries",

@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "src/jobs/optimize/search.h"
+#include "src/jobs/states.h"
 
 static const size_t ALL_TAPES_MEMORY = (size_t)2 << 30;
 
@@ -22,15 +23,16 @@ bool course_make(course *run, arena *memory, const search *s)
 static pb_status attach_tape(crew *group, const search *s, worker *hand, pb_error *error)
 {
     const problem *p = s->p;
-    pb_field *wanted = ARENA_ARRAY(&group->memory, pb_field, p->channel_count);
+    pb_field *wanted = ARENA_ARRAY(&group->memory, pb_field, pb_model_field_count(p->model));
     if (!wanted) return error_no_memory(error);
     pb_tape_options options = {.size = sizeof options,
                                .memory = ALL_TAPES_MEMORY / group->count,
                                .steps = (long)p->steps,
                                .wanted = wanted};
-    EACH_CHANNEL (c, p)
-        if (c->is_varied || (s->settings.truncate && c->info->role == PB_STATE))
-            wanted[options.wanted_count++] = c->field;
+    for (pb_field field = 0; field < pb_model_field_count(p->model); field++)
+        if ((p->channel_of[field] && p->channel_of[field]->is_varied) ||
+            (s->settings.truncate && pb_model_field_info(p->model, field)->role == PB_STATE))
+            wanted[options.wanted_count++] = field;
     hand->tape = pb_tape_new(hand->sim, &options, error);
     return hand->tape ? PB_OK : error->status;
 }
@@ -51,7 +53,8 @@ pb_status crew_open(crew *group, const search *s, const pb_model *model, pb_erro
     for (size_t i = 0; i < count; i++) {
         worker *hand = &group->workers[i];
         hand->index = i;
-        hand->scratch = ARENA_ARRAY(&group->memory, double, s->p->width);
+        hand->scratch =
+            ARENA_ARRAY(&group->memory, double, s->p->width + pb_model_state_length(model));
         if (!course_make(&hand->run, &group->memory, s)) return error_no_memory(error);
         hand->sim = pb_sim_new(model, &options, error);
         if (!hand->sim) return error->status;
@@ -135,7 +138,7 @@ pb_status trial_advance(search *s, worker *hand, size_t row)
     TRY(pb_step(hand->sim, &hand->error));
     cells += p->width;
     EACH_CHANNEL (c, p)
-        if (c->info->role == PB_STATE)
+        if (c->info->role == PB_STATE && (c->is_read[row + 1] || state_is_rigid(c->info)))
             TRY(pb_get(hand->sim, c->field, cells + c->column, c->info->length, &hand->error));
     return PB_OK;
 }
@@ -165,11 +168,12 @@ static pb_status add_cotangents(const problem *p, worker *hand, const double *ro
 
 static pb_status forget_the_future(const problem *p, worker *hand)
 {
-    EACH_CHANNEL (c, p) {
-        if (c->info->role != PB_STATE) continue;
-        TRY(pb_grad_get(hand->tape, c->field, hand->scratch, c->info->length, &hand->error));
-        for (size_t i = 0; i < c->info->length; i++) hand->scratch[i] = -hand->scratch[i];
-        TRY(pb_grad_add(hand->tape, c->field, hand->scratch, c->info->length, &hand->error));
+    for (pb_field field = 0; field < pb_model_field_count(p->model); field++) {
+        const pb_field_info *info = pb_model_field_info(p->model, field);
+        if (info->role != PB_STATE || info->length == 0) continue;
+        TRY(pb_grad_get(hand->tape, field, hand->scratch, info->length, &hand->error));
+        for (size_t i = 0; i < info->length; i++) hand->scratch[i] = -hand->scratch[i];
+        TRY(pb_grad_add(hand->tape, field, hand->scratch, info->length, &hand->error));
     }
     return PB_OK;
 }

@@ -18,7 +18,7 @@ typedef struct {
     pb_sim *sim;
     pb_tape *tape; // NULL where no gradients are taken
     course run;
-    double *scratch; // for one row
+    double *scratch; // for one row, or a state
     pb_error error;
 } worker;
 

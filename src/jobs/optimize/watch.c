@@ -17,8 +17,9 @@ static void ask_watcher(search *s)
 bool search_should_stop(search *s, size_t step)
 {
     if (!s->may_stop) return false;
-    if (step % STEPS_BETWEEN_LOOKS == 0 && pthread_equal(pthread_self(), s->caller) &&
-        clock_seconds() >= s->next_poll)
+    const bool has_long_steps = isfinite(pb_model_stable_substep(s->p->model));
+    if ((has_long_steps || step % STEPS_BETWEEN_LOOKS == 0) &&
+        pthread_equal(pthread_self(), s->caller) && clock_seconds() >= s->next_poll)
         ask_watcher(s);
     return s->wants_stop;
 }

@@ -53,7 +53,8 @@ const command identify_command = {
     .description =
         "Fits parameters so that the scene moves as the logs do. A log is CSV or NPZ, with a time\n"
         "column and columns such as qpos[knee] and ctrl[hip], as `pullback run` writes them.\n"
-        "Inputs in it drive the scene; states and outputs are compared with it.\n\n"
+        "Inputs in it drive the scene; states and outputs are compared with it.\n"
+        "Point clouds go with the rows of a log, or with no --data come at the --rate.\n\n"
         "ENTRIES are such as 'body_mass', 'dof_damping[*_knee]' or 'geom_friction[floor][0]'.\n"
         "Ctrl-C keeps the best values; to go on, give the --output file as the SCENE.",
     .flags =
@@ -61,6 +62,8 @@ const command identify_command = {
             {"--data", "FILE" SEVERAL, "the trials to fit"},
             {"--fit", "ENTRIES" SEVERAL, "the parameters to find"},
             {"--holdout", "FILE" SEVERAL, "trials that only score the fit"},
+            {"--clouds", "FIELD=FILES", "point clouds, one for each row: 'dough.pos=scan_*.ply'"},
+            {"--distance", "KIND", "chamfer (default), density, surface, from_target or to_target"},
             {"--output", "FILE", "write the fitted scene"},
             {"--report", "FILE", "write an HTML report"},
             {"--map", "ENTRIES=FORMULAS",
@@ -69,7 +72,7 @@ const command identify_command = {
             {"--rate", "HZ", "of the rows, in logs with no time"},
             {"--tie", "ENTRIES", "fit one value for all of these"},
             {"--bounds", "ENTRIES=LOW:HIGH", "either may be left out"},
-            {"--log-scale", "ENTRIES" SEVERAL, "move these by factors, as masses and moments are"},
+            {"--log-scale", "ENTRIES" SEVERAL, "move these by factors, as masses and moduli are"},
             {"--prior", "ENTRIES=MEAN:SIGMA", "what is known; '=10%' is around the start value"},
             {"--weight", "ENTRIES=W",
              "1 / a channel's noise; 0 leaves it out (default: estimated)"},

@@ -80,7 +80,14 @@ static bool read_mapping(const pair *given, void *item)
     return true;
 }
 
-// In a mapping both sides may hold an '=', so it is cut at the first outside of brackets.
+static bool read_clouds(const pair *given, void *item)
+{
+    *(pb_cloud_series *)item = (pb_cloud_series){given->entries, .pattern = given->rest};
+    return *given->rest;
+}
+
+// In a mapping, or with files, both sides may hold an '=', so it is cut at the first outside of
+// brackets.
 static const char *mapping_sign(const char *text)
 {
     for (int depth = 0; *text; text++) {
@@ -99,9 +106,10 @@ static void *read_pairs(scene *loaded, pair given, size_t item_size,
     pb_status status = items ? PB_OK : error_no_memory(error);
     for (size_t i = 0; i < texts.count && status == PB_OK; i++) {
         given.whole = texts.items[i];
+        const bool ends_in_text = read == read_mapping || read == read_clouds;
         status = cut(&loaded->memory,
-                     read == read_mapping ? mapping_sign(given.whole) : strrchr(given.whole, '='),
-                     &given, error);
+                     ends_in_text ? mapping_sign(given.whole) : strrchr(given.whole, '='), &given,
+                     error);
         if (status == PB_OK && !read(&given, items + i * item_size)) status = refuse(&given, error);
     }
     *count = texts.count;
@@ -110,6 +118,9 @@ static void *read_pairs(scene *loaded, pair given, size_t item_size,
 
 static pb_status read_all_pairs(scene *loaded, pb_identify_options *o, pb_error *error)
 {
+    o->clouds = read_pairs(loaded, (pair){.flag = "--clouds", .form = "FIELD=FILES"},
+                           sizeof(pb_cloud_series), read_clouds, &o->cloud_count, error);
+    if (!o->clouds) return error->status;
     o->bounds = read_pairs(loaded, (pair){.flag = "--bounds", .form = "ENTRIES=LOW:HIGH"},
                            sizeof(pb_bounds), read_bounds, &o->bounds_count, error);
     if (!o->bounds) return error->status;
@@ -142,7 +153,7 @@ static const pb_log *logs_of(scene *loaded, const char *name, size_t *count)
 
 static pb_status read_settings(const arguments *flags, pb_identify_options *o, pb_error *error)
 {
-    int start = 0, loss = 0, method = -1;
+    int start = 0, loss = 0, distance = 0, method = -1;
     long threads = 0;
     const char *segment = argument_text(flags, "--segment");
     if (segment && strcmp(segment, "whole") == 0)
@@ -156,6 +167,9 @@ static pb_status read_settings(const arguments *flags, pb_identify_options *o, p
     TRY(argument_choice(flags, "--start", "fitted measured scene", &start, error));
     TRY(argument_choice(flags, "--loss", "squared huber cauchy", &loss, error));
     TRY(argument_choice(flags, "--method", "lm lbfgs", &method, error));
+    TRY(argument_choice(flags, "--distance", "chamfer to_target from_target surface density",
+                        &distance, error));
+    o->distance = (pb_distance_kind)distance;
     o->start = (pb_trial_start)start;
     o->loss = (pb_residual_loss)loss;
     o->method = (pb_fit_method)(method + 1);
@@ -176,7 +190,8 @@ pb_status identify_read_options(scene *loaded, pb_identify_options *options, pb_
     options->log_scale = texts_of(loaded, "--log-scale", &options->log_scale_count);
     options->ignored = texts_of(loaded, "--ignore", &options->ignored_count);
     if (loaded->memory.failed) return error_no_memory(error);
-    if (!options->data_count || !(options->fit_count + options->tied_count))
+    if (!(options->data_count || argument_text(&loaded->flags, "--clouds")) ||
+        !(options->fit_count + options->tied_count))
         return error_set(error, PB_ERROR_ARGUMENT,
                          "--data and --fit are needed (see `pullback identify --help`)");
     TRY(scene_changed_values(loaded, &options->values, &options->value_count, error));

@@ -7,7 +7,7 @@
 #include "tools/cli/table.h"
 
 #define STRONG_CORRELATION 0.9
-enum { MOST_CORRELATIONS = 10 };
+enum { MOST_CORRELATIONS = 10, MOST_ROWS = 1000 };
 
 static const char *const endings[] = {"converged", "stalled", "capped", "interrupted"};
 
@@ -19,11 +19,18 @@ static void add_number(table *grid, int digits, double value)
         table_add(grid, "%.*g", digits, value);
 }
 
+static pb_status print_table(table *grid, size_t count, pb_error *error)
+{
+    TRY(table_print(grid, error));
+    if (count > MOST_ROWS) printf("and %zu more, which --json gives\n", count - MOST_ROWS);
+    return PB_OK;
+}
+
 static pb_status print_estimates(arena *memory, const pb_identify_result *result, pb_error *error)
 {
     table grid = {.memory = memory, .column_count = 6, .right_aligned = 0xe};
     table_add_all(&grid, (const char *const[]){"parameter", "value", "error", "start", "unit", ""});
-    for (size_t i = 0; i < result->estimate_count; i++) {
+    for (size_t i = 0; i < result->estimate_count && i < MOST_ROWS; i++) {
         const pb_estimate *e = result->estimates[i];
         table_add(&grid, "%s", e->name);
         add_number(&grid, 6, e->value);
@@ -32,7 +39,7 @@ static pb_status print_estimates(arena *memory, const pb_identify_result *result
         table_add(&grid, "%s", e->unit);
         table_add(&grid, "%s", estimate_remark(e) ? estimate_remark(e) : "");
     }
-    return table_print(&grid, error);
+    return print_table(&grid, result->estimate_count, error);
 }
 
 // The strongest first.
@@ -72,7 +79,7 @@ static pb_status print_channels(arena *memory, const pb_identify_result *result,
     table_add_all(&grid,
                   (const char *const[]){"RMS error of", "before", "fitted", "open loop",
                                         has_holdout ? "held out" : "unit", "open loop", "unit"});
-    for (size_t k = 0; k < result->channel_count; k++) {
+    for (size_t k = 0; k < result->channel_count && k < MOST_ROWS; k++) {
         const pb_channel *c = result->channels[k];
         const double errors[] = {c->start_error, c->error, c->open_loop_error, c->holdout_error,
                                  c->holdout_open_loop_error};
@@ -81,7 +88,7 @@ static pb_status print_channels(arena *memory, const pb_identify_result *result,
         table_add(&grid, "%s", c->unit);
     }
     putchar('\n');
-    return table_print(&grid, error);
+    return print_table(&grid, result->channel_count, error);
 }
 
 pb_status identify_print_tables(scene *loaded, const pb_identify_result *result, pb_error *error)

@@ -61,19 +61,23 @@ static void print_json(const pb_optimize_options *options, const pb_optimize_res
     json_end(&out);
 }
 
+enum { MOST_ROWS = 100 };
+
 static pb_status print_changes(arena *memory, const char *heading, const pb_change *changes,
                                size_t count, pb_error *error)
 {
     if (count == 0) return PB_OK;
     table grid = {.memory = memory, .column_count = 3, .right_aligned = 1 << 1 | 1 << 2};
     table_add_all(&grid, (const char *const[]){heading, "before", "after"});
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count && i < MOST_ROWS; i++) {
         table_add(&grid, "%s", printable(memory, changes[i].name));
         table_add(&grid, "%.6g", changes[i].before);
         table_add(&grid, "%.6g", changes[i].after);
     }
     printf("\n");
-    return table_print(&grid, error);
+    TRY(table_print(&grid, error));
+    if (count > MOST_ROWS) printf("and %zu more, which --json gives\n", count - MOST_ROWS);
+    return PB_OK;
 }
 
 static pb_status print_text(arena *memory, const pb_optimize_options *options,

@@ -11,6 +11,7 @@ grads = back({"qpos": w})  # the gradient of sum(w * out["qpos"]) in u
 import numpy as _numpy  # noqa: F401
 
 from ._binding import lib as _lib
+from ._distance import Distance, distance
 from ._errors import (
     ArgumentError,
     DivergenceError,
@@ -44,6 +45,7 @@ __all__ = [
     "Channel",
     "Combination",
     "Cost",
+    "Distance",
     "DivergenceError",
     "Error",
     "Estimate",
@@ -69,6 +71,7 @@ __all__ = [
     "Trial",
     "UnsupportedError",
     "Variable",
+    "distance",
     "gradcheck",
     "identify",
     "jacobians",

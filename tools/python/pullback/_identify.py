@@ -2,24 +2,27 @@
 
 import math
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, get_args
+from typing import Any, Literal, cast, get_args
 from warnings import warn
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arguments import INT_MAX, Array, Named, as_array, as_mapping, as_names, as_option, as_reals
+from ._arguments import INT_MAX, Array, Named, as_array, as_mapping, as_option, as_reals
 from ._arguments import span as _span
 from ._binding import ffi, lib
+from ._distance import DistanceKind, as_points
 from ._errors import ArgumentError, PullbackWarning
 from ._job import Communicator, Job, Watcher
 from ._model import Model, check_model
-from ._native import Handle, Pointer, new_options, new_text, read_text
+from ._native import Handle, Pointer, new_text, read_text
+from ._options import Options, as_choice, as_number, as_pair, as_positive
 
 _Path = str | os.PathLike[str]
 _Log = _Path | Mapping[str, ArrayLike]
+_Clouds = Mapping[str, _Path | Iterable[_Path | ArrayLike | None]]
 _Start = Literal["fitted", "measured", "scene"]
 _Loss = Literal["squared", "huber", "cauchy"]
 _Method = Literal["lm", "lbfgs"]
@@ -126,57 +129,6 @@ class Fit:
         return "\n".join([*rows, *self.notes])
 
 
-class _Options:
-    """A pb_identify_options, and all that it points to."""
-
-    def __init__(self) -> None:
-        self.pointer = new_options("pb_identify_options *")
-        self._kept: list[object] = []
-
-    def keep(self, pointer: Pointer) -> Pointer:
-        self._kept.append(pointer)
-        return pointer
-
-    def text(self, name: str, text: object) -> Pointer:
-        if not isinstance(text, str):
-            raise ArgumentError(f"{name} takes text, not {text!r}")
-        return self.keep(new_text(text))
-
-    def set_list(self, member: str, count: str, kind: str, items: Sequence[object]) -> None:
-        setattr(self.pointer, member, self.keep(ffi.new(f"{kind}[]", items)))
-        setattr(self.pointer, count, len(items))
-
-    def set_texts(self, member: str, name: str, texts: str | Iterable[str]) -> None:
-        items = [self.text(name, text) for text in as_names(texts)]
-        self.set_list(member, f"{member}_count", "char *", items)
-
-
-def _as_number(name: str, value: object, default: float | None = None) -> float:
-    if value is None and default is not None:
-        return default
-    if not isinstance(value, int | float | np.integer | np.floating):
-        raise ArgumentError(f"{name} must be a number, not {value!r}")
-    return float(value)
-
-
-def _as_positive(name: str, value: float | None) -> float:
-    if value is not None and not _as_number(name, value) > 0:
-        raise ArgumentError(f"{name} must be above 0, not {value}")
-    return _as_number(name, value, 0)
-
-
-def _as_pair(name: str, value: object) -> tuple[object, object]:
-    if not isinstance(value, tuple | list | np.ndarray) or len(value) != 2:
-        raise ArgumentError(f"{name} must be a pair, not {value!r}")
-    return value[0], value[1]
-
-
-def _as_choice(name: str, value: str, kinds: object) -> int:
-    if value not in get_args(kinds):
-        raise ArgumentError(f"{name} is {value!r}, and must be one of {get_args(kinds)}")
-    return get_args(kinds).index(value)
-
-
 def _columns(model: Model, label: str, log: Mapping[str, ArrayLike]) -> dict[str, Array]:
     """Splits arrays into named columns. An input may lack its last row, as a rollout takes it."""
     arrays = {str(key): as_reals(f"{label}: {key}", log[key]) for key in log.keys()}  # noqa: SIM118
@@ -199,7 +151,7 @@ def _columns(model: Model, label: str, log: Mapping[str, ArrayLike]) -> dict[str
     return columns
 
 
-def _set_logs(options: _Options, model: Model, member: str, logs: _Log | Iterable[_Log]) -> None:
+def _set_logs(options: Options, model: Model, member: str, logs: _Log | Iterable[_Log]) -> None:
     is_one = isinstance(logs, str | os.PathLike) or hasattr(logs, "keys")
     listed: Any = [logs] if is_one else logs
     items: list[object] = []
@@ -219,23 +171,50 @@ def _set_logs(options: _Options, model: Model, member: str, logs: _Log | Iterabl
     options.set_list(member, f"{member}_count", "pb_log", items)
 
 
-def _bounds(options: _Options, entries: str, given: object) -> tuple[object, ...]:
+def _cloud(options: Options, name: str, cloud: object) -> dict[str, object]:
+    if cloud is None:
+        return {}
+    if isinstance(cloud, str | os.PathLike):
+        return {"path": options.keep(new_text(os.fsencode(cloud)))}
+    points = as_points(name, cast(ArrayLike, cloud))
+    return {"points": (options.keep(_span(points)[0]), len(points))}
+
+
+def _set_clouds(options: Options, trials: _Clouds | Iterable[_Clouds]) -> None:
+    listed: Any = [trials] if hasattr(trials, "keys") else trials
+    items = []
+    for trial in listed:
+        for name, given in _items("clouds", trial):
+            item = {"field": options.text("clouds", name)}
+            if isinstance(given, str | os.PathLike):
+                item["pattern"] = options.keep(new_text(os.fsencode(given)))
+            elif isinstance(given, Iterable):
+                clouds = [_cloud(options, f"cloud {k} of {name}", c) for k, c in enumerate(given)]
+                item["clouds"] = options.keep(ffi.new("pb_cloud[]", clouds))
+                item["cloud_count"] = len(clouds)
+            else:
+                raise ArgumentError(f"the clouds of {name} must be a pattern or a list")
+            items.append(item)
+    options.set_list("clouds", "cloud_count", "pb_cloud_series", items)
+
+
+def _bounds(options: Options, entries: str, given: object) -> tuple[object, ...]:
     name = f"bounds of {entries}"
-    lower, upper = _as_pair(name, given)
-    limits = _as_number(name, lower, -math.inf), _as_number(name, upper, math.inf)
+    lower, upper = as_pair(name, given)
+    limits = as_number(name, lower, -math.inf), as_number(name, upper, math.inf)
     return options.text("bounds", entries), *limits
 
 
-def _prior(options: _Options, entries: str, given: object) -> tuple[object, ...]:
+def _prior(options: Options, entries: str, given: object) -> tuple[object, ...]:
     name = f"prior of {entries}"
-    mean, deviation = _as_pair(name, given) if isinstance(given, tuple | list) else (None, given)
+    mean, deviation = as_pair(name, given) if isinstance(given, tuple | list) else (None, given)
     is_relative = isinstance(deviation, str) and deviation.endswith("%")
     if is_relative:
         try:
             deviation = float(str(deviation)[:-1]) / 100
         except ValueError:
             raise ArgumentError(f"{name}: {deviation!r} is no percentage") from None
-    numbers = _as_number(name, mean, math.nan), _as_number(name, deviation)
+    numbers = as_number(name, mean, math.nan), as_number(name, deviation)
     return options.text("priors", entries), *numbers, is_relative
 
 
@@ -321,10 +300,12 @@ def _read_fit(model: Model, result: Pointer) -> Fit:
 
 def identify(
     model: Model,
-    data: _Log | Iterable[_Log],
+    data: _Log | Iterable[_Log] = (),
     fit: str | Iterable[str] = (),
     *,
     holdout: _Log | Iterable[_Log] = (),
+    clouds: _Clouds | Iterable[_Clouds] = (),
+    distance: DistanceKind = "chamfer",
     tie: str | Iterable[str] = (),
     bounds: Mapping[str, tuple[float | None, float | None]] | None = None,
     log_scale: str | Iterable[str] = (),
@@ -356,9 +337,13 @@ def identify(
             whole fields as (rows, *shape). Inputs drive the model; states and outputs are compared.
         fit: entries of parameters, each an unknown of its own.
         holdout: trials that only score the fit.
+        clouds: for one trial or each, a point cloud for each row by field: {"dough.pos": [...]}.
+            A cloud is (count, 3), a file or None; "scan_*.ply" stands for a list of files. With
+            no data they come at the `rate`.
+        distance: how particles are compared with a cloud; see `pullback.distance`.
         tie: each text's entries share one unknown.
         bounds: (lower, upper) by entries; None is no bound.
-        log_scale: unknowns that move by factors, besides masses and moments.
+        log_scale: unknowns that move by factors, besides masses, moments and moduli.
         priors: by entries, a standard deviation around the start value, or (mean, deviation).
             A deviation such as "10%" is a fraction of the mean.
         mapping: a formula of columns for entries or "time": {"qpos[elbow]": "(b - a) * pi / 180"}.
@@ -377,9 +362,10 @@ def identify(
         comm: an mpi4py communicator, over whose ranks the trials are spread.
     """
     check_model(model)
-    options = _Options()
+    options = Options()
     _set_logs(options, model, "data", data)
     _set_logs(options, model, "holdout", holdout)
+    _set_clouds(options, clouds)
     options.set_texts("fit", "fit", fit)
     options.set_texts("tied", "tie", tie)
     options.set_texts("log_scale", "log_scale", log_scale)
@@ -394,7 +380,7 @@ def identify(
     ]
     options.set_list("mappings", "mapping_count", "pb_mapping", items)
     items = [
-        (options.text("weights", entries), _as_number(f"weight of {entries}", weight))
+        (options.text("weights", entries), as_number(f"weight of {entries}", weight))
         for entries, weight in _items("weights", weights)
     ]
     options.set_list("weights", "weight_count", "pb_weight", items)
@@ -405,12 +391,13 @@ def identify(
     options.set_list("values", "value_count", "pb_values", items)
 
     own = options.pointer
-    own.rate = _as_positive("rate", rate)
-    own.segment = _as_positive("segment", segment)
-    own.continuity = _as_positive("continuity", continuity)
-    own.start = _as_choice("start", start, _Start)
-    own.loss = _as_choice("loss", loss, _Loss)
-    own.method = 0 if method is None else 1 + _as_choice("method", method, _Method)
+    own.rate = as_positive("rate", rate)
+    own.segment = as_positive("segment", segment)
+    own.continuity = as_positive("continuity", continuity)
+    own.start = as_choice("start", start, _Start)
+    own.loss = as_choice("loss", loss, _Loss)
+    own.distance = as_choice("distance", distance, DistanceKind)
+    own.method = 0 if method is None else 1 + as_choice("method", method, _Method)
     own.iterations = as_option("iterations", iterations)
     own.threads = as_option("threads", threads, INT_MAX)
     own.keyframe = ffi.NULL if keyframe is None else options.text("keyframe", keyframe)

@@ -1,0 +1,1 @@
+# The solver waits for that of the particles.

@@ -1,0 +1,119 @@
+#include "src/targets/solver.h"
+
+#include "src/geometry/cloud_density.h"
+#include "src/mpm/particles.h"
+
+static const char *const *numbered_labels(int count, arena *memory)
+{
+    const char **labels = ARENA_ARRAY(memory, const char *, count);
+    for (int i = 0; labels && i < count; i++) labels[i] = arena_format(memory, "%d", i);
+    return labels;
+}
+
+static void declare_fields(const target_description *own, declared_field *fields,
+                           size_t lengths[ROLE_COUNT], arena *memory)
+{
+    static const char *const ways[] = {"to_target", "from_target"};
+    const size_t count = (size_t)own->count, cells = (size_t)own->cell_count;
+    const char *const *numbers =
+        numbered_labels(own->count > own->cell_count ? own->count : own->cell_count, memory);
+    const pb_role role = own->is_moving ? PB_INPUT : PB_PARAMETER;
+    const pb_field_info infos[TARGET_FIELD_COUNT] = {
+        {"points", role, 2, {count, 3}, 3 * count, "m", .labels = numbers},
+        {"chamfer", PB_OUTPUT, 1, {2}, 2, "m", .labels = ways},
+        {"surface", PB_OUTPUT, 1, {1}, 1, "m", .labels = ways + 1},
+        {"density", PB_OUTPUT, 1, {cells}, cells, "1", .labels = numbers}};
+    for (int k = 0; k < TARGET_FIELD_COUNT; k++) {
+        pb_field_info info = infos[k];
+        info.name = arena_format(memory, "%s.%s", own->origin.name, info.name);
+        info.lower = -INFINITY;
+        info.upper = INFINITY;
+        fields[k] = (declared_field){info, lengths[info.role]};
+        lengths[info.role] += info.length;
+    }
+}
+
+static pb_status create(const void *description, double substep, load_report *report,
+                        solver_model *declared)
+{
+    (void)substep;
+    const target_list *list = description;
+    arena *memory = report->memory;
+    target_set *set = ARENA_ARRAY(memory, target_set, 1);
+    declared_field *fields = ARENA_ARRAY(memory, declared_field, TARGET_FIELD_COUNT * list->count);
+    if (memory->failed) return error_no_memory(report->error);
+    *set = (target_set){list->items, list->count, fields};
+    *declared = (solver_model){set, fields, TARGET_FIELD_COUNT * list->count, {0}, {{0}}};
+    for (int t = 0; t < list->count; t++)
+        declare_fields(&list->items[t], fields + TARGET_FIELD_COUNT * t, declared->lengths, memory);
+    declared->initial = field_values_new(declared->lengths, memory);
+    if (memory->failed) return error_no_memory(report->error);
+    for (int t = 0; t < list->count; t++)
+        numbers_copy(target_data(set, t, TARGET_POINTS, &declared->initial), list->items[t].points,
+                     3 * (size_t)list->items[t].count);
+    return PB_OK;
+}
+
+static void *instance_new(const void *data, double *parameters, arena *memory)
+{
+    (void)parameters;
+    return arena_copy(memory, data, sizeof(target_set));
+}
+
+target_pair target_pair_at(const target_set *set, int target, const field_values *values,
+                           const observed_solver *observed)
+{
+    const target_description *own = &set->items[target];
+    return (target_pair){
+        own,
+        {particles_positions(observed->instance, own->body_number, &observed->values),
+         particles_released(own->body, observed->time)},
+        {target_data(set, target, TARGET_POINTS, values), own->count}};
+}
+
+gap_question target_question(const target_pair *pair, int gap, int threads)
+{
+    const double outlier = pair->described->outlier;
+    if (gap == GAP_TO_TARGET) return (gap_question){pair->body, pair->target, 0, outlier, threads};
+    return (gap_question){pair->target, pair->body,
+                          gap == GAP_SURFACE ? pair->described->spacing : 0, outlier, threads};
+}
+
+// False if there is no memory.
+static bool measure(const target_pair *pair, const solver_context *context, const bool *wanted,
+                    double *outputs)
+{
+    for (int k = 0; k < GAP_COUNT; k++) {
+        if (!wanted[k == GAP_SURFACE ? TARGET_SURFACE : TARGET_CHAMFER]) continue;
+        cloud_gap gap = {0};
+        arena_clear(context->scratch);
+        if (pair->body.count &&
+            !cloud_gap_measure(target_question(pair, k, context->threads), context->scratch, &gap))
+            return false;
+        outputs[k] = gap.value;
+    }
+    for (int k = 0; wanted[TARGET_DENSITY] && k < pair->described->cell_count; k++) {
+        cloud_density density;
+        arena_clear(context->scratch);
+        if (!cloud_density_measure(pair->body, pair->target, pair->described->cells[k],
+                                   context->scratch, &density))
+            return false;
+        outputs[GAP_COUNT + k] = density.value;
+    }
+    return true;
+}
+
+static pb_status outputs(const void *instance, const solver_context *context, const bool *wanted)
+{
+    const target_set *set = instance;
+    for (int t = 0; t < set->count; t++) {
+        const target_pair pair = target_pair_at(set, t, &context->values, context->observed);
+        if (!measure(&pair, context, wanted + TARGET_FIELD_COUNT * t,
+                     target_data(set, t, TARGET_CHAMFER, &context->values)))
+            return error_no_memory(context->error);
+    }
+    return PB_OK;
+}
+
+const solver_type targets_solver = {
+    .create = create, .instance_new = instance_new, .outputs = outputs, .observes = &mpm_solver};
