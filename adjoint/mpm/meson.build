@@ -1,1 +1,9 @@
-sources += files()
+sources += files(
+  'constants.c',
+  'gather.c',
+  'material.c',
+  'nodes.c',
+  'outputs.c',
+  'scatter.c',
+  'solver.c',
+)

@@ -1,1 +1,16 @@
-sources += files('properties.c')
+sources += files(
+  'bins.c',
+  'constants.c',
+  'cut.c',
+  'frame.c',
+  'gather.c',
+  'grid.c',
+  'material.c',
+  'model.c',
+  'nodes.c',
+  'outputs.c',
+  'properties.c',
+  'scatter.c',
+  'solver.c',
+  'stability.c',
+)

@@ -1,0 +1,19 @@
+#ifndef ADJOINT_MPM_MATERIAL_H
+#define ADJOINT_MPM_MATERIAL_H
+
+#include "src/mpm/material.h"
+
+typedef struct {
+    tensor stress[BATCH]; // symmetric
+
+    // On entry the next deformation's and memory's, and what the rate has gained so far. On return
+    // those of the start.
+    strain_state state[BATCH];
+
+    material_constants constants[BATCH]; // added to
+} material_batch_bar;
+
+// Of material_respond and material_deformation, after the first has run on the batch.
+void material_respond_adjoint(const material_batch *batch, material_batch_bar *bar);
+
+#endif

@@ -1,0 +1,26 @@
+// The solver's side of a backward pass.
+#ifndef ADJOINT_MPM_PASS_H
+#define ADJOINT_MPM_PASS_H
+
+#include "adjoint/base/solver.h"
+#include "src/mpm/frame.h"
+
+typedef struct {
+    const mpm_system *system;
+    double **constants_bar;
+    bool may_overflow; // a substep has left a cotangent that is huge or not a number
+
+    // In scratch memory, for the substep in hand.
+    grid_values velocities, grid_bar;
+    point_set_bar points_bar;
+} mpm_pass;
+
+// What each of a substep's backward loops reads.
+typedef struct {
+    substep_view view;
+    const mpm_pass *pass;
+    field_values bar;
+    int threads;
+} backward_view;
+
+#endif

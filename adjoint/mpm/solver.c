@@ -1,0 +1,126 @@
+#include "adjoint/mpm/solver.h"
+
+#include "adjoint/mpm/constants.h"
+#include "adjoint/mpm/gather.h"
+#include "adjoint/mpm/nodes.h"
+#include "adjoint/mpm/outputs.h"
+#include "adjoint/mpm/scatter.h"
+#include "src/mpm/nodes.h"
+#include "src/mpm/properties.h"
+
+static void *create(const void *instance, double *parameters_bar, arena *memory)
+{
+    (void)parameters_bar;
+    const mpm_system *system = instance;
+    const mpm_pass pass = {system, .constants_bar = constant_rows_new(system->model, memory)};
+    return arena_copy(memory, &pass, sizeof pass);
+}
+
+static void restart(void *adjoint, const bool *wanted)
+{
+    (void)wanted;
+    mpm_pass *pass = adjoint;
+    const mpm_model *model = pass->system->model;
+    for (int b = 0; b < model->body_count; b++)
+        memset(pass->constants_bar[b], 0,
+               sizeof(double) * CONSTANT_COUNT * (size_t)model->bodies[b].row_count);
+    pass->may_overflow = false;
+}
+
+static backward_view view_of(const mpm_pass *pass, const adjoint_context *context,
+                             const mpm_frame *frame)
+{
+    return (backward_view){{pass->system, frame, context->values, context->substep},
+                           pass,
+                           context->bar,
+                           threads_for(frame->bins.slot_count, context->threads)};
+}
+
+static pb_status after_coupling(void *adjoint, const adjoint_context *context, const void *recorded)
+{
+    mpm_pass *pass = adjoint;
+    const mpm_frame *frame = recorded;
+    const backward_view back = view_of(pass, context, frame);
+    if (!grid_values_new(&frame->bins, &frame->grid, frame->cuts.count, context->scratch,
+                         &pass->grid_bar))
+        return error_no_memory(context->error);
+    // The velocities are done with before the nodes' cotangents are written.
+    pass->velocities = (grid_values){NULL, pass->grid_bar.nodes,
+                                     ARENA_ARRAY(context->scratch, quad, frame->cuts.count)};
+    if (!pass->velocities.privates) return error_no_memory(context->error);
+    nodes_settle(&back.view, &pass->velocities);
+    gather_particles_adjoint(&back);
+    return nodes_settle_adjoint(&back, context->scratch, &pass->points_bar)
+               ? PB_OK
+               : error_no_memory(context->error);
+}
+
+static pb_status before_coupling(void *adjoint, const adjoint_context *context, const void *frame)
+{
+    mpm_pass *pass = adjoint;
+    const backward_view back = view_of(pass, context, frame);
+    nodes_show_adjoint(&back);
+    return scatter_particles_adjoint(&back, context->scratch, &pass->may_overflow)
+               ? PB_OK
+               : error_no_memory(context->error);
+}
+
+static pb_status outputs(void *adjoint, const adjoint_context *context, const bool *seeded)
+{
+    mpm_outputs_adjoint(adjoint, context, seeded);
+    return PB_OK;
+}
+
+static pb_status prepare(const void *adjoint, const adjoint_context *context)
+{
+    const mpm_pass *pass = adjoint;
+    const mpm_model *model = pass->system->model;
+    for (int b = 0; b < model->body_count; b++) {
+        const mpm_body *body = &model->bodies[b];
+        for (int row = 0; row < body->row_count; row++) {
+            const property_row properties =
+                body_properties(body, context->values.of[PB_PARAMETER], row);
+            property_row bar = {0};
+            constants_derive_adjoint(body->material, &properties, model->grid.cell,
+                                     pass->constants_bar[b] + CONSTANT_COUNT * (size_t)row, &bar);
+            for (mpm_property p = 0; p < PROPERTY_COUNT; p++)
+                for (int k = 0; material_has(body->material, p) && k < mpm_properties[p].width; k++)
+                    context->bar
+                        .of[PB_PARAMETER][body->properties[p] + body->strides[p] * row + k] +=
+                        bar.of[p + k];
+        }
+    }
+    return PB_OK;
+}
+
+// Every cotangent reaches those of the positions and velocities within a substep, and the substep
+// has looked at these.
+static pb_status check(const void *adjoint, const adjoint_context *context, double limit)
+{
+    const mpm_pass *pass = adjoint;
+    const mpm_model *model = pass->system->model;
+    const double *bar = context->bar.of[PB_STATE];
+    for (const mpm_body *body = model->bodies;
+         pass->may_overflow && body < model->bodies + model->body_count; body++)
+        for (size_t i = 0; i < 3 * (size_t)body->description->count; i++)
+            if (!(fabs(bar[body->position + i]) <= limit && fabs(bar[body->velocity + i]) <= limit))
+                return error_set(context->error, PB_ERROR_GRADIENT,
+                                 "the gradient overflows at particle %zu of '%s': the motion is "
+                                 "too sensitive over so many steps",
+                                 i / 3, body_name(body));
+    return PB_OK;
+}
+
+static const point_set_bar *points(const void *adjoint)
+{
+    return &((const mpm_pass *)adjoint)->points_bar;
+}
+
+const solver_adjoint mpm_adjoint = {.create = create,
+                                    .restart = restart,
+                                    .after_coupling = after_coupling,
+                                    .before_coupling = before_coupling,
+                                    .outputs = outputs,
+                                    .prepare = prepare,
+                                    .check = check,
+                                    .points = points};

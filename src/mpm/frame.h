@@ -1,0 +1,86 @@
+// What a substep leaves for its adjoint, and groups of particles as its kernels hold them.
+#ifndef MPM_FRAME_H
+#define MPM_FRAME_H
+
+#include "src/mpm/cut.h"
+#include "src/mpm/material.h"
+
+// The state of LANES particles.
+typedef struct {
+    exact_lanes position[3];
+    triple velocity;
+    strain_state strain;
+} particle_group;
+
+typedef struct {
+    particle_bins bins;
+    sparse_grid grid;
+    cut_list cuts;
+    particle_group *groups; // before the substep, in the bins' order; NULL unless it is recorded
+    point_set points;       // the filled nodes, and then the private ones
+    grid_values values;     // in scratch memory, for the forward substep alone
+} mpm_frame;
+
+// What each of a substep's loops reads.
+typedef struct {
+    const mpm_system *system;
+    const mpm_frame *frame;
+    field_values values;
+    double substep; // h [s]
+} substep_view;
+
+INLINED void strain_read(const mpm_body *body, const double *state, const int *index,
+                         strain_state *strain)
+{
+    if (material_deforms(body->material))
+        lanes_read(state + body->deformation, 9, index, strain->deformation.entries);
+    if (material_remembers(body->material))
+        lanes_read(state + body->memory, 1, index, &strain->memory);
+}
+
+INLINED void strain_write(const mpm_body *body, double *state, const int *index,
+                          const tensor *deformation, const lanes *memory)
+{
+    if (material_deforms(body->material))
+        lanes_write(state + body->deformation, 9, index, deformation->entries);
+    if (material_remembers(body->material)) lanes_write(state + body->memory, 1, index, memory);
+}
+
+INLINED void motion_write(const mpm_body *body, double *state, const int *index,
+                          const triple *velocity, const tensor *rate)
+{
+    lanes_write(state + body->velocity, 3, index, velocity->at);
+    lanes_write(state + body->rate, 9, index, rate->entries);
+}
+
+// Up to BATCH groups of one segment, from a slot on, with their constants.
+typedef struct {
+    const mpm_body *body;
+    const int *particles;
+    int first_slot, count; // of particles
+    material_constants constants[BATCH];
+    material_batch material;
+} particle_batch;
+
+// Takes the first batch of a segment, and then each next one. False past its end.
+bool batch_begin(const substep_view *view, const segment *s, particle_batch *batch);
+bool batch_next(const substep_view *view, const segment *s, particle_batch *batch);
+
+#define EACH_BATCH(view, segment, batch)                              \
+    for (bool has_more = batch_begin(view, segment, batch); has_more; \
+         has_more = batch_next(view, segment, batch))
+
+#define EACH_SEGMENT(s, bins, block)                                   \
+    for (const segment *s = (bins)->segments + (block)->first_segment; \
+         s < (bins)->segments + (block)->end_segment; s++)
+
+// The lanes of a group that hold particles of their own, of so many from its first on.
+static inline int lanes_in_use(int remaining)
+{
+    return remaining < LANES ? remaining : LANES;
+}
+
+// Writes the recorded groups back into a state.
+void frame_recall(const mpm_model *model, const mpm_frame *frame, double *state);
+
+#endif

@@ -1,0 +1,238 @@
+#include "src/mpm/model.h"
+
+#include <stdio.h>
+
+#include "src/mpm/material.h"
+#include "src/mpm/particles.h"
+#include "src/mpm/properties.h"
+
+enum { MOST_FIELDS_IN_BODY = 9 + PROPERTY_COUNT, MOST_BODIES = (1 << 16) - 1 };
+
+static const char *const axes[] = {"x", "y", "z"};
+
+typedef struct {
+    arena *memory;
+    solver_model *declared;
+    declared_field *fields;
+    const char *prefix;
+    const char *const *numbers; // the particles' labels
+} declaration;
+
+typedef struct {
+    const char *name, *unit;
+    pb_role role;
+    size_t shape[3]; // zero past its rank
+    const char *const *labels;
+    double lower, upper; // both zero where there are no bounds
+} field_plan;
+
+// Returns the field's offset.
+static size_t declare(declaration *d, field_plan plan)
+{
+    const bool is_free = plan.lower == plan.upper;
+    declared_field *f = &d->fields[d->declared->field_count++];
+    *f = (declared_field){.info = {.name = arena_format(d->memory, "%s.%s", d->prefix, plan.name),
+                                   .role = plan.role,
+                                   .length = 1,
+                                   .unit = plan.unit,
+                                   .lower = is_free ? -INFINITY : plan.lower,
+                                   .upper = is_free ? INFINITY : plan.upper,
+                                   .labels = plan.labels},
+                          .offset = d->declared->lengths[plan.role]};
+    for (int axis = 0; axis < 3 && plan.shape[axis]; axis++)
+        f->info.length *= f->info.shape[f->info.rank++] = plan.shape[axis];
+    d->declared->lengths[plan.role] += f->info.length;
+    return f->offset;
+}
+
+// "0", "1" and so on, which all bodies share. NULL if there is no memory.
+static const char *const *number_labels(int count, arena *memory)
+{
+    const size_t width = (size_t)snprintf(NULL, 0, "%d", count) + 1;
+    const char **labels = ARENA_ARRAY(memory, const char *, count);
+    char *text = arena_take(memory, width * (size_t)count);
+    for (int i = 0; labels && text && i < count; i++) {
+        char *digit = text + width * (i + 1) - 1;
+        *digit = '\0';
+        for (int rest = i; !*digit || rest; rest /= 10) *--digit = (char)('0' + rest % 10);
+        labels[i] = digit;
+    }
+    return text ? labels : NULL;
+}
+
+static void declare_states(declaration *d, mpm_body *body, int blade_count)
+{
+    const size_t count = body->description->count;
+    const mpm_material material = body->material;
+    body->position =
+        declare(d, (field_plan){"pos", "m", PB_STATE, {count, 3}, .labels = d->numbers});
+    body->velocity =
+        declare(d, (field_plan){"vel", "m/s", PB_STATE, {count, 3}, .labels = d->numbers});
+    body->rate =
+        declare(d, (field_plan){"C", "1/s", PB_STATE, {count, 3, 3}, .labels = d->numbers});
+    if (material_deforms(material))
+        body->deformation =
+            declare(d, (field_plan){"F", "1", PB_STATE, {count, 3, 3}, .labels = d->numbers});
+    if (material_remembers(material)) {
+        const char *name = material == MATERIAL_LIQUID ? "J"
+                           : material == MATERIAL_SNOW ? "Jp"
+                                                       : "dilation";
+        body->memory = declare(d, (field_plan){name, "1", PB_STATE, {count}, .labels = d->numbers});
+    }
+    body->normals = d->declared->lengths[PB_STATE];
+    d->declared->lengths[PB_STATE] += 3 * count * (size_t)blade_count;
+}
+
+static void declare_properties(declaration *d, mpm_body *body)
+{
+    const mpm_body_description *given = body->description;
+    body->row_count = 1;
+    for (mpm_property p = 0; p < PROPERTY_COUNT; p++) {
+        if (!material_has(body->material, p)) continue;
+        const property_info *info = &mpm_properties[p];
+        field_plan plan = {info->name,
+                           info->unit,
+                           PB_PARAMETER,
+                           {info->width},
+                           info->width > 1 ? axes : &given->origin.name,
+                           info->lower,
+                           info->upper};
+        if (given->properties[p].is_per_particle) {
+            plan.shape[0] = body->row_count = given->count;
+            plan.shape[1] = info->width > 1 ? info->width : 0;
+            plan.labels = d->numbers;
+            body->strides[p] = info->width;
+        }
+        body->properties[p] = declare(d, plan);
+    }
+}
+
+static void declare_body(declaration *d, mpm_body *body, int blade_count)
+{
+    const mpm_body_description *given = body->description;
+    d->prefix = body_name(body);
+    declare_states(d, body, blade_count);
+    if (body->material == MATERIAL_MUSCLE)
+        body->activation = declare(
+            d,
+            (field_plan){
+                "activation", "1", PB_INPUT, {given->group_count}, .labels = given->group_names});
+    declare_properties(d, body);
+    body->com_field = d->declared->field_count;
+    body->com = declare(d, (field_plan){"com", "m", PB_OUTPUT, {3}, .labels = axes});
+    body->com_velocity = declare(d, (field_plan){"com_vel", "m/s", PB_OUTPUT, {3}, .labels = axes});
+    if (given->release_times)
+        body->released = declare(
+            d, (field_plan){"released", "1", PB_OUTPUT, {1}, .labels = &given->origin.name});
+}
+
+static void write_start(const mpm_body *body, const field_values *values)
+{
+    const mpm_body_description *given = body->description;
+    const size_t count = given->count;
+    double *state = values->of[PB_STATE];
+    numbers_copy(state + body->position, given->positions, 3 * count);
+    numbers_copy(state + body->velocity, given->velocities, 3 * count);
+    for (size_t i = 0; material_deforms(body->material) && i < 3 * count; i++)
+        state[body->deformation + 3 * i + i % 3] = 1;
+    if (body->material == MATERIAL_LIQUID || body->material == MATERIAL_SNOW)
+        for (size_t i = 0; i < count; i++) state[body->memory + i] = 1;
+    if (body->material == MATERIAL_MUSCLE)
+        numbers_copy(values->of[PB_INPUT] + body->activation, given->activations,
+                     given->group_count);
+    for (mpm_property p = 0; p < PROPERTY_COUNT; p++)
+        if (material_has(body->material, p))
+            numbers_copy(
+                values->of[PB_PARAMETER] + body->properties[p], given->properties[p].values,
+                body->strides[p] ? body->strides[p] * count : (size_t)mpm_properties[p].width);
+}
+
+static void declare_walls(declaration *d, mpm_model *model)
+{
+    static const char *const walls[] = {"xlow", "xhigh", "ylow", "yhigh", "zlow", "zhigh"};
+    for (int w = 0; w < WALL_COUNT; w++)
+        model->has_friction |= model->scene->grid.walls[w] == WALL_FRICTION;
+    d->prefix = "domain";
+    if (model->has_friction)
+        model->friction = declare(
+            d, (field_plan){"friction", "1", PB_PARAMETER, {WALL_COUNT}, walls, 0, INFINITY});
+}
+
+static pb_status refuse_size(const mpm_body_description *largest, load_report *report)
+{
+    report_write_error(report, PB_ERROR_MEMORY, largest->origin,
+                       "there is no memory for the %d particles of '%s': give it a larger spacing",
+                       largest->count, largest->origin.name);
+    return PB_ERROR_MEMORY;
+}
+
+pb_status mpm_model_create(const mpm_description *scene, load_report *report,
+                           solver_model *declared)
+{
+    if (scene->body_count == 0) return PB_OK;
+    if (scene->body_count > MOST_BODIES)
+        return report_error(report, scene->bodies[MOST_BODIES].origin,
+                            "a scene can have %d <mpm> bodies: join some", MOST_BODIES);
+    const mpm_body_description *largest = scene->bodies;
+    for (int b = 0; b < scene->body_count; b++)
+        if (scene->bodies[b].count > largest->count) largest = &scene->bodies[b];
+    arena *memory = report->memory;
+    mpm_model *model = ARENA_ZEROED(memory, mpm_model, 1);
+    mpm_body *bodies = ARENA_ZEROED(memory, mpm_body, scene->body_count);
+    declaration d = {
+        memory, declared,
+        ARENA_ARRAY(memory, declared_field, MOST_FIELDS_IN_BODY * scene->body_count + 1),
+        .numbers = number_labels(largest->count, memory)};
+    if (!model || !bodies || !d.fields || !d.numbers) return refuse_size(largest, report);
+
+    const mpm_grid_description *grid = &scene->grid;
+    const four_ints cells = {grid->cells[0], grid->cells[1], grid->cells[2], 0};
+    *model = (mpm_model){scene,
+                         {grid->cell, 1 / grid->cell, vec3_load(grid->lower), cells + FIRST_WALL},
+                         bodies,
+                         .body_count = scene->body_count};
+    *declared = (solver_model){.data = model, .fields = d.fields};
+    for (int b = 0; b < scene->body_count; b++) {
+        bodies[b] =
+            (mpm_body){.description = &scene->bodies[b], .material = scene->bodies[b].material};
+        declare_body(&d, &bodies[b], scene->blade_count);
+    }
+    declare_walls(&d, model);
+    declared->initial = field_values_new(declared->lengths, memory);
+    if (memory->failed) return refuse_size(largest, report);
+    for (int b = 0; b < scene->body_count; b++) write_start(&bodies[b], &declared->initial);
+    if (model->has_friction)
+        numbers_copy(declared->initial.of[PB_PARAMETER] + model->friction, grid->friction,
+                     WALL_COUNT);
+    return PB_OK;
+}
+
+double **constant_rows_new(const mpm_model *model, arena *memory)
+{
+    double **rows = ARENA_ARRAY(memory, double *, model->body_count);
+    for (int b = 0; rows && b < model->body_count; b++)
+        rows[b] = ARENA_ZEROED(memory, double, (size_t)model->bodies[b].row_count *CONSTANT_COUNT);
+    return rows;
+}
+
+property_row body_properties(const mpm_body *body, const double *parameters, int row)
+{
+    property_row values = {0};
+    for (mpm_property p = 0; p < PROPERTY_COUNT; p++)
+        for (int k = 0; material_has(body->material, p) && k < mpm_properties[p].width; k++)
+            values.of[p + k] = parameters[body->properties[p] + body->strides[p] * row + k];
+    return values;
+}
+
+double *particles_positions(const void *instance, int body, const field_values *values)
+{
+    return values->of[PB_STATE] + ((const mpm_system *)instance)->model->bodies[body].position;
+}
+
+double *particles_property(const void *instance, int body, mpm_property property,
+                           const field_values *values, size_t *stride)
+{
+    const mpm_body *own = &((const mpm_system *)instance)->model->bodies[body];
+    *stride = own->strides[property];
+    return values->of[PB_PARAMETER] + own->properties[property];
+}

@@ -1,0 +1,26 @@
+// From particles to the grid. Each particle's strain advances, and it gives its nodes
+//   mass w m,  momentum w (m v + A (d - offset)),  A = m dx C - (4 h / dx) V tau.
+#ifndef MPM_SCATTER_H
+#define MPM_SCATTER_H
+
+#include "src/mpm/frame.h"
+
+// A, and the whole field of momentum and mass.
+INLINED void momentum_field(const substep_view *view, const particle_group *group,
+                            const lanes *constants, const tensor *stress, const stencils *s,
+                            tensor *affine, affine_quads *field)
+{
+    const lattice *grid = &view->system->model->grid;
+    const lanes mass = constants[CONSTANT_MASS], for_rate = (real)grid->cell * mass;
+    const lanes for_stress =
+        (real)(-4 * view->substep * grid->inverse_cell) * constants[CONSTANT_VOLUME];
+    for (int i = 0; i < 3; i++)
+        affine->rows[i] = triple_scale_add(for_rate, group->strain.rate.rows[i],
+                                           triple_scale(for_stress, stress->rows[i]));
+    affine_from_lanes(s, triple_scale(mass, group->velocity), mass, affine, field);
+}
+
+// Fills the frame's tiles and private nodes, and its groups if it has them.
+void scatter_particles(const substep_view *view);
+
+#endif
