@@ -49,7 +49,7 @@ static pb_status read_gradients(const pb_batch *batch, const backward_plan *plan
     return PB_OK;
 }
 
-static pb_status run_environment(batch_run *run, int env, int thread, pb_error *error)
+static pb_status run_steps_back(batch_run *run, int env, int thread, pb_error *error)
 {
     const pb_batch *batch = run->batch;
     const pb_rollout_options *options = &batch->options;
@@ -65,6 +65,15 @@ static pb_status run_environment(batch_run *run, int env, int thread, pb_error *
         if (batch_should_stop(run, env, thread)) return PB_ERROR_INTERRUPTED;
         TRY(pb_step_back(tape, error));
     }
+}
+
+static pb_status run_environment(batch_run *run, int env, int thread, pb_error *error)
+{
+    pb_sim *sim = run->batch->environments[env].sim;
+    sim->poll = batch_poll(&(batch_worker){run, env, thread});
+    const pb_status status = run_steps_back(run, env, thread, error);
+    sim->poll = (caller_poll){0};
+    return status;
 }
 
 static pb_status plan_cotangent(const pb_batch *batch, pb_values rows, size_t *row_count,

@@ -170,6 +170,7 @@ static pb_status reverse_step(pb_tape *tape, long step, pb_error *error)
         if (k == substeps - 1 && step < tape->stats.steps - 1)
             memset(tape->adjoint.bar.of[PB_INPUT], 0, sizeof(double) * model->lengths[PB_INPUT]);
         tape->is_spoiled = true;
+        TRY(sim_check_interruption(tape->sim, error));
         TRY(sim_substep_adjoint(&tape->adjoint, record_values(&tape->record, step), frame, error));
         TRY(sim_adjoint_check(&tape->adjoint, k ? OVERFLOW_FROM : DBL_MAX, error));
     }

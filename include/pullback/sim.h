@@ -12,6 +12,11 @@ typedef struct pb_sim pb_sim;
 typedef struct {
     size_t size;
     int threads; // for the islands of a large scene; 0 is OpenMP's default
+
+    // Asked about every 50 ms between the substeps of pb_step and pb_step_back, on the calling
+    // thread. True fails the call with PB_ERROR_INTERRUPTED.
+    bool (*interrupted)(void *context);
+    void *context;
 } pb_sim_options;
 
 PB_API pb_sim *pb_sim_new(const pb_model *model, const pb_sim_options *options, pb_error *error);

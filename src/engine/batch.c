@@ -2,9 +2,6 @@
 
 #include <omp.h>
 #include <stdlib.h>
-#include <time.h>
-
-static const double POLL_PERIOD = 0.05; // [s]
 
 pb_batch *pb_batch_new(const pb_model *model, pb_error *error)
 {
@@ -46,30 +43,26 @@ pb_tape *pb_batch_tape(pb_batch *batch, int env)
     return sim ? sim->tape : NULL;
 }
 
-// Read at every step, so the coarse clock, which costs a few nanoseconds, where there is one.
-static double now(void)
-{
-    struct timespec time;
-#ifdef CLOCK_MONOTONIC_COARSE
-    clock_gettime(CLOCK_MONOTONIC_COARSE, &time);
-#else
-    clock_gettime(CLOCK_MONOTONIC, &time);
-#endif
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
-
 static void poll_caller(batch_run *run)
 {
-    const pb_rollout_options *options = &run->batch->options;
-    if (!options->interrupted || run->is_interrupted || now() < run->next_poll) return;
-    if (options->interrupted(options->context)) run->is_interrupted = true;
-    run->next_poll = now() + POLL_PERIOD;
+    if (!run->is_interrupted && poll_says_stop(&run->poll)) run->is_interrupted = true;
 }
 
 bool batch_should_stop(batch_run *run, int env, int thread)
 {
     if (thread == 0) poll_caller(run);
     return run->is_interrupted || env >= run->stop_from;
+}
+
+static bool stops_work(void *context)
+{
+    const batch_worker *worker = context;
+    return batch_should_stop(worker->run, worker->env, worker->thread);
+}
+
+caller_poll batch_poll(batch_worker *worker)
+{
+    return (caller_poll){.interrupted = stops_work, .context = worker};
 }
 
 // Only the calling thread may ask the caller, so it keeps asking until the others are done. A
@@ -109,7 +102,7 @@ pb_status batch_for_each(pb_batch *batch, environment_task task, const void *arg
     batch_run run = {.batch = batch,
                      .arguments = arguments,
                      .stop_from = options->envs,
-                     .next_poll = now() + POLL_PERIOD};
+                     .poll = poll_new(options->interrupted, options->context)};
     if (batch_thread_count(options) > 1) {
 #pragma omp parallel num_threads(batch_thread_count(options))
         work(&run, task, omp_get_thread_num());

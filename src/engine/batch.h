@@ -36,7 +36,7 @@ struct batch_run {
     atomic_int next, finished;
     atomic_int stop_from; // environments from this one on need not go on
     atomic_bool is_interrupted;
-    double next_poll; // [s]
+    caller_poll poll;
 };
 
 // Runs the task for every environment that has not failed. Unless errors are masked, the failure
@@ -45,6 +45,14 @@ pb_status batch_for_each(pb_batch *batch, environment_task task, const void *arg
                          pb_error *error);
 
 bool batch_should_stop(batch_run *run, int env, int thread);
+
+typedef struct {
+    batch_run *run;
+    int env, thread;
+} batch_worker;
+
+// For a simulation, which then asks the same within a step. Take it back before the worker ends.
+caller_poll batch_poll(batch_worker *worker);
 
 static inline int batch_thread_count(const pb_rollout_options *options)
 {

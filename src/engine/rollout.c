@@ -114,7 +114,9 @@ static pb_status run_environment(batch_run *run, int env, int thread, pb_error *
 
     write_start(sim, options, env);
     size_t row_count = 0;
+    sim->poll = batch_poll(&(batch_worker){run, env, thread});
     const pb_status status = run_steps(run, sim, env, thread, &row_count, error);
+    sim->poll = (caller_poll){0};
     batch->environments[env].failed_forward = status != PB_OK;
     if (status != PB_OK && status != PB_ERROR_INTERRUPTED && options->mask_errors)
         fill_rest(sim, options, env, row_count);

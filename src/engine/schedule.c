@@ -47,6 +47,7 @@ pb_status sim_substep(pb_sim *sim, const field_values *values, arena *memory, bo
         arena_copy(memory, values->of[PB_STATE], sizeof *start * model->copied_length);
     *frame = NULL;
     if (!made || !start) return error_no_memory(error);
+    TRY(sim_check_interruption(sim, error));
     *made = (substep_frame){.start = start};
     *frame = made;
 

@@ -43,7 +43,8 @@ pb_sim *pb_sim_new(const pb_model *model, const pb_sim_options *options, pb_erro
         choose_threads(chosen.threads, &chosen.threads, error) != PB_OK)
         return NULL;
     pb_sim *sim = allocate_apart(sizeof *sim);
-    if (sim) *sim = (pb_sim){.model = model, .threads = chosen.threads};
+    const caller_poll poll = poll_new(chosen.interrupted, chosen.context);
+    if (sim) *sim = (pb_sim){.model = model, .threads = chosen.threads, .poll = poll};
     if (sim && allocate(sim)) return sim;
     pb_sim_free(sim);
     (void)error_no_memory(error);

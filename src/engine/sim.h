@@ -4,6 +4,7 @@
 
 #include "pullback/tape.h"
 #include "src/engine/model.h"
+#include "src/engine/poll.h"
 
 // What a substep leaves for its adjoint.
 typedef struct substep_frame {
@@ -37,6 +38,7 @@ struct pb_sim {
     unsigned has_outputs; // a bit for each slot: they are those of the current state and inputs
     long step_count;      // since the last reset or restore, for messages
     int threads;
+    caller_poll poll;
     linearizer *linearizer; // in `memory`, from the first step Jacobian on
 
     const recorder *recorder;
@@ -48,6 +50,13 @@ struct pb_sim {
 
 pb_status check_tape_options(const pb_model *model, const pb_tape_options *options,
                              pb_error *error);
+
+// A step of many substeps may be long, so each substep and each adjoint of one asks this first.
+static inline pb_status sim_check_interruption(pb_sim *sim, pb_error *error)
+{
+    if (sim->model->scene.substeps == 1 || !poll_says_stop(&sim->poll)) return PB_OK;
+    return error_set(error, PB_ERROR_INTERRUPTED, "interrupted");
+}
 
 // Brings the derived constants up to date.
 pb_status sim_prepare(pb_sim *sim, pb_error *error);

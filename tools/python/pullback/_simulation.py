@@ -29,6 +29,7 @@ class Simulation:
         check_model(model)
         options = new_options("pb_sim_options *")
         options.threads = as_option("threads", threads, INT_MAX)
+        options.interrupted = lib.run_signal_handlers
         self.model = model
         self._handle = Handle(
             lib.pb_sim_new, lib.pb_sim_free, model._handle.pointer, options, parent=model._handle
@@ -56,7 +57,7 @@ class Simulation:
         return values
 
     def step(self) -> None:
-        """Advance by one timestep."""
+        """Advance by one timestep. Ctrl-C stops it between substeps, and undoes it."""
         self._call(lib.pb_step)
 
     def jacobians(
