@@ -1,5 +1,20 @@
 #include "src/io/trajectory.h"
 
+#include <stdio.h>
+
+static bool is_number_of(const pb_field_info *info, size_t row)
+{
+    char number[24];
+    (void)snprintf(number, sizeof number, "%zu", row);
+    return strcmp(info->labels[row], number) == 0;
+}
+
+bool field_is_bulk(const pb_field_info *info)
+{
+    return info->rank > 0 && info->shape[0] > MOST_LISTED_ROWS && strchr(info->name, '.') &&
+           is_number_of(info, 0) && is_number_of(info, info->shape[0] - 1);
+}
+
 char *trajectory_entry_name(arena *memory, const pb_field_info *info, size_t index)
 {
     if (info->rank == 0) return arena_format(memory, "%s", info->name);

@@ -56,6 +56,14 @@ pb_status add_cables(builder *job);
 // A mechanism with no shapes is drawn as rods from each body to its children and its mass.
 pb_status add_bones(builder *job, size_t first_prop);
 
+// ---- clouds.c
+
+// The field ENTITY.FIELD, or -1.
+pb_field entity_field(const builder *job, const char *entity, const char *field);
+
+// With their domain. It comes after the rigid props, whose ground may serve as its floor.
+pb_status add_clouds(builder *job);
+
 // ---- parameters.c
 
 // A geom that collides by a mesh lies at the mesh's centre of mass, and its surface does not.

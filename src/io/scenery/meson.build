@@ -1,1 +1,1 @@
-sources += files('parameters.c', 'rods.c', 'scenery.c', 'surfaces.c')
+sources += files('clouds.c', 'parameters.c', 'rods.c', 'scenery.c', 'surfaces.c', 'triangles.c')

@@ -1,9 +1,11 @@
-// A model as something to draw: frames that move, and props that are fixed to them.
+// A model as something to draw: frames that move, props that are fixed to them, and clouds of
+// particles.
 #ifndef IO_SCENERY_SCENERY_H
 #define IO_SCENERY_SCENERY_H
 
 #include "pullback/sim.h"
 #include "src/io/asset/mesh.h"
+#include "src/mpm/description.h"
 #include "src/rigid/description.h"
 
 typedef struct {
@@ -37,6 +39,33 @@ typedef struct {
     size_t count;
 } frame_run;
 
+typedef enum {
+    CLOUD_POS,
+    CLOUD_VEL,
+    CLOUD_F,
+    CLOUD_J,
+    CLOUD_JP,
+    CLOUD_DILATION,
+    CLOUD_ACTIVATION,
+    CLOUD_RELEASED,
+    CLOUD_FIELD_COUNT
+} cloud_field;
+
+typedef struct {
+    const mpm_body_description *body;
+    double color[4];                    // its own, or its material's
+    pb_field fields[CLOUD_FIELD_COUNT]; // -1 for those that it lacks
+} cloud;
+
+enum { FLOOR_WALL = 4 };
+
+// The box that holds the particles. Its floor is among the props.
+typedef struct {
+    bool exists;
+    vec3 lower, upper;
+    bool is_closed[WALL_COUNT];
+} scenery_domain;
+
 typedef struct {
     const pb_model *model;
     scenery_frame *frames;
@@ -44,7 +73,9 @@ typedef struct {
     prop *props; // as in the file
     triangle_mesh *surfaces;
     const char **warnings; // of meshes that cannot be read
-    size_t frame_count, run_count, prop_count, surface_count, warning_count;
+    cloud *clouds;
+    scenery_domain domain;
+    size_t frame_count, run_count, prop_count, surface_count, warning_count, cloud_count;
 } scenery;
 
 // Opens the meshes that are drawn. All lies in `memory`.
@@ -53,5 +84,8 @@ pb_status scenery_open(scenery *made, const pb_model *model, arena *memory, pb_e
 // The props with a simulation's parameters, as a new list.
 pb_status scenery_props(const scenery *from, pb_sim *sim, arena *memory, prop **props,
                         pb_error *error);
+
+// A prop's surface in its own axes, at its size. False if there is no memory.
+bool scenery_triangles(const scenery *from, const prop *shown, arena *memory, triangle_mesh *mesh);
 
 #endif

@@ -85,6 +85,17 @@ static void write_prop(const prop *shown, size_t first_surface, FILE *stream)
     record_close(stream);
 }
 
+static void write_domain(const scenery_domain *box, FILE *stream)
+{
+    record_open(stream, "domain");
+    record_wide(stream, "low", box->lower, 3);
+    record_wide(stream, "high", box->upper, 3);
+    packer list = pack_open(stream, "closed", PACK_BYTES);
+    for (int wall = 0; wall < WALL_COUNT; wall++) pack_add(&list, box->is_closed[wall]);
+    pack_close(&list);
+    record_close(stream);
+}
+
 static bool write_cast(const staged_model *staged, const prop *props, page_text *cast)
 {
     const scenery *all = &staged->scenery;
@@ -102,6 +113,7 @@ static bool write_cast(const staged_model *staged, const prop *props, page_text 
     }
     for (size_t i = 0; i < all->prop_count; i++)
         write_prop(&props[i], staged->first_surface, stream);
+    if (all->domain.exists) write_domain(&all->domain, stream);
     const bool is_whole = !ferror(stream);
     return fclose(stream) == 0 && is_whole && cast->bytes;
 }

@@ -1,2 +1,3 @@
-sources += files('cast.c', 'items.c', 'motion.c', 'page.c', 'plot.c', 'public.c', 'record.c')
-sources += files('replay.c', 'surface.c', 'trace.c', 'track.c')
+sources += files('cast.c', 'items.c', 'moment.c', 'motion.c', 'page.c', 'plot.c', 'public.c')
+sources += files('record.c', 'replay.c', 'surface.c', 'swarm.c', 'swarm_record.c', 'trace.c')
+sources += files('track.c')

@@ -139,9 +139,11 @@ typedef struct {
 
 void page_add_entry_plots(page *p, const pb_field_info *info, entry_source source);
 
-// How many of a field's entries, from the first, those plots show.
+// How many entries those plots show of a field: its first ones or, where it is bulk, the means of
+// its columns. The second call gives one of them.
 enum { MOST_PLOTTED_ENTRIES = 600 };
 size_t page_plotted_entries(const pb_field_info *info);
+double page_plotted_value(const pb_field_info *info, const double *values, size_t entry);
 
 // ---- replay.c
 

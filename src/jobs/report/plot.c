@@ -1,6 +1,7 @@
 // Plots, and the budget of points that their series share.
 #include <math.h>
 
+#include "src/io/trajectory.h"
 #include "src/jobs/report/contents.h"
 #include "src/jobs/report/motion.h"
 
@@ -100,7 +101,23 @@ static size_t entries_per_plot(const pb_field_info *info)
 size_t page_plotted_entries(const pb_field_info *info)
 {
     const size_t width = entries_per_plot(info), most = MOST_PLOTTED_ENTRIES / width * width;
+    if (field_is_bulk(info)) return width;
     return info->length < most ? info->length : most;
+}
+
+double page_plotted_value(const pb_field_info *info, const double *values, size_t entry)
+{
+    if (!field_is_bulk(info)) return values[entry];
+    double sum = 0;
+    for (size_t at = entry, width = entries_per_plot(info); at < info->length; at += width)
+        sum += values[at];
+    return sum / (double)info->shape[0];
+}
+
+static const char *plot_title(page *p, const pb_field_info *info, size_t row)
+{
+    if (field_is_bulk(info)) return page_format(p, "mean of %zu particles", info->shape[0]);
+    return info->rank ? info->labels[row] : info->name;
 }
 
 static const char *series_name(page *p, const pb_field_info *info, size_t column, const char *name)
@@ -117,7 +134,7 @@ void page_add_entry_plots(page *p, const pb_field_info *info, entry_source sourc
 {
     const size_t width = entries_per_plot(info), end = page_plotted_entries(info);
     for (size_t first = 0; first < end; first += width) {
-        page_add_plot(p, (page_plot){.title = info->rank ? info->labels[first / width] : info->name,
+        page_add_plot(p, (page_plot){.title = plot_title(p, info, first / width),
                                      .y.unit = info->unit,
                                      .is_timed = true});
         for (size_t index = 0; index < source.count; index++)
@@ -129,13 +146,14 @@ void page_add_entry_plots(page *p, const pb_field_info *info, entry_source sourc
                 if (series.count) page_add_series(p, series);
             }
     }
-    if (end < info->length)
+    if (end < info->length && !field_is_bulk(info))
         page_add_note(p, TONE_PLAIN,
                       page_format(p, "These are the first %zu of the %zu entries of %s.", end,
                                   info->length, info->name));
 }
 
 typedef struct {
+    page *page;
     const pb_model *model;
     pb_field field;
     const pb_motion *motions;
@@ -145,16 +163,27 @@ static page_series field_series(const void *context, size_t index, size_t entry)
 {
     const field_source *source = context;
     const pb_motion *motion = &source->motions[index];
-    const size_t length = pb_model_field_info(source->model, source->field)->length;
+    const pb_field_info *info = pb_model_field_info(source->model, source->field);
     const pb_values *given = motion_values(motion, source->field);
     if (!given || !given->length) return (page_series){0};
-    return (page_series){.name = motion->name,
-                         .count = given->length / length,
-                         .x = motion->times,
-                         .y = given->data + entry,
-                         .y_stride = length,
-                         .start = motion->start,
-                         .interval = motion_interval(source->model, motion)};
+    page_series series = {.name = motion->name,
+                          .count = given->length / info->length,
+                          .x = motion->times,
+                          .y = given->data + entry,
+                          .y_stride = info->length,
+                          .start = motion->start,
+                          .interval = motion_interval(source->model, motion)};
+    if (!field_is_bulk(info)) return series;
+    double *means = ARENA_ARRAY(&source->page->memory, double, series.count);
+    if (!means) {
+        page_lacks_memory(source->page);
+        return (page_series){0};
+    }
+    for (size_t row = 0; row < series.count; row++)
+        means[row] = page_plotted_value(info, given->data + row * info->length, entry);
+    series.y = means;
+    series.y_stride = 1;
+    return series;
 }
 
 void page_add_field_plots(page *p, const pb_model *model, pb_field field, const pb_motion *motions,
@@ -162,7 +191,7 @@ void page_add_field_plots(page *p, const pb_model *model, pb_field field, const 
 {
     for (size_t i = 0; i < motion_count && page_is_sound(p); i++)
         (void)motion_check(model, &motions[i], &p->failure);
-    const field_source source = {model, field, motions};
+    const field_source source = {p, model, field, motions};
     if (page_is_sound(p))
         page_add_entry_plots(p, pb_model_field_info(model, field),
                              (entry_source){field_series, &source, motion_count});

@@ -101,7 +101,7 @@ void record_numbers(FILE *stream, const char *key, const double *values, size_t 
 static const struct {
     const char *name;
     int bytes;
-} pack_types[] = {{"f64", 8}, {"f32", 4}, {"i16", 2}, {"u16", 2}, {"u32", 4}};
+} pack_types[] = {{"f64", 8}, {"f32", 4}, {"i16", 2}, {"u16", 2}, {"u32", 4}, {"u08", 1}};
 
 packer pack_open(FILE *stream, const char *key, pack_type type)
 {

@@ -21,7 +21,7 @@ void record_texts(FILE *stream, const char *key, const char *const *texts, size_
 void record_numbers(FILE *stream, const char *key, const double *values, size_t count);
 
 // A long list is packed: its type's name, a colon, and its little-endian bytes in Base64.
-typedef enum { PACK_F64, PACK_F32, PACK_I16, PACK_U16, PACK_U32 } pack_type;
+typedef enum { PACK_F64, PACK_F32, PACK_I16, PACK_U16, PACK_U32, PACK_BYTES } pack_type;
 
 typedef struct {
     FILE *stream;

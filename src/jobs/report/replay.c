@@ -1,114 +1,92 @@
 // Replays on a page: motions become films, which are tracks of poses with a cast.
-#include <float.h>
-
 #include "src/jobs/report/cast.h"
-#include "src/jobs/report/motion.h"
+#include "src/jobs/report/swarm.h"
+
+// Of the budget for particles, a replay gets what the earlier ones have left, and at least this.
+enum { LEAST_SWARM_SHARE = SWARM_BUDGET / 16 };
 
 struct page_film {
     page *page;
     const staged_model *staged;
     track track;
-    double *poses, *field_values; // room for one moment
-    size_t refused_count;         // of moments that have no pose
-    const char *refusal;          // why the first has none
+    swarm swarm;
+    arena scratch;        // for one moment
+    size_t refused_count; // of moments that have no pose
+    const char *refusal;  // why the first has none
     page_film *earlier;
 };
 
-page_film *page_start_film(page *p, const pb_model *model)
+static size_t swarm_share(const page *p)
+{
+    const bool is_spent = p->swarm_size + LEAST_SWARM_SHARE > SWARM_BUDGET;
+    return is_spent ? LEAST_SWARM_SHARE : SWARM_BUDGET - p->swarm_size;
+}
+
+static page_film *start_film(page *p, const pb_model *model, const pb_motion *motion, size_t share)
 {
     const staged_model *staged;
-    if (!page_is_sound(p) || stage_model(p, model, &staged) != PB_OK) return NULL;
-    const size_t count = staged->scenery.frame_count;
+    if (stage_model(p, model, &staged) != PB_OK) return NULL;
     page_film *film = ARENA_ARRAY(&p->memory, page_film, 1);
-    double *room = ARENA_ARRAY(&p->memory, double, 2 * POSE_LENGTH * count);
-    if (!film || !room) {
+    if (!film) {
         page_lacks_memory(p);
         return NULL;
     }
-    *film = (page_film){.page = p,
-                        .staged = staged,
-                        .poses = room,
-                        .field_values = room + POSE_LENGTH * count,
-                        .earlier = p->films};
+    *film = (page_film){.page = p, .staged = staged, .earlier = p->films};
     p->films = film;
-    return track_open(&film->track, count, &p->failure) == PB_OK ? film : NULL;
+    const scenery *all = &staged->scenery;
+    if (track_open(&film->track, all->frame_count, &p->failure) != PB_OK) return NULL;
+    return swarm_open(&film->swarm, all, motion, share, &p->memory, &p->failure) ? NULL : film;
+}
+
+page_film *page_start_film(page *p, const pb_model *model)
+{
+    return page_is_sound(p) ? start_film(p, model, NULL, swarm_share(p)) : NULL;
+}
+
+static void free_film(page_film *film)
+{
+    track_free(&film->track);
+    swarm_free(&film->swarm);
+    arena_free(&film->scratch);
 }
 
 void page_free_films(page *p)
 {
-    for (page_film *film = p->films; film; film = film->earlier) track_free(&film->track);
+    for (page_film *film = p->films; film; film = film->earlier) free_film(film);
 }
 
-// One row of a motion, or a simulation as it is.
-typedef struct {
-    pb_sim *sim;
-    const pb_motion *motion; // or NULL
-    size_t row;
-} moment;
-
-// An output that the motion gives is taken as it is.
-static pb_status read_output(moment now, pb_field field, double *values, size_t length,
-                             pb_error *error)
+static pb_status add_poses(page_film *film, moment now, pb_error *error)
 {
-    const pb_values *given = now.motion ? motion_values(now.motion, field) : NULL;
-    if (!given) return pb_get(now.sim, field, values, length, error);
-    memcpy(values, motion_row(given, length, now.row), length * sizeof *values);
-    return PB_OK;
-}
-
-static pb_status read_poses(page_film *film, moment now, pb_error *error)
-{
-    const scenery *all = &film->staged->scenery;
-    size_t frame = 0;
-    for (const frame_run *run = all->runs; run < all->runs + all->run_count; run++) {
-        double *positions = film->field_values, *orientations = positions + 3 * run->count;
-        TRY(read_output(now, run->position, positions, 3 * run->count, error));
-        TRY(read_output(now, run->orientation, orientations, 4 * run->count, error));
-        for (size_t i = 0; i < run->count; i++, frame++) {
-            const pose own = pose_load(positions + 3 * i, orientations + 4 * i);
-            const double norm = sqrt(wide_sum(own.orientation * own.orientation));
-            if (!(vec3_norm(own.position) < FLT_MAX && norm > 0 && norm < FLT_MAX))
-                return error_set(error, PB_ERROR_ARGUMENT, "%s has no finite pose",
-                                 all->frames[frame].name);
-            double *stored = film->poses + POSE_LENGTH * frame;
-            pose_store((pose){own.position, own.orientation / norm}, stored, stored + 3);
-        }
+    pose *poses;
+    TRY(moment_poses(&film->staged->scenery, now, &film->scratch, &poses, error));
+    float *kept = track_append(&film->track, now.time);
+    for (size_t frame = 0; frame < film->track.frame_count; frame++) {
+        for (int i = 0; i < 3; i++) *kept++ = (float)poses[frame].position[i];
+        for (int i = 0; i < 4; i++) *kept++ = (float)poses[frame].orientation[i];
     }
     return PB_OK;
 }
 
-// Parameters that are given once are set once, since much derives from them.
-static pb_status set_row(const pb_model *model, moment now, bool is_first, pb_error *error)
+static void take_moment(page_film *film, moment now, bool is_last)
 {
-    for (size_t i = 0; i < now.motion->value_count; i++) {
-        const pb_values *given = &now.motion->values[i];
-        const pb_field_info *info = pb_model_field_info(model, given->field);
-        if (info->role == PB_OUTPUT || !given->length) continue;
-        if (info->role == PB_PARAMETER && given->length == info->length && !is_first) continue;
-        TRY(pb_set(now.sim, given->field, motion_row(given, info->length, now.row), info->length,
-                   error));
-    }
-    return PB_OK;
-}
-
-static void take_moment(page_film *film, moment now, double time, bool is_last)
-{
-    if (!track_wants(&film->track, is_last)) return;
+    const bool wants_poses = track_wants(&film->track, is_last);
+    const bool wants_particles = swarm_wants(&film->swarm, is_last);
+    if (!wants_poses && !wants_particles) return;
     pb_error why;
-    pb_status status = PB_OK;
-    if (now.motion) status = set_row(film->staged->scenery.model, now, !film->track.count, &why);
-    if (status == PB_OK) status = read_poses(film, now, &why);
-    if (status == PB_OK)
-        track_add(&film->track, time, film->poses);
-    else if (status == PB_ERROR_MEMORY)
+    arena_clear(&film->scratch);
+    pb_status status = moment_set(film->staged->scenery.model, now, !film->track.count, &why);
+    if (status == PB_OK && wants_particles)
+        status = swarm_add(&film->swarm, now, &film->scratch, &why);
+    if (status == PB_OK && wants_poses) status = add_poses(film, now, &why);
+    if (status == PB_ERROR_MEMORY)
         page_lacks_memory(film->page);
-    else if (film->refused_count++ == 0)
-        film->refusal = page_format(film->page, "at %.6g s, %s", time, why.message);
+    else if (status != PB_OK && film->refused_count++ == 0)
+        film->refusal = page_format(film->page, "at %.6g s, %s", now.time, why.message);
 }
 
 void page_film_moment(page_film *film, pb_sim *sim, double time, bool is_last)
 {
-    if (film) take_moment(film, (moment){.sim = sim}, time, is_last);
+    if (film) take_moment(film, (moment){.sim = sim, .time = time}, is_last);
 }
 
 static void keep_to_budget(page *p)
@@ -126,8 +104,30 @@ static void keep_to_budget(page *p)
     }
 }
 
-// The page takes the film's track over.
-static void add_motion(page_film *film, pb_sim *sim, const char *name)
+// The fields without which a body or a tool cannot be shown to move.
+static void record_lacks(page_film *film, const pb_motion *motion, FILE *out)
+{
+    const scenery *all = &film->staged->scenery;
+    const char **names = ARENA_ARRAY(&film->scratch, const char *, all->cloud_count + all->run_count);
+    size_t count = 0;
+    for (size_t i = 0; names && motion && all->cloud_count && i < all->cloud_count + all->run_count; i++) {
+        const pb_field field = i < all->cloud_count ? all->clouds[i].fields[CLOUD_POS] : all->runs[i - all->cloud_count].position;
+        const pb_field_info *info = pb_model_field_info(all->model, field);
+        if (info->role == PB_STATE && !motion_values(motion, field)) names[count++] = info->name;
+    }
+    if (count) record_texts(out, "lacks", names, count);
+}
+
+static void add_swarm(page *p, swarm *particles)
+{
+    swarm_thin(particles);
+    if (!swarm_write(particles, p->records)) page_lacks_memory(p);
+    p->swarm_count++;
+    p->swarm_size += particles->particle_count * particles->moments.count;
+}
+
+// The page takes the film's track over. `motion` is NULL for a simulation's.
+static void add_motion(page_film *film, pb_sim *sim, const pb_motion *motion)
 {
     page *p = film->page;
     size_t cast = 0;
@@ -137,14 +137,18 @@ static void add_motion(page_film *film, pb_sim *sim, const char *name)
         page_lacks_memory(p);
         return;
     }
-    FILE *out = page_record(p, "motion", name, TONE_PLAIN);
+    FILE *out = page_record(p, "motion", motion ? motion->name : NULL, TONE_PLAIN);
     record_number(out, "cast", (double)cast);
     record_number(out, "track", (double)p->track_count);
     record_text(out, "refusal", film->refusal);
+    record_lacks(film, motion, out);
+    if (film->swarm.moments.count) record_number(out, "swarm", (double)p->swarm_count);
     record_close(out);
+    if (film->swarm.moments.count) add_swarm(p, &film->swarm);
     p->tracks = tracks;
     p->tracks[p->track_count++] = film->track;
     film->track = (track){0};
+    free_film(film);
     keep_to_budget(p);
 }
 
@@ -161,23 +165,25 @@ void page_add_film(page_film *film, pb_sim *sim)
     add_motion(film, sim, NULL);
 }
 
-static void film_motion(page *p, const pb_model *model, const pb_motion *motion)
+static void film_motion(page *p, const pb_model *model, const pb_motion *motion, size_t share)
 {
     const pb_sim_options options = {.size = sizeof options, .threads = 1};
-    page_film *film = page_start_film(p, model);
+    page_film *film = start_film(p, model, motion, share);
     pb_sim *sim = film ? pb_sim_new(model, &options, &p->failure) : NULL;
     if (!sim) return;
     for (size_t row = 0; row < motion->row_count; row++)
-        take_moment(film, (moment){sim, motion, row}, motion_time(model, motion, row),
+        take_moment(film, (moment){sim, motion, row, motion_time(model, motion, row)},
                     row + 1 == motion->row_count);
-    add_motion(film, sim, motion->name);
+    add_motion(film, sim, motion);
     pb_sim_free(sim);
 }
 
 void page_add_replay(page *p, const pb_model *model, const pb_motion *motions, size_t motion_count)
 {
+    if (!page_is_sound(p) || !motion_count) return;
+    const size_t share = swarm_share(p) / motion_count;
     begin_replay(p);
     for (size_t i = 0; i < motion_count && page_is_sound(p); i++)
         if (motion_check(model, &motions[i], &p->failure) == PB_OK)
-            film_motion(p, model, &motions[i]);
+            film_motion(p, model, &motions[i], share);
 }

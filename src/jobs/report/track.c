@@ -13,16 +13,23 @@ enum {
 
 #define CLOSEST_MOMENTS 0.005 // [s]
 
+pb_status track_open_numbers(track *motion, size_t length, size_t even_limit, pb_error *error)
+{
+    *motion = (track){.length = length,
+                      .limit = even_limit,
+                      .stride = 1,
+                      .times = malloc(even_limit * sizeof(double)),
+                      .poses = malloc(even_limit * length * sizeof(float))};
+    return motion->times && motion->poses ? PB_OK : error_no_memory(error);
+}
+
 pb_status track_open(track *motion, size_t frame_count, pb_error *error)
 {
     size_t limit = MOST_MOMENTS;
     while (limit > FEWEST_MOMENTS && limit * frame_count > POSE_BUDGET) limit /= 2;
-    *motion = (track){.frame_count = frame_count,
-                      .limit = limit,
-                      .stride = 1,
-                      .times = malloc(limit * sizeof(double)),
-                      .poses = malloc(limit * frame_count * POSE_LENGTH * sizeof(float))};
-    return motion->times && motion->poses ? PB_OK : error_no_memory(error);
+    TRY(track_open_numbers(motion, frame_count * POSE_LENGTH, limit, error));
+    motion->frame_count = frame_count;
+    return PB_OK;
 }
 
 void track_free(track *motion)
@@ -32,19 +39,14 @@ void track_free(track *motion)
     *motion = (track){0};
 }
 
-static float *poses_at(const track *motion, size_t moment)
-{
-    return motion->poses + moment * motion->frame_count * POSE_LENGTH;
-}
-
 static void halve(track *motion, bool keeps_last)
 {
     size_t kept = 0;
     for (size_t moment = 0; moment < motion->count; moment++) {
         if (moment % 2 && !(keeps_last && moment + 1 == motion->count)) continue;
         motion->times[kept] = motion->times[moment];
-        memmove(poses_at(motion, kept++), poses_at(motion, moment),
-                motion->frame_count * POSE_LENGTH * sizeof(float));
+        memmove(track_moment(motion, kept++), track_moment(motion, moment),
+                motion->length * sizeof(float));
     }
     motion->count = kept;
     motion->stride *= 2;
@@ -55,13 +57,12 @@ bool track_wants(track *motion, bool is_last)
     return motion->given++ % motion->stride == 0 || is_last;
 }
 
-void track_add(track *motion, double time, const double *poses)
+float *track_append(track *motion, double time)
 {
     if (motion->count && motion->times[motion->count - 1] == time) motion->count--;
     if (motion->count == motion->limit) halve(motion, false);
     motion->times[motion->count] = time;
-    float *kept = poses_at(motion, motion->count++);
-    for (size_t i = 0; i < motion->frame_count * POSE_LENGTH; i++) kept[i] = (float)poses[i];
+    return track_moment(motion, motion->count++);
 }
 
 static bool is_too_dense(const track *motion)
@@ -75,7 +76,7 @@ void track_thin(track *motion, size_t limit)
 {
     while ((motion->count > limit && motion->count > FEWEST_MOMENTS) || is_too_dense(motion))
         halve(motion, true);
-    const size_t bytes = motion->count * motion->frame_count * POSE_LENGTH * sizeof(float);
+    const size_t bytes = motion->count * motion->length * sizeof(float);
     if (bytes == 0) return;
     float *poses = realloc(motion->poses, bytes);
     if (poses) motion->poses = poses;
@@ -89,7 +90,7 @@ static size_t stored_count(const track *motion, size_t frame)
     const size_t at = frame * POSE_LENGTH;
     for (size_t moment = 1; moment < motion->count; moment++)
         for (size_t i = at; i < at + POSE_LENGTH; i++)
-            if (poses_at(motion, moment)[i] != motion->poses[i]) return motion->count;
+            if (track_moment(motion, moment)[i] != motion->poses[i]) return motion->count;
     return 1;
 }
 
@@ -99,18 +100,23 @@ static void pack_poses(const track *motion, packer list, int first, int end, dou
     for (size_t frame = 0; frame < motion->frame_count; frame++)
         for (size_t moment = 0, count = stored_count(motion, frame); moment < count; moment++)
             for (int i = first; i < end; i++)
-                pack_add(&list, scale * poses_at(motion, moment)[frame * POSE_LENGTH + i]);
+                pack_add(&list, scale * track_moment(motion, moment)[frame * POSE_LENGTH + i]);
+    pack_close(&list);
+}
+
+void track_write_times(const track *motion, FILE *stream)
+{
+    packer list = pack_open(stream, "times", PACK_F64);
+    for (size_t moment = 0; moment < motion->count; moment++)
+        pack_add(&list, motion->times[moment]);
     pack_close(&list);
 }
 
 void track_write(const track *motion, FILE *stream)
 {
     record_open(stream, "track");
-    packer list = pack_open(stream, "times", PACK_F64);
-    for (size_t moment = 0; moment < motion->count; moment++)
-        pack_add(&list, motion->times[moment]);
-    pack_close(&list);
-    list = pack_open(stream, "counts", PACK_U32);
+    track_write_times(motion, stream);
+    packer list = pack_open(stream, "counts", PACK_U32);
     for (size_t frame = 0; frame < motion->frame_count; frame++)
         pack_add(&list, (double)stored_count(motion, frame));
     pack_close(&list);

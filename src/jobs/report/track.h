@@ -1,4 +1,4 @@
-// The poses of a scene's frames over time, in bounded memory: once it is full, every other moment
+// The poses of a scene's frames, or other numbers, over time and in bounded memory: once it is full, every other moment
 // is dropped.
 #ifndef JOBS_REPORT_TRACK_H
 #define JOBS_REPORT_TRACK_H
@@ -12,6 +12,7 @@ enum { POSE_BUDGET = 200000 };
 
 typedef struct {
     size_t frame_count;
+    size_t length;        // of a moment
     size_t count, limit;  // of moments
     size_t stride, given; // one moment in `stride` is kept, of those given so far
     double *times;        // [s]
@@ -22,15 +23,24 @@ enum { POSE_LENGTH = 7 }; // a position [m] and a quaternion
 
 // Free the track whether or not this fails.
 pb_status track_open(track *motion, size_t frame_count, pb_error *error);
+pb_status track_open_numbers(track *motion, size_t length, size_t even_limit, pb_error *error);
 void track_free(track *motion);
 
 // Asked once for each moment in turn. Whether to add it; the last is always wanted.
 bool track_wants(track *motion, bool is_last);
-void track_add(track *motion, double time, const double *poses);
+
+// Room for the numbers of a new moment.
+float *track_append(track *motion, double time);
+
+static inline float *track_moment(const track *motion, size_t moment)
+{
+    return motion->poses + moment * motion->length;
+}
 
 // After the last moment: drops those that no screen could show, and any beyond `limit`.
 void track_thin(track *motion, size_t limit);
 
+void track_write_times(const track *motion, FILE *stream);
 void track_write(const track *motion, FILE *stream);
 
 #endif

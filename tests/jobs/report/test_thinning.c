@@ -63,20 +63,18 @@ static void a_track_keeps_even_moments_and_the_last(void **state)
 {
     (void)state;
     enum { FRAMES = 1000, MOMENTS = 100001 };
-    static double poses[FRAMES * POSE_LENGTH];
     track motion;
     assert_ok(track_open(&motion, FRAMES, &error));
-    for (int k = 0; k < MOMENTS; k++) {
-        poses[COUNT(poses) - 1] = k;
-        if (track_wants(&motion, k + 1 == MOMENTS)) track_add(&motion, k, poses);
-    }
+    for (int k = 0; k < MOMENTS; k++)
+        if (track_wants(&motion, k + 1 == MOMENTS))
+            track_append(&motion, k)[FRAMES * POSE_LENGTH - 1] = (float)k;
     for (size_t limit = POSE_BUDGET / FRAMES; limit > 40; limit /= 2) {
         track_thin(&motion, limit);
         assert_true(motion.count <= limit && motion.count > limit / 4);
         for (size_t i = 0; i < motion.count; i++) {
             const double wanted = i + 1 < motion.count ? (double)(i * motion.stride) : MOMENTS - 1;
             assert_true(motion.times[i] == wanted);
-            assert_true(motion.poses[(i + 1) * COUNT(poses) - 1] == wanted);
+            assert_true(motion.poses[(i + 1) * FRAMES * POSE_LENGTH - 1] == wanted);
         }
     }
     track_free(&motion);

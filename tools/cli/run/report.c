@@ -39,7 +39,7 @@ pb_status run_report_see(run_report *report, long step, double time, const doubl
     for (size_t i = 0; row && i < report->layout.field_count; i++) {
         const pb_field_info *info = report->layout.fields[i];
         for (size_t entry = 0, count = page_plotted_entries(info); entry < count; entry++)
-            if (!trace_add(next++, (trace_point){time, row[entry]})) return error_no_memory(error);
+            if (!trace_add(next++, (trace_point){time, page_plotted_value(info, row, entry)})) return error_no_memory(error);
         row += info->length;
     }
     return PB_OK;

@@ -1,0 +1,51 @@
+// What is to be seen at one time: in a row of a motion, or in a simulation as it is.
+#ifndef JOBS_REPORT_MOMENT_H
+#define JOBS_REPORT_MOMENT_H
+
+#include "src/io/scenery/scenery.h"
+#include "src/jobs/report/motion.h"
+
+typedef struct {
+    pb_sim *sim;
+    const pb_motion *motion; // or NULL
+    size_t row;
+    double time; // [s]
+} moment;
+
+// Gives the simulation the motion's row. Parameters that are given once are set only `with_all`,
+// since much derives from them.
+pb_status moment_set(const pb_model *model, moment now, bool with_all, pb_error *error);
+
+// The poses of the scenery's frames, in `memory`.
+pb_status moment_poses(const scenery *all, moment now, arena *memory, pose **poses,
+                       pb_error *error);
+
+// A body's particles. A field is NULL where the body lacks it, or the motion does.
+typedef struct {
+    const cloud *of;
+    size_t count; // of those that are out, which are the first
+    const double *fields[CLOUD_FIELD_COUNT];
+
+    // In place of velocities: the positions in another row, and its time from now [s].
+    const double *neighbour;
+    double lapse;
+} cloud_state;
+
+bool cloud_is_known(const cloud *of, const pb_motion *motion, cloud_field field);
+
+// Fails unless the positions are finite. With none, no particle is out.
+pb_status moment_cloud(const scenery *all, const cloud *of, moment now, arena *memory,
+                       cloud_state *state, pb_error *error);
+
+static inline vec3 cloud_position(const cloud_state *state, size_t p)
+{
+    return vec3_load(state->fields[CLOUD_POS] + 3 * p);
+}
+
+vec3 cloud_velocity(const cloud_state *state, size_t p);
+
+// A particle's J, Jp, dilation or activation; that of a body at rest where there is none. The J of
+// a solid is det F.
+double cloud_number(const cloud_state *state, cloud_field field, size_t p);
+
+#endif

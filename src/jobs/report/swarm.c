@@ -1,0 +1,120 @@
+#include "src/jobs/report/swarm.h"
+
+enum {
+    MOST_MOMENTS = 1024,
+    FEWEST_MOMENTS = 16,      // below these, particles are left out instead
+    SLOW_MOTION_MOMENTS = 160 // a short motion keeps up to this many, however close they are
+};
+
+#define CLOSEST_MOMENTS 0.012 // [s]
+#define GOLDEN_SHARE 0.6180339887498949
+
+// One particle from each of `count` equal runs, at places that have no period: a fixed stride would
+// leave stripes in a lattice.
+static void choose_particles(swarm_part *part)
+{
+    const size_t whole = (size_t)part->of->body->count;
+    for (size_t k = 0; k < part->count; k++) {
+        const size_t first = k * whole / part->count, end = (k + 1) * whole / part->count;
+        const double place = fmod(GOLDEN_SHARE * (double)k, 1);
+        part->shown[k] = (uint32_t)(first + (size_t)(place * (double)(end - first)));
+    }
+}
+
+static bool has_channel(const cloud *of, const pb_motion *motion, int channel)
+{
+    if (channel == CHANNEL_VOLUME)
+        return cloud_is_known(of, motion, CLOUD_F) || cloud_is_known(of, motion, CLOUD_J);
+    return channel != CHANNEL_ACTIVATION || cloud_is_known(of, motion, CLOUD_ACTIVATION);
+}
+
+// Returns the length of a moment.
+static size_t lay_out(swarm *made, const pb_motion *motion, size_t most, arena *memory)
+{
+    size_t whole = 0, length = 0;
+    for (size_t i = 0; i < made->part_count; i++) whole += (size_t)made->parts[i].of->body->count;
+    for (swarm_part *part = made->parts; part < made->parts + made->part_count; part++) {
+        part->count = (size_t)part->of->body->count;
+        if (whole > most) part->count = (part->count * most + whole - 1) / whole;
+        part->shown = ARENA_ARRAY(memory, uint32_t, part->count);
+        if (part->shown) choose_particles(part);
+        made->particle_count += part->count;
+        part->start = length++;
+        for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
+            if (!has_channel(part->of, motion, channel)) continue;
+            part->channel_starts[channel] = length;
+            length += part->count;
+        }
+    }
+    return length;
+}
+
+pb_status swarm_open(swarm *made, const scenery *all, const pb_motion *motion, size_t budget,
+                     arena *memory, pb_error *error)
+{
+    *made = (swarm){.scenery = all, .parts = ARENA_ZEROED(memory, swarm_part, all->cloud_count)};
+    if (!made->parts) return error_no_memory(error);
+    for (const cloud *of = all->clouds; of < all->clouds + all->cloud_count; of++)
+        if (cloud_is_known(of, motion, CLOUD_POS)) made->parts[made->part_count++].of = of;
+    const size_t most = (size_t)clamp((double)budget / FEWEST_MOMENTS, 1, MOST_SHOWN_PARTICLES);
+    const size_t length = lay_out(made, motion, most, memory);
+    if (memory->failed) return error_no_memory(error);
+    if (!made->particle_count) return PB_OK;
+    const size_t limit =
+        (size_t)clamp((double)budget / (double)made->particle_count, FEWEST_MOMENTS, MOST_MOMENTS) /
+        2 * 2;
+    TRY(track_open_numbers(&made->moments, length, limit, error));
+    if (motion && motion->row_count > limit)
+        made->moments.stride = (motion->row_count - 2) / (limit - 1) + 1;
+    return PB_OK;
+}
+
+void swarm_free(swarm *made)
+{
+    track_free(&made->moments);
+}
+
+bool swarm_wants(swarm *made, bool is_last)
+{
+    return made->part_count && track_wants(&made->moments, is_last);
+}
+
+static float channel_value(const cloud_state *state, int channel, size_t p)
+{
+    if (channel < CHANNEL_SPEED) return (float)state->fields[CLOUD_POS][3 * p + channel];
+    const double value =
+        channel == CHANNEL_SPEED
+            ? vec3_norm(cloud_velocity(state, p))
+            : cloud_number(state, channel == CHANNEL_VOLUME ? CLOUD_J : CLOUD_ACTIVATION, p);
+    return fabs(value) < 1e30 ? (float)value : 0;
+}
+
+static void fill_part(const swarm_part *part, const cloud_state *state, float *numbers)
+{
+    size_t out = part->count;
+    while (out && part->shown[out - 1] >= state->count) out--;
+    numbers[part->start] = (float)out;
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
+        for (size_t k = 0; part->channel_starts[channel] && k < part->count; k++)
+            numbers[part->channel_starts[channel] + k] =
+                channel_value(state, channel, part->shown[k]);
+}
+
+pb_status swarm_add(swarm *made, moment now, arena *scratch, pb_error *error)
+{
+    cloud_state *states = ARENA_ARRAY(scratch, cloud_state, made->part_count);
+    if (!states) return error_no_memory(error);
+    for (size_t i = 0; i < made->part_count; i++)
+        TRY(moment_cloud(made->scenery, made->parts[i].of, now, scratch, &states[i], error));
+    float *numbers = track_append(&made->moments, now.time);
+    for (size_t i = 0; i < made->part_count; i++) fill_part(&made->parts[i], &states[i], numbers);
+    return PB_OK;
+}
+
+void swarm_thin(swarm *made)
+{
+    track *kept = &made->moments;
+    while (kept->count > SLOW_MOTION_MOMENTS &&
+           kept->times[kept->count - 1] - kept->times[0] < CLOSEST_MOMENTS * (double)kept->count)
+        track_thin(kept, kept->count - 1);
+}

@@ -1,0 +1,49 @@
+// The particles of a motion over time, in bounded memory, and their records on a page.
+#ifndef JOBS_REPORT_SWARM_H
+#define JOBS_REPORT_SWARM_H
+
+#include "src/jobs/report/moment.h"
+#include "src/jobs/report/track.h"
+
+enum {
+    SWARM_BUDGET = 6400000, // particles times moments, on a page
+    MOST_SHOWN_PARTICLES = 150000
+};
+
+// What is kept of each particle. All but its position are for colouring it.
+enum { CHANNEL_SPEED = 3, CHANNEL_VOLUME, CHANNEL_ACTIVATION, CHANNEL_COUNT };
+
+// A body's stretch of each moment: the count of shown particles that are out, and the channels.
+typedef struct {
+    const cloud *of;
+    uint32_t *shown; // rising
+    size_t count;    // of those
+    size_t start, channel_starts[CHANNEL_COUNT]; // in a moment; 0 for a channel that is absent
+} swarm_part;
+
+typedef struct {
+    const scenery *scenery;
+    swarm_part *parts;
+    size_t part_count, particle_count; // shown
+    track moments;
+} swarm;
+
+// Keeps about `budget` particles times moments at most. `motion` is NULL for a simulation. Free the
+// swarm whether or not this fails.
+pb_status swarm_open(swarm *made, const scenery *all, const pb_motion *motion, size_t budget,
+                     arena *memory, pb_error *error);
+void swarm_free(swarm *made);
+
+// Asked once for each moment in turn.
+bool swarm_wants(swarm *made, bool is_last);
+pb_status swarm_add(swarm *made, moment now, arena *scratch, pb_error *error);
+
+// After the last moment: drops those that no screen could show.
+void swarm_thin(swarm *made);
+
+// ---- swarm_record.c
+
+// False if there is no memory.
+bool swarm_write(const swarm *made, FILE *stream);
+
+#endif
