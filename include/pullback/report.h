@@ -1,4 +1,4 @@
-// A replay of motions in 3D, as one HTML page that needs no network.
+// Motions to look at: as a 3D replay in one HTML page that needs no network, or as a VTK series.
 #ifndef PULLBACK_REPORT_H
 #define PULLBACK_REPORT_H
 
@@ -42,6 +42,22 @@ PB_API const char *pb_replay_html(const pb_replay *replay);
 
 // A failure leaves no half file, and an earlier file as it was.
 PB_API pb_status pb_replay_save(const pb_replay *replay, const char *path, pb_error *error);
+
+// A scene over time for ParaView: the file NAME.pvd, and a grid for each moment in the folder
+// NAME_steps. Each grid goes to the disk when it is added. Free the series before its model.
+typedef struct pb_vtk pb_vtk;
+
+PB_API pb_vtk *pb_vtk_new(const pb_model *model, const char *path, pb_error *error);
+
+// These add a simulation as it is, under a time [s], or the rows of a motion in turn. Times must
+// not fall, and a moment at the time of the last one is passed over.
+PB_API pb_status pb_vtk_add(pb_vtk *vtk, pb_sim *sim, double time, pb_error *error);
+PB_API pb_status pb_vtk_add_motion(pb_vtk *vtk, const pb_motion *motion, pb_error *error);
+
+// Puts the files in their places. Until then an earlier series of that name is as it was, and
+// freeing this one leaves nothing of it.
+PB_API pb_status pb_vtk_close(pb_vtk *vtk, pb_error *error);
+PB_API void pb_vtk_free(pb_vtk *vtk);
 
 PB_END
 

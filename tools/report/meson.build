@@ -7,9 +7,10 @@ embedded = {
     'page/elements.js', 'page/numbers.js', 'page/records.js', 'page/clock.js', 'page/table.js',
     'plots/scale.js', 'plots/plot.js', 'plots/pointer.js', 'plots/grid.js', 'plots/estimates.js',
     'plots/matrix.js',
-    'replay/algebra.js', 'replay/shapes.js', 'replay/motion.js', 'replay/framing.js',
-    'replay/camera.js', 'replay/shot.js', 'replay/shaders.js', 'replay/painter.js',
-    'replay/sketcher.js', 'replay/stage.js', 'replay/replay.js',
+    'replay/algebra.js', 'replay/shapes.js', 'replay/clouds.js', 'replay/domain.js',
+    'replay/motion.js', 'replay/framing.js', 'replay/camera.js', 'replay/shot.js',
+    'replay/shaders.js', 'replay/painter.js', 'replay/sketcher.js',
+    'replay/stage.js', 'replay/replay.js',
     'page/page.js',
   ),
 }

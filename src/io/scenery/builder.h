@@ -40,7 +40,8 @@ static inline prop plain_prop(const builder *job, int body, shape_type type, pos
                   .surface = NONE,
                   .end_frame = NONE,
                   .geom = NONE,
-                  .site = NONE};
+                  .site = NONE,
+                  .size_field = NONE};
 }
 
 // ---- surfaces.c
@@ -55,6 +56,10 @@ pb_status add_cables(builder *job);
 
 // A mechanism with no shapes is drawn as rods from each body to its children and its mass.
 pb_status add_bones(builder *job, size_t first_prop);
+
+// ---- tools.c
+
+pb_status add_tools(builder *job);
 
 // ---- clouds.c
 

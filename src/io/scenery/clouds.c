@@ -8,6 +8,8 @@ static const double material_colors[MATERIAL_COUNT][3] = {
     [MATERIAL_CLAMPED] = {0.8, 0.47, 0.33},  [MATERIAL_SNOW] = {0.93, 0.96, 1},
     [MATERIAL_SAND] = {0.84, 0.71, 0.4},     [MATERIAL_MUSCLE] = {0.88, 0.36, 0.4}};
 
+const char *const cloud_field_names[CLOUD_FIELD_COUNT] = {"pos", "vel", "F", "J", "Jp", "dilation", "activation", "released"};
+
 pb_field entity_field(const builder *job, const char *entity, const char *field)
 {
     const char *name = arena_format(job->memory, "%s.%s", entity, field);
@@ -62,14 +64,13 @@ static pb_status add_domain(builder *job, const mpm_grid_description *grid)
 
 pb_status add_clouds(builder *job)
 {
-    static const char *const names[CLOUD_FIELD_COUNT] = {"pos", "vel",      "F",          "J",
-                                                         "Jp",  "dilation", "activation", "released"};
     const mpm_description *all = &job->made->model->scene.mpm;
     for (int b = 0; b < all->body_count; b++) {
-        cloud shown = {.body = &all->bodies[b]};
+        const mpm_body_description *body = &all->bodies[b];
+        cloud shown = {body->origin.name, body, (size_t)body->count, .spacing = body->spacing};
         choose_color(all, b, shown.color);
         for (int i = 0; i < CLOUD_FIELD_COUNT; i++)
-            shown.fields[i] = entity_field(job, shown.body->origin.name, names[i]);
+            shown.fields[i] = entity_field(job, shown.name, cloud_field_names[i]);
         ADD(job, job->made->clouds, job->made->cloud_count, shown);
     }
     return all->body_count ? add_domain(job, &all->grid) : PB_OK;

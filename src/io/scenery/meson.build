@@ -1,1 +1,2 @@
-sources += files('clouds.c', 'parameters.c', 'rods.c', 'scenery.c', 'surfaces.c', 'triangles.c')
+sources += files('clouds.c', 'parameters.c', 'rods.c', 'scenery.c', 'surfaces.c', 'tools.c')
+sources += files('triangles.c')

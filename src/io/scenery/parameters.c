@@ -1,5 +1,5 @@
 // Props as the parameters of a simulation size and place them.
-#include "src/engine/model.h"
+#include "src/engine/sim.h"
 #include "src/io/scenery/builder.h"
 
 pose surface_place(const rigid_description *tree, const geom_description *geom, pose place)
@@ -42,6 +42,20 @@ static void shape_geom(const rigid_description *tree, double *const *values, pro
     }
 }
 
+static pb_status size_tool(const pb_model *model, pb_sim *sim, prop *shown, pb_error *error)
+{
+    double size[3] = {0};
+    TRY(pb_get(sim, shown->size_field, size, pb_model_field_info(model, shown->size_field)->length,
+               error));
+    shown->size = vec3_load(size);
+    return PB_OK;
+}
+
+bool scenery_shows(const scenery *from, const pb_sim *sim)
+{
+    return sim->model == from->model;
+}
+
 pb_status scenery_props(const scenery *from, pb_sim *sim, arena *memory, prop **props,
                         pb_error *error)
 {
@@ -60,6 +74,7 @@ pb_status scenery_props(const scenery *from, pb_sim *sim, arena *memory, prop **
     if (!*props) return error_no_memory(error);
     for (prop *shown = *props; shown < *props + from->prop_count; shown++) {
         if (shown->geom != NONE) shape_geom(&from->model->scene.rigid, values, shown);
+        if (shown->size_field != NONE) TRY(size_tool(from->model, sim, shown, error));
         if (shown->site != NONE)
             shown->place = (pose){vec3_load(values[SITE_POS] + 3 * shown->site),
                                   quat_normalize(wide_load(values[SITE_QUAT] + 4 * shown->site))};

@@ -145,6 +145,7 @@ pb_status scenery_open(scenery *made, const pb_model *model, arena *memory, pb_e
     TRY(add_tree(&job, &model->scene.rigid, NULL));
     for (int g = 0; g < ghosts->count; g++)
         TRY(add_tree(&job, &ghosts->items[g].tree, ghosts->items[g].origin.name));
+    TRY(add_tools(&job));
     TRY(add_clouds(&job));
     return memory->failed ? error_no_memory(error) : PB_OK;
 }

@@ -30,7 +30,8 @@ typedef struct {
     int end_frame;
     vec3 end;
 
-    int geom, site; // whose fields size and place it, or -1
+    int geom, site;      // whose fields size and place it, or -1
+    pb_field size_field; // of a tool, or -1
 } prop;
 
 // A run of frames, and the output fields that pose them.
@@ -51,8 +52,15 @@ typedef enum {
     CLOUD_FIELD_COUNT
 } cloud_field;
 
+extern const char *const cloud_field_names[CLOUD_FIELD_COUNT];
+
+// A body's particles, or a target's points.
 typedef struct {
-    const mpm_body_description *body;
+    const char *name;
+    const mpm_body_description *body; // NULL for a target
+    size_t count;
+    double spacing;                     // [m]
+    bool is_fixed;                      // its positions are a parameter
     double color[4];                    // its own, or its material's
     pb_field fields[CLOUD_FIELD_COUNT]; // -1 for those that it lacks
 } cloud;
@@ -80,6 +88,9 @@ typedef struct {
 
 // Opens the meshes that are drawn. All lies in `memory`.
 pb_status scenery_open(scenery *made, const pb_model *model, arena *memory, pb_error *error);
+
+// Whether the simulation is of the scenery's model.
+bool scenery_shows(const scenery *from, const pb_sim *sim);
 
 // The props with a simulation's parameters, as a new list.
 pb_status scenery_props(const scenery *from, pb_sim *sim, arena *memory, prop **props,

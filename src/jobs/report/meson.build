@@ -1,3 +1,3 @@
 sources += files('cast.c', 'items.c', 'moment.c', 'motion.c', 'page.c', 'plot.c', 'public.c')
 sources += files('record.c', 'replay.c', 'surface.c', 'swarm.c', 'swarm_record.c', 'trace.c')
-sources += files('track.c')
+sources += files('tableau.c', 'track.c', 'vtk.c')

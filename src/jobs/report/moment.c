@@ -55,11 +55,23 @@ pb_status moment_poses(const scenery *all, moment now, arena *memory, pose **pos
     return PB_OK;
 }
 
+const char *moment_lack(const scenery *all, const pb_motion *motion, size_t index)
+{
+    for (size_t i = 0; motion && i < all->cloud_count + all->run_count; i++) {
+        const pb_field field = i < all->cloud_count ? all->clouds[i].fields[CLOUD_POS]
+                                                    : all->runs[i - all->cloud_count].position;
+        const pb_field_info *info = pb_model_field_info(all->model, field);
+        if (info->role == PB_STATE && !motion_values(motion, field) && index-- == 0)
+            return info->name;
+    }
+    return NULL;
+}
+
 bool cloud_is_known(const cloud *of, const pb_motion *motion, cloud_field field)
 {
     if (of->fields[field] < 0) return false;
-    // An input that a motion leaves out is the file's.
-    return !motion || field == CLOUD_ACTIVATION || motion_values(motion, of->fields[field]);
+    // Inputs and parameters that a motion leaves out are the file's.
+    return !motion || !of->body || field == CLOUD_ACTIVATION || motion_values(motion, of->fields[field]);
 }
 
 static void find_neighbour(const pb_model *model, moment now, cloud_state *state)
@@ -68,7 +80,7 @@ static void find_neighbour(const pb_model *model, moment now, cloud_state *state
     state->lapse = motion_time(model, now.motion, row) - now.time;
     if (state->lapse != 0)
         state->neighbour = motion_row(motion_values(now.motion, state->of->fields[CLOUD_POS]),
-                                      3 * (size_t)state->of->body->count, row);
+                                      3 * state->of->count, row);
 }
 
 pb_status moment_cloud(const scenery *all, const cloud *of, moment now, arena *memory,
@@ -80,14 +92,14 @@ pb_status moment_cloud(const scenery *all, const cloud *of, moment now, arena *m
         if (cloud_is_known(of, now.motion, i))
             TRY(read_field(all->model, now, of->fields[i], memory, &state->fields[i], error));
     const double *released = state->fields[CLOUD_RELEASED];
-    state->count = released && *released >= 0 && *released <= of->body->count
-                       ? (size_t)*released
-                       : (size_t)particles_released(of->body, now.time);
-    if (!state->fields[CLOUD_VEL] && now.motion) find_neighbour(all->model, now, state);
-    for (size_t i = 0; i < 3 * (size_t)of->body->count; i++)
+    state->count = of->body ? (size_t)particles_released(of->body, now.time) : of->count;
+    if (released && *released >= 0 && *released <= (double)of->count)
+        state->count = (size_t)*released;
+    if (of->body && !state->fields[CLOUD_VEL] && now.motion) find_neighbour(all->model, now, state);
+    for (size_t i = 0; i < 3 * of->count; i++)
         if (!(fabs(state->fields[CLOUD_POS][i]) < FLT_MAX))
             return error_set(error, PB_ERROR_ARGUMENT, "particle %zu of %s has no finite position",
-                             i / 3, of->body->origin.name);
+                             i / 3, of->name);
     return PB_OK;
 }
 

@@ -31,6 +31,10 @@ typedef struct {
     double lapse;
 } cloud_state;
 
+// The states that a motion lacks, without which a body or a tool cannot be seen to move: from
+// index 0, and NULL after the last.
+const char *moment_lack(const scenery *all, const pb_motion *motion, size_t index);
+
 bool cloud_is_known(const cloud *of, const pb_motion *motion, cloud_field field);
 
 // Fails unless the positions are finite. With none, no particle is out.

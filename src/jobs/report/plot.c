@@ -116,7 +116,7 @@ double page_plotted_value(const pb_field_info *info, const double *values, size_
 
 static const char *plot_title(page *p, const pb_field_info *info, size_t row)
 {
-    if (field_is_bulk(info)) return page_format(p, "mean of %zu particles", info->shape[0]);
+    if (field_is_bulk(info)) return page_format(p, "mean of all %zu", info->shape[0]);
     return info->rank ? info->labels[row] : info->name;
 }
 

@@ -35,7 +35,8 @@ static page_film *start_film(page *p, const pb_model *model, const pb_motion *mo
     p->films = film;
     const scenery *all = &staged->scenery;
     if (track_open(&film->track, all->frame_count, &p->failure) != PB_OK) return NULL;
-    return swarm_open(&film->swarm, all, motion, share, &p->memory, &p->failure) ? NULL : film;
+    const swarm_choice moving = {motion, .budget = share};
+    return swarm_open(&film->swarm, all, &moving, &p->memory, &p->failure) == PB_OK ? film : NULL;
 }
 
 page_film *page_start_film(page *p, const pb_model *model)
@@ -104,26 +105,37 @@ static void keep_to_budget(page *p)
     }
 }
 
-// The fields without which a body or a tool cannot be shown to move.
-static void record_lacks(page_film *film, const pb_motion *motion, FILE *out)
+static void write_swarm(page *p, swarm *points)
 {
-    const scenery *all = &film->staged->scenery;
-    const char **names = ARENA_ARRAY(&film->scratch, const char *, all->cloud_count + all->run_count);
-    size_t count = 0;
-    for (size_t i = 0; names && motion && all->cloud_count && i < all->cloud_count + all->run_count; i++) {
-        const pb_field field = i < all->cloud_count ? all->clouds[i].fields[CLOUD_POS] : all->runs[i - all->cloud_count].position;
-        const pb_field_info *info = pb_model_field_info(all->model, field);
-        if (info->role == PB_STATE && !motion_values(motion, field)) names[count++] = info->name;
-    }
-    if (count) record_texts(out, "lacks", names, count);
+    if (!points->moments.count) return;
+    swarm_thin(points);
+    if (!swarm_write(points, p->records)) page_lacks_memory(p);
+    p->swarm_size += points->particle_count * points->moments.count;
 }
 
-static void add_swarm(page *p, swarm *particles)
+// Targets that stand still are a swarm with one moment.
+static void write_fixed_clouds(page_film *film, pb_sim *sim)
 {
-    swarm_thin(particles);
-    if (!swarm_write(particles, p->records)) page_lacks_memory(p);
-    p->swarm_count++;
-    p->swarm_size += particles->particle_count * particles->moments.count;
+    page *p = film->page;
+    swarm fixed;
+    pb_status status = swarm_open(&fixed, &film->staged->scenery, &(swarm_choice){.is_fixed = true, .budget = LEAST_SWARM_SHARE},
+                                  &film->scratch, &p->failure);
+    if (status == PB_OK && fixed.part_count)
+        status = swarm_add(&fixed, (moment){.sim = sim}, &film->scratch, &p->failure);
+    if (status == PB_OK) write_swarm(p, &fixed);
+    swarm_free(&fixed);
+}
+
+// These records follow their motion's.
+static void write_clouds(page_film *film, pb_sim *sim, const pb_motion *motion)
+{
+    const char *name;
+    for (size_t i = 0; (name = moment_lack(&film->staged->scenery, motion, i)); i++) {
+        FILE *out = page_record(film->page, "lack", name, TONE_PLAIN);
+        if (out) record_close(out);
+    }
+    write_swarm(film->page, &film->swarm);
+    write_fixed_clouds(film, sim);
 }
 
 // The page takes the film's track over. `motion` is NULL for a simulation's.
@@ -141,10 +153,8 @@ static void add_motion(page_film *film, pb_sim *sim, const pb_motion *motion)
     record_number(out, "cast", (double)cast);
     record_number(out, "track", (double)p->track_count);
     record_text(out, "refusal", film->refusal);
-    record_lacks(film, motion, out);
-    if (film->swarm.moments.count) record_number(out, "swarm", (double)p->swarm_count);
     record_close(out);
-    if (film->swarm.moments.count) add_swarm(p, &film->swarm);
+    write_clouds(film, sim, motion);
     p->tracks = tracks;
     p->tracks[p->track_count++] = film->track;
     film->track = (track){0};

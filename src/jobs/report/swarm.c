@@ -13,7 +13,7 @@ enum {
 // leave stripes in a lattice.
 static void choose_particles(swarm_part *part)
 {
-    const size_t whole = (size_t)part->of->body->count;
+    const size_t whole = part->of->count;
     for (size_t k = 0; k < part->count; k++) {
         const size_t first = k * whole / part->count, end = (k + 1) * whole / part->count;
         const double place = fmod(GOLDEN_SHARE * (double)k, 1);
@@ -23,6 +23,7 @@ static void choose_particles(swarm_part *part)
 
 static bool has_channel(const cloud *of, const pb_motion *motion, int channel)
 {
+    if (!of->body) return channel < CHANNEL_SPEED;
     if (channel == CHANNEL_VOLUME)
         return cloud_is_known(of, motion, CLOUD_F) || cloud_is_known(of, motion, CLOUD_J);
     return channel != CHANNEL_ACTIVATION || cloud_is_known(of, motion, CLOUD_ACTIVATION);
@@ -32,9 +33,9 @@ static bool has_channel(const cloud *of, const pb_motion *motion, int channel)
 static size_t lay_out(swarm *made, const pb_motion *motion, size_t most, arena *memory)
 {
     size_t whole = 0, length = 0;
-    for (size_t i = 0; i < made->part_count; i++) whole += (size_t)made->parts[i].of->body->count;
+    for (size_t i = 0; i < made->part_count; i++) whole += made->parts[i].of->count;
     for (swarm_part *part = made->parts; part < made->parts + made->part_count; part++) {
-        part->count = (size_t)part->of->body->count;
+        part->count = part->of->count;
         if (whole > most) part->count = (part->count * most + whole - 1) / whole;
         part->shown = ARENA_ARRAY(memory, uint32_t, part->count);
         if (part->shown) choose_particles(part);
@@ -49,13 +50,15 @@ static size_t lay_out(swarm *made, const pb_motion *motion, size_t most, arena *
     return length;
 }
 
-pb_status swarm_open(swarm *made, const scenery *all, const pb_motion *motion, size_t budget,
+pb_status swarm_open(swarm *made, const scenery *all, const swarm_choice *choice,
                      arena *memory, pb_error *error)
 {
+    const pb_motion *motion = choice->motion;
+    const size_t budget = choice->budget;
     *made = (swarm){.scenery = all, .parts = ARENA_ZEROED(memory, swarm_part, all->cloud_count)};
     if (!made->parts) return error_no_memory(error);
     for (const cloud *of = all->clouds; of < all->clouds + all->cloud_count; of++)
-        if (cloud_is_known(of, motion, CLOUD_POS)) made->parts[made->part_count++].of = of;
+        if (of->is_fixed == choice->is_fixed && cloud_is_known(of, motion, CLOUD_POS)) made->parts[made->part_count++].of = of;
     const size_t most = (size_t)clamp((double)budget / FEWEST_MOMENTS, 1, MOST_SHOWN_PARTICLES);
     const size_t length = lay_out(made, motion, most, memory);
     if (memory->failed) return error_no_memory(error);

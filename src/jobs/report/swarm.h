@@ -28,9 +28,14 @@ typedef struct {
     track moments;
 } swarm;
 
-// Keeps about `budget` particles times moments at most. `motion` is NULL for a simulation. Free the
-// swarm whether or not this fails.
-pb_status swarm_open(swarm *made, const scenery *all, const pb_motion *motion, size_t budget,
+typedef struct {
+    const pb_motion *motion; // NULL for a simulation
+    size_t budget;           // particles times moments
+    bool is_fixed;           // it takes the clouds that are, and otherwise the rest
+} swarm_choice;
+
+// Free the swarm whether or not this fails.
+pb_status swarm_open(swarm *made, const scenery *all, const swarm_choice *choice,
                      arena *memory, pb_error *error);
 void swarm_free(swarm *made);
 

@@ -46,7 +46,7 @@ static void scale_positions(const swarm *made, const swarm_part *part, scale *sc
         scales[axis].low = low;
         longest = larger(longest, high - low);
     }
-    const double fine = part->of->body->spacing / LEVELS_IN_SPACING;
+    const double fine = part->of->spacing / LEVELS_IN_SPACING;
     const double step = larger(smaller(longest / LEVELS_ACROSS, fine), longest / UINT16_MAX);
     for (int axis = 0; axis < 3; axis++) scales[axis].step = step > 0 ? step : 1;
 }
@@ -126,7 +126,6 @@ static void write_channel(const swarm *made, const swarm_part *part, int channel
     static const char *const names[CHANNEL_COUNT] = {"x", "y", "z", "speed", "J", "activation"};
     record_open(stream, "channel");
     record_text(stream, "name", names[channel]);
-    record_number(stream, "cloud", (double)(part - made->parts));
     record_number(stream, "low", own.low);
     record_number(stream, "step", own.step);
     const double top = channel < CHANNEL_SPEED ? UINT16_MAX : SHADE_LEVELS;
@@ -143,13 +142,14 @@ static void write_channel(const swarm *made, const swarm_part *part, int channel
 
 static void write_part(const swarm *made, const swarm_part *part, FILE *stream)
 {
-    const mpm_body_description *body = part->of->body;
+    const cloud *of = part->of;
     record_open(stream, "cloud");
-    record_text(stream, "name", body->origin.name);
-    record_numbers(stream, "color", part->of->color, 4);
+    record_text(stream, "name", of->name);
+    record_flag(stream, "isTarget", !of->body);
+    record_numbers(stream, "color", of->color, 4);
     record_number(stream, "count", (double)part->count);
-    record_number(stream, "wholeCount", body->count);
-    record_number(stream, "spacing", body->spacing * cbrt(body->count / (double)part->count));
+    record_number(stream, "wholeCount", (double)of->count);
+    record_number(stream, "spacing", of->spacing * cbrt((double)of->count / (double)part->count));
     packer list = pack_open(stream, "outCounts", PACK_U32);
     for (size_t at = 0; at < made->moments.count; at++)
         pack_add(&list, (double)out_count(made, part, at));

@@ -32,9 +32,9 @@ bool track_wants(track *motion, bool is_last);
 // Room for the numbers of a new moment.
 float *track_append(track *motion, double time);
 
-static inline float *track_moment(const track *motion, size_t moment)
+static inline float *track_moment(const track *motion, size_t at)
 {
-    return motion->poses + moment * motion->length;
+    return motion->poses + at * motion->length;
 }
 
 // After the last moment: drops those that no screen could show, and any beyond `limit`.

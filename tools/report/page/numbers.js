@@ -18,6 +18,14 @@ function countUpTo(list, value) {
   return low;
 }
 
+// The two items of a rising list that a value lies between, and its share of the way.
+function placeAmong(list, value) {
+  const before = clamp(countUpTo(list, value) - 1, 0, list.length - 1);
+  const after = Math.min(before + 1, list.length - 1);
+  const share = clamp((value - list[before]) / (list[after] - list[before] || 1), 0, 1);
+  return { before, after, share };
+}
+
 // The least of 1, 2 and 5 times a power of ten that is at least `value`.
 function roundStep(value) {
   const power = Number(`1e${Math.floor(Math.log10(value))}`);

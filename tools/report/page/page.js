@@ -101,11 +101,12 @@ function headerView({ job, title, subtitle }) {
 }
 
 // A page of no job is one replay, which fills the window.
-function buildPage() {
+async function buildPage() {
   const prefersDark = matchMedia("(prefers-color-scheme: dark)");
   prefersDark.addEventListener("change", () => setTheme(prefersDark.matches));
   setTheme(prefersDark.matches);
   const [head, ...items] = readItems(document.getElementById("records").textContent);
+  if (stock.cloud.length) await decodeClouds(stock.cloud);
   const context = { clock: new Clock(), signal: new AbortController().signal };
   if (!head.job) {
     document.body.append(element("main", "bare", itemViews(items, context)));

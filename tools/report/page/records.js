@@ -6,6 +6,7 @@ const PACKED_TYPES = {
   i16: Int16Array,
   u16: Uint16Array,
   u32: Uint32Array,
+  u08: Uint8Array,
 };
 
 function unpack(packed) {
@@ -24,23 +25,26 @@ const OWNERS = {
   motion: "replay",
   frame: "cast",
   prop: "cast",
+  domain: "cast",
+  lack: "motion",
+  swarm: "motion",
+  cloud: "swarm",
+  channel: "cloud",
 };
 
-// Records of these kinds are not shown: others name them by index.
-const stock = { trace: [], track: [], cast: [], surface: [] };
+// Records of these kinds are not items, and are listed here. Others name them by index.
+const stock = { trace: [], track: [], cast: [], surface: [], cloud: [] };
 
 function readItems(text) {
   const items = [];
   const last = {};
   for (const line of text.trim().split("\n")) {
     const record = JSON.parse(line);
-    if (record.kind in OWNERS) {
-      last[OWNERS[record.kind]]?.parts.push(record);
-    } else {
-      record.parts = [];
-      last[record.kind] = record;
-      (stock[record.kind] ?? items).push(record);
-    }
+    record.parts = [];
+    last[record.kind] = record;
+    stock[record.kind]?.push(record);
+    if (record.kind in OWNERS) last[OWNERS[record.kind]]?.parts.push(record);
+    else if (!(record.kind in stock)) items.push(record);
   }
   return items;
 }

@@ -73,7 +73,13 @@ function surroundings(motions, bounds) {
       point.every((x, i) => x >= bounds.low[i] - margin && x <= bounds.high[i] + margin),
     );
   };
-  return [...within(0.5, [...others, ...fixtures]), ...within(1.5, [...resting, ...feet])];
+  const goals = placed(({ cloud }) => cloud?.isTarget).flatMap(placedCorners);
+  const floor = main.domain ? cornersOf(main.domain).slice(0, 4) : [];
+  return [
+    ...within(0.5, [...others, ...fixtures]),
+    ...within(1.5, [...resting, ...feet, ...goals]),
+    ...(within(0.3, floor).length === 4 ? floor : []),
+  ];
 }
 
 // Whether the ray from a point meets the box about a placed prop.
@@ -116,7 +122,9 @@ function survey(motions) {
   const main = motions.at(-1);
   const samples = subjectSamples(main);
   const points = samples.flatMap((sample) => sample.points);
-  const size = Math.max(Math.min(...samples.map(({ bounds }) => Math.max(...bounds.sides))), 1e-6);
+  const sizes = samples.map(({ bounds }) => Math.max(...bounds.sides));
+  const grows = main.clouds.some(({ count, outCounts }) => outCounts[0] < count);
+  const size = Math.max(grows ? Math.max(...sizes) : Math.min(...sizes), 1e-6);
   const travel = norm(boundsOf(samples.map(({ bounds }) => bounds.middle)).sides);
   const linkCount = main.frames.filter((_, frame) => main.moves(frame)).length;
   const isRobot = linkCount >= 3 * movingRoots(main).length;

@@ -1,4 +1,5 @@
-// A motion: a cast of props on frames, and the track of those frames' poses.
+// A motion: a cast of props on frames, and the track of those frames' poses. Each cloud of
+// particles is one more prop, on a frame of its own.
 
 // For props with no colour of their own: one for each mechanism, and those for what stands still.
 const MECHANISM_COLORS = [
@@ -51,7 +52,8 @@ function readCast(record) {
     prop.showsSpin = prop.shape === "sphere" && !prop.isMarker && solidCounts[root] === 1;
     Object.assign(prop, shapeOf(prop));
   }
-  return { frames, props, warnings: record.warnings };
+  const [domain] = partsOf(record, "domain").map(readDomain);
+  return { frames, props, domain, warnings: record.warnings };
 }
 
 class Motion {
@@ -64,22 +66,25 @@ class Motion {
     let end = 0;
     this.starts = this.counts.map((count) => (end += count) - count);
     [this.start, this.end] = [this.times[0], this.times.at(-1)];
+    this.clouds = readClouds(record);
+    for (const cloud of this.clouds) this.#addCloud(cloud);
+  }
+
+  #addCloud(cloud) {
+    const { name, color, isTarget } = cloud;
+    const frame = this.frames.length;
+    this.frames = [...this.frames, { name, root: isTarget ? -1 : frame }];
+    const looks = { color, isStill: isTarget, isMarker: isTarget, collides: !isTarget };
+    this.props = [...this.props, { cloud, frame, isHidden: color[3] === 0, ...looks }];
   }
 
   moves(frame) {
-    return this.counts[frame] > 1;
+    return frame >= this.counts.length || this.counts[frame] > 1;
   }
 
   // The function from a frame to its pose at a time, between the two nearest moments.
   posesAt(time) {
-    const last = this.times.length - 1;
-    const before = clamp(countUpTo(this.times, time) - 1, 0, last);
-    const after = Math.min(before + 1, last);
-    const share = clamp(
-      (time - this.times[before]) / (this.times[after] - this.times[before] || 1),
-      0,
-      1,
-    );
+    const { before, after, share } = placeAmong(this.times, time);
     const known = [];
     return (frame) => (known[frame] ??= this.#blend(frame, before, after, share));
   }
@@ -101,6 +106,8 @@ class Motion {
   place(props, time) {
     const poseOf = this.posesAt(time);
     return props.map((prop) => {
+      if (prop.cloud)
+        return { prop, axes: axesOf([1, 0, 0, 0]), scale: [1, 1, 1], ...prop.cloud.extentAt(time) };
       const frame = poseOf(prop.frame);
       const position = toWorld(frame, prop.position);
       if (!prop.end)
@@ -131,7 +138,7 @@ class Motion {
 
 // The corners of the box about a placed prop.
 function placedCorners(placed) {
-  return cornersOf(placed.prop.geometry.bounds).map((corner) =>
+  return cornersOf(placed.bounds ?? placed.prop.geometry.bounds).map((corner) =>
     toWorld(placed, stretch(corner, placed.scale)),
   );
 }

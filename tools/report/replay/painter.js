@@ -11,18 +11,23 @@ class Painter {
     this.gl = gl;
     this.canvas = gl.canvas;
     const sources = {
-      depth: DEPTH_SHADER,
-      solid: SOLID_SHADER,
-      ghost: GHOST_SHADER,
-      dot: DOT_SHADER,
+      depth: [PLACING_SHADER, DEPTH_SHADER],
+      solid: [PLACING_SHADER, SOLID_SHADER],
+      ghost: [PLACING_SHADER, GHOST_SHADER],
+      dot: [PLACING_SHADER, DOT_SHADER],
+      disc: [PARTICLE_PLACING_SHADER, DISC_SHADER],
+      ball: [PARTICLE_PLACING_SHADER, BALL_SHADER],
     };
     this.programs = Object.fromEntries(
-      Object.entries(sources).map(([name, source]) => [name, this.#link(source)]),
+      Object.entries(sources).map(([name, pair]) => [name, this.#link(...pair)]),
     );
     this.shadowTarget = gl.createFramebuffer();
     this.pathArray = gl.createVertexArray();
     gl.bindVertexArray(this.pathArray);
     this.pathBuffer = this.#attribute(0, new Float32Array(3), 3, gl.FLOAT);
+    this.cloudArray = gl.createVertexArray();
+    gl.bindVertexArray(this.cloudArray);
+    this.cloudBuffer = this.#attribute(0, new Float32Array(4), 4, gl.FLOAT);
     gl.vertexAttrib4f(2, 0, 0, 0, 0);
     gl.enable(gl.DEPTH_TEST);
     gl.depthFunc(gl.LEQUAL);
@@ -38,11 +43,11 @@ class Painter {
     if (!this.isLost) this.gl.getExtension("WEBGL_lose_context")?.loseContext();
   }
 
-  #link(fragmentSource) {
+  #link(vertexSource, fragmentSource) {
     const { gl } = this;
     const program = gl.createProgram();
     for (const [type, source] of [
-      [gl.VERTEX_SHADER, PLACING_SHADER],
+      [gl.VERTEX_SHADER, vertexSource],
       [gl.FRAGMENT_SHADER, fragmentSource],
     ]) {
       const shader = gl.createShader(type);
@@ -118,6 +123,34 @@ class Painter {
     }
   }
 
+  #drawClouds(clouds, { eye }, program, uniforms) {
+    const { gl } = this;
+    if (!clouds.length) return;
+    this.#use(program, uniforms);
+    gl.bindVertexArray(this.cloudArray);
+    gl.bindBuffer(gl.ARRAY_BUFFER, this.cloudBuffer);
+    for (const { points, origin, radius, color, ramp } of clouds) {
+      const shading = ramp ? { isShaded: 1, ramp } : { isShaded: 0 };
+      this.#set({ position: subtract(origin, eye.target), radius, color, ...shading });
+      gl.bufferData(gl.ARRAY_BUFFER, points, gl.STREAM_DRAW);
+      gl.drawArrays(gl.POINTS, 0, points.length / 4);
+    }
+  }
+
+  // Faint dots hide nothing. Of translucent balls only the nearest show.
+  #drawSheerClouds(shot, uniforms) {
+    const { gl } = this;
+    const faint = shot.clouds.filter(({ isFaint }) => isFaint);
+    const glassy = shot.clouds.filter(({ isFaint, color }) => !isFaint && color[3] <= 0.99);
+    gl.depthMask(false);
+    this.#drawClouds(faint, shot, "disc", uniforms);
+    gl.depthMask(true);
+    for (const isPainted of [false, true]) {
+      gl.colorMask(isPainted, isPainted, isPainted, isPainted);
+      this.#drawClouds(glassy, shot, "ball", uniforms);
+    }
+  }
+
   // The map grows with the canvas.
   #bindShadowMap() {
     const { gl } = this;
@@ -157,6 +190,8 @@ class Painter {
     this.#use("depth", { view: lightView });
     const casts = ({ prop, color }) => prop.shape !== "plane" && color[3] > 0.55;
     this.#draw([...shot.solids, ...shot.glasses].filter(casts), shot);
+    const dense = shot.clouds.filter(({ color }) => color[3] > 0.55);
+    this.#drawClouds(dense, shot, "disc", { view: lightView, zoom: 1 / texel });
     gl.bindFramebuffer(gl.FRAMEBUFFER, null);
     return { lightView, texel };
   }
@@ -228,12 +263,17 @@ class Painter {
       cell,
       sky: colors.sky,
       ground: colors.ground,
+      up: eye.axes[1],
+      zoom: height / (2 * HALF_FIELD),
       ...shadow,
     };
     gl.disable(gl.BLEND);
     this.#use("solid", uniforms);
     this.#draw(shot.solids, shot, (placed) => surfaceUniforms(placed, cell));
+    const opaque = shot.clouds.filter(({ color }) => color[3] > 0.99);
+    this.#drawClouds(opaque, shot, "ball", uniforms);
     gl.enable(gl.BLEND);
+    this.#drawSheerClouds(shot, uniforms);
     if (shot.path.length) this.#drawPath(shot, view);
 
     // A ghost lies a little behind where it is, so that it stays out of a solid that it matches.

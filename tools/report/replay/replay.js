@@ -119,6 +119,13 @@ class Replay {
     return selector("Camera", names, Number(this.stage.settings.first.follows), choose);
   }
 
+  #shadeChoice({ clouds }) {
+    const shades = Object.keys(SHADES).filter((name) => clouds.some((c) => c.channels[name]));
+    const names = ["Body colours", ...shades.map((name) => SHADES[name].title)];
+    const choose = (i) => this.#change({ shade: shades[i - 1] });
+    return shades.length && selector("Colours", names, 0, choose);
+  }
+
   #optionBar(motions) {
     const main = motions.at(-1);
     const hasColliders = main.props.some((prop) => prop.collides && prop.isHidden);
@@ -136,6 +143,9 @@ class Replay {
         ),
       hasColliders &&
         toggle("Collision shapes", false, (showsColliders) => this.#change({ showsColliders })),
+      main.clouds.some(({ isTarget }) => isTarget) &&
+        toggle("Targets", true, (showsTargets) => this.#change({ showsTargets })),
+      this.#shadeChoice(main),
       this.#cameraChoice(main),
       iconButton("home", "Reset the view", () => (this.stage.camera.reset(), this.refresh())),
       document.fullscreenEnabled && iconButton("expand", "Full screen", fillScreen),
@@ -203,7 +213,10 @@ function replayView(record, { clock, signal }) {
     .filter(({ refusal }) => refusal)
     .map(({ title, refusal }) => `Moments ${title ? `of ${title} ` : ""}are left out: ${refusal}`);
   const unread = (all[0]?.warnings ?? []).map((warning) => `A mesh is not drawn: ${warning}`);
-  const notes = [...refusals, ...unread].map((text) => noteView({ text, tone: "warning" }));
+  const lacks = new Set(record.parts.flatMap((part) => partsOf(part, "lack").map((l) => l.title)));
+  const unseen = [...lacks].map((name) => `${name} was not observed, so its motion is not shown.`);
+  const texts = [...refusals, ...unread, ...unseen];
+  const notes = texts.map((text) => noteView({ text, tone: "warning" }));
   const own = Number.isNaN(clock.time) ? clock : new Clock(); // plots follow the first replay
   return element(
     "div",

@@ -84,17 +84,10 @@ float edges(vec2 at) {
   return max(line.x, line.y);
 }`;
 
-const PATTERNS = { none: 0, spin: 1, terrain: 2, ground: 3, grid: 4 };
+const SHADING_SOURCE = `
+uniform vec3 eye, light;
 
-const SOLID_SHADER = `${SHADOW_SOURCE}${GROUND_SOURCE}
-in vec3 local, world, facing;
-in vec4 ownColor;
-uniform vec3 eye, light, sky, ground;
-uniform vec4 color;
-uniform float keepsColors, pattern;
-out vec4 pixel;
-
-vec3 shade(vec3 base, vec3 n, float sun) {
+vec3 shade(vec3 base, vec3 world, vec3 n, float sun) {
   vec3 toEye = normalize(eye - world);
   vec3 around = mix(vec3(.2, .19, .19), vec3(.4, .43, .48), .5 + .5 * n.z);
   vec3 falling = around + .2 * max(dot(n, toEye), 0.) + sun * max(dot(n, light), 0.) * vec3(.7, .66, .58);
@@ -102,7 +95,17 @@ vec3 shade(vec3 base, vec3 n, float sun) {
   float rim = .07 * pow(1. - clamp(dot(n, toEye), 0., 1.), 3.);
   vec3 linear = (.008 + pow(base, vec3(2.2))) * falling + shine + rim;
   return pow(linear / pow(1. + linear * linear * linear * linear, vec3(.25)), vec3(1. / 2.2));
-}
+}`;
+
+const PATTERNS = { none: 0, spin: 1, terrain: 2, ground: 3, grid: 4 };
+
+const SOLID_SHADER = `${SHADOW_SOURCE}${SHADING_SOURCE}${GROUND_SOURCE}
+in vec3 local, world, facing;
+in vec4 ownColor;
+uniform vec3 sky, ground;
+uniform vec4 color;
+uniform float keepsColors, pattern;
+out vec4 pixel;
 
 void main() {
   vec2 onGround = (local.xy + groundShift) / cell;
@@ -112,11 +115,63 @@ void main() {
   vec3 base = mix(color.rgb, ownColor.rgb, ownColor.a * keepsColors);
   if (pattern == ${PATTERNS.spin}.) base = mix(base, vec3(1), .3 * step(0., local.x * local.y * local.z));
   if (pattern == ${PATTERNS.terrain}.) base *= 1. + .035 * tile;
-  pixel = vec4(shade(base, n, sun), color.a);
+  pixel = vec4(shade(base, world, n, sun), color.a);
   if (pattern < ${PATTERNS.ground}.) return;
 
   vec3 ink = vec3(step(sky.g, .5));
   vec3 floored = pattern == ${PATTERNS.grid}. ? mix(sky, ink, .11 * edge) : mix(ground, ink, .022 * tile + .04 * edge);
   floored *= mix(mix(vec3(.72, .74, .79), vec3(.55), ink), vec3(1), sun);
   pixel = vec4(mix(sky, floored, exp(-.35 * dot(world, world) / dot(eye, eye))), 1);
+}`;
+
+// A particle is one point, as wide as its ball looks. `zoom` is in pixels for a length over w.
+const PARTICLE_PLACING_SHADER = `
+layout(location = 0) in vec4 point;
+uniform mat4 view;
+uniform mat3 ramp;
+uniform vec3 position;
+uniform vec4 color;
+uniform float radius, zoom, isShaded;
+flat out vec3 center, base;
+flat out float pixels;
+
+void main() {
+  center = position + point.xyz;
+  float shade = 2. * point.w;
+  base = mix(color.rgb, mix(mix(ramp[0], ramp[1], min(shade, 1.)), ramp[2], max(shade - 1., 0.)), isShaded);
+  gl_Position = view * vec4(center, 1);
+  gl_PointSize = pixels = max(2. * radius * zoom / gl_Position.w, 1.5);
+}`;
+
+const DISC_SOURCE = `
+flat in vec3 center, base;
+flat in float pixels;
+out vec4 pixel;
+
+vec2 onDisc() {
+  vec2 at = (2. * gl_PointCoord - 1.) * vec2(1, -1);
+  if (dot(at, at) > 1.) discard;
+  return at;
+}
+
+float cover(vec2 at) { return clamp(.5 * pixels * (1. - length(at)) + .5, 0., 1.); }`;
+
+const DISC_SHADER = `${DISC_SOURCE}
+uniform vec4 color;
+void main() { pixel = vec4(base, color.a * cover(onDisc())); }`;
+
+const BALL_SHADER = `${SHADOW_SOURCE}${SHADING_SOURCE}${DISC_SOURCE}
+uniform mat4 view;
+uniform vec3 up;
+uniform float radius;
+uniform vec4 color;
+
+void main() {
+  vec2 at = onDisc();
+  vec3 back = normalize(eye - center), right = normalize(cross(up, back));
+  vec3 n = mat3(right, cross(back, right), back) * vec3(at, sqrt(1. - dot(at, at)));
+  vec3 world = center + radius * n;
+  vec4 seen = view * vec4(world, 1);
+  gl_FragDepth = .5 + .5 * seen.z / seen.w;
+  pixel = vec4(shade(base, world, n, lit(world + radius * light, n)), color.a);
 }`;

@@ -2,6 +2,9 @@
 
 const FIXTURE_OPACITY = 0.25; // while the reader sees through them
 
+const FAINT_RADIUS = 0.3; // of a dot, as a share of its ball's
+const FAINT_OPACITY = 0.35;
+
 const GHOST_COLOR_COUNT = 3;
 
 // A few ghosts have a colour each, and many share the first.
@@ -16,7 +19,7 @@ function themeColors() {
     return [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16) / 255);
   };
   return Object.fromEntries(
-    ["page", "sky", "ground", "path", "ghost0", "ghost1", "ghost2"].map((name) => [
+    ["page", "sky", "ground", "path", "target", "ghost0", "ghost1", "ghost2"].map((name) => [
       name,
       read(name),
     ]),
@@ -49,8 +52,37 @@ function gridBelow({ low, sides }) {
   };
 }
 
+// A body's particles are balls. A target's, and those of a ghost, are faint dots.
+function placeCloud(cloud, time, { shade, colors }, ghost) {
+  const isFaint = Boolean(ghost || cloud.isTarget);
+  const ramp = !isFaint && cloud.channels[shade] && SHADES[shade].ramp;
+  const own = shade && !ramp ? [...STILL_COLOR, cloud.color[3]] : cloud.color;
+  return {
+    points: cloud.pointsAt(time, ramp ? shade : undefined),
+    origin: cloud.origin,
+    radius: isFaint ? FAINT_RADIUS * cloud.radius : cloud.radius,
+    color: isFaint ? [...(ghost ?? colors.target), FAINT_OPACITY] : own,
+    ramp,
+    isFaint,
+  };
+}
+
+function cloudsOf(main, ghosts, time, settings) {
+  const isShown = ({ isTarget, color }) => (isTarget ? settings.showsTargets : color[3] > 0);
+  const haunting = ghosts.flatMap(({ clouds }, i) =>
+    clouds
+      .filter((cloud) => !cloud.isTarget && isShown(cloud))
+      .map((cloud) =>
+        placeCloud(cloud, time, settings, settings.colors[ghostColor(i, ghosts.length)]),
+      ),
+  );
+  const own = main.clouds.filter(isShown).map((cloud) => placeCloud(cloud, time, settings));
+  return [...own, ...haunting];
+}
+
 function composeShot(main, ghosts, time, eye, settings) {
-  const isShown = (prop) => (settings.showsColliders ? prop.collides : !prop.isHidden);
+  const isShown = (prop) =>
+    !prop.cloud && (settings.showsColliders ? prop.collides : !prop.isHidden);
   const opacity = (prop) =>
     settings.seesThrough && isFixture(prop) ? FIXTURE_OPACITY : prop.color[3] || 1;
   const placed = main
@@ -59,6 +91,7 @@ function composeShot(main, ghosts, time, eye, settings) {
     .map((one) => (one.prop.shape === "plane" ? spreadPlane(one, eye) : one));
   if (!placed.some(({ isGround, prop }) => isGround || prop.shape === "hfield"))
     placed.push(spreadPlane(gridBelow(settings.first.bounds), eye));
+  if (main.domain) placed.push(...placeDomain(main.domain, eye, settings.colors));
   const isOpaque = ({ color, isGround }) => isGround || color[3] > 0.99;
   const isHaunting = (prop) =>
     isShown(prop) && !prop.isStill && !prop.isMarker && prop.shape !== "plane";
@@ -71,6 +104,7 @@ function composeShot(main, ghosts, time, eye, settings) {
       const color = [...settings.colors[ghostColor(i, ghosts.length)], 0.3];
       return motion.place(motion.props.filter(isHaunting), time).map((one) => ({ ...one, color }));
     }),
+    clouds: cloudsOf(main, ghosts, time, settings),
     path: path.filter((point) => point.time <= time).map(({ position }) => position),
     light: direction(settings.first.azimuth - 0.75, 1.02),
     cell: settings.first.cell,

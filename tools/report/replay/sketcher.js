@@ -1,6 +1,8 @@
-// Paints shots where there is no WebGL: each prop as its flat outline, from the back to the front.
+// Paints shots where there is no WebGL: each prop as its flat outline and each particle as a disc,
+// from the back to the front.
 
 const MOST_OUTLINE_POINTS = 400;
+const MOST_DISCS = 6000; // of a cloud
 const GRID_REACH = 14; // [cells]
 
 // The convex hull of points in a plane, by Andrew's monotone chain.
@@ -28,6 +30,23 @@ function outlinePoints(geometry) {
 
 function cssColor([red, green, blue], opacity) {
   return `rgb(${255 * red} ${255 * green} ${255 * blue} / ${opacity})`;
+}
+
+// Some of a cloud's particles, which grow to stand for the rest.
+function discsOf({ points, origin, radius, color, ramp, isFaint }, eye) {
+  const count = points.length / 4;
+  const some = Math.min(count, MOST_DISCS);
+  return Array.from({ length: some }, (_, i) => {
+    const at = 4 * Math.floor(((i + scatter(i)) * count) / some);
+    const position = add(origin, points.subarray(at, at + 3));
+    return {
+      position,
+      depth: toLocal(eye, position)[2],
+      radius: radius * Math.cbrt(count / some),
+      color: ramp ? [...rampColor(ramp, points[at + 3]), color[3]] : color,
+      isFaint,
+    };
+  });
 }
 
 class Sketcher {
@@ -82,19 +101,27 @@ class Sketcher {
     pen.fillStyle = cssColor(colors.sky, 1);
     pen.fill();
     for (const placed of shot.solids) if (placed.isGround) this.#drawGround(placed, shot, project);
-    const depth = (placed) =>
-      placed.prop.shape === "hfield" ? -Infinity : toLocal(eye, placed.position)[2];
+    const depth = ({ prop, position }) =>
+      prop.shape === "hfield" || prop.isEdge ? -Number.MAX_VALUE : toLocal(eye, position)[2];
     const props = [...shot.solids, ...shot.glasses].filter(({ prop }) => prop.shape !== "plane");
-    for (const placed of [...shot.ghosts, ...props.sort((a, b) => depth(a) - depth(b))]) {
-      const { color } = placed;
-      const points = outlinePoints(placed.prop.geometry).map((point) =>
-        toWorld(placed, stretch(point, placed.scale)),
-      );
-      this.#trace(outline(project(points)));
+    const all = [
+      ...props.map((placed) => ({ ...placed, depth: depth(placed) })),
+      ...shot.clouds.flatMap((cloud) => discsOf(cloud, eye)),
+    ];
+    for (const placed of [...shot.ghosts, ...all.sort((a, b) => a.depth - b.depth)]) {
+      const { color, prop, position, radius } = placed;
+      if (prop) {
+        const corner = (point) => toWorld(placed, stretch(point, placed.scale));
+        this.#trace(outline(project(outlinePoints(prop.geometry).map(corner))));
+      } else {
+        pen.beginPath();
+        for (const [x, y] of project([position]))
+          pen.arc(x, y, Math.max((-focus * radius) / placed.depth, 1), 0, 2 * Math.PI);
+      }
       pen.fillStyle = cssColor(color, color[3]);
       pen.strokeStyle = cssColor(times(0.6, color), color[3]);
       pen.fill();
-      pen.stroke();
+      if (!placed.isFaint) pen.stroke();
     }
     pen.fillStyle = cssColor(colors.path, 0.8);
     for (const [x, y] of project(shot.path)) pen.fillRect(x - 1, y - 1, 2, 2);

@@ -25,7 +25,7 @@ function paneRegions(count, width, height) {
 class Stage {
   panes = []; // each has a `main` motion and its `ghosts`
   #painter = null;
-  #layout = null;
+  #layout = [];
 
   constructor(motions, signal) {
     const first = survey(motions);
@@ -34,6 +34,8 @@ class Stage {
       colors: themeColors(),
       showsPath: true,
       showsColliders: false,
+      showsTargets: true,
+      shade: undefined, // the channel that colours particles
       seesThrough: first.isWalledIn,
     };
     this.camera = new Camera(motions, first);
@@ -43,7 +45,9 @@ class Stage {
     const { start, end, times: moments } = motions.at(-1);
     const spacing = (end - start) / moments.length;
     const caution = spacing > SMOOTH_SPACING && `; poses are ${formatNumber(spacing, 2)} s apart`;
-    this.hint = element("div", "hint", `squares of ${formatNumber(first.cell)} m`, caution);
+    this.thinning = thinningOf(motions.at(-1).clouds);
+    const scale = `squares of ${formatNumber(first.cell)} m`;
+    this.hint = element("div", "hint", scale, caution, this.thinning);
     const help = "Drag to orbit, Shift-drag to pan, click and scroll to zoom";
     this.view = element(
       "div",
@@ -65,7 +69,9 @@ class Stage {
     } catch (error) {
       console.warn(error);
     }
-    this.hint.textContent = "This browser has no WebGL 2, so shapes are shown as outlines.";
+    const lack = "This browser has no WebGL 2, so shapes are shown as outlines";
+    const few = `, and at most ${MOST_DISCS} particles of a body`;
+    this.hint.textContent = `${lack}${this.thinning && few + this.thinning}.`;
     return new Sketcher();
   }
 
@@ -82,12 +88,13 @@ class Stage {
           name,
         ),
       );
-      const label = element("div", {}, element("span", {}, main.name), keys);
+      const titles = this.hasNames ? [element("span", {}, main.name), ...keys] : [];
+      const label = element("div", {}, titles, shadeKey(main, this.settings.shade));
       label.style.left = `${(100 * regions[i].left) / width}%`;
       label.style.top = `${(100 * regions[i].top) / height}%`;
       return label;
     });
-    if (this.hasNames) this.names.replaceChildren(...labels);
+    this.names.replaceChildren(...labels);
   }
 
   paint(time) {
@@ -102,9 +109,10 @@ class Stage {
       Math.max(Math.round(length * density), 1),
     );
     const regions = paneRegions(this.panes.length, width, height);
-    if (this.#layout !== this.panes || canvas.width !== width || canvas.height !== height) {
+    const layout = [this.panes, this.settings.shade, width, height, canvas];
+    if (layout.some((part, i) => part !== this.#layout[i])) {
       Object.assign(canvas, { width, height });
-      this.#layout = this.panes;
+      this.#layout = layout;
       this.#labelPanes(regions, canvas);
     }
     this.#painter.clear(this.settings.colors.page);

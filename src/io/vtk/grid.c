@@ -1,0 +1,112 @@
+// The XML names each array by its offset in the data that follows it. There, each has its length in
+// bytes before it.
+#include "src/io/vtk/grid.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "src/io/trajectory.h"
+
+static const struct {
+    const char *name;
+    size_t bytes;
+} types[] = {{"Float32", 4}, {"Float64", 8}, {"Int32", 4}, {"UInt8", 1}, {"String", 1}};
+
+enum { CORNERS, ENDS, KINDS, CELL_ARRAY_COUNT };
+
+static int corner_count(vtk_cell kind)
+{
+    return kind == VTK_VERTEX ? 1 : kind == VTK_LINE ? 2 : kind == VTK_TRIANGLE ? 3 : 4;
+}
+
+static uint64_t array_bytes(const vtk_array *array)
+{
+    if (array->type != VTK_STRING)
+        return array->count * (size_t)array->width * types[array->type].bytes;
+    const char *end = array->values;
+    for (size_t i = 0; i < array->count; i++) end += strlen(end) + 1;
+    return (uint64_t)(end - (const char *)array->values);
+}
+
+static void declare(FILE *stream, const vtk_array *arrays, size_t count, uint64_t *offset)
+{
+    for (const vtk_array *array = arrays; array < arrays + count; array++) {
+        (void)fprintf(stream,
+                      "<%s type=\"%s\" Name=\"%s\" NumberOfComponents=\"%d\" NumberOfTuples=\"%zu\" "
+                      "format=\"appended\" offset=\"%" PRIu64 "\"/>\n",
+                      array->type == VTK_STRING ? "Array" : "DataArray", types[array->type].name,
+                      array->name, array->width, array->count, *offset);
+        *offset += sizeof(uint64_t) + array_bytes(array);
+    }
+}
+
+static void append(FILE *stream, const vtk_array *arrays, size_t count)
+{
+    for (const vtk_array *array = arrays; array < arrays + count; array++) {
+        const uint64_t bytes = array_bytes(array);
+        (void)fwrite(&bytes, sizeof bytes, 1, stream);
+        if (bytes && array->values) (void)fwrite(array->values, 1, bytes, stream);
+    }
+}
+
+// These arrays have no values of their own: the runs of cells give them.
+static void append_cells(FILE *stream, const vtk_grid *grid, const vtk_array *arrays)
+{
+    const vtk_cells *last = grid->cells + grid->run_count;
+    append(stream, &arrays[CORNERS], 1);
+    for (const vtk_cells *run = grid->cells; run < last; run++)
+        if (run->count)
+            (void)fwrite(run->corners, sizeof(int32_t) * (size_t)corner_count(run->kind),
+                         run->count, stream);
+    append(stream, &arrays[ENDS], 1);
+    int32_t end = 0;
+    for (const vtk_cells *run = grid->cells; run < last; run++)
+        for (size_t i = 0; i < run->count; i++) {
+            end += corner_count(run->kind);
+            (void)fwrite_unlocked(&end, sizeof end, 1, stream);
+        }
+    append(stream, &arrays[KINDS], 1);
+    for (const vtk_cells *run = grid->cells; run < last; run++)
+        for (size_t i = 0; i < run->count; i++) (void)fputc_unlocked(run->kind, stream);
+}
+
+void vtk_write_head(FILE *stream, const char *type)
+{
+    (void)fprintf(stream,
+                  "<?xml version=\"1.0\"?>\n<VTKFile type=\"%s\" version=\"1.0\" byte_order=\"%s\" "
+                  "header_type=\"UInt64\" " FORMAT_KEY "=\"%d\">\n<%s>\n",
+                  type, __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? "BigEndian" : "LittleEndian",
+                  VTK_FORMAT, type);
+}
+
+void vtk_write_grid(FILE *stream, const vtk_grid *grid)
+{
+    size_t cell_count = 0, corners = 0;
+    for (const vtk_cells *run = grid->cells; run < grid->cells + grid->run_count; run++) {
+        cell_count += run->count;
+        corners += run->count * (size_t)corner_count(run->kind);
+    }
+    const vtk_array points = {"points", VTK_FLOAT32, 3, grid->points, grid->point_count};
+    const vtk_array cells[CELL_ARRAY_COUNT] = {{"connectivity", VTK_INT32, 1, NULL, corners},
+                                               {"offsets", VTK_INT32, 1, NULL, cell_count},
+                                               {"types", VTK_UINT8, 1, NULL, cell_count}};
+    uint64_t offset = 0;
+    vtk_write_head(stream, "UnstructuredGrid");
+    (void)fputs("<FieldData>\n", stream);
+    declare(stream, grid->global_arrays, grid->global_array_count, &offset);
+    (void)fprintf(stream,
+                  "</FieldData>\n<Piece NumberOfPoints=\"%zu\" NumberOfCells=\"%zu\">\n<PointData>\n",
+                  grid->point_count, cell_count);
+    declare(stream, grid->point_arrays, grid->point_array_count, &offset);
+    (void)fputs("</PointData>\n<Points>\n", stream);
+    declare(stream, &points, 1, &offset);
+    (void)fputs("</Points>\n<Cells>\n", stream);
+    declare(stream, cells, CELL_ARRAY_COUNT, &offset);
+    (void)fputs("</Cells>\n</Piece>\n</UnstructuredGrid>\n<AppendedData encoding=\"raw\">\n_",
+                stream);
+    append(stream, grid->global_arrays, grid->global_array_count);
+    append(stream, grid->point_arrays, grid->point_array_count);
+    append(stream, &points, 1);
+    append_cells(stream, grid, cells);
+    (void)fputs("\n</AppendedData>\n</VTKFile>\n", stream);
+}

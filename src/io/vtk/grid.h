@@ -1,0 +1,45 @@
+// Writes VTK's XML format for unstructured grids, with raw binary data: a .vtu file.
+#ifndef IO_VTK_GRID_H
+#define IO_VTK_GRID_H
+
+#include <stdint.h>
+#include <stdio.h>
+
+enum { VTK_FORMAT = 1 };
+
+typedef enum { VTK_FLOAT32, VTK_FLOAT64, VTK_INT32, VTK_UINT8, VTK_STRING } vtk_type;
+
+// Numbered as the format numbers them.
+typedef enum { VTK_VERTEX = 1, VTK_LINE = 3, VTK_TRIANGLE = 5, VTK_TETRAHEDRON = 10 } vtk_cell;
+
+typedef struct {
+    const char *name; // plain ASCII
+    vtk_type type;
+    int width;          // the numbers in one value
+    const void *values; // strings follow each other, each with its null
+    size_t count;       // of values
+} vtk_array;
+
+// A run of cells of one kind.
+typedef struct {
+    vtk_cell kind;
+    const int32_t *corners; // of each cell in turn, as numbers of points
+    size_t count;
+} vtk_cells;
+
+typedef struct {
+    const float *points; // three numbers each
+    size_t point_count;
+    const vtk_cells *cells;
+    size_t run_count;
+    const vtk_array *point_arrays, *global_arrays;
+    size_t point_array_count, global_array_count;
+} vtk_grid;
+
+// The start of a file of this type, up to its first child.
+void vtk_write_head(FILE *stream, const char *type);
+
+// The caller checks the stream.
+void vtk_write_grid(FILE *stream, const vtk_grid *grid);
+
+#endif
