@@ -128,7 +128,7 @@ static pb_status add_field(npz_writer *writer, spool *array, pb_error *error)
 {
     const pb_field_info *info = array->info;
     TRY(add_rows(writer, array, error));
-    if (info->rank > 0)
+    if (info->rank > 0 && !field_is_bulk(info))
         TRY(add_small(writer, "labels/", info->name,
                       npy_texts(&writer->memory, info->labels, info->shape[0], 1), error));
     return add_small(writer, "units/", info->name, npy_texts(&writer->memory, &info->unit, 1, 0),

@@ -1,11 +1,12 @@
 // pullback info: what a scene holds.
 #include <math.h>
 
+#include "src/io/trajectory.h"
 #include "tools/cli/command.h"
 #include "tools/cli/json.h"
 #include "tools/cli/table.h"
 
-enum { ROLE_COUNT = PB_OUTPUT + 1, LABELS_WIDTH = 40 };
+enum { ROLE_COUNT = PB_OUTPUT + 1, LABELS_WIDTH = 40, BULK_ROWS_SHOWN = 8 };
 
 static size_t entries_of_role(const pb_model *model, pb_role role)
 {
@@ -29,6 +30,7 @@ static pb_status print_json(scene *loaded, field_list fields, bool with_values, 
     json_text(&out, "name", pb_model_name(model));
     json_number(&out, "timestep", pb_model_timestep(model));
     json_number(&out, "substeps", pb_model_substeps(model));
+    json_number(&out, "stable_substep", pb_model_stable_substep(model));
     json_open(&out, "sizes", '{');
     for (int role = 0; role < ROLE_COUNT; role++)
         json_number(&out, role_name(role), (double)entries_of_role(model, role));
@@ -54,6 +56,10 @@ static void print_heading(scene *loaded)
     printf("scene      %s\n", printable(&loaded->memory, pb_model_name(model)));
     printf("timestep   %g s", pb_model_timestep(model));
     if (pb_model_substeps(model) > 1) printf(", in %d substeps", pb_model_substeps(model));
+    if (isfinite(pb_model_stable_substep(model)))
+        printf("\nsubstep    %.3g s; stable up to %.3g s",
+               pb_model_timestep(model) / pb_model_substeps(model), pb_model_stable_substep(model));
+    if (scene_particle_count(loaded)) printf("\nparticles  %zu", scene_particle_count(loaded));
     printf("\nentries    ");
     for (int role = 0; role < ROLE_COUNT; role++)
         printf("%s%zu %s", role ? ", " : "", entries_of_role(model, role), role_name(role));
@@ -89,6 +95,10 @@ static void add_bounds(table *grid, const pb_field_info *info)
 static void add_labels(table *grid, const pb_field_info *info)
 {
     const size_t count = info->rank > 0 ? info->shape[0] : 0;
+    if (field_is_bulk(info)) {
+        table_add(grid, "0 to %zu", count - 1);
+        return;
+    }
     const char *text = count > 0 ? info->labels[0] : "";
     size_t shown = 1;
     for (; shown < count && text; shown++) {
@@ -115,7 +125,7 @@ static pb_status print_fields(scene *loaded, field_list fields, pb_error *error)
     return table_print(&grid, error);
 }
 
-// A line for each label.
+// A line for each label, or for the first few of a bulk field.
 static pb_status print_values(scene *loaded, pb_field field, pb_error *error)
 {
     const pb_field_info *info = pb_model_field_info(loaded->model, field);
@@ -124,7 +134,8 @@ static pb_status print_values(scene *loaded, pb_field field, pb_error *error)
     TRY(scene_values(loaded, field, &values, error));
     const size_t width = info->rank > 0 ? info->length / info->shape[0] : 1;
     table grid = {.memory = &loaded->memory, .column_count = 1 + width, .right_aligned = ~1U};
-    for (size_t i = 0; i < info->length; i++) {
+    const size_t end = field_is_bulk(info) ? BULK_ROWS_SHOWN * width : info->length;
+    for (size_t i = 0; i < end; i++) {
         if (info->rank == 0)
             table_add(&grid, "%s", info->name);
         else if (i % width == 0)
@@ -132,7 +143,10 @@ static pb_status print_values(scene *loaded, pb_field field, pb_error *error)
         table_add(&grid, "%g", values[i] + 0.0); // never -0
     }
     putchar('\n');
-    return table_print(&grid, error);
+    TRY(table_print(&grid, error));
+    if (end < info->length)
+        printf("... and %zu more rows, which --json gives\n", info->shape[0] - BULK_ROWS_SHOWN);
+    return PB_OK;
 }
 
 static pb_status describe(scene *loaded, pb_error *error)

@@ -120,10 +120,10 @@ void json_describe_field(json *out, const pb_field_info *info)
     json_number(out, NULL, info->lower);
     json_number(out, NULL, info->upper);
     json_close(out, ']');
-    json_open(out, "labels", '[');
-    for (size_t i = 0; info->rank > 0 && i < info->shape[0]; i++)
-        json_text(out, NULL, info->labels[i]);
-    json_close(out, ']');
+    if (field_is_bulk(info))
+        json_text(out, "labels", NULL);
+    else
+        json_texts(out, "labels", info->labels, info->rank > 0 ? info->shape[0] : 0);
 }
 
 void json_model_texts(json *out, const char *key, const pb_model *model,

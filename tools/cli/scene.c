@@ -139,6 +139,17 @@ pb_status scene_fields(scene *loaded, const char *which, unsigned roles, unsigne
     return PB_OK;
 }
 
+size_t scene_particle_count(const scene *loaded)
+{
+    size_t count = 0;
+    for (pb_field field = 0; field < pb_model_field_count(loaded->model); field++) {
+        const pb_field_info *info = pb_model_field_info(loaded->model, field);
+        if (info->role == PB_STATE && info->rank == 2 && fnmatch("*.pos", info->name, 0) == 0)
+            count += info->shape[0];
+    }
+    return count;
+}
+
 pb_status scene_values(scene *loaded, pb_field field, double **values, pb_error *error)
 {
     const size_t length = pb_model_field_info(loaded->model, field)->length;

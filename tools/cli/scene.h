@@ -46,6 +46,9 @@ const char *role_name(pb_role role);
 pb_status scene_fields(scene *loaded, const char *which, unsigned roles, unsigned default_roles,
                        field_list *fields, pb_error *error);
 
+// The rows of all states NAME.pos that are lists of points.
+size_t scene_particle_count(const scene *loaded);
+
 // A field's present values, in the scene's arena.
 pb_status scene_values(scene *loaded, pb_field field, double **values, pb_error *error);
 

@@ -49,7 +49,7 @@ pb_status crew_open(crew *group, const search *s, const pb_model *model, pb_erro
     group->workers = ARENA_ZEROED(&group->memory, worker, count);
     if (!group->workers) return error_no_memory(error);
     group->count = count;
-    const pb_sim_options options = {sizeof options, count > 1 ? 1 : settings->threads};
+    const pb_sim_options options = {sizeof options, .threads = count > 1 ? 1 : settings->threads};
     for (size_t i = 0; i < count; i++) {
         worker *hand = &group->workers[i];
         hand->index = i;

@@ -5,6 +5,7 @@
 
 #include "tools/cli/command.h"
 #include "tools/cli/console.h"
+#include "tools/cli/run/choice.h"
 #include "tools/cli/run/output.h"
 #include "tools/cli/run/report.h"
 
@@ -56,7 +57,7 @@ static pb_status simulate(scene *loaded, pb_error *error)
                .every = 1};
     TRY(argument_steps(&loaded->flags, timestep, 0, &job.steps, error));
     TRY(argument_integer(&loaded->flags, "--every", 1, LONG_MAX, &job.every, error));
-    TRY(scene_fields(loaded, "--observe", ALL_ROLES, STATES, &job.observed, error));
+    TRY(run_choose_fields(loaded, &job.observed, error));
 
     const pb_field_info **fields =
         ARENA_ARRAY(&loaded->memory, const pb_field_info *, job.observed.count);
@@ -67,6 +68,7 @@ static pb_status simulate(scene *loaded, pb_error *error)
     pb_status status = run_report_open(&job.report, loaded, layout, error);
     if (status == PB_OK) status = run_output_open(&job.output, loaded, layout, error);
     if (status != PB_OK) return run_report_close(&job.report, status, error);
+    run_warn_of_size(loaded, job.observed, job.steps / job.every + 1);
     job.row = ARENA_ARRAY(&loaded->memory, double, job.output.width);
     status = job.row ? take_steps(&job, error) : error_no_memory(error);
     console_end_progress();
@@ -75,16 +77,17 @@ static pb_status simulate(scene *loaded, pb_error *error)
 
 const command run_command = {
     .name = "run",
-    .summary = "simulate a scene, and write its trajectory as CSV or NPZ",
+    .summary = "simulate a scene, and write its trajectory as CSV, NPZ or VTK",
     .description = "Simulates a scene, and writes a row for its start and for each step: as CSV\n"
-                   "on standard output, or to a file. Inputs are held at their values.",
+                   "on standard output, or to a file. Inputs are held at their values. By\n"
+                   "default CSV and plots have centres of mass in place of particles.",
     .flags =
         (const flag[]){{"--steps", "N", "take this many steps"},
                        {"--duration", "SECONDS", "or run for this long (default: 1)"},
                        {"--observe", "FIELD,...",
                         "write these fields: 'qpos,site_xpos' (default: every state)"},
                        {"--every", "N", "keep only rows 0, N, 2N, ..."},
-                       {"--output", "FILE", "write to a file whose name ends in .csv or .npz"},
+                       {"--output", "FILE", "write to a file: .csv, .npz, or .pvd for ParaView"},
                        {"--report", "FILE", "write a replay and plots as HTML, and print no rows"},
                        COMMON_FLAGS},
     .run = simulate,

@@ -1,1 +1,1 @@
-command_sources += files('command.c', 'output.c', 'report.c')
+command_sources += files('choice.c', 'command.c', 'output.c', 'report.c')

@@ -3,24 +3,32 @@
 #include <strings.h>
 
 #include "src/io/csv.h"
+#include "src/io/path.h"
 #include "tools/cli/console.h"
 
-static bool has_extension(const char *path, const char *extension)
+output_format output_format_of(const char *path)
 {
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, extension) == 0;
+    static const char *const extensions[] = {"csv", "npz", "pvd"};
+    output_format format = OUTPUT_CSV;
+    while (path && format < OUTPUT_UNKNOWN && strcasecmp(path_extension(path), extensions[format]) != 0)
+        format++;
+    return format;
 }
 
-static pb_status open_file(run_output *output, pb_error *error)
+static pb_status open_file(run_output *output, const pb_model *model, pb_error *error)
 {
-    const bool is_npz = has_extension(output->path, ".npz");
-    if (!is_npz && !has_extension(output->path, ".csv"))
+    const output_format format = output_format_of(output->path);
+    if (format == OUTPUT_UNKNOWN)
         return error_set(error, PB_ERROR_ARGUMENT,
-                         "--output needs a name that ends in .csv or .npz, not '%s'", output->path);
+                         "--output needs a name that ends in .csv, .npz or .pvd, not '%s'", output->path);
+    if (format == OUTPUT_VTK) {
+        output->vtk = pb_vtk_new(model, output->path, error);
+        return output->vtk ? PB_OK : error->status == PB_ERROR_FILE ? PB_ERROR_ARGUMENT : error->status;
+    }
     pb_status status = staged_file_open(&output->file, output->path, error);
     if (status == PB_ERROR_FILE) return PB_ERROR_ARGUMENT; // the path is at fault, not the job
     TRY(status);
-    if (is_npz) {
+    if (format == OUTPUT_NPZ) {
         output->npz = npz_new(&output->file, output->layout, error);
         status = output->npz ? PB_OK : error->status;
     } else {
@@ -49,12 +57,13 @@ static void begin_json(run_output *output, const pb_model *model)
 pb_status run_output_open(run_output *output, const scene *loaded, trajectory_layout layout,
                           pb_error *error)
 {
-    *output = (run_output){.layout = layout,
+    *output = (run_output){.sim = loaded->sim,
+                           .layout = layout,
                            .path = argument_text(&loaded->flags, "--output"),
                            .report = argument_text(&loaded->flags, "--report"),
                            .wants_json = argument_text(&loaded->flags, "--json")};
     for (size_t i = 0; i < layout.field_count; i++) output->width += layout.fields[i]->length;
-    if (output->path) TRY(open_file(output, error));
+    if (output->path) TRY(open_file(output, loaded->model, error));
     if (output->wants_json)
         begin_json(output, loaded->model);
     else if (run_output_prints_rows(output))
@@ -80,6 +89,7 @@ static pb_status write_json_row(run_output *output, double time, const double *v
 pb_status run_output_write(run_output *output, double time, const double *values, pb_error *error)
 {
     output->row_count++;
+    if (output->vtk) return pb_vtk_add(output->vtk, output->sim, time, error);
     if (output->npz) return npz_write_row(output->npz, time, values, error);
     if (output->path)
         return csv_write_row(output->file.stream, output->path, time, values, output->width, error);
@@ -98,9 +108,22 @@ static pb_status close_file(run_output *output, pb_status status, pb_error *erro
     return status;
 }
 
+static pb_status close_series(run_output *output, pb_status status, pb_error *error)
+{
+    if (status == PB_OK)
+        status = pb_vtk_close(output->vtk, error);
+    else if (status == PB_ERROR_DIVERGED || status == PB_ERROR_INTERRUPTED)
+        (void)pb_vtk_close(output->vtk, NULL);
+    pb_vtk_free(output->vtk);
+    return status;
+}
+
 pb_status run_output_close(run_output *output, pb_status status, pb_error *error)
 {
-    if (output->path) status = close_file(output, status, error);
+    if (output->vtk)
+        status = close_series(output, status, error);
+    else if (output->path)
+        status = close_file(output, status, error);
     if (!output->wants_json) return status;
 
     // The document is ended after a failure too, so that its rows can still be parsed.

@@ -1,4 +1,5 @@
-// Where the rows of `pullback run` go: CSV or JSON on standard output, or a CSV or NPZ file.
+// Where the rows of `pullback run` go: CSV or JSON on standard output, a CSV or NPZ file, or a
+// VTK series.
 #ifndef CLI_RUN_OUTPUT_H
 #define CLI_RUN_OUTPUT_H
 
@@ -6,7 +7,13 @@
 #include "tools/cli/json.h"
 #include "tools/cli/scene.h"
 
+typedef enum { OUTPUT_CSV, OUTPUT_NPZ, OUTPUT_VTK, OUTPUT_UNKNOWN } output_format;
+
+// By the extension. A NULL path is standard output.
+output_format output_format_of(const char *path);
+
 typedef struct {
+    pb_sim *sim;
     trajectory_layout layout;
     size_t width; // the values in a row
     long row_count;
@@ -16,6 +23,7 @@ typedef struct {
     json document;
     staged_file file;
     npz_writer *npz;
+    pb_vtk *vtk;
 } run_output;
 
 static inline bool run_output_prints_rows(const run_output *output)
@@ -28,7 +36,8 @@ pb_status run_output_open(run_output *output, const scene *loaded, trajectory_la
                           pb_error *error);
 pb_status run_output_write(run_output *output, double time, const double *values, pb_error *error);
 
-// Takes the run's status and returns the job's. A file is kept only if all went well.
+// Takes the run's status and returns the job's. A file is kept only if all went well, and a
+// series also as far as a run got that diverged or was interrupted.
 pb_status run_output_close(run_output *output, pb_status status, pb_error *error);
 
 #endif

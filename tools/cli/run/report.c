@@ -71,6 +71,8 @@ static void add_summary(const run_report *report, const char *failure, page_tone
                       .value = 1000 * pb_model_timestep(model),
                       .unit = "ms",
                       .detail = substeps > 1 ? page_format(p, "in %d substeps", substeps) : NULL});
+    const size_t particles = scene_particle_count(report->loaded);
+    if (particles) page_add_figure(p, (page_figure){.label = "Particles", .value = (double)particles});
     if (failure) page_add_note(p, tone, page_format(p, "The run ended early: %s.", failure));
     for (int i = 0; pb_model_warning(model, i); i++)
         page_add_note(p, TONE_WARNING, pb_model_warning(model, i));

@@ -36,6 +36,7 @@ from ._simulation import Simulation
 from ._state import State
 from ._tangent import qpos_add, qpos_subtract
 from ._tape import Tape, TapeStats
+from ._vtk import VtkSeries
 
 __version__ = _read_text(_lib.pb_version())
 
@@ -72,6 +73,7 @@ __all__ = [
     "UnsupportedError",
     "Variable",
     "distance",
+    "VtkSeries",
     "gradcheck",
     "identify",
     "jacobians",

@@ -3,17 +3,21 @@
 import threading
 from collections import deque
 from collections.abc import Collection, Iterable
+from math import prod
 from typing import NamedTuple
 
-from ._arguments import INT_MAX, Array, Shape, as_count, as_option, span
+from ._arguments import INT_MAX, Array, Shape, as_count, as_names, as_option, span
 from ._binding import ffi, lib
 from ._errors import ArgumentError, Error
+from ._labels import Numbers
 from ._model import Model, check_model
 from ._native import Handle, Pointer, call, exception_from, new_options, read_text, when_dropped
 from ._tape import TapeOptions, TapeStats, read_stats
 
 # Contiguous doubles by field name. Only their lengths matter, not their shapes.
 Arrays = Iterable[tuple[str, Array]]
+
+_MOST_DEFAULT_BYTES = 2**31
 
 
 class Settings(NamedTuple):
@@ -41,9 +45,25 @@ class Settings(NamedTuple):
             raise ArgumentError(f"{name} is an output: it can be observed, but not given")
         return (self.steps, *field.shape) if field.role == "input" else field.shape
 
-    def shared_or_own(self, shape: Shape) -> tuple[Shape, ...]:
+    def shared_or_own(self, name: str, shape: Shape) -> tuple[Shape, ...]:
         """The shapes that a value may have, given that of one environment's."""
-        return (shape, self.batch_shape + shape) if self.batch_shape else (shape,)
+        shared = (shape, *self.model.fields[name]._value_shapes[1:])
+        own = [self.batch_shape + one for one in shared]
+        return tuple(dict.fromkeys([*shared, *own]))
+
+    def observed_names(self, observe: str | Iterable[str] | None) -> tuple[str, ...]:
+        """Every state by default, unless particles make that more than anyone would mean."""
+        if observe is not None:
+            return tuple(dict.fromkeys(as_names(observe)))
+        states = self.model._states
+        bulk = [name for name in states if "." in name and isinstance(states[name].labels, Numbers)]
+        size = 8 * sum(prod(self.observed_shape(name)) for name in bulk)
+        if size > _MOST_DEFAULT_BYTES:
+            raise ArgumentError(
+                f"every state in {self.rows} rows would take {size / 1e9:.1f} GB: name what you "
+                f"need, as in observe=[{bulk[0]!r}], or keep fewer rows with `every`"
+            )
+        return tuple(states)
 
     def observed_shape(self, name: str) -> Shape:
         return (*self.batch_shape, self.rows, *self.model.fields[name].shape)

@@ -179,7 +179,7 @@ class Bridge(ABC, Generic[Tensor, _State]):
                 if not settings.steps:
                     raise ArgumentError(f"{name} is an input: it goes to step, not in a state")
                 shape = shape[1:]
-            check_shape(name, tuple(array.shape), settings.shared_or_own(shape))
+            check_shape(name, tuple(array.shape), settings.shared_or_own(name, shape))
         for name in observed:
             model.fields[name]  # raises for a wrong name
 
@@ -199,9 +199,9 @@ class Bridge(ABC, Generic[Tensor, _State]):
         window: int | None,
         memory: float | None,
     ) -> tuple[dict[str, Tensor], _State]:
-        names = settings.model._states if observe is None else dict.fromkeys(as_names(observe))
+        names = settings.observed_names(observe)
         tape = as_option("window", window) or None, as_option("memory", memory) or None
-        return self._run(settings, start, values, tuple(names), False, *tape)
+        return self._run(settings, start, values, names, False, *tape)
 
     def _advance(
         self, settings: Settings, start: object, values: Any, observe: str | Iterable[str]

@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from numbers import Integral, Real
 from typing import Any
@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from ._arguments import Array, Named, Shape, as_array, as_mapping, span
 from ._binding import ffi, lib
 from ._errors import ArgumentError, warn
+from ._labels import Numbers
 from ._native import Handle, Pointer, call, create, new_options, new_text, read_text, read_texts
 
 Override = str | bool | float | Iterable[float]
@@ -29,6 +30,8 @@ _ROLE_NAMES = {
 # In a loop of `out, back = vjp(...)` the old `back` outlives the call, so two tapes take turns.
 _IDLE_BATCHES = 2
 
+_MOST_LISTED_ROWS = 64
+
 
 class Field:
     """A named array of doubles.
@@ -39,7 +42,7 @@ class Field:
         shape: of one value.
         unit: in SI.
         bounds: (lower, upper) of every entry; infinite where there is no bound.
-        labels: one for each entry of the first axis.
+        labels: one for each entry of the first axis. Those of particles are made as they are read.
     """
 
     def __init__(self, model: Handle, number: int) -> None:
@@ -52,10 +55,21 @@ class Field:
         self.unit = read_text(info.unit)
         self.bounds: tuple[float, float] = (info.lower, info.upper)
 
+        # A parameter that is one number may be given as a float.
+        is_number = self.role == "parameter" and self.shape == (1,) and "." in self.name
+        self._value_shapes = (self.shape, ()) if is_number else (self.shape,)
+
     @cached_property
-    def labels(self) -> tuple[str, ...]:
+    def labels(self) -> Sequence[str]:
         count = self.shape[0] if self.shape and self._info.labels else 0
+        ends = (0, count - 1) if count > _MOST_LISTED_ROWS and "." in self.name else ()
+        if ends and all(read_text(self._info.labels[index]) == str(index) for index in ends):
+            return Numbers(count)
         return tuple(read_text(self._info.labels[index]) for index in range(count))
+
+    def _given(self, value: ArrayLike) -> tuple[int, Pointer, int]:
+        """The field's number and one value of it, as C takes them."""
+        return self._number, *span(as_array(self.name, value, *self._value_shapes))
 
     def __getstate__(self) -> dict[str, Any]:
         """The description alone, without the model."""
@@ -78,6 +92,8 @@ class Model:
         name: the scene's.
         timestep: the length of a step [s].
         substeps: the number of equal substeps in a step.
+        stable_substep: the longest substep [s] that keeps deformable bodies stable, with the
+            file's values. It is infinite where there are none.
         fields: each `Field`, by name.
         keyframes: for each keyframe's name, a new dict of its states. That can be the `values`
             of a rollout.
@@ -90,6 +106,7 @@ class Model:
         self.name = read_text(lib.pb_model_name(pointer))
         self.timestep: float = lib.pb_model_timestep(pointer)
         self.substeps: int = lib.pb_model_substeps(pointer)
+        self.stable_substep: float = lib.pb_model_stable_substep(pointer)
         self.fields: Mapping[str, Field] = Named("field", {field.name: field for field in fields})
 
         self._states = {field.name: field for field in fields if field.role == "state"}
@@ -130,7 +147,7 @@ class Model:
             values: parameters, and the start of states and inputs, each in its field's shape.
         """
         given = [
-            (self.fields[name]._number, *span(as_array(name, value, self.fields[name].shape)))
+            self.fields[name]._given(value)
             for name, value in as_mapping("values", {} if values is None else values).items()
         ]
         listed = ffi.new("pb_values[]", given)
@@ -158,6 +175,7 @@ class Model:
 
     def __repr__(self) -> str:
         shown = [*self._states.values(), *filter(None, [self.fields.get("ctrl")])]
+        shown = [field for field in shown if "." not in field.name or field.name.endswith(".pos")]
         shapes = "".join(f", {field.name} {field.shape}" for field in shown if all(field.shape))
         substeps = f" in {self.substeps} substeps" if self.substeps > 1 else ""
         return f"<Model {self.name!r}: timestep {self.timestep:g} s{substeps}{shapes}>"
@@ -294,6 +312,7 @@ def load(
         package_path: one or more further folders in which to look for a URDF's packages.
         overrides: attributes of <option> and <flag>, as text, numbers, sequences of numbers,
             or booleans for "enable" and "disable": `timestep=0.002, contact=False`.
+            `substeps="auto"` takes the fewest that are stable.
     """
     if isinstance(path, str) and path.strip().startswith("<") and path.strip().endswith(">"):
         raise ArgumentError("load() takes a path: give a scene's text to loads()")

@@ -10,7 +10,7 @@ from ._arguments import Array, Named, Shape, as_array, as_mapping, as_names
 from ._batch import Buffers, Recording, Settings, check_settings, run
 from ._errors import Error, warn
 from ._model import Model
-from ._state import State, state_data
+from ._state import State, state_data, times_of
 from ._tape import TapeStats
 
 
@@ -30,6 +30,8 @@ class Trajectory(Named[Array]):
     Attributes:
         state: the whole final `State`, to `start` another rollout from.
     """
+
+    _starts: tuple[float, ...] = ()  # [s] of `start`: one, or one for each environment
 
     def __init__(
         self, observed: dict[str, Array], state: State, every: int, errors: dict[int, Error]
@@ -70,20 +72,22 @@ class _Request:
         self.settings = settings
         model = settings.model
         self.values = {
-            name: as_array(name, value, *settings.shared_or_own(settings.value_shape(name)))
+            name: as_array(name, value, *settings.shared_or_own(name, settings.value_shape(name)))
             for name, value in ({} if values is None else as_mapping("values", values)).items()
         }
         whole = None if start is None else state_data(model, start, settings.batch_shape)
         self.observed = {
-            name: np.empty(settings.observed_shape(name))
-            for name in (model._states if observe is None else as_names(observe))
+            name: np.empty(settings.observed_shape(name)) for name in settings.observed_names(observe)
         }
         end = np.empty((*settings.batch_shape, model._state_length))
         self.buffers = Buffers(self.values.items(), self.observed.items(), whole, end)
 
     def trajectory(self, errors: dict[int, Error]) -> Trajectory:
         state = State(self.buffers.end, self.settings.model._state_layout)
-        return Trajectory(self.observed, state, self.settings.every, errors)
+        out = Trajectory(self.observed, state, self.settings.every, errors)
+        if self.buffers.start is not None:
+            out._starts = times_of(self.buffers.start)
+        return out
 
 
 def rollout(
@@ -104,8 +108,10 @@ def rollout(
         model: from `load`.
         steps: how many.
         values: by field name, a state's start, a parameter's value, or an input as
-            (steps, *shape). What is left out keeps the file's value.
-        observe: the fields to return; by default every state.
+            (steps, *shape). What is left out keeps the file's value. A parameter such as
+            `dough.young`, which is one number, may be a float.
+        observe: the fields to return; by default every state, unless particles make that more
+            than 2 GiB.
         every: keep only rows 0, every, 2 every, ...
         start: an earlier `out.state`, or a list of one for each environment. State fields in
             `values` override the start's; parameters and inputs are no part of it.

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arguments import INT_MAX, Array, as_array, as_option, span
+from ._arguments import INT_MAX, Array, as_option, span
 from ._binding import ffi, lib
 from ._errors import warn
 from ._jacobian import INEXACT, Jacobians, Matrices
@@ -22,7 +22,7 @@ class Simulation:
 
     Args:
         model: from `load`.
-        threads: for the islands of a large scene; by default OpenMP's.
+        threads: for particles, and the islands of a large scene; by default OpenMP's.
     """
 
     def __init__(self, model: Model, *, threads: int | None = None) -> None:
@@ -46,8 +46,7 @@ class Simulation:
 
         Once a tape holds steps, only inputs can be set.
         """
-        field = self.model.fields[name]
-        self._call(lib.pb_set, field._number, *span(as_array(name, value, field.shape)))
+        self._call(lib.pb_set, *self.model.fields[name]._given(value))
 
     def get(self, name: str) -> Array:
         """Any field's present value, as a new array."""

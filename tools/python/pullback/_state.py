@@ -34,7 +34,7 @@ class State:
         if not isinstance(other, State):
             return NotImplemented
         same_kind = (self._layout, self._data.shape) == (other._layout, other._data.shape)
-        return same_kind and self._data.tobytes() == other._data.tobytes()
+        return same_kind and np.array_equal(self._data.view(np.int64), other._data.view(np.int64))
 
     def __repr__(self) -> str:
         return "<State>" if self._data.ndim == 1 else f"<State of {len(self._data)} environments>"
@@ -60,6 +60,11 @@ def state_data(model: Model, state: State | Sequence[State], batch_shape: Shape 
         raise ArgumentError(f"expected a State, such as out.state, got {given}; {hint}")
     check_state(model, state._layout, state._data.shape[:-1], batch_shape)
     return state._data
+
+
+def times_of(data: Array) -> tuple[float, ...]:
+    """[s] of whole states, which have it after the entry that identifies their layout."""
+    return tuple(data[..., 1].ravel().tolist())
 
 
 class Layout(NamedTuple):

@@ -1,0 +1,58 @@
+#include "tools/cli/run/choice.h"
+
+#include <fnmatch.h>
+
+#include "tools/cli/console.h"
+#include "tools/cli/run/output.h"
+
+#define LARGE_OUTPUT 2e9 // [bytes]
+
+// [bytes] roughly
+enum { NUMBER_AS_TEXT = 20, PARTICLE_IN_VTK = 48 };
+
+static bool sums_up_particles(const pb_field_info *info)
+{
+    static const char *const patterns[] = {"*.com", "*.com_vel", "*.released"};
+    for (size_t i = 0; i < sizeof patterns / sizeof *patterns; i++)
+        if (info->role == PB_OUTPUT && fnmatch(patterns[i], info->name, 0) == 0) return true;
+    return false;
+}
+
+pb_status run_choose_fields(scene *loaded, field_list *observed, pb_error *error)
+{
+    TRY(scene_fields(loaded, "--observe", ALL_ROLES, STATES, observed, error));
+    const output_format format = output_format_of(argument_text(&loaded->flags, "--output"));
+    const bool is_unused = format == OUTPUT_VTK && !argument_text(&loaded->flags, "--report");
+    if (argument_text(&loaded->flags, "--observe"))
+        return is_unused ? error_set(error, PB_ERROR_ARGUMENT,
+                                     "a .pvd series holds the whole scene, and takes no --observe")
+                         : PB_OK;
+    if (format == OUTPUT_NPZ) return PB_OK;
+    observed->count = 0;
+    for (pb_field field = 0; !is_unused && field < pb_model_field_count(loaded->model); field++) {
+        const pb_field_info *info = pb_model_field_info(loaded->model, field);
+        if (info->role == PB_STATE ? !field_is_bulk(info) : sums_up_particles(info))
+            field_list_add(observed, field);
+    }
+    return PB_OK;
+}
+
+void run_warn_of_size(scene *loaded, field_list observed, long rows)
+{
+    const char *path = argument_text(&loaded->flags, "--output");
+    const output_format format = output_format_of(path);
+    if (!path && argument_text(&loaded->flags, "--report")) return;
+    double bytes = 0;
+    for (size_t i = 0; format != OUTPUT_VTK && i < observed.count; i++) {
+        const pb_field_info *info = pb_model_field_info(loaded->model, observed.items[i]);
+        if (field_is_bulk(info))
+            bytes += (double)info->length * (format == OUTPUT_NPZ ? sizeof(double) : NUMBER_AS_TEXT);
+    }
+    if (format == OUTPUT_VTK) bytes = PARTICLE_IN_VTK * (double)scene_particle_count(loaded);
+    bytes *= (double)rows;
+    if (bytes < LARGE_OUTPUT) return;
+    char message[128];
+    (void)snprintf(message, sizeof message, "this run writes about %.0f GB: %s less", bytes / 1e9,
+                   format == OUTPUT_VTK ? "--every keeps" : "--every and --observe keep");
+    console_message("warning", message);
+}
