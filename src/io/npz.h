@@ -1,5 +1,6 @@
 // Writes a trajectory as NPZ: `time`, each field as (rows, *shape) with `units/<field>` and, unless
-// it is bulk, `labels/<field>`, and the format's version. Rows wait on the disk, so memory stays flat.
+// it is bulk, `labels/<field>`, and the format's version. Rows wait on the disk, so memory stays
+// flat.
 #ifndef IO_NPZ_H
 #define IO_NPZ_H
 

@@ -1,4 +1,4 @@
-// Bodies of particles, and the box that holds them.
+// Bodies of particles, their targets, and the box that holds them.
 #include "src/engine/model.h"
 #include "src/io/scenery/builder.h"
 
@@ -8,7 +8,8 @@ static const double material_colors[MATERIAL_COUNT][3] = {
     [MATERIAL_CLAMPED] = {0.8, 0.47, 0.33},  [MATERIAL_SNOW] = {0.93, 0.96, 1},
     [MATERIAL_SAND] = {0.84, 0.71, 0.4},     [MATERIAL_MUSCLE] = {0.88, 0.36, 0.4}};
 
-const char *const cloud_field_names[CLOUD_FIELD_COUNT] = {"pos", "vel", "F", "J", "Jp", "dilation", "activation", "released"};
+const char *const cloud_field_names[CLOUD_FIELD_COUNT] = {
+    "pos", "vel", "F", "J", "Jp", "dilation", "activation", "released"};
 
 pb_field entity_field(const builder *job, const char *entity, const char *field)
 {
@@ -62,6 +63,21 @@ static pb_status add_domain(builder *job, const mpm_grid_description *grid)
     return PB_OK;
 }
 
+static pb_status add_targets(builder *job, const target_list *all)
+{
+    for (const target_description *own = all->items; own < all->items + all->count; own++) {
+        cloud shown = {.name = own->origin.name,
+                       .count = (size_t)own->count,
+                       .spacing = own->spacing,
+                       .is_fixed = !own->is_moving,
+                       .color = {0.84, 0.2, 0.42, 1}};
+        for (int i = 0; i < CLOUD_FIELD_COUNT; i++) shown.fields[i] = NONE;
+        shown.fields[CLOUD_POS] = entity_field(job, shown.name, "points");
+        ADD(job, job->made->clouds, job->made->cloud_count, shown);
+    }
+    return PB_OK;
+}
+
 pb_status add_clouds(builder *job)
 {
     const mpm_description *all = &job->made->model->scene.mpm;
@@ -73,5 +89,6 @@ pb_status add_clouds(builder *job)
             shown.fields[i] = entity_field(job, shown.name, cloud_field_names[i]);
         ADD(job, job->made->clouds, job->made->cloud_count, shown);
     }
+    TRY(add_targets(job, &job->made->model->scene.targets));
     return all->body_count ? add_domain(job, &all->grid) : PB_OK;
 }

@@ -31,11 +31,12 @@ static uint64_t array_bytes(const vtk_array *array)
 static void declare(FILE *stream, const vtk_array *arrays, size_t count, uint64_t *offset)
 {
     for (const vtk_array *array = arrays; array < arrays + count; array++) {
-        (void)fprintf(stream,
-                      "<%s type=\"%s\" Name=\"%s\" NumberOfComponents=\"%d\" NumberOfTuples=\"%zu\" "
-                      "format=\"appended\" offset=\"%" PRIu64 "\"/>\n",
-                      array->type == VTK_STRING ? "Array" : "DataArray", types[array->type].name,
-                      array->name, array->width, array->count, *offset);
+        (void)fprintf(
+            stream,
+            "<%s type=\"%s\" Name=\"%s\" NumberOfComponents=\"%d\" NumberOfTuples=\"%zu\" "
+            "format=\"appended\" offset=\"%" PRIu64 "\"/>\n",
+            array->type == VTK_STRING ? "Array" : "DataArray", types[array->type].name, array->name,
+            array->width, array->count, *offset);
         *offset += sizeof(uint64_t) + array_bytes(array);
     }
 }
@@ -94,9 +95,9 @@ void vtk_write_grid(FILE *stream, const vtk_grid *grid)
     vtk_write_head(stream, "UnstructuredGrid");
     (void)fputs("<FieldData>\n", stream);
     declare(stream, grid->global_arrays, grid->global_array_count, &offset);
-    (void)fprintf(stream,
-                  "</FieldData>\n<Piece NumberOfPoints=\"%zu\" NumberOfCells=\"%zu\">\n<PointData>\n",
-                  grid->point_count, cell_count);
+    (void)fprintf(
+        stream, "</FieldData>\n<Piece NumberOfPoints=\"%zu\" NumberOfCells=\"%zu\">\n<PointData>\n",
+        grid->point_count, cell_count);
     declare(stream, grid->point_arrays, grid->point_array_count, &offset);
     (void)fputs("</PointData>\n<Points>\n", stream);
     declare(stream, &points, 1, &offset);

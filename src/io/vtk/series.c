@@ -55,9 +55,9 @@ static pb_status name_folders(vtk_series *series, const char *path, pb_error *er
     char *drafts = arena_format(&series->memory, "%s/.pullback-XXXXXX", whole);
     if (series->memory.failed) return error_no_memory(error);
     if (!series->reference)
-        return error_set(error, PB_ERROR_ARGUMENT,
-                         "%s: a series needs a name in UTF-8, with no control character or backslash",
-                         path);
+        return error_set(
+            error, PB_ERROR_ARGUMENT,
+            "%s: a series needs a name in UTF-8, with no control character or backslash", path);
     struct stat earlier;
     const bool exists = stat(series->folder, &earlier) == 0;
     if (exists && !S_ISDIR(earlier.st_mode)) errno = ENOTDIR;

@@ -1,7 +1,7 @@
 // Writes grids over time for ParaView: NAME.pvd, which lists NAME_steps/000000.vtu and so on.
 //
-// The grids wait in a hidden folder until the series is whole, so a failure leaves an earlier series
-// as it was.
+// The grids wait in a hidden folder until the series is whole, so a failure leaves an earlier
+// series as it was.
 #ifndef IO_VTK_SERIES_H
 #define IO_VTK_SERIES_H
 

@@ -38,7 +38,7 @@ struct page {
     page_text *casts; // the records of a motion's shapes, which most motions share
     size_t cast_count, surface_count;
     size_t swarm_size; // particles times moments, of all motions
-    page_film *films; // the last, which links to the others
+    page_film *films;  // the last, which links to the others
 };
 
 // Whether there is a page to add to.

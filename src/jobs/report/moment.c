@@ -71,7 +71,8 @@ bool cloud_is_known(const cloud *of, const pb_motion *motion, cloud_field field)
 {
     if (of->fields[field] < 0) return false;
     // Inputs and parameters that a motion leaves out are the file's.
-    return !motion || !of->body || field == CLOUD_ACTIVATION || motion_values(motion, of->fields[field]);
+    return !motion || !of->body || field == CLOUD_ACTIVATION ||
+           motion_values(motion, of->fields[field]);
 }
 
 static void find_neighbour(const pb_model *model, moment now, cloud_state *state)

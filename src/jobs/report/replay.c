@@ -118,7 +118,8 @@ static void write_fixed_clouds(page_film *film, pb_sim *sim)
 {
     page *p = film->page;
     swarm fixed;
-    pb_status status = swarm_open(&fixed, &film->staged->scenery, &(swarm_choice){.is_fixed = true, .budget = LEAST_SWARM_SHARE},
+    pb_status status = swarm_open(&fixed, &film->staged->scenery,
+                                  &(swarm_choice){.is_fixed = true, .budget = LEAST_SWARM_SHARE},
                                   &film->scratch, &p->failure);
     if (status == PB_OK && fixed.part_count)
         status = swarm_add(&fixed, (moment){.sim = sim}, &film->scratch, &p->failure);

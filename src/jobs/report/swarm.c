@@ -50,15 +50,16 @@ static size_t lay_out(swarm *made, const pb_motion *motion, size_t most, arena *
     return length;
 }
 
-pb_status swarm_open(swarm *made, const scenery *all, const swarm_choice *choice,
-                     arena *memory, pb_error *error)
+pb_status swarm_open(swarm *made, const scenery *all, const swarm_choice *choice, arena *memory,
+                     pb_error *error)
 {
     const pb_motion *motion = choice->motion;
     const size_t budget = choice->budget;
     *made = (swarm){.scenery = all, .parts = ARENA_ZEROED(memory, swarm_part, all->cloud_count)};
     if (!made->parts) return error_no_memory(error);
     for (const cloud *of = all->clouds; of < all->clouds + all->cloud_count; of++)
-        if (of->is_fixed == choice->is_fixed && cloud_is_known(of, motion, CLOUD_POS)) made->parts[made->part_count++].of = of;
+        if (of->is_fixed == choice->is_fixed && cloud_is_known(of, motion, CLOUD_POS))
+            made->parts[made->part_count++].of = of;
     const size_t most = (size_t)clamp((double)budget / FEWEST_MOMENTS, 1, MOST_SHOWN_PARTICLES);
     const size_t length = lay_out(made, motion, most, memory);
     if (memory->failed) return error_no_memory(error);

@@ -16,8 +16,8 @@ enum { CHANNEL_SPEED = 3, CHANNEL_VOLUME, CHANNEL_ACTIVATION, CHANNEL_COUNT };
 // A body's stretch of each moment: the count of shown particles that are out, and the channels.
 typedef struct {
     const cloud *of;
-    uint32_t *shown; // rising
-    size_t count;    // of those
+    uint32_t *shown;                             // rising
+    size_t count;                                // of those
     size_t start, channel_starts[CHANNEL_COUNT]; // in a moment; 0 for a channel that is absent
 } swarm_part;
 
@@ -35,8 +35,8 @@ typedef struct {
 } swarm_choice;
 
 // Free the swarm whether or not this fails.
-pb_status swarm_open(swarm *made, const scenery *all, const swarm_choice *choice,
-                     arena *memory, pb_error *error);
+pb_status swarm_open(swarm *made, const scenery *all, const swarm_choice *choice, arena *memory,
+                     pb_error *error);
 void swarm_free(swarm *made);
 
 // Asked once for each moment in turn.

@@ -74,7 +74,8 @@ static pb_status gather(tableau *job, moment now, pb_error *error)
 
 static bool has_number(const tableau *job, cloud_field field)
 {
-    for (const cloud_state *state = job->clouds; state < job->clouds + job->all->cloud_count; state++)
+    for (const cloud_state *state = job->clouds; state < job->clouds + job->all->cloud_count;
+         state++)
         if (state->fields[field] || (field == CLOUD_J && state->fields[CLOUD_F])) return true;
     return false;
 }
@@ -102,7 +103,8 @@ typedef struct {
     const double *color;
 } point_owner;
 
-static void add_point(tableau *job, const point_owner *owner, size_t p, vec3 position, vec3 velocity)
+static void add_point(tableau *job, const point_owner *owner, size_t p, vec3 position,
+                      vec3 velocity)
 {
     const size_t at = job->filled++;
     for (int i = 0; i < 3; i++) {
@@ -134,7 +136,8 @@ static void add_surface(tableau *job, const prop *shown, const triangle_mesh *me
                                shown->look.has_color ? shown->look.color : usual};
     double half_length;
     const pose place = place_prop(job->now.poses, shown, &half_length);
-    const pose earlier = job->earlier.poses ? place_prop(job->earlier.poses, shown, &half_length) : place;
+    const pose earlier =
+        job->earlier.poses ? place_prop(job->earlier.poses, shown, &half_length) : place;
     const double rate = job->earlier.poses ? 1 / (job->now.time - job->earlier.time) : 0;
     for (size_t k = 0; k < 3 * (size_t)mesh->triangle_count; k++)
         *job->corners++ = (int32_t)job->filled + mesh->triangles[k];

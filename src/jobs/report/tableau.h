@@ -12,8 +12,8 @@ typedef struct {
     double time; // [s]
 } posed_frames;
 
-// The velocities of props are their means since `earlier`, whose poses may be NULL. All that is made
-// lies in `memory`.
+// The velocities of props are their means since `earlier`, whose poses may be NULL. All that is
+// made lies in `memory`.
 pb_status tableau_compose(const scenery *all, moment now, posed_frames earlier, arena *memory,
                           vtk_grid *grid, pose **poses, pb_error *error);
 

@@ -1,5 +1,5 @@
-// The poses of a scene's frames, or other numbers, over time and in bounded memory: once it is full, every other moment
-// is dropped.
+// The poses of a scene's frames, or other numbers, over time and in bounded memory: once it is
+// full, every other moment is dropped.
 #ifndef JOBS_REPORT_TRACK_H
 #define JOBS_REPORT_TRACK_H
 

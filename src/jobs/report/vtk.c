@@ -59,8 +59,9 @@ static pb_status add_moment(pb_vtk *vtk, moment now, pb_error *error)
     const bool is_first = vtk->series.count == 0;
     if (is_same_time(vtk, now.time)) return PB_OK;
     if (!isfinite(now.time) || (!is_first && now.time < vtk->last.time))
-        return error_set(error, PB_ERROR_ARGUMENT, "the series has reached %g s, and cannot go to %g s",
-                         vtk->last.time, now.time);
+        return error_set(error, PB_ERROR_ARGUMENT,
+                         "the series has reached %g s, and cannot go to %g s", vtk->last.time,
+                         now.time);
     arena_clear(&vtk->scratch);
     vtk_grid grid;
     pose *poses;
@@ -102,7 +103,8 @@ pb_status pb_vtk_add_motion(pb_vtk *vtk, const pb_motion *motion, pb_error *erro
     TRY(motion_check(vtk->scenery.model, &rows, error));
     const char *lack = moment_lack(&vtk->scenery, &rows, 0);
     if (lack)
-        return error_set(error, PB_ERROR_ARGUMENT, "a series needs %s: observe it in the rollout", lack);
+        return error_set(error, PB_ERROR_ARGUMENT, "a series needs %s: observe it in the rollout",
+                         lack);
     const pb_sim_options options = {.size = sizeof options, .threads = 1};
     pb_sim *sim = pb_sim_new(vtk->scenery.model, &options, error);
     const pb_status status = sim ? add_rows(vtk, sim, &rows, error) : PB_ERROR_MEMORY;

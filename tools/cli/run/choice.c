@@ -46,7 +46,8 @@ void run_warn_of_size(scene *loaded, field_list observed, long rows)
     for (size_t i = 0; format != OUTPUT_VTK && i < observed.count; i++) {
         const pb_field_info *info = pb_model_field_info(loaded->model, observed.items[i]);
         if (field_is_bulk(info))
-            bytes += (double)info->length * (format == OUTPUT_NPZ ? sizeof(double) : NUMBER_AS_TEXT);
+            bytes +=
+                (double)info->length * (format == OUTPUT_NPZ ? sizeof(double) : NUMBER_AS_TEXT);
     }
     if (format == OUTPUT_VTK) bytes = PARTICLE_IN_VTK * (double)scene_particle_count(loaded);
     bytes *= (double)rows;

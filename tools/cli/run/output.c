@@ -10,7 +10,8 @@ output_format output_format_of(const char *path)
 {
     static const char *const extensions[] = {"csv", "npz", "pvd"};
     output_format format = OUTPUT_CSV;
-    while (path && format < OUTPUT_UNKNOWN && strcasecmp(path_extension(path), extensions[format]) != 0)
+    while (path && format < OUTPUT_UNKNOWN &&
+           strcasecmp(path_extension(path), extensions[format]) != 0)
         format++;
     return format;
 }
@@ -20,10 +21,13 @@ static pb_status open_file(run_output *output, const pb_model *model, pb_error *
     const output_format format = output_format_of(output->path);
     if (format == OUTPUT_UNKNOWN)
         return error_set(error, PB_ERROR_ARGUMENT,
-                         "--output needs a name that ends in .csv, .npz or .pvd, not '%s'", output->path);
+                         "--output needs a name that ends in .csv, .npz or .pvd, not '%s'",
+                         output->path);
     if (format == OUTPUT_VTK) {
         output->vtk = pb_vtk_new(model, output->path, error);
-        return output->vtk ? PB_OK : error->status == PB_ERROR_FILE ? PB_ERROR_ARGUMENT : error->status;
+        return output->vtk                      ? PB_OK
+               : error->status == PB_ERROR_FILE ? PB_ERROR_ARGUMENT
+                                                : error->status;
     }
     pb_status status = staged_file_open(&output->file, output->path, error);
     if (status == PB_ERROR_FILE) return PB_ERROR_ARGUMENT; // the path is at fault, not the job

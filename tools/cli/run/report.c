@@ -39,7 +39,8 @@ pb_status run_report_see(run_report *report, long step, double time, const doubl
     for (size_t i = 0; row && i < report->layout.field_count; i++) {
         const pb_field_info *info = report->layout.fields[i];
         for (size_t entry = 0, count = page_plotted_entries(info); entry < count; entry++)
-            if (!trace_add(next++, (trace_point){time, page_plotted_value(info, row, entry)})) return error_no_memory(error);
+            if (!trace_add(next++, (trace_point){time, page_plotted_value(info, row, entry)}))
+                return error_no_memory(error);
         row += info->length;
     }
     return PB_OK;
@@ -72,7 +73,8 @@ static void add_summary(const run_report *report, const char *failure, page_tone
                       .unit = "ms",
                       .detail = substeps > 1 ? page_format(p, "in %d substeps", substeps) : NULL});
     const size_t particles = scene_particle_count(report->loaded);
-    if (particles) page_add_figure(p, (page_figure){.label = "Particles", .value = (double)particles});
+    if (particles)
+        page_add_figure(p, (page_figure){.label = "Particles", .value = (double)particles});
     if (failure) page_add_note(p, tone, page_format(p, "The run ended early: %s.", failure));
     for (int i = 0; pb_model_warning(model, i); i++)
         page_add_note(p, TONE_WARNING, pb_model_warning(model, i));

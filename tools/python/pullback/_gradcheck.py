@@ -103,7 +103,7 @@ def _entry_name(checked: Field, index: int) -> str:
     if not checked.shape:
         return checked.name
     first, *rest = np.unravel_index(index, checked.shape)
-    return checked.name + "".join(f"[{part}]" for part in (checked.labels[first], *rest))
+    return checked.name + "".join(f"[{part}]" for part in (checked.labels[int(first)], *rest))
 
 
 def _read_row(checked: Field, row: Pointer) -> GradcheckRow:

@@ -77,7 +77,8 @@ class _Request:
         }
         whole = None if start is None else state_data(model, start, settings.batch_shape)
         self.observed = {
-            name: np.empty(settings.observed_shape(name)) for name in settings.observed_names(observe)
+            name: np.empty(settings.observed_shape(name))
+            for name in settings.observed_names(observe)
         }
         end = np.empty((*settings.batch_shape, model._state_length))
         self.buffers = Buffers(self.values.items(), self.observed.items(), whole, end)
