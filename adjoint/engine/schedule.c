@@ -5,6 +5,7 @@
 #include "adjoint/rigid/ghost.h"
 #include "adjoint/rigid/solver.h"
 #include "adjoint/sensors/solver.h"
+#include "adjoint/targets/solver.h"
 
 #define ADJOINT_ENTRY(name) &name##_adjoint,
 static const solver_adjoint *const adjoint_types[SOLVER_COUNT] = {SOLVERS(ADJOINT_ENTRY)};

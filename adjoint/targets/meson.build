@@ -1,1 +1,1 @@
-sources += files('distance.c')
+sources += files('distance.c', 'solver.c')

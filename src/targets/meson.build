@@ -1,1 +1,1 @@
-# The solver waits for that of the particles.
+sources += files('solver.c')
