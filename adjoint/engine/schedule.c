@@ -1,6 +1,7 @@
 #include "adjoint/engine/schedule.h"
 
 #include "adjoint/coupling/drift.h"
+#include "adjoint/forces/forces.h"
 #include "adjoint/mpm/solver.h"
 #include "adjoint/rigid/ghost.h"
 #include "adjoint/rigid/solver.h"

@@ -1,6 +1,7 @@
 #ifndef ADJOINT_FORCES_FORCES_H
 #define ADJOINT_FORCES_FORCES_H
 
+#include "adjoint/base/solver.h"
 #include "src/forces/forces.h"
 
 // Sums that the calls below add to. A thread needs its own `values`.
@@ -19,5 +20,8 @@ void forces_on_body_adjoint(const placed_forces *placed, const force_target *bod
 // forward call.
 void forces_place_adjoint(const placed_forces *placed, const field_values *values,
                           const double *values_bar, const field_values *bar);
+
+// It has no calls: the coupler's adjoint makes those above.
+extern const solver_adjoint forces_adjoint;
 
 #endif

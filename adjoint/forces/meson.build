@@ -1,1 +1,1 @@
-sources += files()
+sources += files('central.c', 'forces.c', 'kind.c', 'noise.c', 'turbulence.c', 'uniform.c')

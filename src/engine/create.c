@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "src/engine/model.h"
+#include "src/forces/solver.h"
 #include "src/mpm/particles.h"
 #include "src/rigid/ghost.h"
 #include "src/rigid/solver.h"

@@ -3,6 +3,7 @@
 #define ENGINE_DESCRIPTION_H
 
 #include "src/coupling/description.h"
+#include "src/forces/description.h"
 #include "src/mpm/description.h"
 #include "src/rigid/description.h"
 #include "src/sensors/description.h"
@@ -42,6 +43,7 @@ typedef struct {
     rigid_description rigid;
     mpm_description mpm;
     coupling_description coupling;
+    force_list forces;
     sensors_description sensors;
     ghost_list ghosts;
     target_list targets;

@@ -10,18 +10,35 @@
 typedef enum { MATTER_RIGID, MATTER_MPM, MATTER_COUNT } matter;
 #define MATTER_WORDS "rigid mpm"
 
-// One of a field's quantities. The list of them is in src/forces/kind.h.
+typedef enum {
+    FORCE_CONSTANT,
+    FORCE_WIND,
+    FORCE_POINT,
+    FORCE_DRAG,
+    FORCE_VORTEX,
+    FORCE_NOISE,
+    FORCE_TURBULENCE,
+    FORCE_TYPE_COUNT
+} force_type;
+#define FORCE_WORDS "constant wind point drag vortex noise turbulence"
+
+// Some of a field's values, which users see as NAME.<name>.
 typedef struct {
-    double numbers[3];
-    bool is_field; // users see it as NAME.<quantity>; otherwise it keeps these numbers
-    bool is_input; // it is given for each step
-} force_value;
+    const char *name, *unit;
+    int at, length;    // among the field's values; one number or three
+    double lower;      // of each number
+    double initial[3]; // in a kind's list, the default
+    bool is_required;  // there is no default
+    bool is_direction; // it is scaled to unit length before use
+    bool is_input;     // it is given for each step, and not a parameter
+} force_quantity;
 
 typedef struct {
     origin origin;
-    const struct force_kind *kind;
-    const force_value *values; // those that all kinds share, then the kind's own
-    unsigned matters;          // a bit for each that it acts on
+    force_type type;
+    force_quantity *quantities; // the values that none covers are zero
+    int quantity_count;
+    unsigned matters; // a bit for each that it acts on
     uint64_t seed;
 } force_description;
 

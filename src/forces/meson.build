@@ -1,1 +1,1 @@
-sources += files()
+sources += files('central.c', 'forces.c', 'kind.c', 'noise.c', 'solver.c', 'turbulence.c', 'uniform.c')

@@ -3,21 +3,7 @@
 #define GEOMETRY_EXTENT_H
 
 #include "src/geometry/triangle.h"
-
-static inline wide wide_smaller(wide a, wide b)
-{
-    return wide_select(a < b, a, b);
-}
-
-static inline wide wide_larger(wide a, wide b)
-{
-    return wide_select(a > b, a, b);
-}
-
-static inline vec3 vec3_divide(vec3 a, vec3 b)
-{
-    return a / (b + (wide){0, 0, 0, 1});
-}
+#include "src/math/wide_vec3.h"
 
 typedef struct {
     vec3 lower, upper;

@@ -8,11 +8,6 @@
 // A balanced tree over 2^31 triangles is 15 deep, and each level leaves three children waiting.
 enum { TREE_STACK_SIZE = 64 };
 
-// Four vectors, one in each lane.
-typedef struct {
-    wide x, y, z;
-} wide_vec3;
-
 typedef struct {
     wide_vec3 lower, upper;   // of each child; an absent one's box is empty
     int children[WIDE_LANES]; // a later node, ~leaf, or 0 where there is none
@@ -37,33 +32,6 @@ bool triangle_tree_build(const triangle *triangles, int count, arena *memory, ar
 // The closest triangle to a point once all corners are multiplied by `scale`, or -1 if none is
 // within `reach`.
 int triangle_tree_closest(const triangle_tree *tree, vec3 scale, vec3 point, double reach);
-
-static inline vec3 wide_vec3_get(const wide_vec3 *v, int lane)
-{
-    return vec3_make(v->x[lane], v->y[lane], v->z[lane]);
-}
-
-static inline void wide_vec3_set(wide_vec3 *v, int lane, vec3 value)
-{
-    v->x[lane] = value[0];
-    v->y[lane] = value[1];
-    v->z[lane] = value[2];
-}
-
-static inline wide_vec3 wide_vec3_from(wide_vec3 v, vec3 point)
-{
-    return (wide_vec3){v.x - point[0], v.y - point[1], v.z - point[2]};
-}
-
-static inline wide wide_vec3_dot(wide_vec3 a, wide_vec3 b)
-{
-    return wide_multiply_add(a.x, b.x, wide_multiply_add(a.y, b.y, a.z * b.z));
-}
-
-static inline wide_vec3 wide_vec3_cross(wide_vec3 a, wide_vec3 b)
-{
-    return (wide_vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
 
 static inline triangle tree_triangle(const triangle_tree *tree, int index, vec3 scale)
 {

@@ -113,11 +113,6 @@ const tree_dipoles *winding_dipoles(const triangle_tree *tree, arena *memory)
     return dipoles;
 }
 
-static inline wide wide_root(wide a)
-{
-    return (wide){sqrt(a[0]), sqrt(a[1]), sqrt(a[2]), sqrt(a[3])};
-}
-
 // atan2 to 1e-3, and far better for small angles, by a Pade approximant in the first octant.
 static inline wide rough_angle(wide y, wide x)
 {

@@ -4,7 +4,7 @@ sources += files('actuator.c', 'body.c', 'compiler.c', 'constraint.c', 'contact.
   'placement.c', 'reader.c', 'shortcut.c', 'simplify.c', 'tendon.c')
 sources += files('assets.c', 'mesh.c')
 sources += files('attach.c', 'expansion.c', 'renaming.c', 'replicate.c')
-sources += files('ghost.c')
+sources += files('force.c', 'ghost.c')
 sources += files('sensor.c', 'sensor_geoms.c')
 sources += files('overlap.c', 'placed_robot.c')
 sources += files('extension.c', 'setting.c')

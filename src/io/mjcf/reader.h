@@ -136,7 +136,7 @@ pb_status define_entity(mjcf_reader *reader, name_table *table, const char *kind
                         const xml_element *element, origin *where);
 
 // The elements at the top of a <pullback> scene whose names begin the names of their fields.
-#define PREFIX_TAGS "ghost mpm target"
+#define PREFIX_TAGS "force ghost mpm target"
 
 // As define_entity, for one of those. They share one set of names.
 pb_status define_prefix(mjcf_reader *reader, const xml_element *element, int index, origin *where);
@@ -305,6 +305,10 @@ pb_status read_mpm(mjcf_reader *reader);
 // ---- target.c
 
 pb_status read_targets(mjcf_reader *reader);
+
+// ---- force.c
+
+pb_status read_forces(mjcf_reader *reader);
 
 // ---- setting.c
 
