@@ -98,8 +98,8 @@ static void check_adjoints(const char *forces)
         numbers_copy(values_in(r.solver, x).of[role], r.solver->initial.of[role], lengths[role]);
     random_stream stream = {1};
     for (int draw = 0; draw < 12; draw++) {
-        if (draw > 1) draw_numbers(&stream, 0.5, x, INPUTS);
-        const trial t = {&r, draw % 2 ? MATTER_MPM : MATTER_RIGID};
+        if (draw > 0) draw_numbers(&stream, 0.5, x, INPUTS);
+        const trial t = {&r, draw % 2 ? MATTER_RIGID : MATTER_MPM};
         assert_adjoint(&(adjoint_check){forces, forces_pair, &t, .x = x, .count = count});
     }
     rig_free(&r);
