@@ -1,1 +1,10 @@
-sources += files('drift.c')
+sources += files(
+  'advance.c',
+  'drift.c',
+  'exchange.c',
+  'impulses.c',
+  'instant.c',
+  'links.c',
+  'obstacles.c',
+  'solver.c',
+)

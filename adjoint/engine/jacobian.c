@@ -67,6 +67,18 @@ static pb_status check_matrix(const request *r, const pb_jacobian *m)
                      side_name(r, m->by), height, width, given);
 }
 
+static pb_status check_state_is_rigid(const request *r)
+{
+    const pb_model *model = r->sim->model;
+    for (int f = r->slot->model.field_count; f < model->field_count; f++)
+        if (side_is(r, f, PB_STATE))
+            return error_set(r->error, PB_ERROR_ARGUMENT,
+                             "step Jacobians are for scenes whose whole state is qpos, qvel and "
+                             "act, and this one also has %s: take gradients with a tape",
+                             side_name(r, f));
+    return PB_OK;
+}
+
 static pb_status check_finite(const request *r, const pb_jacobian *m)
 {
     const size_t height = side_length(r, m->of), width = side_length(r, m->by);
@@ -257,7 +269,8 @@ static pb_status fill_state_rows(const request *r, bool *is_exact)
 {
     const substep_frame *last;
     TRY(step_aside(r->sim, &last, r->error));
-    if (r->sim->model->scene.substeps > 1 || r->rigid->options.integrator == INTEGRATOR_RK4)
+    if (r->sim->model->scene.substeps > 1 || r->rigid->options.integrator == INTEGRATOR_RK4 ||
+        r->sim->model->coupler >= 0)
         return fill_rows(r, last, 0, tangent_length(r->rigid), is_exact);
 
     TRY(fill_rate_rows(r, last, is_exact));
@@ -297,6 +310,7 @@ pb_status pb_step_jacobians(pb_sim *sim, const pb_jacobian *matrices, size_t cou
 {
     const solver_slot *slot = &sim->model->slots[SOLVER_rigid];
     const request r = {sim, slot, slot->model.data, matrices, count, error};
+    TRY(check_state_is_rigid(&r));
     if (count) TRY(check_handle(matrices, "list of matrices", error));
     for (size_t i = 0; i < count; i++) TRY(check_matrix(&r, &matrices[i]));
     TRY(sim_prepare(sim, error));

@@ -1,4 +1,5 @@
 sources += files(
+  'coupling.c',
   'jacobian.c',
   'rollout.c',
   'schedule.c',

@@ -1,6 +1,8 @@
 #include "adjoint/engine/schedule.h"
 
-#include "adjoint/coupling/drift.h"
+#include "adjoint/coupling/instant.h"
+#include "adjoint/coupling/solver.h"
+#include "adjoint/engine/coupling.h"
 #include "adjoint/forces/forces.h"
 #include "adjoint/mpm/solver.h"
 #include "adjoint/rigid/ghost.h"
@@ -69,6 +71,10 @@ void sim_adjoint_restart(sim_adjoint *adjoint)
         if (type_of(adjoint, s)->restart)
             type_of(adjoint, s)
                 ->restart(adjoint->adjoints[s], adjoint->wanted + model->slots[s].first_field);
+
+    // The coupler's loads reach the bodies as applied forces.
+    if (model->coupler >= 0)
+        ((rigid_pass *)adjoint->adjoints[SOLVER_rigid])->bar.wanted.applied = true;
 }
 
 pb_status sim_substep_adjoint(sim_adjoint *adjoint, field_values values, const substep_frame *frame,
@@ -84,17 +90,15 @@ pb_status sim_substep_adjoint(sim_adjoint *adjoint, field_values values, const s
         TRY(type_of(adjoint, s)
                 ->after_coupling(adjoint->adjoints[s], &contexts[s], frame->solvers[s]));
     }
-    const rigid_pass *rigid = adjoint->adjoints[SOLVER_rigid];
-    for (int s = count - 1; s > 0; s--) {
-        const solver_type *type = adjoint->sim->model->slots[s].type;
-        if (!type->points) continue;
-        const vec3 gravity_bar =
-            points_drift_adjoint(type->points(frame->solvers[s]), contexts[s].substep,
-                                 type_of(adjoint, s)->points(adjoint->adjoints[s]));
-        if (rigid->system->model->options.flags.gravity)
-            vec3_add_to(rigid->bar.parameters.gravity, gravity_bar);
+    const bool is_coupled = adjoint->sim->model->coupler >= 0;
+    if (is_coupled) {
+        const point_set_bar *sets_bar[SOLVER_COUNT];
+        for (int s = 0, set = 0; s < count; s++)
+            if (type_of(adjoint, s)->points)
+                sets_bar[set++] = type_of(adjoint, s)->points(adjoint->adjoints[s]);
+        TRY(sim_couple_adjoint(adjoint, &values, &contexts[SOLVER_rigid], frame, sets_bar));
     }
-    for (int s = count - 1; s >= 0; s--)
+    for (int s = count - 1; s >= (is_coupled ? SOLVER_rigid + 1 : 0); s--)
         TRY(type_of(adjoint, s)
                 ->before_coupling(adjoint->adjoints[s], &contexts[s], frame->solvers[s]));
     return PB_OK;
@@ -117,6 +121,26 @@ static adjoint_context outputs_context(sim_adjoint *adjoint, int s, const field_
     return context;
 }
 
+// For an observer that is shown the coupler's loads among the rigid inputs.
+static pb_status loaded_outputs_adjoint(sim_adjoint *adjoint, int s, const field_values *values,
+                                        const adjoint_context *context, observed_adjoint *observed)
+{
+    const coupled_scene scene = sim_coupled_scene(adjoint->sim, values);
+    const coupled_scene_bar bar = sim_coupled_scene_bar(adjoint);
+    coupled_instant instant;
+    TRY(sensed_inputs(&scene, context->frame, &instant, &observed->forward.values.of[PB_INPUT],
+                      context->error));
+    const double *inputs_bar = observed->bar.of[PB_INPUT] =
+        ARENA_ZEROED(context->frame, double, scene.rigid->model->input_count);
+    if (!inputs_bar) return error_no_memory(context->error);
+    TRY(type_of(adjoint, s)
+            ->outputs(adjoint->adjoints[s], context,
+                      adjoint->seeded + adjoint->sim->model->slots[s].first_field));
+    return sensed_inputs_adjoint(&scene, &instant, inputs_bar, context->scratch, &bar)
+               ? PB_OK
+               : error_no_memory(context->error);
+}
+
 static pb_status slot_outputs_adjoint(sim_adjoint *adjoint, int s, const field_values *values,
                                       const void *evaluation, pb_error *error)
 {
@@ -127,7 +151,10 @@ static pb_status slot_outputs_adjoint(sim_adjoint *adjoint, int s, const field_v
     adjoint_context context = outputs_context(adjoint, s, values, &observed, error);
     context.evaluation = evaluation;
     const arena_mark mark = arena_position(context.frame);
-    const pb_status status = type_of(adjoint, s)->outputs(adjoint->adjoints[s], &context, seeded);
+    const pb_status status =
+        observes_loads(adjoint->sim->model, s)
+            ? loaded_outputs_adjoint(adjoint, s, values, &context, &observed)
+            : type_of(adjoint, s)->outputs(adjoint->adjoints[s], &context, seeded);
     arena_rewind(context.frame, mark);
     return status;
 }
@@ -151,6 +178,11 @@ pb_status sim_output_evaluate(sim_adjoint *adjoint, pb_field output, const void 
     adjoint_context context = outputs_context(adjoint, s, &adjoint->sim->values, &observed, error);
     context.scratch = &adjoint->sim->lasting_scratch;
     arena_clear(context.scratch);
+    if (observes_loads(adjoint->sim->model, s)) {
+        const coupled_scene scene = sim_coupled_scene(adjoint->sim, &adjoint->sim->values);
+        TRY(sensed_inputs(&scene, context.frame, &(coupled_instant){0},
+                          &observed.forward.values.of[PB_INPUT], error));
+    }
     return type_of(adjoint, s)->evaluate(adjoint->adjoints[s], &context, evaluation);
 }
 
@@ -184,7 +216,8 @@ pb_status sim_prepare_adjoint(sim_adjoint *adjoint, pb_error *error)
 
 pb_status sim_adjoint_check(sim_adjoint *adjoint, double limit, pb_error *error)
 {
-    for (int s = 0; s < adjoint->sim->model->stepping_count; s++) {
+    for (int s = 0; s < adjoint->sim->model->slot_count; s++) {
+        if (!type_of(adjoint, s)->check) continue;
         const adjoint_context context =
             context_of(adjoint, s, &adjoint->sim->values, &adjoint->bar, error);
         TRY(type_of(adjoint, s)->check(adjoint->adjoints[s], &context, limit));

@@ -57,6 +57,17 @@ static bool stage_adjoint(const rigid_system *system, const rigid_frame *frame, 
     return true;
 }
 
+bool first_acceleration_adjoint(const rigid_system *system, const rigid_frame *frame,
+                                const adjoint_context *context, double *acceleration_bar,
+                                const rigid_system_bar *system_bar)
+{
+    const rigid_state start_bar = rigid_state_view(system->model, context->bar.of[PB_STATE]);
+    rigid_rates rates_bar = rigid_rates_new(system->model, context->scratch);
+    rates_bar.qacc = acceleration_bar;
+    return !context->scratch->failed &&
+           stage_adjoint(system, frame, 0, context, &rates_bar, &start_bar, system_bar);
+}
+
 // From a later stage's state to the substep's start, and to the rates of the stage before.
 static void stage_state_adjoint(const rigid_model *model, const rigid_frame *frame, int k,
                                 const rigid_state *state_bar, const rigid_state *start_bar,

@@ -13,4 +13,9 @@ bool substep_accelerate_adjoint(const rigid_system *system, const rigid_frame *f
                                 const adjoint_context *context, const rigid_rates *rates_bar,
                                 const rigid_system_bar *system_bar);
 
+// For the first stage's acceleration alone, whose cotangent it uses up.
+bool first_acceleration_adjoint(const rigid_system *system, const rigid_frame *frame,
+                                const adjoint_context *context, double *acceleration_bar,
+                                const rigid_system_bar *system_bar);
+
 #endif

@@ -1,22 +1,30 @@
 #include "src/coupling/drift.h"
 
-#include "src/base/threads.h"
-
-static void drift_chunk(const point_set *points, vec3 gain, int chunk)
+static void fall(const void *context, int first, int end)
 {
-    const vec3 *velocities = (const vec3 *)points->velocities;
+    const drift *d = context;
+    const point_set *points = d->set.points;
+    const vec3 gain = d->substep * d->gravity, *velocities = (const vec3 *)points->velocities;
     vec3 *results = (vec3 *)points->results;
-    for (int i = chunk * CHUNK_POINTS, end = chunk_end(points, chunk); i < end; i++)
+    for (int i = chunk_start(points, first), last = chunk_start(points, end); i < last; i++)
         results[i] = velocities[i] + gain;
 }
 
-void points_drift(const point_set *points, vec3 gravity, double substep, int threads)
+static void move_in_fields(const void *context, int first, int end)
 {
-    const int count = chunk_count(points);
-    if (threads == 1 || points->count < LEAST_THREADED_POINTS) {
-        for (int chunk = 0; chunk < count; chunk++) drift_chunk(points, substep * gravity, chunk);
-        return;
+    const drift *d = context;
+    const point_set *points = d->set.points;
+    vec3 *results = (vec3 *)points->results;
+    for (int i = chunk_start(points, first), last = chunk_start(points, end); i < last; i++) {
+        const force_target target = point_target(&d->set, i);
+        results[i] = forces_on_point(&d->instant->forces, &target, d->gravity);
     }
-#pragma omp parallel for schedule(static) num_threads(threads_allowed(threads))
-    for (int chunk = 0; chunk < count; chunk++) drift_chunk(points, substep * gravity, chunk);
+}
+
+void points_drift(const drift *d, int threads)
+{
+    if (fields_act_on(d->instant, d->set.matter))
+        for_chunks(d->set.points, LEAST_THREADED_POINTS, threads, move_in_fields, d);
+    else
+        for_chunks(d->set.points, LEAST_THREADED_FALL, threads, fall, d);
 }

@@ -1,26 +1,25 @@
-// What every point feels wherever it is: gravity.
+// What a point feels wherever it is: gravity and the force fields.
 #ifndef COUPLING_DRIFT_H
 #define COUPLING_DRIFT_H
 
-#include "src/base/exchange.h"
-#include "src/math/vec3.h"
+#include "src/coupling/chunks.h"
+#include "src/coupling/frame.h"
 
-// Sums over points go chunk by chunk, so that no thread count changes their order. Fewer points
-// than LEAST_THREADED_POINTS take less time than starting threads does.
-enum { CHUNK_POINTS = 256, LEAST_THREADED_POINTS = 16384 };
+typedef struct {
+    coupled_points set;
+    const coupled_instant *instant;
+    vec3 gravity;   // [m/s^2]
+    double substep; // [s]
+} drift;
 
-static inline int chunk_count(const point_set *points)
+static inline force_target point_target(const coupled_points *set, int i)
 {
-    return (points->count + CHUNK_POINTS - 1) / CHUNK_POINTS;
+    const point_set *points = set->points;
+    return (force_target){point_vector(points->positions, i), point_vector(points->velocities, i),
+                          points->names[i], set->matter};
 }
 
-static inline int chunk_end(const point_set *points, int chunk)
-{
-    const int end = (chunk + 1) * CHUNK_POINTS;
-    return end < points->count ? end : points->count;
-}
-
-// results = velocities + h gravity
-void points_drift(const point_set *points, vec3 gravity, double substep, int threads);
+// Writes the points' results.
+void points_drift(const drift *d, int threads);
 
 #endif

@@ -1,1 +1,13 @@
-sources += files('drift.c')
+sources += files(
+  'advance.c',
+  'drift.c',
+  'exchange.c',
+  'fields.c',
+  'impulses.c',
+  'instant.c',
+  'links.c',
+  'model.c',
+  'obstacles.c',
+  'search.c',
+  'solver.c',
+)

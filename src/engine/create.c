@@ -4,6 +4,8 @@
 #include <stdint.h>
 #include <stdlib.h>
 
+#include "src/coupling/model.h"
+#include "src/coupling/solver.h"
 #include "src/engine/model.h"
 #include "src/forces/solver.h"
 #include "src/mpm/particles.h"
@@ -61,22 +63,53 @@ static pb_status create_limiting_solvers(pb_model *model, load_report *report, s
     return choose_substeps(&model->scene, stable, report);
 }
 
+static pb_status warn_of_blind_sensors(const sensors_description *sensors, load_report *report)
+{
+    for (int i = 0; i < sensors->count; i++)
+        if (sensors->items[i].type == SENSOR_TOUCH || sensors->items[i].type == SENSOR_CONTACT)
+            TRY(report_warning(report, sensors->items[i].origin,
+                               "sensor '%s' reads contacts between geoms, and none with particles: "
+                               "for those use a force sensor or xfrc_coupling",
+                               sensors->items[i].origin.name));
+    return PB_OK;
+}
+
+// A scene of rigid bodies alone has no coupler. It follows the solvers that it joins.
+static pb_status create_coupler(const pb_model *model, load_report *report, solver_model *made)
+{
+    const scene_description *scene = &model->scene;
+    coupling_partners partners = {.rigid = model->slots[SOLVER_rigid].model.data,
+                                  .timestep = scene->timestep,
+                                  .substeps = scene->substeps,
+                                  .resolution = scene->mpm.grid.cell};
+    for (int s = 0; s < model->slot_count; s++)
+        partners.has_points |= model->slots[s].type->points != NULL;
+    if (!partners.has_points && !scene->coupling.tool_count && !scene->forces.count) return PB_OK;
+    TRY(coupler_create(&scene->coupling, &partners, report, made));
+    return couples_geoms(made->data) ? warn_of_blind_sensors(&scene->sensors, report) : PB_OK;
+}
+
 static pb_status create_solvers(pb_model *model, load_report *report)
 {
     solver_model made[SOLVER_COUNT] = {0};
+    model->scene.mpm.blade_count = count_blades(&model->scene.coupling, &model->scene.rigid);
     TRY(create_limiting_solvers(model, report, made));
     for (int number = 0; number < SOLVER_COUNT; number++) {
         solver_slot slot = {number, solvers[number].type, made[number],
                             .first_field = model->field_count};
         slot.observed = find_slot(model, slot.type->observes);
         if (slot.type->observes && slot.observed < 0) continue;
-        if (!slot.type->stable_substep)
+        if (number == SOLVER_coupling)
+            TRY(create_coupler(model, report, &slot.model));
+        else if (!slot.type->stable_substep)
             TRY(create_solver(model, number, model_substep(model), report, &slot.model));
-        if (slot.model.field_count == 0) continue;
+        if (number == SOLVER_coupling ? !slot.model.data : slot.model.field_count == 0) continue;
         model->field_count += slot.model.field_count;
         model->slots[model->slot_count++] = slot;
         if (slot.type->before_coupling) model->stepping_count = model->slot_count;
     }
+    model->coupler = find_slot(model, &coupling_solver);
+    model->forces = find_slot(model, &forces_solver);
     return PB_OK;
 }
 

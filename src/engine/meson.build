@@ -1,6 +1,7 @@
 sources += files(
   'arguments.c',
   'batch.c',
+  'coupling.c',
   'create.c',
   'model.c',
   'rollout.c',

@@ -23,7 +23,8 @@ struct pb_model {
     scene_description scene;
     solver_slot slots[SOLVER_COUNT];
     int slot_count;
-    int stepping_count; // the first slots, which have substeps
+    int stepping_count;  // the first slots, which have substeps
+    int coupler, forces; // their slots, or -1
     declared_field *fields;
     int field_count;
     size_t lengths[ROLE_COUNT];

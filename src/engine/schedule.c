@@ -1,7 +1,5 @@
 // The order of a step: its substeps, and within each the solvers and the coupler.
-#include "src/coupling/drift.h"
-#include "src/engine/sim.h"
-#include "src/rigid/system.h"
+#include "src/engine/coupling.h"
 
 solver_context sim_context(pb_sim *sim, int slot, const field_values *values, pb_error *error)
 {
@@ -60,14 +58,11 @@ pb_status sim_substep(pb_sim *sim, const field_values *values, arena *memory, bo
             contexts[s].start = start + model->slots[s].offsets[PB_STATE];
         contexts[s].is_recorded = is_recorded;
         contexts[s].frame = memory;
+    }
+    if (model->coupler >= 0) TRY(sim_couple(sim, values, contexts, made));
+    for (int s = 0; s < count && model->coupler < 0; s++)
         TRY(model->slots[s].type->before_coupling(sim->instances[s], &contexts[s],
                                                   &made->solvers[s]));
-    }
-    const rigid_system *rigid = sim->instances[SOLVER_rigid];
-    for (int s = 1; s < count; s++)
-        if (model->slots[s].type->points)
-            points_drift(model->slots[s].type->points(made->solvers[s]), rigid->gravity,
-                         model_substep(model), sim->threads);
     for (int s = 0; s < count; s++)
         TRY(model->slots[s].type->after_coupling(sim->instances[s], &contexts[s],
                                                  made->solvers[s]));

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 
 #include "src/base/threads.h"
+#include "src/coupling/instant.h"
+#include "src/engine/coupling.h"
 
 static bool allocate(pb_sim *sim)
 {
@@ -95,8 +97,15 @@ static pb_status compute_outputs(pb_sim *sim, int s, pb_error *error)
     }
     context.frame = &sim->frame;
     const arena_mark mark = arena_position(context.frame);
-    const pb_status status =
-        slot->type->outputs(sim->instances[s], &context, sim->wanted_outputs + slot->first_field);
+    pb_status status = PB_OK;
+    if (observes_loads(sim->model, s)) {
+        const coupled_scene scene = sim_coupled_scene(sim, &sim->values);
+        status = sensed_inputs(&scene, context.frame, &(coupled_instant){0},
+                               &observed.values.of[PB_INPUT], error);
+    }
+    if (status == PB_OK)
+        status = slot->type->outputs(sim->instances[s], &context,
+                                     sim->wanted_outputs + slot->first_field);
     arena_rewind(context.frame, mark);
     return status;
 }

@@ -3,6 +3,7 @@ sources += files(
   'cholesky.c',
   'dense.c',
   'dissection.c',
+  'lu.c',
   'mat6.c',
   'svd.c',
   'tree_columns.c',

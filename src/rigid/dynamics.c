@@ -80,9 +80,9 @@ static bool build_blocks(const rigid_system *system, arena *memory, dynamics *d)
     return !memory->failed;
 }
 
-pb_status dynamics_compute(const rigid_system *system, const rigid_inputs *inputs,
-                           const double *warm_start, const solver_context *context,
-                           dynamics *result)
+pb_status dynamics_assemble(const rigid_system *system, const rigid_inputs *inputs,
+                            const double *warm_start, const solver_context *context,
+                            dynamics *result)
 {
     arena *frame = context->frame, *scratch = context->scratch;
     arena *memory = problem_memory(system->model, frame, scratch);
@@ -91,9 +91,23 @@ pb_status dynamics_compute(const rigid_system *system, const rigid_inputs *input
     result->problem = (constraint_problem){.model = system->model, .warm_start = warm_start};
     result->problem.mass = mass_matrix(system, &result->placed, memory, scratch);
     result->problem.force = smooth_force(system, inputs, context, result);
-    const bool is_solved =
-        result->problem.mass && result->problem.force && list_joint_rows(system, context, result) &&
-        build_blocks(system, memory, result) &&
-        constraint_solve(&result->problem, context->threads, frame, scratch, &result->solution);
+    const bool is_built = result->problem.mass && result->problem.force &&
+                          list_joint_rows(system, context, result) &&
+                          build_blocks(system, memory, result);
+    return is_built ? PB_OK : error_no_memory(context->error);
+}
+
+pb_status dynamics_solve(const solver_context *context, dynamics *d)
+{
+    const bool is_solved = constraint_solve(&d->problem, context->threads, context->frame,
+                                            context->scratch, &d->solution);
     return is_solved ? PB_OK : error_no_memory(context->error);
+}
+
+pb_status dynamics_compute(const rigid_system *system, const rigid_inputs *inputs,
+                           const double *warm_start, const solver_context *context,
+                           dynamics *result)
+{
+    TRY(dynamics_assemble(system, inputs, warm_start, context, result));
+    return dynamics_solve(context, result);
 }

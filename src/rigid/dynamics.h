@@ -29,4 +29,10 @@ pb_status dynamics_compute(const rigid_system *system, const rigid_inputs *input
                            const double *warm_start, const solver_context *context,
                            dynamics *result);
 
+// The same in two parts: the problem, and its solution.
+pb_status dynamics_assemble(const rigid_system *system, const rigid_inputs *inputs,
+                            const double *warm_start, const solver_context *context,
+                            dynamics *result);
+pb_status dynamics_solve(const solver_context *context, dynamics *d);
+
 #endif

@@ -124,6 +124,7 @@ bool rigid_declare_fields(rigid_model *model, arena *memory, solver_model *decla
         declared->lengths[layout->role] += info.length;
     }
     mark_quaternions(model, memory);
+    model->input_count = declared->lengths[PB_INPUT];
     model->parameter_count = declared->lengths[PB_PARAMETER];
     model->warm_start = declared->lengths[PB_STATE];
     declared->lengths[PB_STATE] += model->dof_count;

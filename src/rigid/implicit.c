@@ -92,6 +92,18 @@ static void factor_lone_body(const rigid_system *system, const dynamics *d, rigi
     mat6_factor(factor);
 }
 
+void implicit_respond(const rigid_model *model, const implicit_solution *solution, double *x)
+{
+    const mat6 *lone = solution->lone_factors;
+    for (int t = 0; t < model->tree_count; t++) {
+        const rigid_span span = model->trees[t].span;
+        if (tree_is_gyroscopic(model, t))
+            mat6_solve(lone++, x + span.first_dof);
+        else
+            tree_solve(&model->pattern, solution->factor, span_dofs(model, span), x);
+    }
+}
+
 bool implicit_solve(const rigid_system *system, const dynamics *d, const double *ctrl, arena *frame,
                     implicit_solution *solution)
 {
@@ -109,14 +121,11 @@ bool implicit_solve(const rigid_system *system, const dynamics *d, const double 
     mat6 *lone = solution->lone_factors;
     for (int t = 0; t < model->tree_count; t++) {
         const rigid_span span = model->trees[t].span;
-        if (tree_is_gyroscopic(model, t)) {
-            factor_lone_body(system, d, span, solution->factor, lone);
-            mat6_solve(lone++, solution->acceleration + span.first_dof);
-        } else {
-            const tree_part dofs = span_dofs(model, span);
-            tree_factor(&model->pattern, solution->factor, dofs);
-            tree_solve(&model->pattern, solution->factor, dofs, solution->acceleration);
-        }
+        if (tree_is_gyroscopic(model, t))
+            factor_lone_body(system, d, span, solution->factor, lone++);
+        else
+            tree_factor(&model->pattern, solution->factor, span_dofs(model, span));
     }
+    implicit_respond(model, solution, solution->acceleration);
     return true;
 }

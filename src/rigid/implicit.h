@@ -50,4 +50,7 @@ double actuator_damping(const rigid_system *system, const actuation *actuators, 
 bool implicit_solve(const rigid_system *system, const dynamics *d, const double *ctrl, arena *frame,
                     implicit_solution *solution);
 
+// x = (M + h B)^-1 x
+void implicit_respond(const rigid_model *model, const implicit_solution *solution, double *x);
+
 #endif

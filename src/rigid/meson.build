@@ -29,6 +29,7 @@ sources += files(
   'outputs.c',
   'passive.c',
   'paths.c',
+  'response.c',
   'settle.c',
   'separation.c',
   'softness.c',

@@ -66,7 +66,7 @@ struct rigid_model {
     rigid_mesh *meshes;
     contact_filter filter;
     declared_field fields[RIGID_FIELD_COUNT];
-    size_t parameter_count;
+    size_t input_count, parameter_count;
     size_t warm_start; // its offset in the state
 };
 

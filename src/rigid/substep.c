@@ -2,6 +2,7 @@
 
 #include "src/rigid/advance.h"
 #include "src/rigid/health.h"
+#include "src/rigid/response.h"
 
 rigid_rates rigid_rates_new(const rigid_model *model, arena *memory)
 {
@@ -26,10 +27,11 @@ void rigid_rates_accumulate(const rigid_model *model, const rigid_rates *y, doub
     for (int i = 0; i < model->act_count; i++) y->act_rates[i] += s * x->act_rates[i];
 }
 
-static pb_status run_later_stages(const rigid_system *system, const rigid_inputs *inputs,
-                                  const solver_context *context, rigid_frame *frame)
+static pb_status run_later_stages(const rigid_system *system, const solver_context *context,
+                                  rigid_frame *frame)
 {
     const rigid_model *model = system->model;
+    const rigid_inputs inputs = rigid_inputs_view(model, context->values.of[PB_INPUT]);
     const rigid_state *start = &frame->stages[0].state;
     const rigid_rates mean = frame->rates = rigid_rates_new(model, context->frame);
     if (!mean.qvel || !mean.qacc || !mean.act_rates) return error_no_memory(context->error);
@@ -44,7 +46,7 @@ static pb_status run_later_stages(const rigid_system *system, const rigid_inputs
         for (int i = 0; i < model->act_count; i++)
             state.act[i] = start->act[i] + duration * rates.act_rates[i];
         const arena_mark mark = arena_position(context->scratch);
-        TRY(dynamics_compute(system, inputs, model->options.flags.warmstart ? rates.qacc : NULL,
+        TRY(dynamics_compute(system, &inputs, model->options.flags.warmstart ? rates.qacc : NULL,
                              context, &frame->stages[k]));
         arena_rewind(context->scratch, mark);
     }
@@ -55,8 +57,8 @@ static pb_status run_later_stages(const rigid_system *system, const rigid_inputs
     return PB_OK;
 }
 
-pb_status substep_accelerate(const rigid_system *system, const solver_context *context,
-                             rigid_frame **result)
+pb_status substep_assemble(const rigid_system *system, const solver_context *context,
+                           rigid_frame **result)
 {
     const rigid_model *model = system->model;
     const int stage_count = model->options.integrator == INTEGRATOR_RK4 ? 4 : 1;
@@ -71,15 +73,55 @@ pb_status substep_accelerate(const rigid_system *system, const solver_context *c
     TRY(check_rotations(model, first->state.qpos, &inputs, context->error));
     const double *warm_start =
         model->options.flags.warmstart ? context->start + model->warm_start : NULL;
-    TRY(dynamics_compute(system, &inputs, warm_start, context, first));
-    if (stage_count > 1) return run_later_stages(system, &inputs, context, frame);
+    return dynamics_assemble(system, &inputs, warm_start, context, first);
+}
 
+pb_status substep_solve_first(const rigid_system *system, const solver_context *context,
+                              rigid_frame *frame)
+{
+    dynamics *first = &frame->stages[0];
+    TRY(dynamics_solve(context, first));
     frame->rates = (rigid_rates){NULL, first->solution.acceleration, first->actuators.act_rates};
     if (!system->is_implicit) return PB_OK;
-    if (!implicit_solve(system, first, inputs.ctrl, context->frame, &frame->implicit))
+    const double *ctrl = rigid_inputs_view(system->model, context->values.of[PB_INPUT]).ctrl;
+    if (!implicit_solve(system, first, ctrl, context->frame, &frame->implicit))
         return error_no_memory(context->error);
     frame->rates.qacc = frame->implicit.acceleration;
     return PB_OK;
+}
+
+bool substep_respond(const rigid_system *system, const rigid_frame *frame, arena *scratch,
+                     double *x)
+{
+    const rigid_model *model = system->model;
+    const dynamics *first = &frame->stages[0];
+    const arena_mark mark = arena_position(scratch);
+    long unconverged = 0;
+    if (!constraint_respond(&first->problem, &first->solution, scratch, x, &unconverged))
+        return false;
+    if (system->is_implicit) {
+        const double *acceleration = arena_copy(scratch, x, sizeof *x * (size_t)model->dof_count);
+        if (!acceleration) return false;
+        tree_multiply(&model->pattern, first->problem.mass, span_dofs(model, model->whole),
+                      acceleration, x);
+        implicit_respond(model, &frame->implicit, x);
+    }
+    arena_rewind(scratch, mark);
+    return true;
+}
+
+pb_status substep_solve(const rigid_system *system, const solver_context *context,
+                        rigid_frame *frame)
+{
+    TRY(substep_solve_first(system, context, frame));
+    return frame->stage_count > 1 ? run_later_stages(system, context, frame) : PB_OK;
+}
+
+pb_status substep_accelerate(const rigid_system *system, const solver_context *context,
+                             rigid_frame **result)
+{
+    TRY(substep_assemble(system, context, result));
+    return substep_solve(system, context, *result);
 }
 
 pb_status substep_advance(const rigid_system *system, const solver_context *context,

@@ -48,6 +48,27 @@ void rigid_rates_accumulate(const rigid_model *model, const rigid_rates *y, doub
 pb_status substep_accelerate(const rigid_system *system, const solver_context *context,
                              rigid_frame **result);
 
+// The same in two parts, between which the force in the first stage's problem may be changed.
+pb_status substep_assemble(const rigid_system *system, const solver_context *context,
+                           rigid_frame **result);
+pb_status substep_solve(const rigid_system *system, const solver_context *context,
+                        rigid_frame *frame);
+
+// Solves the first stage alone, which may be done again with another force.
+pb_status substep_solve_first(const rigid_system *system, const solver_context *context,
+                              rigid_frame *frame);
+
+static inline const double *first_acceleration(const rigid_system *system, const rigid_frame *frame)
+{
+    return system->is_implicit ? frame->implicit.acceleration
+                               : frame->stages[0].solution.acceleration;
+}
+
+// Turns a small change of that force into the change of that acceleration. The first stage's
+// scratch memory must still be there. Returns false if there is no memory.
+bool substep_respond(const rigid_system *system, const rigid_frame *frame, arena *scratch,
+                     double *x);
+
 // Writes the new state. Fails, naming the body, if it has diverged.
 pb_status substep_advance(const rigid_system *system, const solver_context *context,
                           rigid_frame *frame);

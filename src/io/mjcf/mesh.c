@@ -168,8 +168,7 @@ pb_status late_mesh_read(const late_mesh *mesh, load_report *report, triangle_me
     return status;
 }
 
-// The asset that an element names, or one that stands for its own file.
-static mesh_asset choose_mesh(mjcf_reader *reader, attributes *from)
+mesh_asset choose_mesh(mjcf_reader *reader, attributes *from)
 {
     const int index = read_reference(from, "mesh", &reader->names.meshes, "mesh", LEFT_OUT);
     const char *file = read_text(from, "file");
@@ -187,16 +186,20 @@ static mesh_asset choose_mesh(mjcf_reader *reader, attributes *from)
     return mesh;
 }
 
+pb_status read_mesh_triangles(mjcf_reader *reader, mesh_asset *mesh)
+{
+    if (reader->scratch->failed) return error_no_memory(reader->report->error);
+    TRY(read_surface(reader, mesh));
+    if (mesh->surface.triangle_count) return PB_OK;
+    TRY(require_volume(reader, mesh));
+    return take_hull_faces(reader, mesh);
+}
+
 pb_status mesh_surface(mjcf_reader *reader, attributes *from, triangle_mesh *surface)
 {
     mesh_asset mesh = choose_mesh(reader, from);
     TRY(from->status);
-    if (reader->scratch->failed) return error_no_memory(reader->report->error);
-    TRY(read_surface(reader, &mesh));
-    if (!mesh.surface.triangle_count) {
-        TRY(require_volume(reader, &mesh));
-        TRY(take_hull_faces(reader, &mesh));
-    }
+    TRY(read_mesh_triangles(reader, &mesh));
     *surface = mesh.surface;
     for (size_t i = 0; i < 3 * (size_t)surface->point_count; i++) {
         surface->points[i] *= mesh.draft.scale[i % 3];

@@ -4,7 +4,8 @@
 
 #define SECTION_TAGS                                                                          \
     "compiler option default worldbody contact tendon actuator keyframe equality deformable " \
-    "sensor extension asset visual size statistic custom set override extends domain " PREFIX_TAGS
+    "sensor extension asset visual size statistic custom set override extends domain "        \
+    "coupling " PREFIX_TAGS
 
 static pb_status read_root(mjcf_reader *reader)
 {
@@ -28,7 +29,8 @@ static pb_status read_root(mjcf_reader *reader)
         reader->scene->name = slash ? slash + 1 : root->file;
     }
     XML_EACH_CHILD (section, root) {
-        if (word_index("extends set override domain " PREFIX_TAGS, section->tag, false) >= 0 &&
+        if (word_index("extends set override domain coupling " PREFIX_TAGS, section->tag, false) >=
+                0 &&
             !xml_is(root, "pullback") && !xml_is(section, "ghost"))
             return element_error(
                 reader->report, section,
@@ -68,6 +70,7 @@ pb_status read_mjcf_scene(mjcf_reader *reader, const pb_load_options *options)
     TRY(read_bodies(reader));
     TRY(read_domain(reader));
     TRY(read_mpm(reader));
+    TRY(read_tools(reader));
     TRY(read_sections(reader, "deformable", "flex skin", refuse_flex));
     TRY(read_contacts(reader));
     TRY(exclude_overlaps(reader));

@@ -136,7 +136,7 @@ pb_status define_entity(mjcf_reader *reader, name_table *table, const char *kind
                         const xml_element *element, origin *where);
 
 // The elements at the top of a <pullback> scene whose names begin the names of their fields.
-#define PREFIX_TAGS "force ghost mpm target"
+#define PREFIX_TAGS "force ghost mpm target tool"
 
 // As define_entity, for one of those. They share one set of names.
 pb_status define_prefix(mjcf_reader *reader, const xml_element *element, int index, origin *where);
@@ -183,6 +183,10 @@ pb_status shape_from_mesh(mjcf_reader *reader, mesh_use use, bool collides, geom
 // The scaled triangles that an element gives by `mesh` or `file`, and `scale`, in the reader's
 // scratch memory. They keep the file's origin and axes. Vertices with no faces give their hull.
 pb_status mesh_surface(mjcf_reader *reader, attributes *from, triangle_mesh *surface);
+
+// The same in two parts: the asset or what stands for the file, and its unscaled triangles.
+mesh_asset choose_mesh(mjcf_reader *reader, attributes *from);
+pb_status read_mesh_triangles(mjcf_reader *reader, mesh_asset *mesh);
 
 // ---- looks.c
 
@@ -309,6 +313,11 @@ pb_status read_targets(mjcf_reader *reader);
 // ---- force.c
 
 pb_status read_forces(mjcf_reader *reader);
+
+// ---- tool.c
+
+// Before simplify().
+pb_status read_tools(mjcf_reader *reader);
 
 // ---- setting.c
 

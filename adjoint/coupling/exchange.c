@@ -1,0 +1,64 @@
+#include "adjoint/coupling/exchange.h"
+
+#include "adjoint/coupling/advance.h"
+#include "adjoint/coupling/drift.h"
+#include "adjoint/coupling/impulses.h"
+#include "adjoint/coupling/instant.h"
+#include "adjoint/coupling/links.h"
+#include "adjoint/coupling/obstacles.h"
+
+static bool accelerate_bodies_adjoint(const coupled_scene *scene, const adjoint_context *context,
+                                      const coupler_frame *frame, const rigid_frame *rigid,
+                                      const coupler_frame_bar *frame_bar,
+                                      const coupled_scene_bar *bar)
+{
+    const rigid_pass *pass = bar->rigid;
+    if (!frame->rigid_inputs)
+        return substep_accelerate_adjoint(pass->system, rigid, context, &pass->rates_bar,
+                                          &pass->bar);
+    adjoint_context loaded = *context;
+    loaded.values.of[PB_INPUT] = frame->rigid_inputs;
+    double *inputs_bar = loaded.bar.of[PB_INPUT] =
+        ARENA_ZEROED(context->scratch, double, pass->system->model->input_count);
+    return inputs_bar &&
+           substep_accelerate_adjoint(pass->system, rigid, &loaded, &pass->rates_bar, &pass->bar) &&
+           (!frame->yielding.count ||
+            links_solve_adjoint(scene, &loaded, frame, rigid, frame_bar, bar)) &&
+           inputs_with_fields_adjoint(scene, &frame->instant, inputs_bar, context->scratch,
+                                      &frame_bar->instant, bar);
+}
+
+static bool drifts_adjoint(const coupled_scene *scene, const adjoint_context *context,
+                           const coupler_frame *frame, const coupler_frame_bar *frame_bar,
+                           const coupled_scene_bar *bar)
+{
+    vec3 gravity_bar = VEC3_ZERO;
+    for (int s = 0; s < frame->set_count; s++) {
+        const drift d = {frame->sets[s], &frame->instant, scene->rigid->gravity, context->substep};
+        if (!points_drift_adjoint(&d, context->threads, context->scratch, frame_bar->sets[s],
+                                  &gravity_bar, frame_bar->instant.forces))
+            return false;
+    }
+    if (scene->rigid->model->options.flags.gravity)
+        vec3_add_to(bar->rigid->bar.parameters.gravity, gravity_bar);
+    return true;
+}
+
+bool coupler_exchange_adjoint(const coupled_scene *scene, const adjoint_context *context,
+                              const coupler_frame *frame, const rigid_frame *rigid,
+                              const point_set_bar *const *sets_bar, const coupled_scene_bar *bar)
+{
+    arena *scratch = context->scratch;
+    const coupler_frame_bar frame_bar = {
+        instant_bar_new(scene->rigid->model, &frame->instant, scratch),
+        ARENA_ZEROED(scratch, carrier, scene->model->carrier_count),
+        obstacles_bar_new(scene, bar, scratch), sets_bar};
+    if (scratch->failed) return false;
+    coupler_advance_adjoint(scene, frame_bar.carriers, bar);
+    if (!accelerate_bodies_adjoint(scene, context, frame, rigid, &frame_bar, bar)) return false;
+    impulses_apply_adjoint(frame, frame->prescribed, context->substep, &frame_bar);
+    if (!drifts_adjoint(scene, context, frame, &frame_bar, bar)) return false;
+    obstacles_place_adjoint(scene, frame, &frame_bar, bar);
+    instant_adjoint(scene, &frame->instant, &frame_bar.instant, bar);
+    return true;
+}

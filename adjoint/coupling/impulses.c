@@ -1,0 +1,81 @@
+#include "adjoint/coupling/impulses.h"
+
+#include "adjoint/coupling/law.h"
+#include "adjoint/geometry/distance.h"
+
+static vec3 *velocity_bar_of(const coupler_frame_bar *frame_bar, const point_contact *c)
+{
+    return (vec3 *)frame_bar->sets[c->set]->velocities + c->point;
+}
+
+// Returns the position's cotangent.
+static vec3 law_adjoint(const coupler_frame *frame, const point_contact *c,
+                        const contact_law *law_bar, obstacle_bar *target_bar)
+{
+    const obstacle *target = &frame->obstacles[c->obstacle];
+    target_bar->is_touched = true;
+    target_bar->friction += law_bar->friction;
+    target_bar->restitution += law_bar->restitution;
+    const double distance_bar =
+        c->side ? 0
+                : contact_weight_adjoint(c->distance, target->softness, law_bar->weight,
+                                         &target_bar->softness);
+    return distance_find_adjoint(
+        &target->collider, point_vector(frame->sets[c->set].points->positions, c->point),
+        &(surface_distance){c->distance, c->normal, c->triangle}, distance_bar,
+        c->side < 0 ? -law_bar->normal : law_bar->normal, &target_bar->shape, target_bar->field);
+}
+
+static void contact_adjoint(const coupler_frame *frame, const point_contact *c, double substep,
+                            const coupler_frame_bar *frame_bar)
+{
+    const contact_view view = contact_view_of(frame, c, substep);
+    const vec3 u = c->before - view.surface;
+    if (!(vec3_dot(u, view.law.normal) < 0)) return;
+    const vec3 change = contact_change(&view.law, u);
+
+    const point_set_bar *set_bar = frame_bar->sets[c->set];
+    carrier *owner_bar = &frame_bar->carriers[view.carrier];
+    vec3 *velocity_bar = velocity_bar_of(frame_bar, c);
+    const vec3 force_bar = spatial_velocity_at(owner_bar->load, view.arm);
+    set_bar->masses[c->point] -= vec3_dot(force_bar, change) / substep;
+    contact_law law_bar = {0};
+    const vec3 u_bar =
+        contact_change_adjoint(&view.law, u, *velocity_bar - view.rate * force_bar, &law_bar);
+    *velocity_bar += u_bar;
+    owner_bar->motion =
+        spatial_add(owner_bar->motion, spatial_force_at(view.arm, -u_bar, VEC3_ZERO));
+    const vec3 arm_bar = vec3_cross(owner_bar->load.angular, view.rate * change) +
+                         vec3_cross(frame->carriers[view.carrier].motion.angular, u_bar);
+    owner_bar->center -= arm_bar;
+    point_position_adjoint(set_bar, c->point,
+                           arm_bar +
+                               law_adjoint(frame, c, &law_bar, &frame_bar->obstacles[c->obstacle]));
+}
+
+void impulses_apply_adjoint(const coupler_frame *frame, point_contacts list, double substep,
+                            const coupler_frame_bar *frame_bar)
+{
+    for (int k = list.count - 1; k >= 0; k--)
+        contact_adjoint(frame, &list.items[k], substep, frame_bar);
+}
+
+void impulses_motions_adjoint(const coupler_frame *frame, double substep,
+                              const coupler_frame_bar *frame_bar, double *motions_bar)
+{
+    vec3 velocity_bar = VEC3_ZERO;
+    for (int k = frame->yielding.count - 1; k >= 0; k--) {
+        const point_contact *c = &frame->yielding.items[k];
+        if (k == frame->yielding.count - 1 || !is_same_point(c, c + 1))
+            velocity_bar = *velocity_bar_of(frame_bar, c);
+        const contact_view view = contact_view_of(frame, c, substep);
+        const vec3 force_bar =
+            spatial_velocity_at(frame_bar->carriers[view.carrier].load, view.arm);
+        contact_law unused = {0};
+        const vec3 u_bar = contact_change_adjoint(&view.law, c->before - view.surface,
+                                                  velocity_bar - view.rate * force_bar, &unused);
+        velocity_bar += u_bar;
+        load_add_to(motions_bar + LOAD_LENGTH * frame->links.of_carriers[view.carrier],
+                    spatial_force_at(view.arm, -u_bar, VEC3_ZERO));
+    }
+}

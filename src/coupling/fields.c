@@ -1,0 +1,156 @@
+#include "src/coupling/fields.h"
+
+#include <math.h>
+
+enum { MOST_TOOL_FIELDS = 10, MOST_RIGID_FIELDS = 6 };
+
+// The default softness, as a share of the distance between points.
+static const double SOFTNESS_SHARE = 0.5;
+
+static const char *const axes[] = {"x", "y", "z"};
+static const char *const parts[] = {"w", "x", "y", "z"};
+static const char *const numbers[] = {"0", "1", "2"};
+
+typedef struct {
+    arena *memory;
+    declared_field *fields;
+    solver_model *declared;
+    coupler_view view; // of the initial values
+} field_list;
+
+// `at` is the field's place among the initial values.
+static declared_field *add(const field_list *list, pb_field_info info, const double *at)
+{
+    declared_field *f = &list->fields[list->declared->field_count++];
+    *f = (declared_field){info, (size_t)(at - list->declared->initial.of[info.role])};
+    return f;
+}
+
+static pb_field_info vector(const char *name, pb_role role, const char *unit, size_t length,
+                            const char *const *labels)
+{
+    return (pb_field_info){.name = name,
+                           .role = role,
+                           .rank = 1,
+                           .shape = {length},
+                           .length = length,
+                           .unit = unit,
+                           .lower = -INFINITY,
+                           .upper = INFINITY,
+                           .labels = labels};
+}
+
+// Of `count` surfaces from `first` on. The names begin with `prefix`.
+static void declare_surfaces(const field_list *list, const char *prefix, int first, int count,
+                             const char *const *labels)
+{
+    const struct {
+        const char *name, *unit;
+        const double *values;
+        double upper;
+    } kinds[] = {{"friction", "1", list->view.friction, INFINITY},
+                 {"softness", "m", list->view.softness, INFINITY},
+                 {"restitution", "1", list->view.restitution, 1}};
+    for (size_t k = 0; k < sizeof kinds / sizeof *kinds; k++) {
+        pb_field_info info = vector(arena_format(list->memory, "%s%s", prefix, kinds[k].name),
+                                    PB_PARAMETER, kinds[k].unit, (size_t)count, labels);
+        info.lower = 0;
+        info.upper = kinds[k].upper;
+        add(list, info, kinds[k].values + first);
+    }
+}
+
+static declared_field *add_to_tool(const field_list *list, const tool_description *tool,
+                                   pb_field_info info, const double *at)
+{
+    info.name = arena_format(list->memory, "%s.%s", tool->origin.name, info.name);
+    return add(list, info, at);
+}
+
+static void declare_tool(const field_list *list, const tool_description *tool, int t)
+{
+    const coupler_view *view = &list->view;
+    const double *load = view->shown_loads + LOAD_LENGTH * t, *size = view->sizes + 3 * t;
+    const size_t size_count = (size_t)shape_size_count(tool->type);
+    const char *prefix = arena_format(list->memory, "%s.", tool->origin.name);
+    if (!prefix) return;
+    add_to_tool(list, tool, vector("pos", PB_STATE, "m", 3, axes), view->positions + 3 * t);
+    field_mark_quaternion(
+        add_to_tool(list, tool, vector("quat", PB_STATE, "1", 4, parts), view->quats + 4 * t), 0,
+        list->memory);
+    add_to_tool(list, tool, vector("vel", PB_INPUT, "m/s", 3, axes), view->velocities + 3 * t);
+    add_to_tool(list, tool, vector("angvel", PB_INPUT, "rad/s", 3, axes), view->spins + 3 * t);
+    if (tool->type == SHAPE_MESH)
+        add_to_tool(list, tool, vector("scale", PB_PARAMETER, "1", 3, axes), size);
+    if (size_count)
+        add_to_tool(list, tool, vector("size", PB_PARAMETER, "m", size_count, numbers), size)
+            ->info.lower = 0;
+    declare_surfaces(list, prefix, t, 1, numbers);
+    add_to_tool(list, tool, vector("force", PB_OUTPUT, "N", 3, axes), load);
+    add_to_tool(list, tool, vector("torque", PB_OUTPUT, "N m", 3, axes), load + 3);
+
+    numbers_copy(view->positions + 3 * t, tool->pos, 3);
+    numbers_copy(view->quats + 4 * t, tool->quat, 4);
+    numbers_copy(view->velocities + 3 * t, tool->vel, 3);
+    numbers_copy(view->spins + 3 * t, tool->angvel, 3);
+    numbers_copy(view->sizes + 3 * t, tool->size, 3);
+}
+
+// With the shape, unit and labels of a rigid field.
+static void add_like(const field_list *list, const declared_field *like, const char *name,
+                     pb_role role, const double *at)
+{
+    pb_field_info info = like->info;
+    info.name = name;
+    info.role = role;
+    add(list, info, at);
+}
+
+static void declare_rigid(const field_list *list, const coupler_model *model)
+{
+    const rigid_model *rigid = model->partners.rigid;
+    const coupler_view *view = &list->view;
+    declare_surfaces(list, "geom_coupling_", model->tool_count, rigid->scene->geom_count,
+                     rigid->fields[FIELD_geom_size].info.labels);
+    add_like(list, &rigid->fields[FIELD_xfrc_applied], "xfrc_coupling", PB_OUTPUT,
+             view->shown_loads + LOAD_LENGTH * model->tool_count);
+    if (!model->mocap_count) return;
+    add_like(list, &rigid->fields[FIELD_mocap_pos], "mocap_last_pos", PB_STATE,
+             view->mocap_positions);
+    add_like(list, &rigid->fields[FIELD_mocap_quat], "mocap_last_quat", PB_STATE,
+             view->mocap_quats);
+    for (int m = 0; m < model->mocap_count; m++) {
+        const body_description *body = &rigid->scene->bodies[rigid->mocap_bodies[m]];
+        numbers_copy(view->mocap_positions + 3 * m, body->pos, 3);
+        numbers_copy(view->mocap_quats + 4 * m, body->quat, 4);
+    }
+}
+
+bool coupler_declare_fields(const coupler_model *model, arena *memory, solver_model *declared)
+{
+    const size_t tools = (size_t)model->tool_count, mocaps = (size_t)model->mocap_count;
+    const size_t loads = LOAD_LENGTH * (size_t)model->carrier_count;
+    declared_field *fields =
+        ARENA_ARRAY(memory, declared_field, MOST_TOOL_FIELDS * tools + MOST_RIGID_FIELDS);
+    *declared = (solver_model){
+        .data = model,
+        .fields = fields,
+        .lengths = {[PB_STATE] = 7 * (tools + mocaps) + loads + (mocaps ? CLOCK_LENGTH : 0),
+                    [PB_INPUT] = 6 * tools,
+                    [PB_PARAMETER] = 3 * ((size_t)model->surface_count + tools),
+                    [PB_OUTPUT] = loads}};
+    declared->initial = field_values_new(declared->lengths, memory);
+    if (memory->failed) return false;
+
+    const field_list list = {memory, fields, declared, coupler_view_of(model, &declared->initial)};
+    for (int t = 0; t < model->tool_count; t++) declare_tool(&list, &model->tools[t], t);
+    if (couples_geoms(model)) declare_rigid(&list, model);
+    for (int s = 0; s < model->surface_count; s++) {
+        const surface_description *surface = surface_of(model, s);
+        list.view.friction[s] = surface->friction;
+        list.view.softness[s] =
+            surface->has_softness ? surface->softness : SOFTNESS_SHARE * model->partners.resolution;
+        list.view.restitution[s] = surface->restitution;
+    }
+    return !memory->failed;
+}

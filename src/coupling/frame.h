@@ -1,0 +1,123 @@
+// What the coupler reads in a substep, and what it leaves for its adjoint.
+#ifndef COUPLING_FRAME_H
+#define COUPLING_FRAME_H
+
+#include "src/coupling/model.h"
+#include "src/forces/forces.h"
+#include "src/geometry/distance.h"
+#include "src/math/lu.h"
+#include "src/rigid/kinematics.h"
+
+// The solvers that the coupler joins, with their stretches at the substep's start.
+typedef struct {
+    const coupler_model *model;
+    coupler_view own;
+    const rigid_system *rigid;
+    field_values rigid_values;
+    const force_set *forces; // or NULL
+    field_values force_values;
+    double time; // [s]
+} coupled_scene;
+
+// A tool or a body. The same struct holds the cotangents.
+typedef struct {
+    vec3 center;
+    spatial motion; // of the centre
+    spatial load;   // from the points, about the centre
+} carrier;
+
+// A surface, placed.
+typedef struct {
+    collider collider;
+    double friction, softness, restitution;
+    int carrier;
+    bool yields; // its carrier is a body that can move: a link
+} obstacle;
+
+// A point that is within an obstacle's softness, or is pressed against it.
+typedef struct {
+    vec3 normal;     // the obstacle's outward one
+    vec3 before;     // the point's velocity before this contact [m/s]
+    double distance; // [m]
+    int triangle;
+    int set, point, obstacle;
+    int side; // that of a pressed point; otherwise 0
+} point_contact;
+
+// By set and point, and then by obstacle.
+typedef struct {
+    point_contact *items;
+    int count;
+} point_contacts;
+
+// The links that points touch.
+typedef struct {
+    int *bodies, count;
+    int *of_carriers; // each one's place in that list, or -1
+    lu_matrix matrix; // the factor of 1 + W A; see links.h
+    bool has_converged;
+} link_set;
+
+typedef struct {
+    const point_set *points;
+    matter matter;
+} coupled_points;
+
+// The rigid bodies and the force fields at one instant.
+typedef struct {
+    placed_forces forces; // with no `matters` if the scene has none
+    kinematics placed;    // if something needs it
+    spatial *motions;     // by dof, if fields act on bodies
+} coupled_instant;
+
+typedef struct {
+    coupled_instant instant;
+    carrier *carriers;
+    obstacle *obstacles;
+    const int *blade_obstacles;
+    blade_set blades;
+    coupled_points *sets;
+    int set_count;
+    point_contacts prescribed, yielding; // with obstacles that do not yield, and that do
+    link_set links;
+    double *rigid_inputs; // with the loads added to xfrc_applied; NULL if there are none
+} coupler_frame;
+
+static inline bool fields_act_on(const coupled_instant *instant, matter kind)
+{
+    return instant->forces.matters >> kind & 1;
+}
+
+static inline double coupled_substep(const coupled_scene *scene)
+{
+    return scene->rigid->model->substep;
+}
+
+static inline rigid_state coupled_rigid_state(const coupled_scene *scene)
+{
+    return rigid_state_view(scene->rigid->model, scene->rigid_values.of[PB_STATE]);
+}
+
+static inline rigid_inputs coupled_rigid_inputs(const coupled_scene *scene)
+{
+    return rigid_inputs_view(scene->rigid->model, scene->rigid_values.of[PB_INPUT]);
+}
+
+static inline spatial load_read_from(const double *from)
+{
+    return (spatial){vec3_load(from + 3), vec3_load(from)};
+}
+
+static inline void load_store(double *to, spatial load)
+{
+    vec3_store(to, load.linear);
+    vec3_store(to + 3, load.angular);
+}
+
+static inline void load_add_to(double *to, spatial load)
+{
+    vec3_add_to(to, load.linear);
+    vec3_add_to(to + 3, load.angular);
+}
+
+#endif

@@ -1,0 +1,57 @@
+#include "src/coupling/impulses.h"
+
+static vec3 *result_of(const coupler_frame *frame, const point_contact *c)
+{
+    return (vec3 *)frame->sets[c->set].points->results + c->point;
+}
+
+void impulses_apply(const coupler_frame *frame, point_contacts list, double substep)
+{
+    for (int k = 0; k < list.count; k++) {
+        point_contact *c = &list.items[k];
+        const contact_view view = contact_view_of(frame, c, substep);
+        c->before = *result_of(frame, c);
+        const vec3 change = contact_change(&view.law, c->before - view.surface);
+        *result_of(frame, c) += change;
+        spatial *load = &frame->carriers[view.carrier].load;
+        *load = spatial_add(*load, spatial_force_at(view.arm, -view.rate * change, VEC3_ZERO));
+    }
+}
+
+void impulses_undo(const coupler_frame *frame, point_contacts list)
+{
+    for (int k = list.count - 1; k >= 0; k--)
+        *result_of(frame, &list.items[k]) = list.items[k].before;
+}
+
+// `slope` is minus the derivative of the force at `to` by the surface's velocity at `from`.
+static void add_block(const link_set *links, const contact_view *from, const contact_view *to,
+                      mat3 slope, spatial *columns)
+{
+    const mat3 turning = mat3_multiply(slope, mat3_cross(-from->arm));
+    const vec3 forces[LOAD_LENGTH] = {slope.x, slope.y, slope.z, turning.x, turning.y, turning.z};
+    const size_t first = LOAD_LENGTH * (size_t)links->of_carriers[from->carrier];
+    spatial *entry = columns + first * (size_t)links->count + links->of_carriers[to->carrier];
+    for (int k = 0; k < LOAD_LENGTH; k++, entry += links->count)
+        *entry = spatial_add(*entry, spatial_force_at(to->arm, forces[k], VEC3_ZERO));
+}
+
+// One surface's velocity changes the point's, and so what the point's later contacts do.
+void impulses_add_slopes(const coupler_frame *frame, double substep, spatial *columns)
+{
+    const point_contact *end = frame->yielding.items + frame->yielding.count;
+    for (const point_contact *c = frame->yielding.items; c < end; c++) {
+        const contact_view from = contact_view_of(frame, c, substep);
+        mat3 slope;
+        if (!contact_slope(&from.law, c->before - from.surface, &slope)) continue;
+        mat3 moved = mat3_scale(-1, slope); // the point's velocity, by the surface's
+        add_block(&frame->links, &from, &from, mat3_scale(from.rate, moved), columns);
+        for (const point_contact *later = c + 1; later < end && is_same_point(c, later); later++) {
+            const contact_view to = contact_view_of(frame, later, substep);
+            if (!contact_slope(&to.law, later->before - to.surface, &slope)) continue;
+            const mat3 change = mat3_multiply(slope, moved);
+            add_block(&frame->links, &from, &to, mat3_scale(to.rate, change), columns);
+            moved = mat3_add(moved, change);
+        }
+    }
+}

@@ -1,0 +1,50 @@
+// The contact law over a list of contacts: what a point gains, its obstacle's carrier loses.
+#ifndef COUPLING_IMPULSES_H
+#define COUPLING_IMPULSES_H
+
+#include "src/coupling/chunks.h"
+#include "src/coupling/frame.h"
+#include "src/coupling/law.h"
+
+// All that the law needs of one contact, but the point's velocity.
+typedef struct {
+    contact_law law;
+    vec3 arm;     // from the carrier's centre to the point [m]
+    vec3 surface; // the carrier's velocity there [m/s]
+    double rate;  // the point's mass over the substep [kg/s]
+    int carrier;
+} contact_view;
+
+static inline contact_view contact_view_of(const coupler_frame *frame, const point_contact *c,
+                                           double substep)
+{
+    const point_set *points = frame->sets[c->set].points;
+    const obstacle *target = &frame->obstacles[c->obstacle];
+    const carrier *owner = &frame->carriers[target->carrier];
+    const vec3 arm = point_vector(points->positions, c->point) - owner->center;
+    return (contact_view){{c->side < 0 ? -c->normal : c->normal,
+                           c->side ? 1 : contact_weight(c->distance, target->softness),
+                           target->friction, target->restitution},
+                          arm,
+                          spatial_velocity_at(owner->motion, arm),
+                          points->masses[c->point] * (1 / substep),
+                          target->carrier};
+}
+
+static inline bool is_same_point(const point_contact *a, const point_contact *b)
+{
+    return a->point == b->point && a->set == b->set;
+}
+
+// Changes the points' results, one contact after the other, and adds to the carriers' loads.
+void impulses_apply(const coupler_frame *frame, point_contacts list, double substep);
+
+// Gives the points back the results that they had before.
+void impulses_undo(const coupler_frame *frame, point_contacts list);
+
+// Adds A, minus the derivative of the links' loads by their motions, at the velocities of the last
+// impulses_apply. Its columns have a load for each link. Column 6 l + k is for entry k of link l's
+// motion, whose linear part comes first.
+void impulses_add_slopes(const coupler_frame *frame, double substep, spatial *columns);
+
+#endif

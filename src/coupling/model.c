@@ -1,0 +1,92 @@
+#include "src/coupling/model.h"
+
+#include "src/coupling/fields.h"
+
+static bool is_blade(const surface_description *surface)
+{
+    return surface->is_coupled && surface->cuts;
+}
+
+int count_blades(const coupling_description *coupling, const rigid_description *rigid)
+{
+    int count = 0;
+    for (int t = 0; t < coupling->tool_count; t++) count += is_blade(&coupling->tools[t].surface);
+    for (int g = 0; g < rigid->geom_count; g++) count += is_blade(&rigid->geoms[g].surface);
+    return count;
+}
+
+static bool has_coupled_geom(const rigid_description *scene)
+{
+    bool has = false;
+    for (int g = 0; g < scene->geom_count; g++) has |= scene->geoms[g].surface.is_coupled;
+    return has;
+}
+
+static void list_obstacles(coupler_model *model)
+{
+    for (int s = 0; s < model->surface_count && model->partners.has_points; s++) {
+        if (is_blade(surface_of(model, s)))
+            model->blades[model->blade_count++] = model->obstacle_count;
+        if (surface_of(model, s)->is_coupled) model->obstacles[model->obstacle_count++] = s;
+    }
+}
+
+static void list_mocaps(coupler_model *model)
+{
+    const rigid_model *rigid = model->partners.rigid;
+    model->body_mocaps[0] = -1;
+    for (int b = 1; b < rigid->body_count; b++) {
+        const rigid_body *body = &rigid->bodies[b];
+        model->body_mocaps[b] = body->mocap >= 0 ? body->mocap : model->body_mocaps[body->parent];
+    }
+    for (int g = 0; g < model->surface_count - model->tool_count; g++) {
+        const geom_description *geom = &rigid->scene->geoms[g];
+        if (geom->surface.is_coupled && model->body_mocaps[geom->body] >= 0)
+            model->mocap_count = rigid->mocap_count;
+    }
+}
+
+static pb_status build_solids(const coupler_model *model, load_report *report)
+{
+    const rigid_model *rigid = model->partners.rigid;
+    for (int g = 0; g < model->surface_count - model->tool_count; g++) {
+        const geom_description *geom = &rigid->scene->geoms[g];
+        if (geom->type != SHAPE_MESH || !geom->surface.is_coupled) continue;
+        solid_mesh *solid = &model->solids[geom->asset];
+        if (solid->tree) continue;
+        const solid_mesh_status status =
+            solid_mesh_from_hull(&rigid->meshes[geom->asset].hull, report->memory, solid);
+        if (status == SOLID_MESH_NO_MEMORY) return error_no_memory(report->error);
+        if (status != SOLID_MESH_OK)
+            return report_error(report, geom->origin,
+                                "the mesh of geom '%s' encloses nothing, so it cannot meet "
+                                "particles: leave it out with <coupling geom enabled=\"false\">",
+                                geom->origin.name);
+    }
+    return PB_OK;
+}
+
+pb_status coupler_create(const coupling_description *coupling, const coupling_partners *partners,
+                         load_report *report, solver_model *declared)
+{
+    const rigid_description *scene = partners->rigid->scene;
+    const bool has_geoms = partners->has_points && has_coupled_geom(scene);
+    const int surface_count = coupling->tool_count + (has_geoms ? scene->geom_count : 0);
+    arena *memory = report->memory;
+    const coupler_model made = {.partners = *partners,
+                                .tools = coupling->tools,
+                                .tool_count = coupling->tool_count,
+                                .surface_count = surface_count,
+                                .carrier_count =
+                                    coupling->tool_count + (has_geoms ? scene->body_count : 0),
+                                .obstacles = ARENA_ARRAY(memory, int, surface_count),
+                                .blades = ARENA_ARRAY(memory, int, surface_count),
+                                .body_mocaps = ARENA_ARRAY(memory, int, scene->body_count),
+                                .solids = ARENA_ZEROED(memory, solid_mesh, scene->mesh_count)};
+    coupler_model *model = arena_copy(memory, &made, sizeof made);
+    if (!model || memory->failed) return error_no_memory(report->error);
+    list_obstacles(model);
+    list_mocaps(model);
+    TRY(build_solids(model, report));
+    return coupler_declare_fields(model, memory, declared) ? PB_OK : error_no_memory(report->error);
+}

@@ -1,0 +1,87 @@
+// The coupler's constant part: which shapes meet deformable matter, and its fields.
+//
+// A surface is a tool or a geom, and a carrier is a tool or a body. In both lists the tools come
+// first, and the rigid ones are there only if some geom is coupled.
+#ifndef COUPLING_MODEL_H
+#define COUPLING_MODEL_H
+
+#include "src/base/solver.h"
+#include "src/coupling/description.h"
+#include "src/rigid/model.h"
+
+// What the coupler must know of the rest of the scene.
+typedef struct {
+    const rigid_model *rigid;
+    double timestep; // [s]
+    int substeps;
+    bool has_points;   // some solver has deformable matter
+    double resolution; // [m] between those points
+} coupling_partners;
+
+typedef struct {
+    coupling_partners partners;
+    const tool_description *tools;
+    int tool_count, surface_count, carrier_count, mocap_count;
+    int *obstacles, obstacle_count; // the surfaces that are coupled
+    int *blades, blade_count;       // the obstacles that cut
+    int *body_mocaps;               // of each body: the row of mocap_pos that it hangs from, or -1
+    solid_mesh *solids;             // of the rigid meshes that are coupled
+} coupler_model;
+
+// A load is a force and then a torque, in the world's axes, about a tool's position or a body's
+// centre of mass.
+enum { LOAD_LENGTH = 6 };
+
+// Mocap poses jump once a step, so their velocities need the poses of the step before.
+enum { CLOCK_SUBSTEPS_DONE, CLOCK_HAS_LAST_POSES, CLOCK_LENGTH };
+
+// The coupler's stretches, or their cotangents, by name.
+typedef struct {
+    double *positions, *quats;                 // states of the tools
+    double *mocap_positions, *mocap_quats;     // states: the inputs of the step before
+    double *loads, *clock;                     // hidden; the carriers' loads in the last substep
+    double *velocities, *spins;                // inputs of the tools
+    double *friction, *softness, *restitution; // parameters of the surfaces
+    double *sizes;                             // parameters of the tools, three each
+    double *shown_loads;                       // outputs
+} coupler_view;
+
+static inline coupler_view coupler_view_of(const coupler_model *model, const field_values *values)
+{
+    coupler_view view;
+    view.positions = values->of[PB_STATE];
+    view.quats = view.positions + 3 * model->tool_count;
+    view.mocap_positions = view.quats + 4 * model->tool_count;
+    view.mocap_quats = view.mocap_positions + 3 * model->mocap_count;
+    view.loads = view.mocap_quats + 4 * model->mocap_count;
+    view.clock = view.loads + LOAD_LENGTH * model->carrier_count;
+    view.velocities = values->of[PB_INPUT];
+    view.spins = view.velocities + 3 * model->tool_count;
+    view.friction = values->of[PB_PARAMETER];
+    view.softness = view.friction + model->surface_count;
+    view.restitution = view.softness + model->surface_count;
+    view.sizes = view.restitution + model->surface_count;
+    view.shown_loads = values->of[PB_OUTPUT];
+    return view;
+}
+
+static inline bool couples_geoms(const coupler_model *model)
+{
+    return model->carrier_count > model->tool_count;
+}
+
+static inline const surface_description *surface_of(const coupler_model *model, int surface)
+{
+    return surface < model->tool_count
+               ? &model->tools[surface].surface
+               : &model->partners.rigid->scene->geoms[surface - model->tool_count].surface;
+}
+
+// The tools and geoms that cut.
+int count_blades(const coupling_description *coupling, const rigid_description *rigid);
+
+// In place of the `create` of coupling_solver, which may have no fields and still be needed.
+pb_status coupler_create(const coupling_description *coupling, const coupling_partners *partners,
+                         load_report *report, solver_model *declared);
+
+#endif

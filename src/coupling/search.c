@@ -1,0 +1,138 @@
+#include "src/coupling/search.h"
+
+#include "src/coupling/chunks.h"
+
+// One chunk's part of the search.
+typedef struct {
+    int *near, near_count; // the obstacles that may reach it
+    point_contacts found;
+} chunk_search;
+
+typedef struct {
+    const coupler_frame *frame;
+    int obstacle_count, set;
+    const point_set *points;
+    chunk_search *chunks;
+} set_search;
+
+// NULL for a point that is not pressed.
+static const blade_contact *pressing_of(const point_set *points, int i)
+{
+    const int first = points->count - points->pressed_count;
+    return i >= first ? &points->pressed[i - first] : NULL;
+}
+
+static bool presses_on(const set_search *search, int first, int end, int o)
+{
+    const point_set *points = search->points;
+    for (int i = end - 1; i >= first && pressing_of(points, i); i--)
+        if (search->frame->blade_obstacles[pressing_of(points, i)->blade] == o) return true;
+    return false;
+}
+
+static void cull_chunk(const set_search *search, int chunk)
+{
+    const int first = chunk_start(search->points, chunk);
+    const int end = chunk_start(search->points, chunk + 1);
+    vec3 lower = point_vector(search->points->positions, first), upper = lower;
+    for (int i = first + 1; i < end; i++) {
+        const vec3 position = point_vector(search->points->positions, i);
+        lower = wide_select(position < lower, position, lower);
+        upper = wide_select(position > upper, position, upper);
+    }
+    chunk_search *own = &search->chunks[chunk];
+    for (int o = 0; o < search->obstacle_count; o++) {
+        const obstacle *target = &search->frame->obstacles[o];
+        if (presses_on(search, first, end, o) ||
+            distance_may_reach(&target->collider, lower, upper, target->softness))
+            own->near[own->near_count++] = o;
+    }
+}
+
+static void cull_chunks(const void *context, int first, int end)
+{
+    for (int chunk = first; chunk < end; chunk++) cull_chunk(context, chunk);
+}
+
+static void search_point(const set_search *search, int i, chunk_search *own)
+{
+    const blade_contact *pressing = pressing_of(search->points, i);
+    const int blade = pressing ? search->frame->blade_obstacles[pressing->blade] : -1;
+    for (const int *o = own->near; o < own->near + own->near_count; o++) {
+        const obstacle *target = &search->frame->obstacles[*o];
+        surface_distance found;
+        if (!distance_find(&target->collider, point_vector(search->points->positions, i),
+                           *o == blade ? INFINITY : target->softness, &found))
+            continue;
+        own->found.items[own->found.count++] =
+            (point_contact){.normal = found.normal,
+                            .distance = found.distance,
+                            .triangle = found.triangle,
+                            .set = search->set,
+                            .point = i,
+                            .obstacle = *o,
+                            .side = pressing && *o == blade ? pressing->side : 0};
+    }
+}
+
+static void search_chunks(const void *context, int first, int end)
+{
+    const set_search *search = context;
+    for (int chunk = first; chunk < end; chunk++) {
+        chunk_search *own = &search->chunks[chunk];
+        const int last = own->near_count ? chunk_start(search->points, chunk + 1) : 0;
+        for (int i = chunk_start(search->points, chunk); i < last; i++)
+            search_point(search, i, own);
+    }
+}
+
+static bool search_set(const set_search *search, int threads, arena *scratch)
+{
+    const int count = chunk_count(search->points);
+    int *near = ARENA_ARRAY(scratch, int, (size_t)count *(size_t)search->obstacle_count);
+    if (!near) return false;
+    for (int chunk = 0; chunk < count; chunk++, near += search->obstacle_count)
+        search->chunks[chunk] = (chunk_search){.near = near};
+    for_chunks(search->points, LEAST_THREADED_POINTS, threads, cull_chunks, search);
+    for (chunk_search *own = search->chunks; own < search->chunks + count; own++)
+        if (own->near_count)
+            own->found.items = ARENA_ARRAY(scratch, point_contact, CHUNK_POINTS * own->near_count);
+    if (scratch->failed) return false;
+    for_chunks(search->points, LEAST_THREADED_POINTS, threads, search_chunks, search);
+    return true;
+}
+
+// Counts the contacts of each list, and copies them if the list has room.
+static void gather(const chunk_search *chunks, int count, coupler_frame *frame)
+{
+    frame->prescribed.count = frame->yielding.count = 0;
+    for (const chunk_search *own = chunks; own < chunks + count; own++)
+        for (int k = 0; k < own->found.count; k++) {
+            const point_contact *c = &own->found.items[k];
+            point_contacts *list =
+                frame->obstacles[c->obstacle].yields ? &frame->yielding : &frame->prescribed;
+            if (list->items) list->items[list->count] = *c;
+            list->count++;
+        }
+}
+
+bool contacts_find(int obstacle_count, const solver_context *context, coupler_frame *frame)
+{
+    int count = 0;
+    for (int s = 0; s < frame->set_count; s++) count += chunk_count(frame->sets[s].points);
+    const arena_mark mark = arena_position(context->scratch);
+    chunk_search *chunks = ARENA_ARRAY(context->scratch, chunk_search, count);
+    if (!chunks) return false;
+    for (int s = 0, done = 0; s < frame->set_count; s++) {
+        const set_search search = {frame, obstacle_count, s, frame->sets[s].points, chunks + done};
+        if (!search_set(&search, context->threads, context->scratch)) return false;
+        done += chunk_count(search.points);
+    }
+    gather(chunks, count, frame);
+    frame->prescribed.items = ARENA_ARRAY(context->frame, point_contact, frame->prescribed.count);
+    frame->yielding.items = ARENA_ARRAY(context->frame, point_contact, frame->yielding.count);
+    if (context->frame->failed) return false;
+    gather(chunks, count, frame);
+    arena_rewind(context->scratch, mark);
+    return true;
+}

@@ -1,0 +1,18 @@
+// The coupler's place among the solvers.
+#ifndef ENGINE_COUPLING_H
+#define ENGINE_COUPLING_H
+
+#include "src/coupling/frame.h"
+#include "src/engine/sim.h"
+
+// What the coupler reads of these values. The model must have a coupler.
+coupled_scene sim_coupled_scene(const pb_sim *sim, const field_values *values);
+
+// The first half of a substep in a scene with a coupler. `contexts` are by slot.
+pb_status sim_couple(pb_sim *sim, const field_values *values, solver_context *contexts,
+                     substep_frame *frame);
+
+// Whether the observer in a slot must be shown the loads that the coupler puts on rigid bodies.
+bool observes_loads(const pb_model *model, int slot);
+
+#endif
