@@ -98,10 +98,10 @@ pip_install() {
 }
 
 # Installs this checkout into the environment in use. Without isolation the build folder stays
-# valid, and a second run compiles only what changed.
+# valid, and a second run compiles only what changed. Arguments go to pip.
 install_package() {
     local folder=${python%/bin/python}
     pip_install meson-python cffi numpy
     PATH=$folder/bin:$PATH pip_install --no-build-isolation --no-deps --force-reinstall \
-        --config-settings=build-dir="$folder/build" "$root"
+        --config-settings=build-dir="$folder/build" "$@" "$root"
 }

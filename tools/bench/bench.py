@@ -15,6 +15,7 @@ from time import perf_counter
 
 import fitting
 import large
+import mpm_tables
 import numpy as np
 import peer
 from fresh import LONG_BUDGET, LONG_STEPS
@@ -190,6 +191,13 @@ def main() -> None:
         "bridges": through_bridges,
         "mjx": against_mjx,
     }
+    without_files = {
+        "mpm": mpm_tables.against_kernels,
+        "genesis": mpm_tables.against_genesis,
+        "particles": mpm_tables.time_per_particle,
+        "mpm-long": mpm_tables.long_gradient,
+    }
+    parts |= without_files
     files = MODELS | MORE_MODELS
     parser = argparse.ArgumentParser(prog="tools/bench/run", description=__doc__)
     parser.add_argument(
@@ -205,7 +213,9 @@ def main() -> None:
     if arguments.repeats < 1:
         parser.error("--repeats must be at least 1")
     paths = {name: arguments.models / file for name, file in files.items()}
-    if missing := [str(path) for path in paths.values() if not path.is_file()]:
+    chosen = arguments.only or list(parts)
+    missing = [str(path) for path in paths.values() if not path.is_file()]
+    if missing and not without_files.keys() >= set(chosen):
         parser.error(
             f"cannot find {', '.join(missing)}. Give a folder with Gymnasium's MuJoCo assets in "
             "gymnasium/, MuJoCo's model/humanoid/ in mujoco/, the Shadow Hand in shadow_hand/, and "
@@ -219,7 +229,7 @@ def main() -> None:
         f"Python {platform.python_version()}; Euler, Newton; medians of {arguments.repeats}",
         flush=True,
     )
-    for name in arguments.only or parts:
+    for name in chosen:
         parts[name](paths, arguments.repeats)
 
 
