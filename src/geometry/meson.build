@@ -22,7 +22,6 @@ sources += files(
   'touch_terrain.c',
 )
 sources += files('ray.c')
-sources += files('region.c', 'sample.c')
 sources += files(
   'distance.c',
   'distance_ellipsoid.c',
@@ -34,3 +33,4 @@ sources += files(
   'winding.c',
 )
 sources += files('cloud_density.c', 'cloud_gap.c', 'point_tree.c')
+sources += files('region.c', 'relax.c', 'sample.c')

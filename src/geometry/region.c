@@ -2,23 +2,27 @@
 
 void region_part_bound(region_part *part)
 {
-    const vec3 size = part->placed.size;
-    switch (part->type) {
+    const vec3 size = part->form.shape.size;
+    switch (part->form.type) {
     case SHAPE_SPHERE: part->upper = vec3_make(size[0], size[0], size[0]); break;
     case SHAPE_CAPSULE: part->upper = vec3_make(size[0], size[0], size[0] + size[1]); break;
     case SHAPE_CYLINDER: part->upper = vec3_make(size[0], size[0], size[1]); break;
     default: part->upper = size;
     }
     part->lower = -part->upper;
+    if (part->form.type != SHAPE_MESH) return;
+    part->lower = part->form.solid->lower;
+    part->upper = part->form.solid->upper;
 }
 
 // The point is in the part's frame.
 static bool holds_own(const region_part *part, vec3 point)
 {
     if (wide_any((point < part->lower) | (point > part->upper))) return false;
-    const vec3 size = part->placed.size;
-    switch (part->type) {
+    const vec3 size = part->form.shape.size;
+    switch (part->form.type) {
     case SHAPE_BOX: return true;
+    case SHAPE_MESH: return solid_mesh_contains(part->form.solid, point);
     case SHAPE_ELLIPSOID: return vec3_norm(point / (size + (wide){0, 0, 0, 1})) <= 1;
     case SHAPE_CAPSULE: point[2] -= clamp(point[2], -size[1], size[1]); break;
     case SHAPE_CYLINDER: point[2] = 0; break;
@@ -29,25 +33,34 @@ static bool holds_own(const region_part *part, vec3 point)
 
 bool region_part_holds(const region_part *part, vec3 point)
 {
-    return holds_own(part, mat3_apply_transposed(part->placed.axes, point - part->placed.position));
+    return holds_own(part, mat3_apply_transposed(part->form.shape.axes, point - part->form.shape.position));
+}
+
+static double reach_of_mesh(const region_part *part, vec3 along)
+{
+    double most = -INFINITY;
+    for (size_t i = 0; i < (size_t)part->vertex_count; i++)
+        most = larger(most, vec3_dot(along, vec3_load(part->vertices + 3 * i)));
+    return most;
 }
 
 static double reach_own(const region_part *part, vec3 along)
 {
-    const vec3 size = part->placed.size;
-    switch (part->type) {
+    const vec3 size = part->form.shape.size;
+    switch (part->form.type) {
     case SHAPE_SPHERE: return size[0] * vec3_norm(along);
     case SHAPE_CAPSULE: return size[0] * vec3_norm(along) + size[1] * fabs(along[2]);
     case SHAPE_CYLINDER: return size[0] * hypot(along[0], along[1]) + size[1] * fabs(along[2]);
     case SHAPE_ELLIPSOID: return vec3_norm(size * along);
+    case SHAPE_MESH: return reach_of_mesh(part, along);
     default: return vec3_dot(size, wide_absolute(along));
     }
 }
 
 double region_part_reach(const region_part *part, vec3 direction)
 {
-    return vec3_dot(part->placed.position, direction) +
-           reach_own(part, mat3_apply_transposed(part->placed.axes, direction));
+    return vec3_dot(part->form.shape.position, direction) +
+           reach_own(part, mat3_apply_transposed(part->form.shape.axes, direction));
 }
 
 int region_owner(region whole, vec3 point)
@@ -62,10 +75,41 @@ int region_owner(region whole, vec3 point)
     return NO_PART;
 }
 
+double region_clearance(region whole, vec3 point)
+{
+    double least = INFINITY;
+    for (const region_part *part = whole.parts; part < whole.parts + whole.count; part++) {
+        surface_distance found;
+        if (part->combine != COMBINE_NOTHING && distance_find(&part->form, point, least, &found))
+            least = smaller(least, fabs(found.distance));
+    }
+    return least;
+}
+
+bool region_find_surface(region whole, vec3 point, double reach, surface_distance *found)
+{
+    const double beyond = 0.05 * reach;
+    bool is_found = false;
+    for (const region_part *part = whole.parts; part < whole.parts + whole.count; part++) {
+        surface_distance near;
+        if (part->combine == COMBINE_NOTHING || !distance_find(&part->form, point, reach, &near) ||
+            near.distance < -reach)
+            continue;
+        if (near.distance > 0) near = (surface_distance){-near.distance, -near.normal, 0};
+        const bool may_be_seam = whole.count > 1 || part->volume == 0;
+        if (may_be_seam && region_owner(whole, point + (beyond - near.distance) * near.normal) >= 0)
+            continue;
+        *found = near;
+        reach = -near.distance;
+        is_found = true;
+    }
+    return is_found;
+}
+
 static bool are_apart(const region_part *a, const region_part *b)
 {
-    const mat3 first = a->placed.axes, second = b->placed.axes;
-    const vec3 directions[] = {first.x,  first.y,  first.z, b->placed.position - a->placed.position,
+    const mat3 first = a->form.shape.axes, second = b->form.shape.axes;
+    const vec3 directions[] = {first.x,  first.y,  first.z, b->form.shape.position - a->form.shape.position,
                                second.x, second.y, second.z};
     for (size_t i = 0; i < sizeof directions / sizeof *directions; i++)
         for (int sign = -1; sign <= 1; sign += 2) {
@@ -86,33 +130,37 @@ static bool keeps_all(region whole, int index)
     return true;
 }
 
-// The share of a part that it owns, counted at the points n (1/g, 1/g^2, 1/g^3) mod 1 of its
+// [m^3] that a part owns, counted at the points n (1/g, 1/g^2, 1/g^3) mod 1 of its
 // bounds, where g^4 = g + 1. They cover a box more evenly than random points do.
-static double owned_share(region whole, int index)
+static double owned_volume(region whole, int index)
 {
     enum { ENOUGH_OWNED = 1 << 15, MOST_POINTS = 1 << 20 };
     const region_part *part = &whole.parts[index];
     const double g = 1.2207440846057596;
     const vec3 stride = vec3_make(1 / g, 1 / (g * g), 1 / (g * g * g));
     vec3 at = vec3_make(0.5, 0.5, 0.5);
-    int inside = 0, owned = 0;
-    for (int n = 0; n < MOST_POINTS && owned < ENOUGH_OWNED; n++) {
+    int n = 0, inside = 0, owned = 0;
+    for (; n < MOST_POINTS && owned < ENOUGH_OWNED; n++) {
         at += stride;
         at = wide_select(at >= 1, at - 1, at);
         const vec3 own = part->lower + at * (part->upper - part->lower);
         if (!holds_own(part, own)) continue;
         inside++;
-        const vec3 point = part->placed.position + mat3_apply(part->placed.axes, own);
+        const vec3 point = part->form.shape.position + mat3_apply(part->form.shape.axes, own);
         owned += region_owner(whole, point) == index;
     }
-    return inside ? (double)owned / inside : 0;
+    const vec3 extent = part->upper - part->lower;
+    if (part->volume == 0) return extent[0] * extent[1] * extent[2] * owned / n;
+    return owned ? part->volume * ((double)owned / inside) : 0;
 }
 
 double region_volume(region whole)
 {
     double volume = 0;
-    for (int i = 0; i < whole.count; i++)
-        if (whole.parts[i].combine == COMBINE_ADD)
-            volume += whole.parts[i].volume * (keeps_all(whole, i) ? 1 : owned_share(whole, i));
+    for (int i = 0; i < whole.count; i++) {
+        const region_part *part = &whole.parts[i];
+        if (part->combine != COMBINE_ADD) continue;
+        volume += part->volume > 0 && keeps_all(whole, i) ? part->volume : owned_volume(whole, i);
+    }
     return volume;
 }

@@ -2,16 +2,17 @@
 #ifndef GEOMETRY_REGION_H
 #define GEOMETRY_REGION_H
 
-#include "src/geometry/shape.h"
+#include "src/geometry/distance.h"
 
 typedef enum { COMBINE_ADD, COMBINE_SUBTRACT, COMBINE_INTERSECT, COMBINE_NOTHING } combination;
 
 typedef struct {
     combination combine;
-    shape_type type; // bounded
-    shape placed;
+    collider form;          // a bounded primitive, or a mesh of size 1 with its `solid`
+    const double *vertices; // of a mesh
+    int vertex_count;
     vec3 lower, upper; // its bounds in its own frame
-    double volume;     // [m^3]
+    double volume;     // [m^3], or 0 where no formula gives it
 } region_part;
 
 typedef struct {
@@ -21,7 +22,7 @@ typedef struct {
 
 enum { NO_PART = -1 };
 
-// Sets the bounds of a primitive.
+// Sets the bounds.
 void region_part_bound(region_part *part);
 
 bool region_part_holds(const region_part *part, vec3 point);
@@ -31,6 +32,13 @@ double region_part_reach(const region_part *part, vec3 direction);
 
 // The last part that adds the point, or NO_PART if the point is not in the region.
 int region_owner(region whole, vec3 point);
+
+// [m] to the nearest surface of a part. All points nearer than that have the same owner.
+double region_clearance(region whole, vec3 point);
+
+// The way out from a point of the region, if one within `reach` [m] is the nearest of some part.
+// Seams between parts are passed over. The distance is negative.
+bool region_find_surface(region whole, vec3 point, double reach, surface_distance *found);
 
 // [m^3] Exact where no parts meet, and otherwise to about one part in a thousand.
 double region_volume(region whole);

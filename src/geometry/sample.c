@@ -3,9 +3,13 @@
 #include <limits.h>
 
 #include "src/base/sort.h"
+#include "src/geometry/relax.h"
+#include "src/math/quat.h"
 #include "src/math/random.h"
 
 enum { TILE_SIDE = 8, TILE_POINTS = TILE_SIDE * TILE_SIDE * TILE_SIDE };
+
+#define STRAY 1.5 // [cells] that a relaxed point may lie outside its tile
 
 // Space is covered by tiles of 8 x 8 x 8 cells, with as many points each.
 typedef struct {
@@ -14,6 +18,7 @@ typedef struct {
     vec3 corner;      // of cell (0, 0, 0)
     mat3 edges;       // of a cell [m]
     int part;         // whose points are being gathered
+    const vec3 *pattern; // of every tile, in cells; NULL where each has random points of its own
     arena *memory;
     point_cloud *cloud;
 } filling;
@@ -36,39 +41,88 @@ static void lay_lattice(filling *job)
     vec3 corner = VEC3_ZERO, edge = VEC3_ZERO;
     for (int i = 0; i < 3; i++) {
         const double cells = larger(1, round(extent[i] / job->how.spacing));
-        const bool is_flat = first->type == SHAPE_BOX || (first->type == SHAPE_CYLINDER && i == 2);
+        const bool is_flat = first->form.type == SHAPE_BOX || (first->form.type == SHAPE_CYLINDER && i == 2);
         edge[i] = is_alone && is_flat ? extent[i] / cells : job->how.spacing;
         corner[i] = (first->lower[i] + first->upper[i] - cells * edge[i]) / 2;
     }
-    job->corner = first->placed.position + mat3_apply(first->placed.axes, corner);
-    job->edges = mat3_multiply(first->placed.axes, mat3_diagonal(edge));
+    job->corner = first->form.shape.position + mat3_apply(first->form.shape.axes, corner);
+    job->edges = mat3_multiply(first->form.shape.axes, mat3_diagonal(edge));
 }
 
-// In cells from the tile's corner.
-static vec3 tile_point(const filling *job, int index, random_stream *stream)
+// In cells from the tile's corner. Without a stream it is the centre of its cell.
+static vec3 tile_point(int index, random_stream *stream)
 {
     const int x = index % TILE_SIDE, y = index / TILE_SIDE % TILE_SIDE;
     const int z = index / (TILE_SIDE * TILE_SIDE);
     vec3 point = vec3_make(x, y, z);
-    for (int i = 0; i < 3; i++)
-        point[i] += job->how.method == SAMPLING_REGULAR ? 0.5 : random_between(stream, 0, 1);
+    for (int i = 0; i < 3; i++) point[i] += stream ? random_between(stream, 0, 1) : 0.5;
     return point;
+}
+
+// A relaxed tile is turned at random, so that no flat face or row of the grid sees it repeat.
+static bool choose_pattern(filling *job)
+{
+    if (job->how.method == SAMPLING_RANDOM) return true;
+    vec3 *pattern = ARENA_ARRAY(job->memory, vec3, TILE_POINTS);
+    if (!pattern) return false;
+    job->pattern = pattern;
+    const bool is_regular = job->how.method == SAMPLING_REGULAR;
+    random_stream stream = {(uint64_t)job->how.seed};
+    for (int i = 0; i < TILE_POINTS; i++) pattern[i] = tile_point(i, is_regular ? NULL : &stream);
+    if (is_regular) return true;
+    quat turn = QUAT_IDENTITY;
+    for (int i = 0; i < 4; i++) turn[i] = random_between(&stream, 0.2, 1);
+    job->edges = mat3_scale(job->how.spacing, quat_to_mat3(quat_normalize(turn)));
+    return relax_tile(pattern, TILE_POINTS, TILE_SIDE, job->memory);
+}
+
+static vec3 place(const filling *job, vec3 in_cells)
+{
+    return job->corner + mat3_apply(job->edges, in_cells);
+}
+
+// A ball whose points have one owner, which saves asking for each.
+typedef struct {
+    vec3 centre;
+    double radius; // [m]
+    int owner;
+} clear_ball;
+
+static clear_ball find_clear_ball(const filling *job, vec3 in_cells)
+{
+    const vec3 centre = place(job, in_cells);
+    return (clear_ball){centre, 0.999 * region_clearance(job->whole, centre),
+                        region_owner(job->whole, centre)};
+}
+
+static bool keep_point(const filling *job, vec3 point)
+{
+    point_cloud *cloud = job->cloud;
+    if (cloud->count == INT_MAX) return false;
+    cloud->points =
+        arena_extend(job->memory, cloud->points, (size_t)cloud->count, 3 * sizeof(double));
+    if (cloud->points) vec3_store(cloud->points + 3 * (size_t)cloud->count++, point);
+    return cloud->points;
 }
 
 static bool fill_tile(const filling *job, vec3 tile)
 {
     random_stream stream = {(uint64_t)job->how.seed};
     for (int i = 0; i < 3; i++) stream = random_branch(stream, (int64_t)tile[i]);
-    point_cloud *cloud = job->cloud;
+    clear_ball eighths[8];
+    for (int k = 0; k < 8; k++) {
+        const vec3 middle = 0.25 * vec3_make(1 + 2 * (k & 1), 1 + (k & 2), 1 + (k >> 1 & 2));
+        eighths[k] = find_clear_ball(job, (double)TILE_SIDE * (tile + middle));
+    }
     for (int index = 0; index < TILE_POINTS; index++) {
-        const vec3 in_cells = (double)TILE_SIDE * tile + tile_point(job, index, &stream);
-        const vec3 point = job->corner + mat3_apply(job->edges, in_cells);
-        if (region_owner(job->whole, point) != job->part) continue;
-        if (cloud->count == INT_MAX) return false;
-        cloud->points =
-            arena_extend(job->memory, cloud->points, (size_t)cloud->count, 3 * sizeof(double));
-        if (!cloud->points) return false;
-        vec3_store(cloud->points + 3 * (size_t)cloud->count++, point);
+        const vec3 own = job->pattern ? job->pattern[index] : tile_point(index, &stream);
+        const vec3 point = place(job, (double)TILE_SIDE * tile + own);
+        const wide_mask is_high = own > 0.5 * TILE_SIDE;
+        const clear_ball *near = &eighths[(is_high[0] & 1) | (is_high[1] & 2) | (is_high[2] & 4)];
+        const bool is_clear = vec3_norm(point - near->centre) < near->radius;
+        if ((is_clear ? near->owner : region_owner(job->whole, point)) == job->part &&
+            !keep_point(job, point))
+            return false;
     }
     return true;
 }
@@ -76,12 +130,11 @@ static bool fill_tile(const filling *job, vec3 tile)
 // Halves a box of tiles, of which `end` is left out, until it misses the part or is one tile.
 static bool fill_tiles(const filling *job, vec3 first, vec3 end)
 {
-    const region_part *part = &job->whole.parts[job->part];
     const vec3 tiles = end - first;
-    const vec3 centre = job->corner + mat3_apply(job->edges, 0.5 * TILE_SIDE * (first + end));
-    const double radius = vec3_norm(mat3_apply(job->edges, 0.5 * TILE_SIDE * tiles));
-    const vec3 own = mat3_apply_transposed(part->placed.axes, centre - part->placed.position);
-    if (wide_any((own + radius < part->lower) | (own - radius > part->upper))) return true;
+    const clear_ball ball = find_clear_ball(job, 0.5 * TILE_SIDE * (first + end));
+    const vec3 diagonal = 0.5 * TILE_SIDE * tiles + vec3_make(STRAY, STRAY, STRAY);
+    if (ball.owner != job->part && ball.radius > vec3_norm(mat3_apply(job->edges, diagonal)))
+        return true;
     int axis = 0;
     for (int i = 1; i < 3; i++)
         if (tiles[i] > tiles[axis]) axis = i;
@@ -99,8 +152,8 @@ static bool fill_part(const filling *job)
     for (int i = 0; i < 3; i++) {
         const vec3 across = edges[i] / (TILE_SIDE * vec3_dot(edges[i], edges[i]));
         const double offset = vec3_dot(job->corner, across);
-        first[i] = floor(-region_part_reach(part, -across) - offset);
-        end[i] = floor(region_part_reach(part, across) - offset) + 1;
+        first[i] = floor(-region_part_reach(part, -across) - offset - STRAY / TILE_SIDE);
+        end[i] = floor(region_part_reach(part, across) - offset + STRAY / TILE_SIDE) + 1;
     }
     return fill_tiles(job, first, end);
 }
@@ -112,8 +165,11 @@ bool sample_region(region whole, sampling how, arena *memory, point_cloud *cloud
     if (count_added(whole) == 0) return true;
     filling job = {.whole = whole, .how = how, .memory = memory, .cloud = cloud};
     lay_lattice(&job);
+    if (!choose_pattern(&job)) return false;
     for (job.part = 0; job.part < whole.count; job.part++)
         if (whole.parts[job.part].combine == COMBINE_ADD && !fill_part(&job)) return false;
+    if (cloud->count > 0 && how.method == SAMPLING_RELAXED)
+        return relax_surface(whole, how.spacing, cloud->points, cloud->count, memory);
     if (cloud->count > 0 || how.method == SAMPLING_REGULAR) return true;
     how.method = SAMPLING_REGULAR; // chance may miss what has room for one point
     return sample_region(whole, how, memory, cloud);

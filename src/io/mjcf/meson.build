@@ -9,6 +9,7 @@ sources += files('sensor.c', 'sensor_geoms.c')
 sources += files('overlap.c', 'placed_robot.c')
 sources += files('extension.c', 'setting.c')
 sources += files('looks.c')
-sources += files('domain.c', 'mpm.c', 'mpm_traits.c', 'shapes.c')
 sources += files('target.c')
 sources += files('tool.c')
+sources += files('domain.c', 'emitter.c', 'mpm.c', 'mpm_checks.c', 'mpm_particles.c',
+  'mpm_traits.c', 'mpm_values.c', 'shapes.c')

@@ -1,4 +1,4 @@
-// The properties, velocities and muscle groups of a body's particles.
+// What elements say of their particles: properties, velocities and muscle groups.
 #include <stdio.h>
 
 #include "src/io/mjcf/mpm.h"
@@ -28,7 +28,7 @@ static material_list name_materials(unsigned materials)
 static void require_material(const body_draft *draft, attributes *from, const char *name,
                              unsigned materials)
 {
-    const unsigned own = 1U << draft->body->material;
+    const unsigned own = 1U << draft->body.material;
     if (!(materials & own))
         attributes_fail(from, "material \"%s\" has no %s: leave it out, or choose %s",
                         name_materials(own).text, name, name_materials(materials).text);
@@ -79,9 +79,9 @@ static void settle_value(const body_draft *draft, attributes *from, mpm_property
                         info->upper / unit, is_angle && unit == 1 ? " radians" : "", info->remedy);
 }
 
-static int add_group(body_draft *draft, attributes *from, const char *name, double activation)
+int add_group(body_draft *draft, attributes *from, const char *name, double activation)
 {
-    mpm_body_description *body = draft->body;
+    mpm_body_description *body = &draft->body;
     arena *memory = draft->reader->report->memory;
     const size_t index = (size_t)body->group_count;
     const char **names = arena_extend(memory, (void *)body->group_names, index, sizeof *names);
@@ -167,130 +167,4 @@ void read_per_particle(body_draft *draft, attributes *from)
         require_material(draft, from, word, mpm_properties[property].materials);
         draft->per_particle |= 1U << property;
     }
-}
-
-// ---- From the elements to the particles
-
-// Where the values of one particle go. Those of a property that is one for the body are NULL.
-typedef struct {
-    double *properties[PROPERTY_COUNT], *velocities;
-    int *groups;
-} particle_arrays;
-
-static void apply_trait(trait given, int width, int index, double *values, size_t particle)
-{
-    if (!given.numbers || !values) return;
-    const size_t first = given.is_list ? (size_t)index * (size_t)width : 0;
-    for (size_t i = 0; i < (size_t)width; i++)
-        values[particle * (size_t)width + i] = given.numbers[first + i];
-}
-
-static void apply_traits(const traits *given, int index, const particle_arrays *to, size_t particle)
-{
-    for (int property = 0; property < PROPERTY_COUNT; property++)
-        apply_trait(given->properties[property], mpm_properties[property].width, index,
-                    to->properties[property], particle);
-    apply_trait(given->velocity, 3, index, to->velocities, particle);
-    if (to->groups && given->group != GROUP_UNSAID) to->groups[particle] = given->group;
-}
-
-// The body's values, then those of the particle's source, then those of later shapes that paint it.
-static void settle_particle(const body_draft *draft, const particle_arrays *to, size_t p)
-{
-    const particle_draft *particle = &draft->particles[p];
-    apply_traits(&draft->own, 0, to, p);
-    if (to->properties[PROPERTY_VOLUME]) to->properties[PROPERTY_VOLUME][p] = particle->volume;
-    apply_traits(&draft->sources[particle->source].own, particle->index, to, p);
-    for (int s = particle->source + 1; s < draft->source_count; s++) {
-        const particle_source *later = &draft->sources[s];
-        if (later->part != NO_PART && draft->parts[later->part].combine == COMBINE_NOTHING &&
-            region_part_holds(&draft->parts[later->part], vec3_load(particle->position)))
-            apply_traits(&later->own, 0, to, p);
-    }
-}
-
-static bool is_per_particle(const body_draft *draft, mpm_property property)
-{
-    if (draft->per_particle >> property & 1) return true;
-    if (property == PROPERTY_VOLUME) {
-        for (int p = 1; p < draft->particle_count; p++)
-            if (draft->particles[p].volume != draft->particles[0].volume) return true;
-    }
-    for (int s = 0; s < draft->source_count; s++) {
-        const trait given = draft->sources[s].own.properties[property];
-        if (property == PROPERTY_VOLUME ? given.is_list : given.numbers != NULL) return true;
-    }
-    return false;
-}
-
-// Returns the array that is still to be filled, if there is one.
-static double *start_property(body_draft *draft, mpm_property property)
-{
-    const property_info *info = &mpm_properties[property];
-    arena *memory = draft->reader->report->memory;
-    trait *own = &draft->own.properties[property];
-    if (!own->numbers) {
-        own->numbers = arena_copy(draft->reader->scratch, info->usual, sizeof info->usual);
-        if (!own->numbers) return NULL;
-        if (property == PROPERTY_VOLUME) own->numbers[0] = draft->particles[0].volume;
-        if (property == PROPERTY_FIBRE)
-            vec3_store(own->numbers, pose_turn(draft->frame, vec3_load(info->usual)));
-    }
-    const bool is_each = is_per_particle(draft, property);
-    const size_t bytes = sizeof(double) * (size_t)info->width;
-    double *values = is_each ? arena_take(memory, bytes * (size_t)draft->particle_count)
-                             : arena_copy(memory, own->numbers, bytes);
-    draft->body->properties[property] = (property_values){values, is_each};
-    return is_each ? values : NULL;
-}
-
-// If no element names a group, all particles are in the first. Otherwise the rest are passive.
-static pb_status settle_usual_group(body_draft *draft)
-{
-    bool is_named = false;
-    for (int s = 0; s < draft->source_count; s++) is_named |= draft->sources[s].own.group >= 0;
-    if (draft->own.group == GROUP_UNSAID) draft->own.group = is_named ? GROUP_NONE : 0;
-    attributes from = attributes_of(draft->reader, draft->element);
-    if (draft->body->group_count == 0) add_group(draft, &from, "all", 0);
-    return from.status;
-}
-
-// The particles that are there from the start turn about the mean of their positions.
-static void add_spin(const body_draft *draft, double *velocities)
-{
-    vec3 centre = VEC3_ZERO;
-    double volume = 0;
-    for (int pass = 0; pass < 2; pass++)
-        for (size_t p = 0; p < (size_t)draft->particle_count; p++) {
-            const particle_draft *particle = &draft->particles[p];
-            if (xml_is(draft->sources[particle->source].element, "emitter")) continue;
-            const vec3 position = vec3_load(particle->position);
-            if (pass == 0) {
-                centre += particle->volume * position;
-                volume += particle->volume;
-            } else {
-                vec3_add_to(velocities + 3 * p, vec3_cross(draft->spin, position - centre / volume));
-            }
-        }
-}
-
-pb_status settle_traits(body_draft *draft)
-{
-    mpm_body_description *body = draft->body;
-    load_report *report = draft->reader->report;
-    const size_t count = (size_t)draft->particle_count;
-    particle_arrays to = {.velocities = ARENA_ZEROED(report->memory, double, 3 * count)};
-    for (mpm_property property = 0; property < PROPERTY_COUNT; property++)
-        if (material_has(body->material, property))
-            to.properties[property] = start_property(draft, property);
-    if (body->material == MATERIAL_MUSCLE) {
-        TRY(settle_usual_group(draft));
-        body->groups = to.groups = ARENA_ARRAY(report->memory, int, count);
-    }
-    if (report->memory->failed || draft->reader->scratch->failed)
-        return error_no_memory(report->error);
-    for (size_t p = 0; p < count; p++) settle_particle(draft, &to, p);
-    if (wide_any(draft->spin != 0)) add_spin(draft, to.velocities);
-    body->velocities = to.velocities;
-    return PB_OK;
 }

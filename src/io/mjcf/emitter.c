@@ -1,0 +1,111 @@
+#include "src/io/mjcf/emitter.h"
+
+// [m^2]
+static double nozzle_area(const emitter *nozzle)
+{
+    return (nozzle->is_disc ? PI : 4) * nozzle->placed.size[0] * nozzle->placed.size[1];
+}
+
+// With neither a direction nor an orientation it points down.
+static void read_nozzle(const mjcf_reader *reader, attributes *from, pose frame, emitter *nozzle)
+{
+    nozzle->is_disc = read_keyword(from, "type", "rectangle disc", true);
+    double size[2] = {0}, direction[3] = {0, 0, -1};
+    if (read_numbers(from, "size", 1, nozzle->is_disc ? 1 : 2, size) == 1) size[1] = size[0];
+    if (size[0] <= 0 || size[1] <= 0)
+        attributes_fail(from, "size must be positive: the %s of the nozzle",
+                        nozzle->is_disc ? "radius" : "half widths");
+    placement place = {.pose = POSE_IDENTITY};
+    const bool is_turned = read_pose(reader, from, &place);
+    if (read_numbers(from, "direction", 3, 3, direction) && is_turned)
+        attributes_fail(from, "only one of direction and an orientation may be given");
+    if (!is_turned)
+        place.pose.orientation =
+            quat_from_z_axis(unit_or_fail(from, "direction", vec3_load(direction)));
+    frame = pose_compose(frame, place.pose);
+    nozzle->placed =
+        (shape){frame.position, quat_to_mat3(frame.orientation), vec3_make(size[0], size[1], 0)};
+}
+
+static void read_flow(attributes *from, emitter *nozzle)
+{
+    read_number(from, "speed", &nozzle->speed);
+    read_amount(from, "start", &nozzle->start);
+    read_number(from, "duration", &nozzle->duration);
+    read_amount(from, "jitter", &nozzle->jitter);
+    if (nozzle->speed <= 0)
+        attributes_fail(from, "give it a positive speed [m/s]; direction says which way");
+    if (nozzle->duration <= 0)
+        attributes_fail(from, "give it a positive duration [s], which sets how many particles wait");
+    if (nozzle->jitter > 1)
+        attributes_fail(from, "jitter is a share of the spacing: give one from 0 to 1");
+    if (xml_value(from->element, "vel"))
+        attributes_fail(from, "it takes no vel: give speed and direction");
+}
+
+void read_emitter(const mjcf_reader *reader, attributes *from, pose frame, double spacing,
+                  emitter *nozzle)
+{
+    *nozzle = (emitter){.jitter = 0.5};
+    read_nozzle(reader, from, frame, nozzle);
+    read_flow(from, nozzle);
+    const vec3 across = 2 * nozzle->placed.size / spacing;
+    const double area = nozzle_area(nozzle), length = nozzle->speed * nozzle->duration;
+    if (smaller(across[0], across[1]) < 0.5)
+        attributes_fail(from,
+                        "the nozzle is too small for one particle at a spacing of %.3g m: make it "
+                        "larger, or the <domain>'s cell and the spacing smaller",
+                        spacing);
+    if (from->status != PB_OK) return;
+    nozzle->columns = round(across[0]);
+    nozzle->layer_size = nozzle->is_disc ? larger(1, round(area / (spacing * spacing)))
+                                         : nozzle->columns * round(across[1]);
+    nozzle->layer_count = larger(1, round(area * length / pow(spacing, 3) / nozzle->layer_size));
+    if (!isfinite(nozzle->start + area * length) || emitter_particle_volume(nozzle) == 0)
+        attributes_fail(from, "its size, speed or duration is absurd: they are in m, m/s and s");
+}
+
+double emitter_particle_volume(const emitter *nozzle)
+{
+    return nozzle_area(nozzle) * nozzle->speed * nozzle->duration /
+           (nozzle->layer_size * nozzle->layer_count);
+}
+
+double emitter_release_time(const emitter *nozzle, int layer)
+{
+    return nozzle->start + nozzle->duration * layer / nozzle->layer_count;
+}
+
+// Each particle has a ring of equal area, and is a golden angle on from the one before, as a
+// sunflower's seeds are. The jitter keeps it within the unit disc.
+static vec3 place_in_disc(const emitter *nozzle, double turn, int index, vec3 jitter)
+{
+    if (nozzle->layer_size == 1) return jitter;
+    const double radius = sqrt((index + 0.5) / nozzle->layer_size);
+    const double angle = turn + PI * (3 - sqrt(5)) * index;
+    const vec3 plain = vec3_make(radius * cos(angle), radius * sin(angle), 0);
+    const vec3 moved = plain + sqrt(PI / nozzle->layer_size) * jitter;
+    return vec3_norm(moved) < 1 ? moved : plain;
+}
+
+static vec3 place_in_square(const emitter *nozzle, int index, vec3 jitter)
+{
+    const int columns = (int)nozzle->columns, row = index / columns;
+    const double rows = nozzle->layer_size / columns;
+    return vec3_make(2 * (index % columns + 0.5 + jitter[0]) / columns - 1,
+                     2 * (row + 0.5 + jitter[1]) / rows - 1, 0);
+}
+
+vec3 emitter_position(const emitter *nozzle, random_stream stream, int layer, int index)
+{
+    stream = random_branch(stream, layer);
+    const double turn = nozzle->jitter > 0 ? random_between(&stream, 0, 2 * PI) : 0;
+    stream = random_branch(stream, index);
+    double shift[3];
+    for (int i = 0; i < 3; i++) shift[i] = nozzle->jitter * random_between(&stream, -0.5, 0.5);
+    const vec3 jitter = vec3_make(shift[0], shift[1], 0);
+    vec3 own = nozzle->placed.size * (nozzle->is_disc ? place_in_disc(nozzle, turn, index, jitter)
+                                                      : place_in_square(nozzle, index, jitter));
+    own[2] = (0.5 + shift[2]) * nozzle->speed * nozzle->duration / nozzle->layer_count;
+    return nozzle->placed.position + mat3_apply(nozzle->placed.axes, own);
+}

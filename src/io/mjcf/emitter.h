@@ -1,0 +1,32 @@
+// <emitter>: a nozzle that lets out a pool of particles, layer by layer.
+#ifndef IO_MJCF_EMITTER_H
+#define IO_MJCF_EMITTER_H
+
+#include "src/io/mjcf/reader.h"
+#include "src/math/random.h"
+
+typedef struct {
+    bool is_disc;
+    shape placed;           // it flows along z; the size is two radii or half widths
+    double speed;           // [m/s]
+    double start, duration; // [s]
+    double jitter;          // from 0 to 1
+    // Whole numbers, which may be beyond an int until the caller has checked their product.
+    double columns, layer_size, layer_count;
+} emitter;
+
+// Reads the nozzle within `frame`, for particles that are `spacing` [m] apart. It leaves the
+// element open.
+void read_emitter(const mjcf_reader *reader, attributes *from, pose frame, double spacing,
+                  emitter *nozzle);
+
+// [m^3] of one particle: together they have the nozzle's area times its speed and duration.
+double emitter_particle_volume(const emitter *nozzle);
+
+// [s]
+double emitter_release_time(const emitter *nozzle, int layer);
+
+// Where a particle of a layer appears, within one layer's thickness in front of the nozzle.
+vec3 emitter_position(const emitter *nozzle, random_stream stream, int layer, int index);
+
+#endif
