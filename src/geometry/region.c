@@ -63,16 +63,22 @@ double region_part_reach(const region_part *part, vec3 direction)
            reach_own(part, mat3_apply_transposed(part->form.shape.axes, direction));
 }
 
-int region_owner(region whole, vec3 point)
+// The last part from `first` on that adds the point or takes it away, or NO_PART.
+static int last_word(region whole, int first, vec3 point)
 {
-    for (int i = whole.count - 1; i >= 0; i--) {
+    for (int i = whole.count - 1; i >= first; i--) {
         const region_part *part = &whole.parts[i];
-        if (part->combine == COMBINE_NOTHING) continue;
-        const bool holds = region_part_holds(part, point);
-        if (part->combine == COMBINE_ADD && holds) return i;
-        if (part->combine == (holds ? COMBINE_SUBTRACT : COMBINE_INTERSECT)) break;
+        if (part->combine != COMBINE_NOTHING &&
+            region_part_holds(part, point) != (part->combine == COMBINE_INTERSECT))
+            return i;
     }
     return NO_PART;
+}
+
+int region_owner(region whole, vec3 point)
+{
+    const int last = last_word(whole, 0, point);
+    return last != NO_PART && whole.parts[last].combine == COMBINE_ADD ? last : NO_PART;
 }
 
 double region_clearance(region whole, vec3 point)
@@ -130,27 +136,43 @@ static bool keeps_all(region whole, int index)
     return true;
 }
 
-// [m^3] that a part owns, counted at the points n (1/g, 1/g^2, 1/g^3) mod 1 of its
-// bounds, where g^4 = g + 1. They cover a box more evenly than random points do.
+// Narrows a box along a part's axes to what the later parts that intersect leave of it.
+static void narrow_bounds(region whole, int index, vec3 *lower, vec3 *upper)
+{
+    const shape *placed = &whole.parts[index].form.shape;
+    for (const region_part *later = whole.parts + index; later < whole.parts + whole.count; later++)
+        for (int i = 0; i < 3 && later->combine == COMBINE_INTERSECT; i++) {
+            const vec3 axis = mat3_apply(placed->axes, vec3_unit(i));
+            const double offset = vec3_dot(placed->position, axis);
+            (*lower)[i] = larger((*lower)[i], -region_part_reach(later, -axis) - offset);
+            (*upper)[i] = smaller((*upper)[i], region_part_reach(later, axis) - offset);
+        }
+}
+
+// [m^3] that a part owns, counted at the points n (1/g, 1/g^2, 1/g^3) mod 1 of its bounds, where
+// g^4 = g + 1. They cover a box more evenly than random points do.
 static double owned_volume(region whole, int index)
 {
-    enum { ENOUGH_OWNED = 1 << 15, MOST_POINTS = 1 << 20 };
+    enum { ENOUGH_OWNED = 1 << 15, MOST_POINTS = 1 << 19 };
     const region_part *part = &whole.parts[index];
+    vec3 lower = part->lower, upper = part->upper;
+    narrow_bounds(whole, index, &lower, &upper);
+    if (wide_any(lower > upper)) return 0;
     const double g = 1.2207440846057596;
-    const vec3 stride = vec3_make(1 / g, 1 / (g * g), 1 / (g * g * g));
+    const vec3 stride = vec3_make(1 / g, 1 / (g * g), 1 / (g * g * g)), extent = upper - lower;
     vec3 at = vec3_make(0.5, 0.5, 0.5);
     int n = 0, inside = 0, owned = 0;
     for (; n < MOST_POINTS && owned < ENOUGH_OWNED; n++) {
         at += stride;
         at = wide_select(at >= 1, at - 1, at);
-        const vec3 own = part->lower + at * (part->upper - part->lower);
+        const vec3 own = lower + at * extent;
         if (!holds_own(part, own)) continue;
         inside++;
         const vec3 point = part->form.shape.position + mat3_apply(part->form.shape.axes, own);
-        owned += region_owner(whole, point) == index;
+        owned += last_word(whole, index + 1, point) == NO_PART;
     }
-    const vec3 extent = part->upper - part->lower;
-    if (part->volume == 0) return extent[0] * extent[1] * extent[2] * owned / n;
+    if (part->volume == 0 || wide_any((lower != part->lower) | (upper != part->upper)))
+        return extent[0] * extent[1] * extent[2] * owned / n;
     return owned ? part->volume * ((double)owned / inside) : 0;
 }
 

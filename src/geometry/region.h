@@ -33,7 +33,8 @@ double region_part_reach(const region_part *part, vec3 direction);
 // The last part that adds the point, or NO_PART if the point is not in the region.
 int region_owner(region whole, vec3 point);
 
-// [m] to the nearest surface of a part. All points nearer than that have the same owner.
+// [m] to the nearest surface of a part. All points nearer than that have the same owner, unless a
+// mesh has gaps.
 double region_clearance(region whole, vec3 point);
 
 // The way out from a point of the region, if one within `reach` [m] is the nearest of some part.

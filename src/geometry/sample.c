@@ -19,6 +19,7 @@ typedef struct {
     mat3 edges;       // of a cell [m]
     int part;         // whose points are being gathered
     const vec3 *pattern; // of every tile, in cells; NULL where each has random points of its own
+    bool has_gaps; // in a mesh, so that the owner may change where there is no surface
     arena *memory;
     point_cloud *cloud;
 } filling;
@@ -91,6 +92,7 @@ typedef struct {
 static clear_ball find_clear_ball(const filling *job, vec3 in_cells)
 {
     const vec3 centre = place(job, in_cells);
+    if (job->has_gaps) return (clear_ball){centre, 0, NO_PART};
     return (clear_ball){centre, 0.999 * region_clearance(job->whole, centre),
                         region_owner(job->whole, centre)};
 }
@@ -164,6 +166,9 @@ bool sample_region(region whole, sampling how, arena *memory, point_cloud *cloud
     cloud->count = 0;
     if (count_added(whole) == 0) return true;
     filling job = {.whole = whole, .how = how, .memory = memory, .cloud = cloud};
+    for (const region_part *part = whole.parts; part < whole.parts + whole.count; part++)
+        job.has_gaps |= part->combine != COMBINE_NOTHING && part->form.solid &&
+                        part->form.solid->gap_count > 0;
     lay_lattice(&job);
     if (!choose_pattern(&job)) return false;
     for (job.part = 0; job.part < whole.count; job.part++)

@@ -8,3 +8,4 @@ core_tests += files(
   'test_touch.c',
 )
 core_tests += files('meshes.c', 'test_distance.c', 'test_solid_mesh.c')
+core_tests += files('test_sample.c')

@@ -32,24 +32,24 @@ static bool read_walls(attributes *from, wall_type *walls)
     return true;
 }
 
-static void read_walls_and_friction(attributes *from, mpm_grid_description *grid)
+// `friction` has what an earlier element gave.
+static void read_walls_and_friction(attributes *from, mpm_grid_description *grid, double *friction)
 {
     const bool has_walls = read_walls(from, grid->walls);
-    double friction[WALL_COUNT] = {0.5};
     const int count = read_amounts(from, "friction", 1, WALL_COUNT, friction);
     if (count > 1 && count < WALL_COUNT)
         attributes_fail(from, "friction takes one number, or six for -x +x -y +y -z +z, not %d",
                         count);
     bool is_used = false;
-    for (int i = 0; i < WALL_COUNT; i++) {
-        if (count && !has_walls) grid->walls[i] = WALL_FRICTION;
-        if (grid->walls[i] != WALL_FRICTION) continue;
-        grid->friction[i] = friction[count == WALL_COUNT ? i : 0];
-        is_used = true;
-    }
-    if (count && !is_used)
+    for (int i = 0; i < WALL_COUNT; i++) is_used |= grid->walls[i] == WALL_FRICTION;
+    if (count && has_walls && !is_used)
         attributes_fail(from, "no wall has friction: name one \"friction\" in walls, or leave "
                               "friction out");
+    for (int i = 0; i < WALL_COUNT; i++) {
+        if (count == 1) friction[i] = friction[0];
+        if (count && !is_used) grid->walls[i] = WALL_FRICTION;
+        grid->friction[i] = grid->walls[i] == WALL_FRICTION ? friction[i] : 0;
+    }
 }
 
 static void count_cells(attributes *from, mpm_grid_description *grid, const double *upper)
@@ -79,7 +79,7 @@ pb_status read_domain(mjcf_reader *reader)
                                    .lower = {-1, -1, 0},
                                    .cells = {128, 128, 64}};
     grid->origin.name = "domain";
-    double upper[3] = {1, 1, 1};
+    double upper[3] = {1, 1, 1}, friction[WALL_COUNT] = {0.5, 0.5, 0.5, 0.5, 0.5, 0.5};
     EACH_SECTION (element, reader, "domain") {
         attributes from = attributes_of(reader, element);
         grid->origin.file = element->file;
@@ -87,7 +87,7 @@ pb_status read_domain(mjcf_reader *reader)
         read_number(&from, "cell", &grid->cell);
         read_numbers(&from, "lower", 3, 3, grid->lower);
         read_numbers(&from, "upper", 3, 3, upper);
-        read_walls_and_friction(&from, grid);
+        read_walls_and_friction(&from, grid, friction);
         TRY(attributes_end_leaf(&from));
         count_cells(&from, grid, upper);
         TRY(from.status);
