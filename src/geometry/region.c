@@ -92,6 +92,20 @@ double region_clearance(region whole, vec3 point)
     return least;
 }
 
+bool region_may_own(region whole, int part, vec3 centre, double radius)
+{
+    for (int i = part; i < whole.count; i++) {
+        const collider *form = &whole.parts[i].form;
+        const combination combine = whole.parts[i].combine;
+        if (combine == COMBINE_NOTHING || (form->solid && form->solid->gap_count)) continue;
+        surface_distance found;
+        const bool is_reached = distance_find(form, centre, radius, &found);
+        const bool must_reach = i == part || combine == COMBINE_INTERSECT;
+        if (must_reach ? !is_reached : is_reached && found.distance < -radius) return false;
+    }
+    return true;
+}
+
 bool region_find_surface(region whole, vec3 point, double reach, surface_distance *found)
 {
     const double beyond = 0.05 * reach;
@@ -102,7 +116,7 @@ bool region_find_surface(region whole, vec3 point, double reach, surface_distanc
             near.distance < -reach)
             continue;
         if (near.distance > 0) near = (surface_distance){-near.distance, -near.normal, 0};
-        const bool may_be_seam = whole.count > 1 || part->volume == 0;
+        const bool may_be_seam = whole.count > 1 || part->form.solid;
         if (may_be_seam && region_owner(whole, point + (beyond - near.distance) * near.normal) >= 0)
             continue;
         *found = near;
@@ -171,9 +185,12 @@ static double owned_volume(region whole, int index)
         const vec3 point = part->form.shape.position + mat3_apply(part->form.shape.axes, own);
         owned += last_word(whole, index + 1, point) == NO_PART;
     }
-    if (part->volume == 0 || wide_any((lower != part->lower) | (upper != part->upper)))
-        return extent[0] * extent[1] * extent[2] * owned / n;
-    return owned ? part->volume * ((double)owned / inside) : 0;
+    if (owned == 0) return 0;
+    const double counted = extent[0] * extent[1] * extent[2] * inside / n;
+    // The part's own figure is the better one, unless it is off by more than the count can be.
+    const bool is_whole = !wide_any((lower != part->lower) | (upper != part->upper));
+    const bool agrees = !part->form.solid || fabs(part->volume / counted - 1) < 2 / sqrt(inside);
+    return (is_whole && agrees ? part->volume : counted) * ((double)owned / inside);
 }
 
 double region_volume(region whole)
@@ -182,7 +199,7 @@ double region_volume(region whole)
     for (int i = 0; i < whole.count; i++) {
         const region_part *part = &whole.parts[i];
         if (part->combine != COMBINE_ADD) continue;
-        volume += part->volume > 0 && keeps_all(whole, i) ? part->volume : owned_volume(whole, i);
+        volume += !part->form.solid && keeps_all(whole, i) ? part->volume : owned_volume(whole, i);
     }
     return volume;
 }

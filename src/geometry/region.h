@@ -12,7 +12,7 @@ typedef struct {
     const double *vertices; // of a mesh
     int vertex_count;
     vec3 lower, upper; // its bounds in its own frame
-    double volume;     // [m^3], or 0 where no formula gives it
+    double volume;     // [m^3]; that of a mesh is checked, since its parts may overlap
 } region_part;
 
 typedef struct {
@@ -36,6 +36,9 @@ int region_owner(region whole, vec3 point);
 // [m] to the nearest surface of a part. All points nearer than that have the same owner, unless a
 // mesh has gaps.
 double region_clearance(region whole, vec3 point);
+
+// False only if a part owns no point of a ball.
+bool region_may_own(region whole, int part, vec3 centre, double radius);
 
 // The way out from a point of the region, if one within `reach` [m] is the nearest of some part.
 // Seams between parts are passed over. The distance is negative.

@@ -133,9 +133,9 @@ static bool fill_tile(const filling *job, vec3 tile)
 static bool fill_tiles(const filling *job, vec3 first, vec3 end)
 {
     const vec3 tiles = end - first;
-    const clear_ball ball = find_clear_ball(job, 0.5 * TILE_SIDE * (first + end));
     const vec3 diagonal = 0.5 * TILE_SIDE * tiles + vec3_make(STRAY, STRAY, STRAY);
-    if (ball.owner != job->part && ball.radius > vec3_norm(mat3_apply(job->edges, diagonal)))
+    if (!region_may_own(job->whole, job->part, place(job, 0.5 * TILE_SIDE * (first + end)),
+                        vec3_norm(mat3_apply(job->edges, diagonal))))
         return true;
     int axis = 0;
     for (int i = 1; i < 3; i++)

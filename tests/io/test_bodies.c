@@ -258,14 +258,22 @@ static void wrong_bodies_are_refused_with_a_remedy(void **state)
         {SCENE(MPM("", CUBE) "<ghost name='m'><body/></ghost>"), "the mpm at scene.xml:1 has the"},
         {SCENE("<mpm name='a[0]'/>"), "leave out brackets and commas"},
         {MUJOCO(MPM("", CUBE)), "make the root <pullback version=\"1\">"},
-        {SCENE(WORLD(MPM("", CUBE))), "<mpm> belongs in the root"},
+        {SCENE(WORLD(MPM("", CUBE))), "<mpm> belongs in the root"}};
+    for (size_t i = 0; i < COUNT(cases); i++)
+        assert_refused(*state, "scene.xml", (pb_load_options){.text = cases[i][0]}, PB_ERROR_SCENE,
+                       cases[i][1]);
+}
+
+static void bodies_are_refused_in_files_that_are_placed(void **state)
+{
+    static const char *const cases[][2] = {
         {SCENE("<ghost name='g' file='part.xml'/>"), "<mpm> in a ghost's file"},
         {SCENE("<asset><model name='a' file='part.xml'/></asset>" WORLD("<attach model='a'/>")),
          "<mpm> in an attached model"}};
     write_file("part.xml", LATTICE("", CUBE));
     for (size_t i = 0; i < COUNT(cases); i++)
-        assert_refused(*state, "scene.xml", (pb_load_options){.text = cases[i][0]}, PB_ERROR_SCENE,
-                       cases[i][1]);
+        assert_refused(*state, "scene.xml", (pb_load_options){.text = cases[i][0]},
+                       PB_ERROR_UNSUPPORTED, cases[i][1]);
 }
 
 static void a_limit_on_memory_is_seen_before_any_body_is_filled(void **state)
@@ -302,6 +310,7 @@ int main(void)
         READING_TEST(bodies_come_through_includes_and_extensions_in_any_locale),
         READING_TEST(doubtful_bodies_get_a_warning),
         READING_TEST(wrong_bodies_are_refused_with_a_remedy),
+        READING_TEST(bodies_are_refused_in_files_that_are_placed),
         READING_TEST(a_limit_on_memory_is_seen_before_any_body_is_filled),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

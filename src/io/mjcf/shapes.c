@@ -41,7 +41,7 @@ static pb_status read_solid(mjcf_reader *reader, attributes *from, region_part *
     part->form.shape.size = vec3_make(1, 1, 1);
     part->vertices = surface.points;
     part->vertex_count = surface.point_count;
-    part->volume = solid->is_plain ? solid->volume : 0;
+    part->volume = solid->volume;
     if (solid->gap_count == 0) return PB_OK;
     return element_warning(reader->report, from->element,
                            "the mesh \"%.200s\" has %d open edges, and is filled as if its holes "
@@ -94,7 +94,7 @@ pb_status check_room(mjcf_reader *reader, const xml_element *element, const regi
     if (part->combine != COMBINE_ADD) return PB_OK;
     const vec3 extent = part->upper - part->lower;
     const double width = smaller(extent[0], smaller(extent[1], extent[2]));
-    if (width < spacing / 2 || (part->volume > 0 && part->volume < pow(spacing, 3) / 2))
+    if (width < spacing / 2 || part->volume < pow(spacing, 3) / 2)
         return element_error(reader->report, element,
                              "it is too small for one particle, being %.3g m across at a spacing "
                              "of %.3g m: make it larger, or the <domain>'s cell and the spacing "
