@@ -33,7 +33,8 @@ static bool holds_own(const region_part *part, vec3 point)
 
 bool region_part_holds(const region_part *part, vec3 point)
 {
-    return holds_own(part, mat3_apply_transposed(part->form.shape.axes, point - part->form.shape.position));
+    return holds_own(
+        part, mat3_apply_transposed(part->form.shape.axes, point - part->form.shape.position));
 }
 
 static double reach_of_mesh(const region_part *part, vec3 along)
@@ -106,31 +107,42 @@ bool region_may_own(region whole, int part, vec3 centre, double radius)
     return true;
 }
 
+// A seam may be nearer than a true face of the same part, so the search steps back from it.
+static bool find_face(region whole, const collider *form, vec3 point, double reach,
+                      surface_distance *found)
+{
+    const bool may_have_seams = whole.count > 1 || form->solid;
+    vec3 probe = point;
+    for (int seams = 0; seams < 3; seams++) {
+        if (!distance_find(form, probe, reach, found) || found->distance < -reach) return false;
+        if (found->distance > 0) *found = (surface_distance){-found->distance, -found->normal, 0};
+        found->distance += vec3_dot(found->normal, point - probe);
+        if (found->distance > 0) return false;
+        const vec3 beyond = point + (0.05 * reach - found->distance) * found->normal;
+        if (!may_have_seams || region_owner(whole, beyond) == NO_PART) return true;
+        probe -= 0.5 * reach * found->normal;
+    }
+    return false;
+}
+
 bool region_find_surface(region whole, vec3 point, double reach, surface_distance *found)
 {
-    const double beyond = 0.05 * reach;
-    bool is_found = false;
+    found->distance = -INFINITY;
     for (const region_part *part = whole.parts; part < whole.parts + whole.count; part++) {
-        surface_distance near;
-        if (part->combine == COMBINE_NOTHING || !distance_find(&part->form, point, reach, &near) ||
-            near.distance < -reach)
-            continue;
-        if (near.distance > 0) near = (surface_distance){-near.distance, -near.normal, 0};
-        const bool may_be_seam = whole.count > 1 || part->form.solid;
-        if (may_be_seam && region_owner(whole, point + (beyond - near.distance) * near.normal) >= 0)
-            continue;
-        *found = near;
-        reach = -near.distance;
-        is_found = true;
+        surface_distance face;
+        if (part->combine != COMBINE_NOTHING &&
+            find_face(whole, &part->form, point, reach, &face) && face.distance > found->distance)
+            *found = face;
     }
-    return is_found;
+    return found->distance >= -reach;
 }
 
 static bool are_apart(const region_part *a, const region_part *b)
 {
     const mat3 first = a->form.shape.axes, second = b->form.shape.axes;
-    const vec3 directions[] = {first.x,  first.y,  first.z, b->form.shape.position - a->form.shape.position,
-                               second.x, second.y, second.z};
+    const vec3 directions[] = {
+        first.x,  first.y,  first.z, b->form.shape.position - a->form.shape.position,
+        second.x, second.y, second.z};
     for (size_t i = 0; i < sizeof directions / sizeof *directions; i++)
         for (int sign = -1; sign <= 1; sign += 2) {
             const vec3 along = (double)sign * directions[i];

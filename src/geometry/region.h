@@ -40,7 +40,7 @@ double region_clearance(region whole, vec3 point);
 // False only if a part owns no point of a ball.
 bool region_may_own(region whole, int part, vec3 centre, double radius);
 
-// The way out from a point of the region, if one within `reach` [m] is the nearest of some part.
+// The way out from a point of the region, if one is found within `reach` [m].
 // Seams between parts are passed over. The distance is negative.
 bool region_find_surface(region whole, vec3 point, double reach, surface_distance *found);
 

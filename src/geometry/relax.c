@@ -24,7 +24,7 @@ typedef struct {
     vec3 *balls;
     mover *movers;
     int ball_count, mover_count;
-    double period; // or 0
+    double period;       // or 0
     const region *whole; // or NULL
     double spacing;      // [m]
     // Cells of a grid that wraps around, each with a chain of balls.

@@ -15,11 +15,11 @@ enum { TILE_SIDE = 8, TILE_POINTS = TILE_SIDE * TILE_SIDE * TILE_SIDE };
 typedef struct {
     region whole;
     sampling how;
-    vec3 corner;      // of cell (0, 0, 0)
-    mat3 edges;       // of a cell [m]
-    int part;         // whose points are being gathered
+    vec3 corner;         // of cell (0, 0, 0)
+    mat3 edges;          // of a cell [m]
+    int part;            // whose points are being gathered
     const vec3 *pattern; // of every tile, in cells; NULL where each has random points of its own
-    bool has_gaps; // in a mesh, so that the owner may change where there is no surface
+    bool has_gaps;       // in a mesh, so that the owner may change where there is no surface
     arena *memory;
     point_cloud *cloud;
 } filling;
@@ -42,7 +42,8 @@ static void lay_lattice(filling *job)
     vec3 corner = VEC3_ZERO, edge = VEC3_ZERO;
     for (int i = 0; i < 3; i++) {
         const double cells = larger(1, round(extent[i] / job->how.spacing));
-        const bool is_flat = first->form.type == SHAPE_BOX || (first->form.type == SHAPE_CYLINDER && i == 2);
+        const bool is_flat =
+            first->form.type == SHAPE_BOX || (first->form.type == SHAPE_CYLINDER && i == 2);
         edge[i] = is_alone && is_flat ? extent[i] / cells : job->how.spacing;
         corner[i] = (first->lower[i] + first->upper[i] - cells * edge[i]) / 2;
     }
@@ -167,8 +168,8 @@ bool sample_region(region whole, sampling how, arena *memory, point_cloud *cloud
     if (count_added(whole) == 0) return true;
     filling job = {.whole = whole, .how = how, .memory = memory, .cloud = cloud};
     for (const region_part *part = whole.parts; part < whole.parts + whole.count; part++)
-        job.has_gaps |= part->combine != COMBINE_NOTHING && part->form.solid &&
-                        part->form.solid->gap_count > 0;
+        job.has_gaps |=
+            part->combine != COMBINE_NOTHING && part->form.solid && part->form.solid->gap_count > 0;
     lay_lattice(&job);
     if (!choose_pattern(&job)) return false;
     for (job.part = 0; job.part < whole.count; job.part++)

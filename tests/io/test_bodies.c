@@ -64,8 +64,8 @@ static void a_body_has_its_shapes_mass_and_its_materials_properties(void **state
     assert_values(body->color, 1, 0, 0, 1);
     assert_null(body->properties[PROPERTY_YIELD].values);
     assert_true(!body->release_times && !body->groups && last->report.warning_count == 0);
-    body = read_body(last, SCENE("<compiler angle='radian'/>" MPM(
-                               "material='sand' friction_angle='.5'", CUBE)));
+    body = read_body(
+        last, SCENE("<compiler angle='radian'/>" MPM("material='sand' friction_angle='.5'", CUBE)));
     assert_values(body->properties[PROPERTY_FRICTION_ANGLE].values, 0.5);
 }
 
@@ -85,7 +85,8 @@ static void later_shapes_give_their_values(void **state)
     assert_values(body->activations, 0.3, 0);
     assert_false(body->properties[PROPERTY_POISSON].is_per_particle);
     for (size_t p = 0; p < 96; p++) {
-        const bool is_second = body->positions[3 * p] > 0, is_painted = body->positions[3 * p + 1] > 0;
+        const bool is_second = body->positions[3 * p] > 0,
+                   is_painted = body->positions[3 * p + 1] > 0;
         assert_values(body->properties[PROPERTY_YOUNG].values + p, is_second ? 2e4 : 1e4);
         assert_values(body->properties[PROPERTY_FIBRE].values + 3 * p, !is_painted, is_painted, 0);
         assert_values(body->velocities + 3 * p, 0, !is_painted, 3 * is_painted);
@@ -136,11 +137,12 @@ static void points_come_from_files_of_each_kind(void **state)
 static void a_mesh_is_filled_where_its_file_puts_it(void **state)
 {
     reading *last = *state;
-    write_file("wedge.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n");
+    write_file("wedge.obj",
+               "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n");
     static const char *const scenes[] = {
         SCENE(MPM("", "<shape file='wedge.obj' scale='-.2 .2 .2' pos='0 0 .1'/>")),
-        SCENE("<asset><mesh name='w' scale='-.1 .1 .1' " WEDGE "/></asset>" MPM(
-            "", "<shape mesh='w' scale='2' pos='0 0 .1'/>"))};
+        SCENE("<asset><mesh name='w' scale='-.1 .1 .1' " WEDGE
+              "/></asset>" MPM("", "<shape mesh='w' scale='2' pos='0 0 .1'/>"))};
     for (size_t i = 0; i < COUNT(scenes); i++) {
         const mpm_body_description *body = read_body(last, scenes[i]);
         assert_values(&(double){total_volume(body) / (0.008 / 6)}, 1);
@@ -154,9 +156,9 @@ static void a_mesh_is_filled_where_its_file_puts_it(void **state)
 
 static void a_pin_holds_the_particles_in_its_shape(void **state)
 {
-    const mpm_body_description *body = read_body(
-        *state, LATTICE("", "<pin type='box' size='.01 1 1' pos='.02 0 0'/>" CUBE NOZZLE(
-                                "speed='1' duration='.1'")));
+    const mpm_body_description *body =
+        read_body(*state, LATTICE("", "<pin type='box' size='.01 1 1' pos='.02 0 0'/>" CUBE NOZZLE(
+                                          "speed='1' duration='.1'")));
     assert_int_equal(body->pinned_count, 16);
     for (int i = 0; i < 16; i++) {
         assert_values(body->positions + 3 * (size_t)body->pinned[i], 0.015);
@@ -167,10 +169,14 @@ static void a_pin_holds_the_particles_in_its_shape(void **state)
 static void emitters_release_their_flow_in_turn(void **state)
 {
     const mpm_body_description *body = read_body(
-        *state, SCENE(MPM("material='liquid' vel='9 9 9'",
-                          NOZZLE("speed='.7' start='.1' duration='.33' jitter='1'")
-                          "<emitter type='rectangle' size='.013 .03' pos='.5 0 .5' "
-                          "direction='-2 0 0' speed='2' duration='.25'/>")));
+        *state,
+        SCENE(MPM(
+            "material='liquid' vel='9 9 9'",
+            NOZZLE(
+                "speed='.7' start='.1' duration='.33' jitter='1'") "<emitter type='rectangle' "
+                                                                   "size='.013 .03' pos='.5 0 .5' "
+                                                                   "direction='-2 0 0' speed='2' "
+                                                                   "duration='.25'/>")));
     const double rates[] = {PI * 4e-4 * 0.7, 0.026 * 0.06 * 2}, starts[] = {0.1, 0};
     double out[2] = {0};
     for (int p = 0; p < body->count; p++) {
@@ -243,7 +249,8 @@ static void wrong_bodies_are_refused_with_a_remedy(void **state)
         {LATTICE("", "<shape combine='subtract' size='1'/>" CUBE), "there is none: move it down"},
         {LATTICE("", CUBE "<shape combine='subtract' size='1' young='1'/>"), "it only cuts"},
         {LATTICE("spacing='1e-6'", CUBE), "about 6.4e+13 particles"},
-        {SCENE("<asset><mesh name='w' face='0 1 2' " WEDGE "/></asset>" MPM("", "<shape mesh='w'/>")),
+        {SCENE("<asset><mesh name='w' face='0 1 2' " WEDGE
+               "/></asset>" MPM("", "<shape mesh='w'/>")),
          "shape in mpm \"m\": the mesh \"w\" encloses nothing"},
         {LATTICE("", "<shape type='mesh'/>"), "either a mesh from <asset> or a file"},
         {LATTICE("", "<points pos='0 0 0 0 0 .1' young='1 2 3'/>"), "each of the 2, not 3"},
@@ -256,6 +263,7 @@ static void wrong_bodies_are_refused_with_a_remedy(void **state)
         {SCENE("<domain upper='1 1 0'/>"), "the box is empty along z"},
         {SCENE("<domain cell='1e-9'/>"), "more than 131072 cells along x"},
         {SCENE(MPM("", CUBE) "<ghost name='m'><body/></ghost>"), "the mpm at scene.xml:1 has the"},
+        {SCENE("<mpm name='domain'/>"), "the <domain> has that name"},
         {SCENE("<mpm name='a[0]'/>"), "leave out brackets and commas"},
         {MUJOCO(MPM("", CUBE)), "make the root <pullback version=\"1\">"},
         {SCENE(WORLD(MPM("", CUBE))), "<mpm> belongs in the root"}};

@@ -62,8 +62,8 @@ static pb_status read_table(const asset_file *file, point_list *list)
 {
     log_table table = {.path = file->path};
     pb_error cause;
-    if (delimited_read(&(log_reading){file->memory, file->memory, file->contents, &table,
-                                      &cause}) != PB_OK)
+    if (delimited_read(
+            &(log_reading){file->memory, file->memory, file->contents, &table, &cause}) != PB_OK)
         return refuse_table(file, &cause);
     if (table.notice) return asset_error(file, "%s", "is truncated: its last line is cut short");
     if (table.column_count == 0) return PB_OK;

@@ -36,7 +36,8 @@ static void read_flow(attributes *from, emitter *nozzle)
     if (nozzle->speed <= 0)
         attributes_fail(from, "give it a positive speed [m/s]; direction says which way");
     if (nozzle->duration <= 0)
-        attributes_fail(from, "give it a positive duration [s], which sets how many particles wait");
+        attributes_fail(from,
+                        "give it a positive duration [s], which sets how many particles wait");
     if (nozzle->jitter > 1)
         attributes_fail(from, "jitter is a share of the spacing: give one from 0 to 1");
     if (xml_value(from->element, "vel"))

@@ -48,7 +48,8 @@ static void read_body_emitter(body_draft *draft, attributes *from, particle_sour
     const emitter *nozzle = &source->nozzle;
     read_emitter(draft->reader, from, draft->frame, draft->how.spacing, &source->nozzle);
     read_traits(draft, from, 1, &source->own);
-    double *velocity = source->own.velocity.numbers = ARENA_ARRAY(draft->reader->scratch, double, 3);
+    double *velocity = source->own.velocity.numbers =
+        ARENA_ARRAY(draft->reader->scratch, double, 3);
     if (velocity)
         vec3_store(velocity, nozzle->speed * nozzle->placed.axes.z);
     else

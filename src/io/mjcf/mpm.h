@@ -51,9 +51,9 @@ typedef struct {
     particle_source *sources;
     region_part *parts; // one for each source; those of no shape do nothing
     int source_count;
-    bool has_solid;     // a shape adds material
-    double volume;      // [m^3] of the shapes
-    double expected;    // about how many particles there will be
+    bool has_solid;            // a shape adds material
+    double volume;             // [m^3] of the shapes
+    double expected;           // about how many particles there will be
     particle_draft *particles; // those of shapes, then of <points>, then of emitters
     int emitted_count;
 } body_draft;

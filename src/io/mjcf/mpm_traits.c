@@ -42,8 +42,9 @@ static trait read_trait(const body_draft *draft, attributes *from, const char *n
     if (given == 0) return (trait){0};
     if (given == width || given == (int64_t)width * count) return (trait){numbers, given > width};
     if (count > 1)
-        attributes_fail(from, "%s takes %d number%s for all points, or as many for each of the %d, "
-                              "not %d",
+        attributes_fail(from,
+                        "%s takes %d number%s for all points, or as many for each of the %d, "
+                        "not %d",
                         name, width, width > 1 ? "s" : "", count, given);
     attributes_fail(from, "%s takes %d number%s, not %d", name, width, width > 1 ? "s" : "", given);
     return (trait){0};

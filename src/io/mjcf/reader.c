@@ -64,6 +64,8 @@ pb_status define_prefix(mjcf_reader *reader, const xml_element *element, int ind
         return element_error(reader->report, element,
                              "its name begins those of its fields, so leave out brackets and "
                              "commas");
+    if (name && strcmp(name, "domain") == 0)
+        return element_error(reader->report, element, "the <domain> has that name: choose another");
     return define_entity(reader, &reader->names.prefixes, element->tag, index, element, where);
 }
 
