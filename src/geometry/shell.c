@@ -1,6 +1,7 @@
 #include "src/geometry/shell.h"
 
 #include <stdint.h>
+#include <stdlib.h>
 
 // For each key of `width` words, the first that equals it. NULL if there is no memory.
 static int *find_firsts(const uint32_t *keys, int width, int count, arena *memory)
@@ -155,11 +156,21 @@ static void face_outwards(shell *s, int *signs, int *part_signs)
     for (int t = 0; t < s->triangle_count; t++) signs[t] *= part_signs[s->owners[t]];
 }
 
-static void count_gaps(shell *s, const int *firsts, const int *signs, int *sums)
+static bool find_gaps(shell *s, const int *firsts, const int *signs, arena *memory)
 {
-    for (int e = 0; e < 3 * s->triangle_count; e++)
-        sums[firsts[e]] += s->vertices[e] < edge_end(s, e) ? signs[e / 3] : -signs[e / 3];
-    for (int e = 0; e < 3 * s->triangle_count; e++) s->gap_count += sums[e] != 0;
+    const int count = 3 * s->triangle_count;
+    int *sums = ARENA_ZEROED(memory, int, count);
+    s->gaps = ARENA_ARRAY(memory, int, 2 * (size_t)count);
+    if (!sums || !s->gaps) return false;
+    for (int e = 0; e < count; e++)
+        sums[firsts[e]] += s->vertices[e] == s->vertices[firsts[e]] ? signs[e / 3] : -signs[e / 3];
+    for (int e = 0; e < count; e++)
+        for (int k = 0; k < abs(sums[e]); k++) {
+            int *ends = s->gaps + 2 * (size_t)s->gap_count++;
+            ends[sums[e] < 0] = s->vertices[e];
+            ends[sums[e] > 0] = edge_end(s, e);
+        }
+    return true;
 }
 
 static void swap(int *a, int *b)
@@ -187,7 +198,7 @@ bool shell_build(const double *points, int point_count, const int *triangles, in
     shell s = {.points = points, .point_count = point_count, .box = EXTENT_EMPTY};
     if (!weld(&s, triangles, triangle_count, memory) || !drop_twins(&s, memory)) return false;
     const int count = s.triangle_count;
-    int *mates = ARENA_ARRAY(memory, int, 3 * count), *sums = ARENA_ZEROED(memory, int, 3 * count);
+    int *mates = ARENA_ARRAY(memory, int, 3 * count);
     int *signs = ARENA_ZEROED(memory, int, count), *queue = ARENA_ARRAY(memory, int, count);
     s.owners = ARENA_ARRAY(memory, int, count);
     s.parts = ARENA_ARRAY(memory, shell_part, count);
@@ -201,7 +212,7 @@ bool shell_build(const double *points, int point_count, const int *triangles, in
         s.part_count++;
     }
     face_outwards(&s, signs, queue);
-    count_gaps(&s, firsts, signs, sums);
+    if (!find_gaps(&s, firsts, signs, memory)) return false;
     apply_signs(&s, mates, signs);
     *result = s;
     return true;

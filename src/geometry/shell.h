@@ -21,7 +21,8 @@ typedef struct {
     int *owners;     // of each triangle: its part
     shell_part *parts;
     extent box;
-    int gap_count; // edges that triangles run along more often one way than the other
+    int gap_count; // edges that no triangle runs along the other way
+    int *gaps;     // the two vertices of each
 } shell;
 
 // Drops triangles with a repeated point, and repeated triangles. False if there is no memory.

@@ -9,6 +9,9 @@
 // A point this share of the mesh's size away from the surface is clear of round-off.
 #define CLEARANCE 1e-9
 
+// Past this many, a sum over the gaps costs more than one over the tree.
+enum { MOST_LISTED_GAPS = 768 };
+
 enum { MOST_COMPARED_PARTS = 64, PROBE_COUNT = 64 };
 
 // For each part of a triangle, a direction that leads out: the mean of the normals around it,
@@ -77,8 +80,29 @@ static void fill_sides(const shell_normals *n, int t, triangle_sides *sides)
 
 static double winding_at(const solid_mesh *mesh, vec3 point)
 {
-    return fabs(mesh->dipoles ? winding_by_angle(mesh->tree, mesh->dipoles, point)
-                              : winding_by_ray(mesh->tree, point));
+    if (mesh->gap_count > MOST_LISTED_GAPS)
+        return fabs(winding_by_angle(mesh->tree, mesh->dipoles, point));
+    const double share = winding_of_gaps(mesh->gaps, mesh->gap_count, point);
+    return fabs(isnan(share) ? winding_by_angle(mesh->tree, mesh->dipoles, point)
+                             : share + winding_by_ray(mesh->tree, point));
+}
+
+static bool prepare_gaps(const shell *s, arena *memory, solid_mesh *mesh)
+{
+    if (s->gap_count == 0) return true;
+    mesh->dipoles = winding_dipoles(mesh->tree, memory);
+    if (!mesh->dipoles || s->gap_count > MOST_LISTED_GAPS) return mesh->dipoles != NULL;
+    const int padded = wide_padded(s->gap_count);
+    gap_edges *gaps = ARENA_ARRAY(memory, gap_edges, padded / WIDE_LANES);
+    for (int g = 0; gaps && g < padded; g++) {
+        const int start = s->gaps[g < s->gap_count ? 2 * g : 0];
+        const int end = g < s->gap_count ? s->gaps[2 * g + 1] : start;
+        gap_edges *group = &gaps[g / WIDE_LANES];
+        wide_vec3_set(&group->starts, g % WIDE_LANES, vec3_load(s->points + 3 * start));
+        wide_vec3_set(&group->ends, g % WIDE_LANES, vec3_load(s->points + 3 * end));
+    }
+    mesh->gaps = gaps;
+    return gaps != NULL;
 }
 
 // The winding number just behind a closed surface is 1, behind half a sphere 0.8, and behind a
@@ -119,10 +143,9 @@ static solid_mesh_status build_from_shell(const shell *s, arena *memory, arena *
     for (int t = 0; t < count; t++)
         if (is_exposed(&normals, order[t])) fill_sides(&normals, order[t], &sides[t]);
 
-    *mesh = (solid_mesh){s->box.lower, s->box.upper, 0, s->gap_count, tree, NULL, sides};
+    *mesh = (solid_mesh){s->box.lower, s->box.upper, 0, s->gap_count, tree, .sides = sides};
     for (int p = 0; p < s->part_count; p++) mesh->volume += s->parts[p].volume;
-    if (s->gap_count && !(mesh->dipoles = winding_dipoles(tree, memory)))
-        return SOLID_MESH_NO_MEMORY;
+    if (!prepare_gaps(s, memory, mesh)) return SOLID_MESH_NO_MEMORY;
     return encloses_something(mesh, normals.triangles, count) ? SOLID_MESH_OK : SOLID_MESH_EMPTY;
 }
 
@@ -170,7 +193,9 @@ bool solid_mesh_leads_out(const solid_mesh *mesh, vec3 scale, vec3 point, int cl
     const float *outward = mesh->sides[closest].outwards[foot->part];
     const vec3 direction = scale * foot->direction;
     const double along = vec3_dot(direction, vec3_make(outward[0], outward[1], outward[2]));
-    if (along * along > SURE_SLIMNESS * SURE_SLIMNESS * vec3_dot(direction, direction))
+    // Behind a surface with a hole there may be air.
+    if (along * along > SURE_SLIMNESS * SURE_SLIMNESS * vec3_dot(direction, direction) &&
+        (along > 0 || mesh->gap_count == 0))
         return along > 0;
     const double clearance = CLEARANCE * vec3_norm(scale * (mesh->upper - mesh->lower));
     const vec3 probe = point + larger(clearance - foot->distance, 0) * foot->direction;

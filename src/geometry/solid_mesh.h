@@ -13,6 +13,7 @@ typedef struct {
     int gap_count;     // edges that no other triangle closes
     const struct triangle_tree *tree;
     const struct tree_dipoles *dipoles; // only where there are gaps
+    const struct gap_edges *gaps;       // only where there are few
     const struct triangle_sides *sides; // of the tree's triangles
 } solid_mesh;
 

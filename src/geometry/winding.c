@@ -3,6 +3,8 @@
 // Triangles count as one dipole from this many of their radii away.
 #define FAR_RADII 2.5
 
+#define GRAZING 1e-12
+
 // Seen along z: 1 or -1 where an edge crosses the positive x axis upwards or downwards. The same
 // edge run backwards gives exactly the opposite, so no ray slips between two triangles.
 static inline wide edge_crossings(wide_vec3 from, wide_vec3 to)
@@ -135,6 +137,23 @@ static inline wide leaf_angles(const tree_leaf *leaf, vec3 point)
     return rough_angle(wide_vec3_dot(a, wide_vec3_cross(b, c)),
                        to_a * to_b * to_c + wide_vec3_dot(a, b) * to_c +
                            wide_vec3_dot(b, c) * to_a + wide_vec3_dot(c, a) * to_b);
+}
+
+// Curtains that hang from the gaps to z = -infinity close the surface, and the ray never crosses
+// them. Each is a triangle with one corner there, whose solid angle is taken off again.
+double winding_of_gaps(const gap_edges *gaps, int count, vec3 point)
+{
+    wide sum = wide_splat(0);
+    for (int g = 0; g < wide_padded(count) / WIDE_LANES; g++) {
+        const wide_vec3 a = wide_vec3_from(gaps[g].starts, point);
+        const wide_vec3 b = wide_vec3_from(gaps[g].ends, point);
+        const wide to_a = wide_root(wide_vec3_dot(a, a)), to_b = wide_root(wide_vec3_dot(b, b));
+        const wide across = a.y * b.x - a.x * b.y, margin = GRAZING * to_a * to_b;
+        const wide along = (to_a - a.z) * (to_b - b.z) + a.x * b.x + a.y * b.y;
+        if (wide_any((wide_absolute(across) <= margin) & (along <= margin))) return NAN;
+        sum += rough_angle(across, along);
+    }
+    return wide_sum(sum) / (2 * PI);
 }
 
 double winding_by_angle(const triangle_tree *tree, const tree_dipoles *dipoles, vec3 point)

@@ -36,7 +36,8 @@ static vec3 acceleration_of(rig *r, force_target target, double time)
 {
     placed_forces placed;
     arena_clear(&r->memory);
-    assert_ok(forces_place(r->solver->data, &r->solver->initial, time, 0, &r->memory, &placed, &error));
+    assert_ok(
+        forces_place(r->solver->data, &r->solver->initial, time, 0, &r->memory, &placed, &error));
     return forces_on_body(&placed, &target);
 }
 
@@ -69,18 +70,21 @@ static void forces_pair(const void *context, const double *x, double *x_bar, los
 {
     const trial *t = context;
     const solver_model *solver = t->rig->solver;
-    const field_values values = values_in(solver, (double *)x), values_bar = values_in(solver, x_bar);
+    const field_values values = values_in(solver, (double *)x),
+                       values_bar = values_in(solver, x_bar);
     placed_forces placed;
     arena_clear(&t->rig->memory);
     assert_ok(forces_place(solver->data, &values, 0.3, substep, &t->rig->memory, &placed, &error));
     const force_target target = {vec3_load(x), vec3_load(x + VELOCITY), 7, t->matter};
     force_bar bar = {.values = ARENA_ZEROED(&t->rig->memory, double, placed.value_count)};
     if (t->matter == MATTER_RIGID) {
-        forces_on_body_adjoint(&placed, &target, weigh_vec3(l, forces_on_body(&placed, &target)), &bar);
+        forces_on_body_adjoint(&placed, &target, weigh_vec3(l, forces_on_body(&placed, &target)),
+                               &bar);
     } else {
         const vec3 gravity = vec3_load(x + GRAVITY);
         const vec3 result_bar = weigh_vec3(l, forces_on_point(&placed, &target, gravity));
-        vec3_add_to(x_bar + GRAVITY, forces_on_point_adjoint(&placed, &target, gravity, result_bar, &bar));
+        vec3_add_to(x_bar + GRAVITY,
+                    forces_on_point_adjoint(&placed, &target, gravity, result_bar, &bar));
     }
     vec3_add_to(x_bar, bar.position);
     vec3_add_to(x_bar + VELOCITY, bar.velocity);
@@ -92,7 +96,8 @@ static void check_adjoints(const char *forces)
 {
     rig r = rig_new(forces);
     double x[MOST_NUMBERS] = {0};
-    const size_t *lengths = r.solver->lengths, count = INPUTS + lengths[PB_INPUT] + lengths[PB_PARAMETER];
+    const size_t *lengths = r.solver->lengths,
+                 count = INPUTS + lengths[PB_INPUT] + lengths[PB_PARAMETER];
     require(count <= MOST_NUMBERS, "too many numbers");
     for (int role = PB_INPUT; role <= PB_PARAMETER; role++)
         numbers_copy(values_in(r.solver, x).of[role], r.solver->initial.of[role], lengths[role]);
@@ -120,7 +125,8 @@ static void adjoints_match_differences(void **state)
         "type='vortex' axis='-1 2 3' core='0.3' falloff='1' pull='4'" STREAM,
         "type='noise' strength='5' frequency='7' phase='0.3'",
         "type='turbulence' length='0.8' frequency='2' phase='0.1'" STREAM};
-    const char *const regions[] = {"", "pos='0.1 0 -0.1' radius='0.2' edge='0.9' gain='1.3'", "gain='0'"};
+    const char *const regions[] = {"", "pos='0.1 0 -0.1' radius='0.2' edge='0.9' gain='1.3'",
+                                   "gain='0'"};
     for (size_t k = 0; k < COUNT(kinds); k++)
         for (size_t r = 0; r < COUNT(regions); r++) {
             char text[512];
@@ -168,7 +174,8 @@ static void kinds_follow_their_formulas(void **state)
 static void a_vortex_turns_about_its_own_axis(void **state)
 {
     (void)state;
-    rig r = rig_new("<force name='f' type='vortex' pos='1 2 3' axis='1 2 2' core='0.4' strength='5'/>");
+    rig r =
+        rig_new("<force name='f' type='vortex' pos='1 2 3' axis='1 2 2' core='0.4' strength='5'/>");
     const vec3 center = {1, 2, 3, 0}, axis = vec3_make(1, 2, 2) / 3;
     random_stream stream = {2};
     for (int i = 0; i < 20; i++) {
@@ -208,7 +215,8 @@ static void noise_is_independent_and_replays(void **state)
 {
     (void)state;
     rig a = rig_new("<force name='a' type='noise' strength='1' frequency='10' seed='4'/>");
-    rig same = rig_new("<force name='b' type='noise' strength='1' frequency='5' phase='2' seed='4'/>");
+    rig same =
+        rig_new("<force name='b' type='noise' strength='1' frequency='5' phase='2' seed='4'/>");
     rig b = rig_new("<force name='b' type='noise' strength='1' frequency='10'/>");
     rig c = rig_new("<force name='c' type='noise' strength='1' frequency='10'/>");
     assert_multiple_of_one(mean_product(&a, &same, 0.2, 0, 0), 1. / 3, 0.014);
@@ -239,7 +247,8 @@ static void turbulence_is_isotropic_and_has_no_divergence(void **state)
         double divergence = 0;
         for (int k = 0; k < 3; k++)
             divergence += (acceleration_at(&a, x + 1e-6 * vec3_unit(k))[k] -
-                           acceleration_at(&a, x - 1e-6 * vec3_unit(k))[k]) / 2e-6;
+                           acceleration_at(&a, x - 1e-6 * vec3_unit(k))[k]) /
+                          2e-6;
         assert_close(divergence, 0, 1e-6);
     }
     rig *all[] = {&a, &same, &b};

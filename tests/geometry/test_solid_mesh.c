@@ -1,5 +1,6 @@
 // Inside tests, and the sign of the distance, on meshes with the faults of real files.
 #include "src/geometry/distance.h"
+#include "src/geometry/winding.h"
 #include "tests/geometry/meshes.h"
 #include "tests/geometry/shapes.h"
 #include "tests/support/draws.h"
@@ -142,6 +143,29 @@ static void slivers_do_no_harm(void **state)
     assert_solid(&soup, cube_distance, 0, 0);
 }
 
+static void the_two_winding_numbers_agree(void **state)
+{
+    (void)state;
+    triangle_soup soup = {0};
+    add_torus(&soup, 16);
+    soup.count = soup.count * 3 / 4 + 5;
+    solid_mesh mesh;
+    assert_int_equal(soup_build(&soup, &mesh), SOLID_MESH_OK);
+    const collider target = {{VEC3_ZERO, MAT3_IDENTITY, {1, 1, 1, 0}}, SHAPE_MESH, .solid = &mesh};
+    random_stream stream = {3};
+    for (int i = 0; i < 2000; i++) {
+        const vec3 point = draw_vector(&stream, 1.5) * vec3_make(1, 1, 0.5);
+        assert_close(winding_by_angle(mesh.tree, mesh.dipoles, point),
+                     winding_by_ray(mesh.tree, point) +
+                         winding_of_gaps(mesh.gaps, mesh.gap_count, point),
+                     0.04);
+        surface_distance found;
+        assert_true(distance_find(&target, point, INFINITY, &found));
+        assert_int_equal(found.distance < 0, solid_mesh_contains(&mesh, point));
+    }
+    arena_free(&soup.memory);
+}
+
 static void assert_empty(triangle_soup *soup)
 {
     solid_mesh mesh;
@@ -177,11 +201,19 @@ static void a_box_with_no_lid_has_a_volume(void **state)
     solid_mesh mesh;
     assert_int_equal(soup_build(&soup, &mesh), SOLID_MESH_OK);
     assert_close(mesh.volume, 1, 1e-15);
-    soup.count = 10;
-    assert_solid(&soup, cube_distance, 0.02, 4);
+    arena_free(&soup.memory);
+    // Each face in turn is missing.
+    for (int first = 0; first < 12; first += 2) {
+        soup = (triangle_soup){0};
+        add_box(&soup, VEC3_ZERO, cube, 0);
+        soup.count = 10;
+        memmove(soup.triangles + first, soup.triangles + 10, 2 * sizeof(triangle));
+        assert_solid(&soup, cube_distance, 0.02, 4);
+    }
 }
 
 SUITE(geometry, cmocka_unit_test(triangles_may_face_either_way),
       cmocka_unit_test(triangles_may_repeat), cmocka_unit_test(gaps_do_not_leak),
       cmocka_unit_test(parts_may_overlap_touch_and_be_hollow), cmocka_unit_test(slivers_do_no_harm),
-      cmocka_unit_test(sheets_enclose_nothing), cmocka_unit_test(a_box_with_no_lid_has_a_volume))
+      cmocka_unit_test(the_two_winding_numbers_agree), cmocka_unit_test(sheets_enclose_nothing),
+      cmocka_unit_test(a_box_with_no_lid_has_a_volume))
