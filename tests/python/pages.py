@@ -3,11 +3,12 @@
 import base64
 import json
 import re
+import zlib
 
 import numpy as np
 
 RECORDS = re.compile(r'(?<=<script id="records" type="application/jsonl">\n).*?(?=</script>)', re.S)
-PACKED = {"f64:": "<f8", "f32:": "<f4", "i16:": "<i2", "u16:": "<u2", "u32:": "<u4"}
+PACKED = {"f64:": "<f8", "f32:": "<f4", "i16:": "<i2", "u16:": "<u2", "u32:": "<u4", "u08:": "u1"}
 
 ODD_NAMES = ["</script>", "=1+1", "<!--", "<img src=x>", "\"'\\&amp;", "a\u2028b", "é😀"]
 
@@ -44,3 +45,21 @@ def positions(track, frame):
     """Of a frame at each moment, or at one if it never moves."""
     start = track["counts"][:frame].sum()
     return track["positions"].reshape(-1, 3)[start : start + track["counts"][frame]]
+
+
+def clouds(html):
+    """Each cloud's record, with its `times`, and each of its channels as (moments, particles)."""
+    found = []
+    for line in RECORDS.search(html).group().splitlines():
+        record = {key: unpack(value) for key, value in json.loads(line).items()}
+        if record["kind"] == "swarm":
+            swarm = record
+        elif record["kind"] == "cloud":
+            found.append(swarm | record)
+        elif record["kind"] == "channel":
+            planes = np.frombuffer(zlib.decompress(record["levels"]), np.uint8).astype(int)
+            low, high = planes.reshape(-1, 2, found[-1]["count"]).transpose(1, 0, 2)
+            folded = low + 256 * high
+            levels = (folded // 2 ^ -(folded % 2)).cumsum(1).cumsum(0) % 2**16
+            found[-1][record["name"]] = record["low"] + record["step"] * levels
+    return found

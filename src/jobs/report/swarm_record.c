@@ -8,8 +8,8 @@
 #include "src/jobs/report/swarm.h"
 
 enum {
-    LEVELS_ACROSS = 4096, // of positions across a body's path, at least
-    LEVELS_IN_SPACING = 16,
+    LEVELS_ACROSS = 2048, // of positions across a body's path, at least
+    LEVELS_IN_SPACING = 12,
     SHADE_LEVELS = 64,
     SHADE_SAMPLES = 8192
 };

@@ -56,7 +56,7 @@ class Field:
         self.bounds: tuple[float, float] = (info.lower, info.upper)
 
         # A parameter that is one number may be given as a float.
-        is_number = self.role == "parameter" and self.shape == (1,) and "." in self.name
+        is_number = self.role == "parameter" and self.shape == (1,)
         self._value_shapes = (self.shape, ()) if is_number else (self.shape,)
 
     @cached_property

@@ -1,7 +1,7 @@
 // The box that holds particles: faint walls, which are seen only from within, and their edges.
 
 const WALL_OPACITY = 0.07;
-const EDGE_OPACITY = 0.4;
+const EDGE_INK = 0.35; // how far its colour is from the sky's
 const EDGE_RADIUS = 0.0005; // as a share of the eye's distance
 const FLOOR = 4; // among the walls, which are at low and high x, y and z
 
@@ -37,17 +37,18 @@ function edgesOf(domain, isDrawn, radius, color) {
         position: mean([start, end]),
         axes: axesAlong(unit(subtract(end, start))),
         scale: [radius, radius, domain.sides[along] / 2],
-        color: [...color, EDGE_OPACITY],
+        color: [...color, 1],
       };
     }),
   );
 }
 
-function placeDomain(domain, eye, { path: color }) {
+function placeDomain(domain, eye, { path: color, sky }) {
   const walls = domain.closed.map((_, wall) => wallOf(domain, wall, color));
   const isDrawn = (wall) => domain.closed[wall] && toLocal(walls[wall], eye.position)[2] > 0;
+  const ink = add(sky, times(EDGE_INK, subtract(color, sky)));
   return [
     ...walls.filter((_, wall) => wall !== FLOOR && isDrawn(wall)),
-    ...edgesOf(domain, isDrawn, EDGE_RADIUS * eye.distance, color),
+    ...edgesOf(domain, isDrawn, EDGE_RADIUS * eye.distance, ink),
   ];
 }

@@ -188,7 +188,7 @@ class Painter {
     gl.viewport(0, 0, this.#shadowPixels, this.#shadowPixels);
     gl.clear(gl.DEPTH_BUFFER_BIT);
     this.#use("depth", { view: lightView });
-    const casts = ({ prop, color }) => prop.shape !== "plane" && color[3] > 0.55;
+    const casts = ({ prop, color }) => prop.shape !== "plane" && !prop.isEdge && color[3] > 0.55;
     this.#draw([...shot.solids, ...shot.glasses].filter(casts), shot);
     const dense = shot.clouds.filter(({ color }) => color[3] > 0.55);
     this.#drawClouds(dense, shot, "disc", { view: lightView, zoom: 1 / texel });

@@ -1,0 +1,32 @@
+"""Small scenes of particles, for the tests of replays, VTK series, the command and Python."""
+
+
+def dish(*parts, cell=0.02, option='timestep="0.004"'):
+    domain = f'<domain cell="{cell}" lower="-0.2 -0.2 0" upper="0.2 0.2 0.3"/>'
+    return f'<pullback version="1"><option {option}/>{domain}{"".join(parts)}</pullback>'
+
+
+def lump(name="dough", x=0, attributes='material="plastic" young="5e3" yield="200"', size=0.036):
+    shape = f'<shape type="sphere" size="{size}" pos="{x} 0 0.04"/>'
+    return f'<mpm name="{name}" vel="0 0 -0.5" {attributes}>{shape}</mpm>'
+
+
+def slab(spacing):
+    """0.2 by 0.2 by 0.1 m, and quick to sample."""
+    shape = '<shape type="box" size="0.1 0.1 0.05" pos="0 0 0.06"/>'
+    kind = 'material="liquid" bulk="1e3" sampling="regular"'
+    return f'<mpm name="water" {kind} spacing="{spacing}">{shape}</mpm>'
+
+
+SNOW = lump("snow", 0.1, 'material="snow" young="5e3" rgba="1 0 0 1"')
+MUSCLE = """<mpm name="arm" material="muscle" young="5e3">
+  <shape type="box" size="0.02 0.02 0.02" pos="-0.1 0 0.03" group="left"/>
+  <shape type="box" size="0.02 0.02 0.02" pos="-0.1 0.05 0.03"/>
+</mpm>"""
+JET = """<mpm name="jet" material="liquid" bulk="1e3">
+  <emitter size="0.025" pos="0 0.1 0.2" direction="0 0 -1" speed="2" start="0.01" duration="0.06"/>
+</mpm>"""
+ROLLER = '<tool name="roller" type="capsule" size="0.02 0.05" pos="0 -0.1 0.2" euler="0 90 0"/>'
+GOAL = """<target name="goal" body="dough">
+  <shape type="cylinder" size="0.06 0.01" pos="0 0 0.01"/>
+</target>"""
