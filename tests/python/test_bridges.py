@@ -7,7 +7,8 @@ import sys
 
 import numpy as np
 import pytest
-from frameworks import Jax, Torch, arrays_of, assert_close, assert_equal, watch_rollouts
+from dishes import dish, lump
+from frameworks import Jax, Plain, Torch, arrays_of, assert_close, assert_equal, watch_rollouts
 from rigs import WALKER, everything, noise, weights_for
 
 import pullback as pb
@@ -251,3 +252,28 @@ def test_lists_and_whole_numbers_are_constants(bridge, walker):
     values = {"ctrl": [[1, 0]] * 3, "qvel": bridge.array(np.arange(8))}
     out = bridge.module.rollout(walker, 3, values | {"qpos": bridge.array(walker["qpos"])})
     assert_equal(arrays_of(out), pb.rollout(walker, 3, {**values, "qvel": np.arange(8)}))
+
+
+@pytest.mark.parametrize("kind", [Plain, Torch, Jax])
+def test_one_number_may_be_a_float(kind):
+    bridge, dough = kind(), pb.loads(dish(lump()))
+
+    def gradient(young, envs=None):
+        values = {"dough.young": young}
+        out, back = bridge.vjp_of_rollout(dough, 10, values, ["dough.com"], envs=envs)
+        return np.asarray(back({"dough.com": np.ones(out["dough.com"].shape)})["dough.young"])
+
+    [low], [high] = gradient(np.array([3e3])), gradient(np.array([4e3]))
+    assert low != high and low != 0
+    assert gradient(np.array(3e3)).shape == () and gradient(np.array(3e3)) == low
+    assert gradient(np.array(3e3), envs=2).tolist() == 2 * low
+    assert gradient(np.array([3e3, 4e3]), envs=2).tolist() == [low, high]
+    assert gradient(np.array([[3e3], [4e3]]), envs=2).tolist() == [[low], [high]]
+    plain = bridge.module.rollout(dough, 3, {"dough.young": 3e3})["dough.pos"]
+    true = pb.rollout(dough, 3, {"dough.young": [3e3]})["dough.pos"]
+    np.testing.assert_allclose(plain, true, rtol=1e-6)
+    if kind is not Plain:
+        state = bridge.module.initial_state(dough, envs=2)
+        for _ in range(3):
+            state = bridge.module.step(dough, state, {"dough.young": np.array([3e3, 4e3])})
+        np.testing.assert_allclose(state["dough.pos"][0], true[-1], rtol=1e-6)

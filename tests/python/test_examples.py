@@ -42,3 +42,9 @@ def test_the_manuals_two_ways_give_one_gradient(monkeypatch):
         exec(block, names)
     assert names["u_bar"].any()
     np.testing.assert_array_equal(names["u_bar"], names["grads"]["ctrl"])
+
+
+def test_the_squash_gives_the_modulus_and_the_yield_stress():
+    names = runpy.run_path(ROOT / "examples" / "python" / "squash.py")
+    assert names["attempt"] > 2
+    np.testing.assert_allclose(names["fitted"], names["truth"], rtol=1e-4)

@@ -10,7 +10,6 @@ import numpy as np
 import pytest
 from command import BALL, command_line, pullback, pullback_json, read_columns, write_scene
 from dishes import JET, dish, lump, slab
-from frameworks import Jax, Plain, Torch
 from test_failures import ctrl_c_soon
 
 import pullback as pb
@@ -83,26 +82,6 @@ def test_run_writes_centres_as_text_and_every_state_as_npz(tmp_path):
         for name in ("dough.pos", "dough.F", "jet.J"):
             np.testing.assert_array_equal(stored[name], out[name])
         assert "labels/dough.pos" not in stored and stored["units/dough.pos"] == "m"
-
-
-@pytest.mark.parametrize("kind", [Plain, Torch, Jax])
-def test_one_number_may_be_a_float(dough, kind):
-    bridge = kind()
-
-    def gradient(young, envs=None):
-        values = {"dough.young": young}
-        out, back = bridge.vjp_of_rollout(dough, 10, values, ["dough.com"], envs=envs)
-        return np.asarray(back({"dough.com": np.ones(out["dough.com"].shape)})["dough.young"])
-
-    [low], [high] = gradient(np.array([3e3])), gradient(np.array([4e3]))
-    assert low != high and low != 0
-    assert gradient(np.array(3e3)).shape == () and gradient(np.array(3e3)) == low
-    assert gradient(np.array(3e3), envs=2).tolist() == 2 * low
-    assert gradient(np.array([3e3, 4e3]), envs=2).tolist() == [low, high]
-    assert gradient(np.array([[3e3], [4e3]]), envs=2).tolist() == [[low], [high]]
-    plain = bridge.module.rollout(dough, 3, {"dough.young": 3e3})["dough.pos"]
-    true = pb.rollout(dough, 3, {"dough.young": [3e3]})["dough.pos"]
-    np.testing.assert_allclose(plain, true, rtol=1e-6)
 
 
 def test_a_float_can_be_set_saved_and_replayed(dough, tmp_path):

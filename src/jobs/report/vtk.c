@@ -26,7 +26,7 @@ static pb_status open_series(pb_vtk *vtk, const pb_model *model, const char *pat
 
 pb_vtk *pb_vtk_new(const pb_model *model, const char *path, pb_error *error)
 {
-    pb_vtk *vtk = calloc(1, sizeof *vtk);
+    pb_vtk *vtk = allocate_apart(sizeof *vtk); // its vectors need more alignment than calloc gives
     if ((vtk ? open_series(vtk, model, path, error) : error_no_memory(error)) == PB_OK) return vtk;
     pb_vtk_free(vtk);
     return NULL;
