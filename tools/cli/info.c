@@ -114,7 +114,8 @@ static pb_status print_fields(scene *loaded, field_list fields, pb_error *error)
     table grid = {.memory = &loaded->memory, .column_count = sizeof titles / sizeof *titles};
     table_add_all(&grid, titles);
     // Among particles, the fields of absent joints, geoms and actuators would bury the rest.
-    const bool hides_empty = scene_particle_count(loaded) && !argument_text(&loaded->flags, "--fields");
+    const bool hides_empty =
+        scene_particle_count(loaded) && !argument_text(&loaded->flags, "--fields");
     for (size_t i = 0; i < fields.count; i++) {
         const pb_field_info *info = pb_model_field_info(loaded->model, fields.items[i]);
         if (hides_empty && info->length == 0) continue;
