@@ -10,7 +10,7 @@ static void add_offset(int point, int other, vec3 offset_bar, double *from_bar, 
 static double surface_adjoint(const cloud_gap *gap, int point, double square_bar, double *from_bar,
                               double *to_bar)
 {
-    const neighbourhood around = neighbourhood_at(gap, point);
+    const neighbourhood around = gap->around[point];
     const double length = vec3_norm(around.mean), reach = surface_reach(gap);
     if (length == 0) return 0;
     const double height_bar = 2 * surface_height(gap, &around) * square_bar;

@@ -2,7 +2,7 @@
 
     python examples/tasks/check.py [TASK...] [-- FLAGS OF THE COMMAND]
 
-Only the controls are read from each output. They are replayed on the scene as its file has it.
+Only the inputs are read from each output. They are replayed on the scene as its file has it.
 The command is $PULLBACK_COMMAND, or the `pullback` on PATH.
 """
 
@@ -21,15 +21,17 @@ import pullback as pb
 
 TASKS = Path(__file__).resolve().parent
 Array = NDArray[np.float64]
+Inputs = dict[str, Array]  # by field, with a row for each step
+INPUTS = ("ctrl", "roller.vel", "roller.angvel", "walker.activation")
 Goal = tuple[str, float, float, float]  # what is measured, its value, and its least and most
 
 
 class Replay:
-    def __init__(self, scene: str, controls: Array, keyframe: str | None = None) -> None:
+    def __init__(self, scene: str, inputs: Inputs, keyframe: str | None = None) -> None:
         self.model = pb.load(TASKS.parent / "scenes" / f"{scene}.xml")
-        values = {**(self.model.keyframes[keyframe] if keyframe else {}), "ctrl": controls}
+        values = {**(self.model.keyframes[keyframe] if keyframe else {}), **inputs}
         fields = ["qpos", "qvel", "xpos", "site_xpos", "subtree_com"]
-        self.out = pb.rollout(self.model, len(controls), values, fields)
+        self.out = pb.rollout(self.model, len(inputs["ctrl"]), values, fields)
 
     def rows(self, field: str, label: str) -> Array:
         return self.out[field][:, self.model.fields[field].labels.index(label)]
@@ -38,22 +40,24 @@ class Replay:
         return slice(-round(seconds / self.model.timestep) - 1, None)
 
 
-def cartpole_swingup(controls: Array) -> list[Goal]:
-    run = Replay("cartpole", controls)
+def cartpole_swingup(inputs: Inputs) -> list[Goal]:
+    run = Replay("cartpole", inputs)
     return [
         ("final angle from upright [rad]", abs(run.rows("qpos", "hinge")[-1] - np.pi), 0, 0.02),
         ("final speeds [m/s, rad/s]", abs(run.out["qvel"][-1]).max(), 0, 0.05),
     ]
 
 
-def two_balls(controls: Array) -> list[Goal]:
-    run = Replay("two_balls", controls)
-    loss = np.sum(run.out["qpos"][-1, 2:] ** 2) + 0.1 * run.model.timestep * np.sum(controls**2)
+def two_balls(inputs: Inputs) -> list[Goal]:
+    run = Replay("two_balls", inputs)
+    loss = np.sum(run.out["qpos"][-1, 2:] ** 2) + 0.1 * run.model.timestep * np.sum(
+        inputs["ctrl"] ** 2
+    )
     return [("loss", loss, 0.99 * 1.396542, 1.01 * 1.396542)]
 
 
-def hopper_run(controls: Array) -> list[Goal]:
-    run = Replay("hopper", controls)
+def hopper_run(inputs: Inputs) -> list[Goal]:
+    run = Replay("hopper", inputs)
     speeds = np.diff(run.rows("subtree_com", "torso")[run.last(2), 0]) / run.model.timestep
     return [
         ("least speed in the last 2 s [m/s]", speeds.min(), 1.5, np.inf),
@@ -63,8 +67,8 @@ def hopper_run(controls: Array) -> list[Goal]:
     ]
 
 
-def humanoid_getup(controls: Array) -> list[Goal]:
-    run = Replay("humanoid", controls, "crouch")
+def humanoid_getup(inputs: Inputs) -> list[Goal]:
+    run = Replay("humanoid", inputs, "crouch")
     head = run.rows("site_xpos", "head")[:, 2]  # 1.54 m when it is bolt upright
     drift = np.ptp(run.rows("subtree_com", "pelvis")[run.last(1)], axis=0).max()
     ankles = [run.rows("xpos", f"{side}_foot")[run.last(1), 2] for side in ("left", "right")]
@@ -76,8 +80,8 @@ def humanoid_getup(controls: Array) -> list[Goal]:
     ]
 
 
-def arm_push(controls: Array) -> list[Goal]:
-    run = Replay("arm", controls)
+def arm_push(inputs: Inputs) -> list[Goal]:
+    run = Replay("arm", inputs)
     box, goal = run.rows("xpos", "box"), run.rows("site_xpos", "goal")
     apart = np.linalg.norm(run.rows("site_xpos", "fingertip")[0] - box[0])
     return [
@@ -87,8 +91,8 @@ def arm_push(controls: Array) -> list[Goal]:
     ]
 
 
-def quadruped_jump(controls: Array) -> list[Goal]:
-    run = Replay("quadruped", controls, "stand")
+def quadruped_jump(inputs: Inputs) -> list[Goal]:
+    run = Replay("quadruped", inputs, "stand")
     pose = run.out["qpos"][-1]
     turn = 2 * np.arccos(min(abs(pose[3] + pose[6]) / np.sqrt(2), 1))
     return [
@@ -98,9 +102,39 @@ def quadruped_jump(controls: Array) -> list[Goal]:
     ]
 
 
-CHECKS: dict[str, Callable[[Array], list[Goal]]] = {
+def dough_roll(inputs: Inputs) -> list[Goal]:
+    model = pb.load(TASKS.parent / "scenes" / "dough.xml")
+    steps = len(inputs["roller.vel"])
+    out = pb.rollout(model, steps, inputs, ["sheet.density", "sheet.chamfer", "roller.pos"])
+    density, chamfer = (
+        np.sum(out[f"sheet.{name}"] ** 2, axis=1) for name in ("density", "chamfer")
+    )
+    return [
+        ("cut in the shape loss", 1 - density[-1] / density[0], 0.8, 1),
+        ("cut in the Chamfer loss, which was no cost", 1 - chamfer[-1] / chamfer[0], 0.8, 1),
+        ("lowest gap under the pin [m]", out["roller.pos"][:, 2].min() - 0.025, 0, np.inf),
+    ]
+
+
+def soft_walker(inputs: Inputs) -> list[Goal]:
+    model = pb.load(TASKS.parent / "scenes" / "walker.xml")
+    steps = len(inputs["walker.activation"])
+    out = pb.rollout(model, steps, inputs, ["walker.com", "walker.pos"])
+    start, centre = model["walker.pos"], out["walker.com"]
+    length = np.ptp(start[:, 0]) + np.cbrt(model["walker.volume"][0])
+    back = out["walker.pos"][:, start[:, 2] > 0.05, 2].mean(axis=1)
+    return [
+        ("distance, in body lengths", (centre[-1, 0] - centre[0, 0]) / length, 2, np.inf),
+        ("least height of its back above its centre [m]", (back - centre[:, 2]).min(), 0.005, 1),
+    ]
+
+
+CHECKS: dict[str, Callable[[Inputs], list[Goal]]] = {
     check.__name__: check
-    for check in (cartpole_swingup, two_balls, hopper_run, humanoid_getup, arm_push, quadruped_jump)
+    for check in (
+        *(cartpole_swingup, two_balls, hopper_run, humanoid_getup, arm_push, quadruped_jump),
+        *(dough_roll, soft_walker),
+    )
 }
 
 
@@ -112,7 +146,9 @@ def reaches_its_goal(name: str, flags: list[str], folder: str) -> bool:
     cpu = os.times().children_user - cpu_before
     print(f"{name}: {time.perf_counter() - began:.1f} s, {cpu:.1f} s of CPU")
     is_reached = True
-    for what, value, least, most in CHECKS[name](np.load(output)["ctrl"][:-1]):
+    with np.load(output) as rows:
+        inputs = {field: rows[field][:-1] for field in INPUTS if field in rows}
+    for what, value, least, most in CHECKS[name](inputs):
         is_within = least <= value <= most
         is_reached &= bool(is_within)
         print(f"  {'ok  ' if is_within else 'FAIL'}  {what}: {value:.7g} ({least:g} to {most:g})")

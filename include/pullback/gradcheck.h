@@ -19,7 +19,7 @@ typedef enum {
 
 typedef struct {
     size_t size;
-    long steps;           // 0 is 100
+    long steps;           // 0 is 100, or fewer with many particles
     long settle;          // steps that run first, and are not differentiated
     const char *keyframe; // the start; NULL is the file's
 

@@ -2,7 +2,7 @@
 
 #include "src/base/parallel.h"
 
-neighbourhood neighbourhood_at(const cloud_gap *gap, int point)
+static neighbourhood neighbourhood_at(const cloud_gap *gap, int point)
 {
     vec3 offset =
         cloud_point(gap->asked.to, gap->nearest[point]) - cloud_point(gap->asked.from, point);
@@ -24,8 +24,8 @@ static void measure_point(const cloud_gap *gap, int point)
     gap->nearest[point] = found.index;
     gap->squares[point] = found.square;
     if (gap->asked.spacing == 0) return;
-    const neighbourhood around = neighbourhood_at(gap, point);
-    const double height = surface_height(gap, &around);
+    gap->around[point] = neighbourhood_at(gap, point);
+    const double height = surface_height(gap, &gap->around[point]);
     gap->squares[point] = height * height;
 }
 
@@ -39,8 +39,9 @@ bool cloud_gap_measure(gap_question asked, arena *memory, cloud_gap *gap)
     const int count = asked.from.count;
     *gap = (cloud_gap){.asked = asked,
                        .nearest = ARENA_ARRAY(memory, int, count),
-                       .squares = ARENA_ARRAY(memory, double, count)};
-    if (!gap->nearest || !gap->squares ||
+                       .squares = ARENA_ARRAY(memory, double, count),
+                       .around = ARENA_ARRAY(memory, neighbourhood, asked.spacing > 0 ? count : 0)};
+    if (!gap->nearest || !gap->squares || !gap->around ||
         !point_tree_build(asked.to, asked.threads, memory, &gap->tree))
         return false;
     parallel_for(cloud_threads(asked.from, asked.threads), count, measure_points, gap);

@@ -16,17 +16,6 @@ typedef struct {
     int threads;
 } gap_question;
 
-typedef struct {
-    gap_question asked;
-    point_tree tree; // of `to`
-    int *nearest;    // by point of `from`
-    double *squares; // of their distances
-    double value;
-} cloud_gap;
-
-// Each cloud has a point or more. False if there is no memory.
-bool cloud_gap_measure(gap_question asked, arena *memory, cloud_gap *gap);
-
 // The solid near a place y, from its points' offsets r = x - y and the nearest one, r0:
 //   m = sum w r / sum w,  w = [1 - (|r|^2 - |r0|^2) / R^2]+^3.
 // On the face of a half space |m| is 63/256 R, and rises by about 0.7 of a step outwards. It
@@ -37,10 +26,20 @@ typedef struct {
     double least;  // |r0|^2
 } neighbourhood;
 
+typedef struct {
+    gap_question asked;
+    point_tree tree;       // of `to`
+    int *nearest;          // by point of `from`
+    double *squares;       // of their distances
+    neighbourhood *around; // likewise, for a surface
+    double value;
+} cloud_gap;
+
+// Each cloud has a point or more. False if there is no memory.
+bool cloud_gap_measure(gap_question asked, arena *memory, cloud_gap *gap);
+
 #define SURFACE_REACH 3.0 // R, in spacings
 #define SURFACE_DEPTH (63.0 / 256)
-
-neighbourhood neighbourhood_at(const cloud_gap *gap, int point);
 
 static inline double surface_reach(const cloud_gap *gap)
 {

@@ -7,9 +7,12 @@
 #include "src/jobs/cautions.h"
 #include "src/jobs/gradcheck_page.h"
 #include "src/jobs/report/page.h"
+#include "src/jobs/states.h"
 #include "src/jobs/survey.h"
 
-enum { DEFAULT_STEPS = 100, MOST_WARNINGS = 2 };
+enum { DEFAULT_STEPS = 100, FEWEST_DEFAULT_STEPS = 2, MOST_WARNINGS = 2 };
+
+#define DEFAULT_WORK 2e6 // entries of the state, times the substeps of a rollout
 
 typedef struct {
     pb_gradcheck_report report; // first, so that the caller's pointer is to the whole
@@ -69,6 +72,14 @@ static pb_status resolve_fields(experiment *test, const pb_field **fields, size_
     return PB_OK;
 }
 
+// A check takes hundreds of rollouts, so with many particles each has to be short.
+static long default_steps(const pb_model *model)
+{
+    if (!has_other_states(model)) return DEFAULT_STEPS;
+    const double work = (double)pb_model_state_length(model) * pb_model_substeps(model);
+    return lround(fmax(FEWEST_DEFAULT_STEPS, fmin(DEFAULT_WORK / work, DEFAULT_STEPS)));
+}
+
 static pb_status read_options(experiment *test, const pb_gradcheck_options *given)
 {
     pb_gradcheck_options *options = &test->options;
@@ -81,7 +92,7 @@ static pb_status read_options(experiment *test, const pb_gradcheck_options *give
         return error_set(test->error, PB_ERROR_ARGUMENT,
                          "`values` is NULL, but its count is not 0");
     if (options->report) TRY(page_check_path(options->report, test->error));
-    if (options->steps == 0) options->steps = DEFAULT_STEPS;
+    if (options->steps == 0) options->steps = default_steps(test->model);
     TRY(resolve_fields(test, &options->fields, &options->field_count, can_be_checked, "checked"));
     return resolve_fields(test, &options->observed, &options->observed_count, can_be_observed,
                           "observed");

@@ -5,6 +5,7 @@
 #include "src/io/trajectory.h"
 #include "src/jobs/cautions.h"
 #include "src/jobs/report/page.h"
+#include "src/jobs/states.h"
 #include "src/jobs/verdicts.h"
 
 enum { MOST_REPLAYED_ROWS = 2000 };
@@ -65,7 +66,7 @@ static pb_status record_motion(experiment *test, const pb_model *model, pb_rollo
     rollout.observed = observed;
     rollout.observed_count = 0;
     for (size_t i = 0; i < count && !test->memory.failed; i++) {
-        if (test->variables[i].info->role == PB_PARAMETER) continue;
+        if (!field_is_filmed(test->variables[i].info)) continue;
         const size_t length = rows * test->variables[i].info->length;
         double *data = ARENA_ARRAY(&test->memory, double, length);
         observed[rollout.observed_count++] = (pb_buffer){values[i].field, data, length};

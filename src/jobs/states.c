@@ -4,7 +4,16 @@
 
 enum { MOST_FILMED_NUMBERS = 1 << 23, FEWEST_FILMED_ROWS = 8 };
 
-static bool is_filmed(const pb_field_info *info)
+bool has_other_states(const pb_model *model)
+{
+    for (pb_field field = 0; field < pb_model_field_count(model); field++) {
+        const pb_field_info *info = pb_model_field_info(model, field);
+        if (info->role == PB_STATE && !state_is_rigid(info)) return true;
+    }
+    return false;
+}
+
+bool field_is_filmed(const pb_field_info *info)
 {
     if (info->length == 0 || info->role > PB_INPUT) return false;
     const char *dot = strrchr(info->name, '.');
@@ -29,14 +38,13 @@ bool film_begin(film *shots, arena *memory, const pb_model *model, size_t row_co
     size_t width = 0;
     for (pb_field field = 0; field < count; field++) {
         const pb_field_info *info = pb_model_field_info(model, field);
-        shots->has_other_states |= info->role == PB_STATE && !state_is_rigid(info);
-        if (is_filmed(info)) width += info->length;
+        if (field_is_filmed(info)) width += info->length;
     }
     shots->every = row_spacing(row_count, width);
     shots->row_count = (row_count - 1) / shots->every + 1;
     for (pb_field field = 0; field < count && !memory->failed; field++) {
         const pb_field_info *info = pb_model_field_info(model, field);
-        if (!is_filmed(info)) continue;
+        if (!field_is_filmed(info)) continue;
         const size_t length = shots->row_count * info->length;
         double *rows = shots->rows[field] = ARENA_ARRAY(memory, double, length);
         for (size_t i = 0; rows && i < length; i++) rows[i] = NAN;

@@ -11,6 +11,11 @@ static inline bool state_is_rigid(const pb_field_info *info)
     return !strchr(info->name, '.');
 }
 
+bool has_other_states(const pb_model *model);
+
+// Whether a replay needs the field in each row.
+bool field_is_filmed(const pb_field_info *info);
+
 // What a replay needs of a rollout: the rigid states, other entities' poses, and the inputs. Where
 // that is much, only every n-th row is kept.
 typedef struct {
@@ -18,7 +23,6 @@ typedef struct {
     const pb_model *model;
     double **rows; // by field; NULL if it is left out. What was never shot is NaN.
     size_t every, row_count;
-    bool has_other_states;
 } film;
 
 // For a rollout with this many rows. False if there is no memory.

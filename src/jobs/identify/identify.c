@@ -57,12 +57,12 @@ static pb_status describe_states(setting *job)
 {
     for (pb_field field = 0; field < pb_model_field_count(job->model); field++) {
         const field_entry first = {field, pb_model_field_info(job->model, field), 0};
-        if (first.info->role != PB_STATE || first.info->length == 0) continue;
-        job->has_other_states |= !state_is_rigid(first.info);
-        if (!state_is_rigid(first.info)) continue;
+        if (first.info->role != PB_STATE || first.info->length == 0 || !state_is_rigid(first.info))
+            continue;
         pack_place(&job->memory, &job->states, first);
         pack_place(&job->memory, &job->observed, first);
     }
+    job->has_other_states = has_other_states(job->model);
     job->space = chart_new(&job->memory, &job->states);
     job->scene_whole = new_numbers(job, pb_model_state_length(job->model));
     TRY(check_memory(job));

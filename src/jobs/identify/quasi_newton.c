@@ -6,6 +6,7 @@
 #include "src/jobs/identify/cost.h"
 #include "src/jobs/identify/gradient.h"
 #include "src/jobs/identify/inertias.h"
+#include "src/jobs/identify/leaps.h"
 #include "src/jobs/identify/shooting.h"
 #include "src/jobs/identify/unknowns.h"
 #include "src/jobs/lbfgs.h"
@@ -15,7 +16,8 @@ enum { DEFAULT_ITERATIONS = 2000, FIRST_ROUND = 25, LONGEST_ROUND = 400, PROBES 
 enum { FEWEST_BLOCKED_TRIALS = 3 };
 
 #define NEGLIGIBLE_GAIN 0.01 // of a whole round, in the residuals' variances
-#define FIRST_REACHES 0.3    // of each unknown in a round's first step, where there are no probes
+#define RESTING_REACH 1e-4
+#define FIRST_REACHES 0.3 // of each unknown in a round's first step, where there are no probes
 
 // The variables are the unknowns' coordinates and then the entries of all starts, each as its
 // change since the round began over its scale.
@@ -36,6 +38,7 @@ typedef struct {
     score at; // `now`
     double best, first_step;
     long evaluations, most;
+    int near_trials;
     pb_error failure; // of this rank's latest trial that had one
 } search;
 
@@ -154,6 +157,22 @@ static double add_inertia_penalty(const search *s, double *gradient)
     return cost;
 }
 
+// Whether this trial and the one before hardly differ from the best point. The search itself would
+// spend dozens of rollouts on making sure, and the next round does so too.
+static bool has_come_to_rest(search *s)
+{
+    const fit *problem = s->problem;
+    bool is_near = true;
+    for (size_t i = 0; i < problem->unknown_count; i++) {
+        const unknown *u = &problem->unknowns[i];
+        const double value = problem->values[i];
+        is_near &= fabs(unknown_distance(u, value, problem->next_values[i])) <=
+                   RESTING_REACH * unknown_reach(u, value);
+    }
+    s->near_trials = is_near ? s->near_trials + 1 : 0;
+    return s->near_trials == 2;
+}
+
 static pb_status evaluate(void *context, const double *x, double *gradient, lbfgs_answer *answer,
                           pb_error *error)
 {
@@ -174,6 +193,7 @@ static pb_status evaluate(void *context, const double *x, double *gradient, lbfg
             u->prior_weight * u->prior_weight * (value - u->prior_mean) * unknown_slope(u, value);
     }
     for (size_t i = 0; i < s->count; i++) gradient[i] *= s->scales[i];
+    if (!s->has_probes) answer->wants_stop = has_come_to_rest(s);
     if (answer->value < s->best) {
         s->best = answer->value;
         s->at = reached;
@@ -182,16 +202,31 @@ static pb_status evaluate(void *context, const double *x, double *gradient, lbfg
     return record_loss(problem, s->at.loss, s->most);
 }
 
+// Leaves the gradient at `now`, or its mean square, in `scales`.
+static pb_status survey_now(search *s)
+{
+    for (bool has_leapt = true; has_leapt;) {
+        TRY(update_weights(s->problem));
+        s->is_at_now = true;
+        TRY(gather_gradient(s, &s->at, s->scales));
+        s->is_at_now = has_leapt = false;
+        if (!s->problem->losses) TRY(record_loss(s->problem, s->at.loss, s->most));
+        if (!s->has_probes && s->evaluations + 1 < s->most)
+            TRY(leap(s->problem, s->scales, &s->at, &has_leapt));
+        s->evaluations += has_leapt;
+        if (has_leapt) TRY(record_loss(s->problem, s->at.loss, s->most));
+    }
+    return PB_OK;
+}
+
 // A variable that is not to move has the scale 0.
 static pb_status begin_round(search *s, bool *is_idle)
 {
     const fit *problem = s->problem;
     const size_t count = problem->unknown_count, length = problem->job->states.length;
-    TRY(update_weights(problem));
-    s->is_at_now = true;
-    TRY(gather_gradient(s, &s->at, s->scales));
-    s->is_at_now = false;
+    TRY(survey_now(s));
     s->best = s->at.cost;
+    s->near_trials = 0;
     const double variance = variance_of(s->at) + TINY;
     s->first_step =
         s->has_probes ? 0.1 * sqrt(s->best) + TINY : FIRST_REACHES * sqrt((double)count);
@@ -259,7 +294,6 @@ static pb_status run_rounds(search *s, bool *is_idle)
     for (long length = FIRST_ROUND; s->evaluations < s->most;
          length = length < LONGEST_ROUND ? 2 * length : length) {
         TRY(begin_round(s, is_idle));
-        if (!problem->losses) TRY(record_loss(problem, s->at.loss, s->most));
         const double before = s->best, variance = variance_of(s->at);
         const long left = s->most - s->evaluations;
         const lbfgs_problem posed = {.count = s->count,

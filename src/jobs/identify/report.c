@@ -1,9 +1,9 @@
 // The HTML report of a fit.
+#include "src/io/trajectory.h"
 #include "src/jobs/identify/remark.h"
 #include "src/jobs/identify/replays.h"
 #include "src/jobs/identify/summary.h"
 #include "src/jobs/report/page.h"
-#include "src/jobs/states.h"
 
 // Of the fitted trials, and of those held out. More get replays while their states are few.
 enum { FEWEST_REPLAYS = 4, MOST_REPLAYED_NUMBERS = 50000, MOST_SHOWN_TRIALS = 50 };
@@ -140,7 +140,7 @@ static void add_channel_plots(page *p, setting *job, const trial *t)
                  *open_loop = aligned_with_measured(job, t, t->open_loop);
     size_t bulk_count = 0;
     for (const channel *c = job->channels; c < job->channels + job->channel_count; c++) {
-        if (!c->is_cloud && !state_is_rigid(c->entry.info) && ++bulk_count > MOST_BULK_PLOTS)
+        if (!c->is_cloud && field_is_bulk(c->entry.info) && ++bulk_count > MOST_BULK_PLOTS)
             continue;
         page_add_plot(p,
                       (page_plot){c->name, .y = {.unit = c->is_turn ? NULL : channel_unit(job, c)},

@@ -29,14 +29,10 @@ pb_status ilqr_check(const problem *p, const task_description *task, pb_error *e
                                         "spline; lbfgs and adam take any variables"),
                               error);
     }
-    for (pb_field field = 0; field < pb_model_field_count(p->model); field++) {
-        const pb_field_info *info = pb_model_field_info(p->model, field);
-        if (info->role == PB_STATE && !state_is_rigid(info))
-            return error_set(error, PB_ERROR_ARGUMENT,
-                             "ilqr is for rigid scenes, and this one has the state %s: use lbfgs "
-                             "or adam",
-                             info->name);
-    }
+    if (has_other_states(p->model))
+        return error_set(error, PB_ERROR_ARGUMENT,
+                         "ilqr is for rigid scenes, and this one has particles or tools: use lbfgs "
+                         "or adam");
     return PB_OK;
 }
 

@@ -110,9 +110,9 @@ static pb_status film_motion(search *s, const double *table, pb_motion *motion, 
 {
     const problem *p = s->p;
     worker *hand = s->own.workers;
+    if (!has_other_states(p->model)) return PB_OK;
     film shots;
     if (!film_begin(&shots, s->memory, p->model, p->steps + 1)) return error_no_memory(error);
-    if (!shots.has_other_states) return PB_OK;
     memmove(hand->run.table, table, sizeof *table * problem_cells(p));
     pb_status status = trial_begin(p, hand);
     for (size_t row = 0; status == PB_OK && row <= p->steps; row++) {

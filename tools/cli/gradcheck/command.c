@@ -74,7 +74,8 @@ const command gradcheck_command = {
         "the substep, as through hard impacts, or if the adjoint blows up, as in chaos.",
     .flags =
         (const flag[]){
-            {"--steps", "N", "differentiate this many steps (default: 100)"},
+            {"--steps", "N",
+             "differentiate this many steps (default: 100; fewer with many particles)"},
             {"--duration", "SECONDS", "or this long a time"},
             {"--settle", "N", "take N steps first, to reach a later part of the motion"},
             {"--fields", "FIELD,...", "check these: 'ctrl,geom_*' (default: all but outputs)"},

@@ -164,7 +164,7 @@ def _with_tolerance(model: Model, tolerance: float | None) -> Handle:
 
 def gradcheck(
     model: Model,
-    steps: int = 100,
+    steps: int | None = None,
     values: Mapping[str, ArrayLike] | None = None,
     observe: str | Iterable[str] | None = None,
     *,
@@ -183,7 +183,7 @@ def gradcheck(
 
     Args:
         model: from `load`.
-        steps: the rollout's length.
+        steps: the rollout's length: by default 100, or fewer with many particles.
         values: a state's start, a parameter, or an input, held or as (steps, *shape). Inputs that
             are not given move a little around the file's values.
         observe: the fields in the loss; by default every state and output.
@@ -197,10 +197,12 @@ def gradcheck(
     """
     check_model(model)
     options = new_options("pb_gradcheck_options *")
-    options.steps, options.settle = as_count("steps", steps, 1), as_count("settle", settle, 0)
+    options.steps, options.settle = as_option("steps", steps), as_count("settle", settle, 0)
     options.seed, options.each_entry = as_count("seed", seed, 0, 2**32 - 1), bool(entries)
     options.threads = as_option("threads", threads, INT_MAX)
     given = as_mapping("values", {} if values is None else values)
+    if any(np.ndim(value) > len(model.fields[name].shape) for name, value in given.items()):
+        options.steps = options.steps or 100
     spans = [_value(model.fields[name], value, options.steps) for name, value in given.items()]
     options.values = _values = ffi.new("pb_values[]", spans)
     options.value_count = len(spans)
