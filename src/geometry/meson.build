@@ -26,6 +26,7 @@ sources += files(
   'distance.c',
   'distance_ellipsoid.c',
   'distance_terrain.c',
+  'median.c',
   'shell.c',
   'solid_mesh.c',
   'triangle.c',

@@ -16,36 +16,13 @@ static void bound_node(const tree_point *points, tree_node *node)
     }
 }
 
-// Hoare's selection: no point before `middle` lies beyond one from there on. The pivots are drawn,
-// since clouds often come sorted.
-static void part_at(tree_point *points, int low, int high, int middle, int axis)
-{
-    for (uint64_t draw = (uint64_t)middle; low < high;) {
-        draw = draw * 6364136223846793005U + 1442695040888963407U;
-        const double pivot = points[low + (int)(draw >> 33) % (high - low + 1)].at[axis];
-        int left = low, right = high;
-        while (left <= right) {
-            while (points[left].at[axis] < pivot) left++;
-            while (points[right].at[axis] > pivot) right--;
-            if (left > right) break;
-            const tree_point held = points[left];
-            points[left++] = points[right];
-            points[right--] = held;
-        }
-        if (middle > right) low = left;
-        if (middle < left) high = right;
-    }
-}
-
 static void build_node(const point_tree *tree, size_t number)
 {
     tree_node *node = &tree->nodes[number];
     bound_node(tree->points, node);
     if (number >= (size_t)tree->first_leaf) return;
-    const vec3 size = node->upper - node->lower;
-    const int axis = size[0] >= larger(size[1], size[2]) ? 0 : size[1] >= size[2] ? 1 : 2;
     const int middle = node->first + (node->end - node->first) / 2;
-    part_at(tree->points, node->first, node->end - 1, middle, axis);
+    median_part(tree->points, node->first, middle, node->end, node->upper - node->lower);
     tree->nodes[2 * number] = (tree_node){.first = node->first, .end = middle};
     tree->nodes[2 * number + 1] = (tree_node){.first = middle, .end = node->end};
 }

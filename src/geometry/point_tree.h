@@ -3,7 +3,7 @@
 #define GEOMETRY_POINT_TREE_H
 
 #include "src/base/arena.h"
-#include "src/math/vec3.h"
+#include "src/geometry/median.h"
 
 typedef struct {
     const double *points; // three numbers each
@@ -20,11 +20,6 @@ static inline int cloud_threads(cloud points, int threads)
 {
     return points.count < 4096 ? 1 : threads;
 }
-
-typedef struct {
-    double at[3];
-    int index; // in the cloud
-} tree_point;
 
 typedef struct {
     vec3 lower, upper;

@@ -1,51 +1,27 @@
 #include "src/geometry/triangle_tree.h"
 
+#include "src/geometry/median.h"
+
 // A slimmer triangle has no normal to speak of, and its neighbours cover it.
 #define LEAST_SLIMNESS 1e-10
 
 typedef struct {
-    double center[3];
-    int index;
-} tree_item;
-
-typedef struct {
     const triangle *triangles;
-    tree_item *items;
+    tree_point *items;
     tree_node *nodes;
     tree_leaf *leaves;
     int node_count;
 } tree_builder;
 
-// Hoare's selection: no item before `middle` is then farther along the axis than any from there on.
-static void select_middle(tree_item *items, int first, int middle, int end, int axis)
-{
-    for (int last = end - 1; first < last;) {
-        const double pivot = items[middle].center[axis];
-        int left = first, right = last;
-        while (left <= right) {
-            while (items[left].center[axis] < pivot) left++;
-            while (items[right].center[axis] > pivot) right--;
-            if (left > right) break;
-            const tree_item held = items[left];
-            items[left++] = items[right];
-            items[right--] = held;
-        }
-        if (right < middle) first = left;
-        if (middle < left) last = right;
-    }
-}
-
 // Parts the items, between two leaves, across their widest axis. One leaf's worth stays whole.
-static int halve(tree_item *items, int first, int end)
+static int halve(tree_point *items, int first, int end)
 {
     const int leaf_count = wide_padded(end - first) / WIDE_LANES;
     if (leaf_count < 2) return end;
     extent centers = EXTENT_EMPTY;
-    for (int i = first; i < end; i++) centers = extent_add(centers, vec3_load(items[i].center));
-    const vec3 size = centers.upper - centers.lower;
-    const int axis = size[0] >= larger(size[1], size[2]) ? 0 : size[1] >= size[2] ? 1 : 2;
+    for (int i = first; i < end; i++) centers = extent_add(centers, vec3_load(items[i].at));
     const int middle = first + leaf_count / 2 * WIDE_LANES;
-    select_middle(items, first, middle, end, axis);
+    median_part(items, first, middle, end, centers.upper - centers.lower);
     return middle;
 }
 
@@ -94,13 +70,13 @@ bool triangle_tree_build(const triangle *triangles, int count, arena *memory, ar
                          triangle_tree *tree, int *order)
 {
     const int leaf_count = wide_padded(count) / WIDE_LANES;
-    tree_builder builder = {triangles, ARENA_ARRAY(scratch, tree_item, count),
+    tree_builder builder = {triangles, ARENA_ARRAY(scratch, tree_point, count),
                             ARENA_ARRAY(scratch, tree_node, leaf_count),
                             ARENA_ARRAY(memory, tree_leaf, leaf_count), 0};
     if (!builder.items || !builder.nodes || !builder.leaves) return false;
     for (int i = 0; i < count; i++) {
         const extent box = triangle_extent(&triangles[i]);
-        vec3_store(builder.items[i].center, box.lower + box.upper);
+        vec3_store(builder.items[i].at, box.lower + box.upper);
         builder.items[i].index = i;
     }
     (void)fill_node(&builder, 0, count);
