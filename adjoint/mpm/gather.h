@@ -3,8 +3,25 @@
 
 #include "adjoint/mpm/pass.h"
 
-// Reads the pass's velocities, fills the tiles and private nodes of its `grid_bar`, and adds to the
-// positions' cotangents. Those of the particles' velocities and rates are then used up.
+// What the loss gains for each node's velocity, as a field over the stencils of a group: the
+// transpose of the gather. `moment_bar` is its gradient.
+INLINED void gather_field(const backward_view *back, const mpm_body *body, const int *index,
+                          const stencils *s, tensor *moment_bar, affine_quads *field)
+{
+    const double *state_bar = back->bar.of[PB_STATE];
+    triple position_bar, velocity_bar;
+    lanes_read(state_bar + body->position, 3, index, position_bar.at);
+    lanes_read(state_bar + body->velocity, 3, index, velocity_bar.at);
+    lanes_read(state_bar + body->rate, 9, index, moment_bar->entries);
+    const lanes scale = lanes_splat(4 * back->view.system->model->grid.inverse_cell);
+    for (int i = 0; i < 3; i++) moment_bar->rows[i] = triple_scale(scale, moment_bar->rows[i]);
+    affine_from_lanes(s,
+                      triple_scale_add(lanes_splat(back->view.substep), position_bar, velocity_bar),
+                      LANES_ZERO, moment_bar, field);
+}
+
+// Fills the tiles and private nodes of the pass's `grid_bar`. What the gather gives the particles'
+// positions is left to the scatter's adjoint, which has the same weights to differentiate.
 void gather_particles_adjoint(const backward_view *back);
 
 #endif

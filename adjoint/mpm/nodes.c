@@ -104,12 +104,18 @@ void nodes_show_adjoint(const backward_view *back)
     const mpm_frame *frame = back->view.frame;
     const point_set_bar *bar = &back->pass->points_bar;
     parallel_for(back->threads, frame->grid.block_count, unshow_blocks, back);
-    for (int k = 0; k < frame->cuts.count; k++) {
-        const cut c = frame->cuts.items[k];
-        double *positions_bar =
-            back->bar.of[PB_STATE] + back->view.system->model->bodies[c.body].position;
+    for (int k = 0; k < frame->cuts.count; k++)
         back->pass->grid_bar.privates[k] =
             show_point_adjoint(&frame->points, bar, bar->first_moving + k, cell_volume_of(back));
+}
+
+void cut_positions_adjoint(const backward_view *back)
+{
+    const point_set_bar *bar = &back->pass->points_bar;
+    for (int k = 0; k < back->view.frame->cuts.count; k++) {
+        const cut c = back->view.frame->cuts.items[k];
+        double *positions_bar =
+            back->bar.of[PB_STATE] + back->view.system->model->bodies[c.body].position;
         vec3_add_to(positions_bar + 3 * (size_t)c.particle, ((const vec3 *)bar->positions)[k]);
     }
 }

@@ -2,6 +2,7 @@
 
 #include <stdatomic.h>
 
+#include "adjoint/mpm/gather.h"
 #include "adjoint/mpm/material.h"
 #include "adjoint/mpm/stencil.h"
 #include "src/base/parallel.h"
@@ -18,41 +19,78 @@ typedef struct {
     atomic_bool *may_overflow;
 } unscattering;
 
-// Up to the material: gives the cotangents of the stress and the rate, and finishes those of the
-// position and the velocity. Returns the size of the last two.
-INLINED lanes transfer_adjoint(const backward_view *back, const particle_batch *batch, int k,
-                               const quad *tile_bar, material_batch_bar *bar)
-{
-    const mpm_frame *frame = back->view.frame;
-    const lattice *grid = &back->view.system->model->grid;
-    const int slot = batch->first_slot + LANES * k, *index = batch->particles + LANES * k;
-    const particle_group *group = &frame->groups[slot / LANES];
-    const lanes *constants = batch->material.constants[k]->of;
-    const tensor *stress = &batch->material.stress[k];
+// One block's nodes.
+typedef struct {
+    quad velocities[TILE_NODES], sums_bar[TILE_NODES];
+} tile_pair;
+
+// One group between the stages below.
+typedef struct {
     stencils s;
     weight_slopes slopes;
-    tensor affine, affine_bar;
-    affine_quads field, moments;
-    stencils_find(grid, group->position, &s);
-    weight_slopes_find(&s, &slopes);
-    momentum_field(&back->view, group, constants, stress, &s, &affine, &field);
-
+    tensor affine;
+    triple through_gather;
+    affine_quads scattered, gathered, moments;
     quad terms[3][LANES];
-    spare_stencil spare;
-#pragma GCC unroll 1
+} transfer;
+
+INLINED void transfer_begin(const backward_view *back, const particle_batch *batch, int k,
+                            transfer *t)
+{
+    const mpm_frame *frame = back->view.frame;
+    const int group = batch->first_slot / LANES + k;
+    tensor moment_bar;
+    stencils_find(&back->view.system->model->grid, frame->groups[group].position, &t->s);
+    weight_slopes_find(&t->s, &t->slopes);
+    momentum_field(&back->view, &frame->groups[group], batch->material.constants[k]->of,
+                   &batch->material.stress[k], &t->s, &t->affine, &t->scattered);
+    gather_field(back, batch->body, batch->particles + LANES * k, &t->s, &moment_bar, &t->gathered);
+    t->through_gather = tensor_apply_transposed(&moment_bar, frame->next_velocities[group]);
+}
+
+static void transfer_nodes(const backward_view *back, int slot, const tile_pair *tiles,
+                           transfer *restrict t)
+{
+    const cut_list *cuts = &back->view.frame->cuts;
+    const mpm_pass *pass = back->pass;
+    spare_stencil spares[2];
+    NOT_UNROLLED
+    for (int lane = 0; lane < LANES; lane++)
+        stencil_gather(&t->s, lane,
+                       nodes_seen(cuts, slot + lane, tiles->sums_bar + t->s.first[lane],
+                                  pass->grid_bar.privates, spares),
+                       &t->moments);
+    NOT_UNROLLED
     for (int lane = 0; lane < LANES; lane++) {
-        const quad *nodes = nodes_seen(&frame->cuts, slot + lane, tile_bar + s.first[lane],
-                                       back->pass->grid_bar.privates, &spare);
-        stencil_gather(&s, lane, nodes, &moments);
-        stencil_differentiate(&s, &slopes, lane, nodes, &field, terms);
+        const quad *sums_bar = nodes_seen(cuts, slot + lane, tiles->sums_bar + t->s.first[lane],
+                                          pass->grid_bar.privates, &spares[0]);
+        const quad *velocities = nodes_seen(cuts, slot + lane, tiles->velocities + t->s.first[lane],
+                                            pass->velocities.privates, &spares[1]);
+        stencil_differentiate(&t->s, &t->slopes, lane, (paired_nodes){sums_bar, &t->scattered},
+                              (paired_nodes){velocities, &t->gathered}, t->terms);
     }
+}
+
+// Gives the cotangents of the stress and the rate, and finishes those of the position and the
+// velocity. Returns the size of the last two.
+INLINED lanes transfer_end(const backward_view *back, const particle_batch *batch, int k,
+                           transfer *t, material_batch_bar *bar)
+{
+    const lattice *grid = &back->view.system->model->grid;
+    const int *index = batch->particles + LANES * k;
+    const particle_group *group = &back->view.frame->groups[batch->first_slot / LANES + k];
+    const lanes *constants = batch->material.constants[k]->of;
+    const tensor *stress = &batch->material.stress[k];
     triple momentum_bar;
     lanes mass_bar;
-    affine_to_lanes(&s, &moments, &momentum_bar, &mass_bar, &affine_bar);
+    tensor affine_bar;
+    affine_to_lanes(&t->s, &t->moments, &momentum_bar, &mass_bar, &affine_bar);
 
     double *state_bar = back->bar.of[PB_STATE];
+    const triple through_fields =
+        tensor_apply_transposed_add(&t->affine, momentum_bar, t->through_gather);
     const triple position_bar =
-        triple_scale(lanes_splat(grid->inverse_cell), offset_adjoint(terms, &affine, momentum_bar));
+        triple_scale(lanes_splat(grid->inverse_cell), offset_adjoint(t->terms, through_fields));
     const triple velocity_bar = triple_scale(constants[CONSTANT_MASS], momentum_bar);
     lanes_add_to(state_bar + batch->body->position, 3, index, position_bar.at);
     lanes_write(state_bar + batch->body->velocity, 3, index, velocity_bar.at);
@@ -75,7 +113,7 @@ INLINED lanes transfer_adjoint(const backward_view *back, const particle_batch *
 }
 
 static void batch_adjoint(const unscattering *job, int body, particle_batch *batch,
-                          const quad *tile_bar, lanes *sums)
+                          const tile_pair *tiles, lanes *sums)
 {
     const backward_view *back = job->back;
     const int first_group = batch->first_slot / LANES, count = batch->material.count;
@@ -84,16 +122,27 @@ static void batch_adjoint(const unscattering *job, int body, particle_batch *bat
     for (int k = 0; k < count; k++)
         batch->material.start[k] = &back->view.frame->groups[first_group + k].strain;
     material_respond(&batch->material);
+    transfer transfers[BATCH];
+    for (int k = 0; k < count; k++) {
+        strain_prefetch(batch->body, state_bar, batch->particles + LANES * k);
+        transfer_begin(back, batch, k, &transfers[k]);
+    }
+    for (int k = 0; k < count; k++) {
+        motion_prefetch(batch->body, state_bar, batch->particles + LANES * k);
+        group_prefetch(&back->view.frame->groups[first_group + k], sizeof(particle_group));
+        transfer_nodes(back, batch->first_slot + LANES * k, tiles, &transfers[k]);
+    }
     lanes size = LANES_ZERO;
     for (int k = 0; k < count; k++) {
         strain_read(batch->body, state_bar, batch->particles + LANES * k, &bar.state[k]);
-        size += transfer_adjoint(back, batch, k, tile_bar, &bar);
+        size += transfer_end(back, batch, k, &transfers[k], &bar);
     }
     if (lanes_any(~(size < MODEST))) *job->may_overflow = true;
     material_respond_adjoint(&batch->material, &bar);
 
     for (int k = 0; k < count; k++) {
         const int *index = batch->particles + LANES * k;
+
         lanes_write(state_bar + batch->body->rate, 9, index, bar.state[k].rate.entries);
         strain_write(batch->body, state_bar, index, &bar.state[k].deformation,
                      &bar.state[k].memory);
@@ -110,18 +159,19 @@ static void batch_adjoint(const unscattering *job, int body, particle_batch *bat
     }
 }
 
-static void blocks_adjoint(const void *context, int first, int end)
+static void unscatter_blocks(const void *context, int first, int end)
 {
     const unscattering *job = context;
     const substep_view *view = &job->back->view;
     const particle_bins *bins = &view->frame->bins;
-    quad tile_bar[TILE_NODES];
+    tile_pair tiles;
     particle_batch batch;
     for (int b = first; b < end; b++) {
-        tile_fetch(&bins->blocks[b], &job->back->pass->grid_bar, tile_bar);
+        tile_fetch(&bins->blocks[b], &job->back->pass->grid_bar, tiles.sums_bar);
+        tile_fetch(&bins->blocks[b], &job->back->pass->velocities, tiles.velocities);
         EACH_SEGMENT (s, bins, &bins->blocks[b]) {
             lanes sums[CONSTANT_COUNT] = {0};
-            EACH_BATCH (view, s, &batch) batch_adjoint(job, s->body, &batch, tile_bar, sums);
+            EACH_BATCH (view, s, &batch) batch_adjoint(job, s->body, &batch, &tiles, sums);
             for (int c = 0; c < CONSTANT_COUNT; c++)
                 job->constants_bar[s - bins->segments][c] = lanes_sum(sums[c]);
         }
@@ -155,7 +205,7 @@ bool scatter_particles_adjoint(const backward_view *back, arena *scratch, bool *
         back, arena_take(scratch, sizeof *job.constants_bar * (size_t)bins->segment_count),
         ARENA_ARRAY(scratch, lanes, bins->slot_count / LANES), &is_huge};
     if (!job.constants_bar || !job.activations_bar) return false;
-    parallel_for(back->threads, bins->block_count, blocks_adjoint, &job);
+    parallel_for(back->threads, bins->block_count, unscatter_blocks, &job);
     sum_segments(&job);
     *may_overflow |= is_huge;
     return true;

@@ -44,11 +44,6 @@ static pb_status after_coupling(void *adjoint, const adjoint_context *context, c
     if (!grid_values_new(&frame->bins, &frame->grid, frame->cuts.count, context->scratch,
                          &pass->grid_bar))
         return error_no_memory(context->error);
-    // The velocities are done with before the nodes' cotangents are written.
-    pass->velocities = (grid_values){NULL, pass->grid_bar.nodes,
-                                     ARENA_ARRAY(context->scratch, quad, frame->cuts.count)};
-    if (!pass->velocities.privates) return error_no_memory(context->error);
-    nodes_settle(&back.view, &pass->velocities);
     gather_particles_adjoint(&back);
     return nodes_settle_adjoint(&back, context->scratch, &pass->points_bar)
                ? PB_OK
@@ -59,10 +54,20 @@ static pb_status before_coupling(void *adjoint, const adjoint_context *context, 
 {
     mpm_pass *pass = adjoint;
     const backward_view back = view_of(pass, context, frame);
+
+    pass->velocities =
+        (grid_values){NULL,
+                      arena_take(context->scratch, sizeof *pass->velocities.nodes *
+                                                       (size_t)back.view.frame->grid.block_count),
+                      ARENA_ARRAY(context->scratch, quad, back.view.frame->cuts.count)};
+    if (!pass->velocities.nodes || !pass->velocities.privates)
+        return error_no_memory(context->error);
+    nodes_settle(&back.view, &pass->velocities);
     nodes_show_adjoint(&back);
-    return scatter_particles_adjoint(&back, context->scratch, &pass->may_overflow)
-               ? PB_OK
-               : error_no_memory(context->error);
+    if (!scatter_particles_adjoint(&back, context->scratch, &pass->may_overflow))
+        return error_no_memory(context->error);
+    cut_positions_adjoint(&back);
+    return PB_OK;
 }
 
 static pb_status outputs(void *adjoint, const adjoint_context *context, const bool *seeded)

@@ -34,24 +34,40 @@ INLINED line_slopes line_differentiate(const stencils *s, const weight_slopes *s
         quad_scale_add(slopes->of[axis][1][lane], after, slopes->of[axis][0][lane] * before)};
 }
 
-// For one lane and each axis, four numbers whose sum is that of (dw / d offset) nodes . field.
-INLINED void stencil_differentiate(const stencils *s, const weight_slopes *slopes, int lane,
-                                   const quad *nodes, const affine_quads *field,
-                                   quad terms[3][LANES])
+// Nodes, and the field that they are multiplied by.
+typedef struct {
+    const quad *nodes;
+    const affine_quads *field;
+} paired_nodes;
+
+INLINED quad row_value(const affine_quads *field, int lane, int j, int k)
 {
-    const quad along_x = field->slopes[0][lane];
+    return quad_step(quad_step(field->constant[lane], k, field->slopes[2][lane]), j,
+                     field->slopes[1][lane]);
+}
+
+// For one lane and each axis, four numbers whose sum is that of (dw / d offset) nodes . field over
+// both pairs. A substep's scatter and gather have the same weights, and so share most of this.
+INLINED void stencil_differentiate(const stencils *s, const weight_slopes *slopes, int lane,
+                                   paired_nodes a, paired_nodes b, quad terms[3][LANES])
+{
+    const quad a_step = a.field->slopes[0][lane], b_step = b.field->slopes[0][lane];
     quad planes[3], planes_x[3], planes_y[3];
+    UNROLLED
     for (int k = 0; k < 3; k++) {
         quad rows[3], rows_x[3];
+        UNROLLED
         for (int j = 0; j < 3; j++) {
-            const quad *row = nodes + TILE_PLANE * k + TILE_ROW * j;
-            const quad value =
-                quad_step(quad_step(field->constant[lane], k, field->slopes[2][lane]), j,
-                          field->slopes[1][lane]);
-            const quad middle = row[1] * value;
-            const line_slopes line = line_differentiate(
-                s, slopes, 0, lane, quad_multiply_add(row[0], value - along_x, -middle), middle,
-                quad_multiply_add(row[2], value + along_x, -middle));
+            const quad *a_row = a.nodes + TILE_PLANE * k + TILE_ROW * j,
+                       a_value = row_value(a.field, lane, j, k);
+            const quad *b_row = b.nodes + TILE_PLANE * k + TILE_ROW * j,
+                       b_value = row_value(b.field, lane, j, k);
+            const quad middle = quad_multiply_add(a_row[1], a_value, b_row[1] * b_value);
+            const quad before = quad_multiply_add(
+                a_row[0], a_value - a_step, quad_multiply_add(b_row[0], b_value - b_step, -middle));
+            const quad after = quad_multiply_add(
+                a_row[2], a_value + a_step, quad_multiply_add(b_row[2], b_value + b_step, -middle));
+            const line_slopes line = line_differentiate(s, slopes, 0, lane, before, middle, after);
             rows[j] = line.mean, rows_x[j] = line.slope;
         }
         const line_slopes plane =
@@ -66,28 +82,15 @@ INLINED void stencil_differentiate(const stencils *s, const weight_slopes *slope
                          .slope;
 }
 
-// The sum of w nodes alone.
-INLINED quad stencil_mean(const stencils *s, int lane, const quad *nodes)
+// The offset's whole cotangent. It is in each field too, as value + gradient (d - offset), and
+// `through_fields` is the sum of gradient^T times the nodes' mean.
+INLINED triple offset_adjoint(quad terms[3][LANES], triple through_fields)
 {
-    quad planes[3];
-    for (int k = 0; k < 3; k++) {
-        quad rows[3];
-        for (int j = 0; j < 3; j++)
-            rows[j] = line_mean(s->weights[0], lane, nodes + TILE_PLANE * k + TILE_ROW * j);
-        planes[k] = line_mean(s->weights[1], lane, rows);
-    }
-    return line_mean(s->weights[2], lane, planes);
-}
-
-// The offset's whole cotangent. It is in the field too, as value + gradient (d - offset), which
-// gives minus gradient^T times the nodes' mean.
-INLINED triple offset_adjoint(quad terms[3][LANES], const tensor *gradient, triple mean)
-{
-    triple offset_bar = tensor_apply_transposed(gradient, mean);
+    triple offset_bar;
     for (int axis = 0; axis < 3; axis++) {
         lanes rows[4];
         quads_to_lanes(terms[axis], rows);
-        offset_bar.at[axis] = (rows[0] + rows[1]) + (rows[2] + rows[3]) - offset_bar.at[axis];
+        offset_bar.at[axis] = (rows[0] + rows[1]) + (rows[2] + rows[3]) - through_fields.at[axis];
     }
     return offset_bar;
 }

@@ -4,6 +4,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 enum { FIRST_CHUNK = 16 << 10, DEFAULT_CHUNK_LIMIT = 1 << 20, FIRST_LIST_CAPACITY = 16 };
 
@@ -28,6 +29,14 @@ void *allocate_apart(size_t bytes)
     return made ? memset(made, 0, bytes) : NULL;
 }
 
+// A large state or tape otherwise spends much of its time on page faults and page tables. This is
+// advice, which the system is free to refuse.
+static void prefer_huge_pages(char *start, size_t bytes)
+{
+    const size_t huge = 2 << 20, skipped = -(uintptr_t)start & (huge - 1);
+    if (bytes >= skipped + huge) (void)madvise(start + skipped, (bytes - skipped) & ~(huge - 1), MADV_HUGEPAGE);
+}
+
 static arena_chunk *chunk_new(arena *memory, size_t footprint)
 {
     const size_t limit = memory->chunk_limit ? memory->chunk_limit : DEFAULT_CHUNK_LIMIT;
@@ -44,6 +53,7 @@ static arena_chunk *chunk_new(arena *memory, size_t footprint)
     }
     arena_chunk *chunk = allocate_lines(sizeof *chunk + capacity);
     if (!chunk) return NULL;
+    prefer_huge_pages(chunk->bytes, capacity);
     chunk->capacity = capacity;
     ASAN_POISON_MEMORY_REGION(chunk->bytes, capacity);
     return chunk;

@@ -13,6 +13,8 @@
 
 // For kernels whose loops must unroll, and whose arrays must become registers.
 #define INLINED static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 27")
+#define NOT_UNROLLED _Pragma("GCC unroll 1")
 
 #if SINGLE_PRECISION
 typedef float real;

@@ -46,7 +46,11 @@ INLINED wide wide_from_pairs(const double *low, const double *high)
 INLINED void wide_to_pairs(double *low, double *high, wide pairs)
 {
     const two_doubles a = __builtin_shufflevector(pairs, pairs, 0, 1);
+#ifdef __AVX__ // GCC would shuffle first, where the store can take the upper half itself
+    const two_doubles b = __builtin_ia32_vextractf128_pd256(pairs, 1);
+#else
     const two_doubles b = __builtin_shufflevector(pairs, pairs, 2, 3);
+#endif
     memcpy(low, &a, sizeof a);
     memcpy(high, &b, sizeof b);
 }
@@ -87,6 +91,19 @@ INLINED void exact_lanes_write(double *rows, size_t width, const int *index,
 }
 
 enum { WIDEST_ROW = 9 };
+
+// Starts to bring rows into the cache. The processor cannot foresee them, and a large state is not
+// there. An index may be past the last row.
+INLINED void lanes_prefetch(const double *rows, size_t width, const int *index)
+{
+    for (int lane = 0; lane < LANES; lane++) {
+        const uintptr_t row = (uintptr_t)rows + sizeof *rows * width * index[lane];
+        // NOLINTBEGIN(performance-no-int-to-ptr)
+        __builtin_prefetch((const void *)row);
+        if (width > 3) __builtin_prefetch((const void *)(row + sizeof *rows * (width - 1)));
+        // NOLINTEND(performance-no-int-to-ptr)
+    }
+}
 
 INLINED void lanes_read(const double *rows, size_t width, const int *index, lanes *columns)
 {

@@ -30,20 +30,45 @@ typedef struct {
     particle_bins *bins;
 } sorting;
 
-static void count_chunk(const lattice *shared, const double *positions, chunk *c)
+// The first node of each coordinate, four numbers at a time. Returns whether the lattice holds all.
+static bool find_nodes(const lattice *shared, const double *positions, int count,
+                       int *restrict nodes)
 {
     const lattice grid = *shared;
-    int slots[2 * CHUNK], *restrict sizes = c->sizes;
+    const wide lower[3] = {wide_permute(grid.lower, 0, 1, 2, 0),
+                           wide_permute(grid.lower, 1, 2, 0, 1),
+                           wide_permute(grid.lower, 2, 0, 1, 2)};
+    const four_ints last[3] = {wide_permute(grid.last_wall, 0, 1, 2, 0),
+                               wide_permute(grid.last_wall, 1, 2, 0, 1),
+                               wide_permute(grid.last_wall, 2, 0, 1, 2)};
+    four_ints is_off = {0};
+    int at = 0;
+    for (; at + 12 <= 3 * count; at += 12)
+        for (int k = 0; k < 3; k++) {
+            const four_ints first = first_nodes(&grid, wide_load(positions + at + 4 * k), lower[k]);
+            is_off |= nodes_are_off(first, last[k]);
+            memcpy(nodes + at + 4 * k, &first, sizeof first);
+        }
+    for (; at < 3 * count; at += 3) {
+        const four_ints first = lattice_first_node(&grid, vec3_load(positions + at));
+        is_off |= nodes_are_off(first, grid.last_wall);
+        memcpy(nodes + at, &first, 3 * sizeof *nodes);
+    }
+    return !(is_off[0] | is_off[1] | is_off[2] | is_off[3]);
+}
+
+static void count_chunk(const lattice *grid, const double *positions, chunk *c)
+{
+    int nodes[3 * CHUNK], slots[2 * CHUNK], *restrict sizes = c->sizes;
+    if (!find_nodes(grid, positions, c->count, nodes)) {
+        for (c->stray = c->first; lattice_holds(grid, vec3_load(positions)); c->stray++)
+            positions += 3;
+        return;
+    }
     key_table table = key_table_on(c->keys, slots, (size_t)c->count);
     for (int p = 0, count = c->count; p < count; p++) {
-        const vec3 place = lattice_place(&grid, vec3_load(positions + 3 * (size_t)p), grid.lower);
-        if (!lattice_holds(&grid, place)) {
-            c->stray = c->first + p;
-            return;
-        }
-        const int known = table.count;
-        const int home =
-            key_table_enter(&table, block_key(__builtin_convertvector(place, four_ints)));
+        const int known = table.count, *node = nodes + 3 * p;
+        const int home = key_table_enter(&table, block_key((four_ints){node[0], node[1], node[2]}));
         if (home == known) sizes[home] = 0;
         sizes[home]++;
         c->homes[p] = (uint16_t)home;
@@ -149,6 +174,7 @@ static void fill_slots(const sorting *job, int *next_slots)
             next_slots[c->keys[k]] += size;
         }
     parallel_for(bins->threads, job->chunk_count, place_chunks, job);
+    memset(bins->particles + bins->slot_count, 0, sizeof(int) * LOOKAHEAD);
     for (const segment *s = bins->segments; s < bins->segments + bins->segment_count; s++)
         for (int slot = s->first_slot + s->count; slot % LANES; slot++)
             bins->particles[slot] = bins->particles[slot - 1];
@@ -167,7 +193,7 @@ pb_status bins_sort(const mpm_model *model, const solver_context *context, parti
     key_table table;
     int *sizes = join_chunks(&job, context->scratch, &table);
     if (!sizes || !list_blocks(&table, sizes, context, bins) ||
-        !(bins->particles = ARENA_ARRAY(context->frame, int, bins->slot_count)))
+        !(bins->particles = ARENA_ARRAY(context->frame, int, (size_t)bins->slot_count + LOOKAHEAD)))
         return error_no_memory(context->error);
     fill_slots(&job, sizes);
     arena_rewind(context->scratch, mark);

@@ -18,6 +18,9 @@ typedef struct {
                         // along z
 } particle_block;
 
+// Kernels prefetch the particles so many slots ahead, and the slots go on that far past their end.
+enum { LOOKAHEAD = 32 };
+
 typedef struct {
     int *particles; // of each slot, by their numbers in their bodies
     segment *segments;

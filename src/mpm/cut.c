@@ -186,7 +186,7 @@ bool cuts_find(const mpm_model *model, const solver_context *context, const part
 quad cut_spread(const cut *c, const spare_stencil *spare, quad *nodes)
 {
     quad rest = QUAD_ZERO;
-#pragma GCC unroll 27
+    UNROLLED
     for (int n = 0; n < STENCIL_NODES; n++) {
         const int k = tile_place(stencil_step(n));
         *(c->beyond >> n & 1 ? &rest : &nodes[k]) += spare->nodes[k];
@@ -196,7 +196,7 @@ quad cut_spread(const cut *c, const spare_stencil *spare, quad *nodes)
 
 void cut_collect(const cut *c, const quad *nodes, quad private_node, spare_stencil *spare)
 {
-#pragma GCC unroll 27
+    UNROLLED
     for (int n = 0; n < STENCIL_NODES; n++) {
         const int k = tile_place(stencil_step(n));
         spare->nodes[k] = *(c->beyond >> n & 1 ? &private_node : &nodes[k]);

@@ -44,7 +44,7 @@ void cut_scatter(const cut *c, const stencils *s, int lane, const affine_quads *
 INLINED void group_scatter(const cut_list *cuts, int slot, int count, const stencils *s,
                            const affine_quads *field, quad *tile, quad *privates)
 {
-#pragma GCC unroll 1
+    NOT_UNROLLED
     for (int lane = 0; lane < count; lane++) {
         const int k = cuts->of_slot ? cuts->of_slot[slot + lane] : -1;
         if (k < 0)

@@ -19,7 +19,7 @@ static bool batch_fill(const substep_view *view, const segment *s, particle_batc
     if (remaining <= 0) return false;
     batch->count = remaining < BATCH * LANES ? remaining : BATCH * LANES;
     batch->particles = view->frame->bins.particles + batch->first_slot;
-    batch->material.count = (batch->count + LANES - 1) / LANES;
+    batch->material.count = groups_in_use(remaining);
     for (int k = 0; body->row_count > 1 && k < batch->material.count; k++)
         lanes_read(view->system->constants[s->body], CONSTANT_COUNT, batch->particles + LANES * k,
                    batch->constants[k].of);
@@ -48,6 +48,14 @@ bool batch_next(const substep_view *view, const segment *s, particle_batch *batc
 {
     batch->first_slot += BATCH * LANES;
     return batch_fill(view, s, batch);
+}
+
+bool frame_make_record(mpm_frame *frame, arena *memory)
+{
+    const size_t count = ((size_t)frame->bins.slot_count + LOOKAHEAD) / LANES;
+    frame->next_velocities = ARENA_ARRAY(memory, triple, count);
+    if (frame->next_velocities) frame->groups = ARENA_ARRAY(memory, particle_group, count);
+    return frame->groups;
 }
 
 void frame_recall(const mpm_model *model, const mpm_frame *frame, double *state)

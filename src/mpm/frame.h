@@ -16,9 +16,10 @@ typedef struct {
     particle_bins bins;
     sparse_grid grid;
     cut_list cuts;
-    particle_group *groups; // before the substep, in the bins' order; NULL unless it is recorded
-    point_set points;       // the filled nodes, and then the private ones
-    grid_values values;     // in scratch memory, for the forward substep alone
+    particle_group *groups;  // before the substep, in the bins' order; NULL unless it is recorded
+    triple *next_velocities; // of the groups, if those are recorded
+    point_set points;        // the filled nodes, and then the private ones
+    grid_values values;      // in scratch memory, for the forward substep alone
 } mpm_frame;
 
 // What each of a substep's loops reads.
@@ -53,6 +54,30 @@ INLINED void motion_write(const mpm_body *body, double *state, const int *index,
     lanes_write(state + body->rate, 9, index, rate->entries);
 }
 
+// Of the group that is LOOKAHEAD slots after `index`.
+INLINED void motion_prefetch(const mpm_body *body, const double *state, const int *index)
+{
+    lanes_prefetch(state + body->position, 3, index + LOOKAHEAD);
+    lanes_prefetch(state + body->velocity, 3, index + LOOKAHEAD);
+    lanes_prefetch(state + body->rate, 9, index + LOOKAHEAD);
+}
+
+INLINED void strain_prefetch(const mpm_body *body, const double *state, const int *index)
+{
+    if (material_deforms(body->material))
+        lanes_prefetch(state + body->deformation, 9, index + LOOKAHEAD);
+    if (material_remembers(body->material))
+        lanes_prefetch(state + body->memory, 1, index + LOOKAHEAD);
+}
+
+// The first `bytes` of the recorded group that is as far ahead.
+INLINED void group_prefetch(const particle_group *group, size_t bytes)
+{
+    enum { CACHE_LINE = 64 };
+    for (size_t at = 0; at < bytes; at += CACHE_LINE)
+        __builtin_prefetch((const char *)(group + LOOKAHEAD / LANES) + at);
+}
+
 // Up to BATCH groups of one segment, from a slot on, with their constants.
 typedef struct {
     const mpm_body *body;
@@ -79,6 +104,15 @@ static inline int lanes_in_use(int remaining)
 {
     return remaining < LANES ? remaining : LANES;
 }
+
+// The same for the groups of a batch.
+static inline int groups_in_use(int remaining)
+{
+    return remaining < BATCH * LANES ? (remaining + LANES - 1) / LANES : BATCH;
+}
+
+// Makes room for the groups and their next velocities. False if there is no memory.
+bool frame_make_record(mpm_frame *frame, arena *memory);
 
 // Writes the recorded groups back into a state.
 void frame_recall(const mpm_model *model, const mpm_frame *frame, double *state);

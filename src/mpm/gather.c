@@ -9,45 +9,63 @@ typedef struct {
     atomic_bool *is_wild;
 } gathering;
 
-// Returns the lanes that are too fast.
-static lane_mask gather_segment(const substep_view *view, const segment *own, const quad *tile)
+// Moves one group on, and returns the lanes that are too fast.
+INLINED lane_mask advance_group(const substep_view *view, const mpm_body *body, int slot,
+                                const stencils *s, const affine_quads *moments,
+                                exact_lanes position[3])
+{
+    const double substep = view->substep, inverse_cell = view->system->model->grid.inverse_cell;
+    triple velocity;
+    tensor rate;
+    lanes unused;
+    affine_to_lanes(s, moments, &velocity, &unused, &rate);
+    for (int i = 0; i < 3; i++) {
+        rate.rows[i] = triple_scale(lanes_splat(4 * inverse_cell), rate.rows[i]);
+        for (int part = 0; part < LANE_PARTS; part++)
+            position[i].parts[part] = wide_scale_add(
+                substep, lanes_widen(velocity.at[i]).parts[part], position[i].parts[part]);
+    }
+    double *state = view->values.of[PB_STATE];
+    const int *index = view->frame->bins.particles + slot;
+    for (int i = 0; view->frame->groups && i < 3; i++)
+        view->frame->next_velocities[slot / LANES].at[i] = velocity.at[i];
+    exact_lanes_write(state + body->position, 3, index, position);
+    motion_write(body, state, index, &velocity, &rate);
+    return ~(triple_dot(velocity, velocity) *
+                 (real)(substep * substep * inverse_cell * inverse_cell) <=
+             1);
+}
+
+// Each stage runs over a few groups, so that the processor has independent work while it waits.
+static bool gather_groups(const substep_view *view, const mpm_body *body, int first_slot, int count,
+                          const quad *tile)
 {
     const mpm_frame *frame = view->frame;
-    const lattice grid = view->system->model->grid;
-    const mpm_body *body = &view->system->model->bodies[own->body];
-    double *state = view->values.of[PB_STATE];
-    const double substep = view->substep, fastest = grid.cell / substep;
-    lane_mask is_wild = {0};
-    for (int slot = own->first_slot; slot < own->first_slot + own->count; slot += LANES) {
-        const int *index = frame->bins.particles + slot;
-        exact_lanes position[3];
-        stencils s;
-        affine_quads moments;
-        spare_stencil spare;
-        exact_lanes_read(state + body->position, 3, index, position);
-        stencils_find(&grid, position, &s);
-#pragma GCC unroll 1
-        for (int lane = 0; lane < LANES; lane++)
-            stencil_gather(&s, lane,
-                           nodes_seen(&frame->cuts, slot + lane, tile + s.first[lane],
-                                      frame->values.privates, &spare),
-                           &moments);
-
-        triple velocity;
-        tensor rate;
-        lanes unused;
-        affine_to_lanes(&s, &moments, &velocity, &unused, &rate);
-        for (int i = 0; i < 3; i++) {
-            rate.rows[i] = triple_scale(lanes_splat(4 * grid.inverse_cell), rate.rows[i]);
-            for (int part = 0; part < LANE_PARTS; part++)
-                position[i].parts[part] = wide_scale_add(
-                    substep, lanes_widen(velocity.at[i]).parts[part], position[i].parts[part]);
-        }
-        exact_lanes_write(state + body->position, 3, index, position);
-        motion_write(body, state, index, &velocity, &rate);
-        is_wild |= ~(triple_dot(velocity, velocity) <= (real)(fastest * fastest));
+    const cut_list cuts = frame->cuts;
+    const double *state = view->values.of[PB_STATE];
+    const int *index = frame->bins.particles + first_slot;
+    exact_lanes positions[BATCH][3];
+    stencils s[BATCH];
+    affine_quads moments[BATCH];
+    spare_stencil spare;
+    for (int k = 0; k < count; k++) {
+        exact_lanes_read(state + body->position, 3, index + LANES * k, positions[k]);
+        stencils_find(&view->system->model->grid, positions[k], &s[k]);
     }
-    return is_wild;
+    for (int k = 0; k < count; k++) {
+        motion_prefetch(body, state, index + LANES * k);
+        NOT_UNROLLED
+        for (int lane = 0; lane < LANES; lane++)
+            stencil_gather(&s[k], lane,
+                           nodes_seen(&cuts, first_slot + LANES * k + lane, tile + s[k].first[lane],
+                                      frame->values.privates, &spare),
+                           &moments[k]);
+    }
+    lane_mask is_wild = {0};
+    for (int k = 0; k < count; k++)
+        is_wild |=
+            advance_group(view, body, first_slot + LANES * k, &s[k], &moments[k], positions[k]);
+    return !lanes_any(is_wild);
 }
 
 static void gather_blocks(const void *context, int first, int end)
@@ -59,7 +77,10 @@ static void gather_blocks(const void *context, int first, int end)
          block++) {
         tile_fetch(block, &frame->values, tile);
         EACH_SEGMENT (s, &frame->bins, block)
-            if (lanes_any(gather_segment(job->view, s, tile))) *job->is_wild = true;
+            for (int done = 0; done < s->count; done += BATCH * LANES)
+                if (!gather_groups(job->view, &job->view->system->model->bodies[s->body],
+                                   s->first_slot + done, groups_in_use(s->count - done), tile))
+                    *job->is_wild = true;
     }
 }
 

@@ -77,22 +77,22 @@ INLINED void copy_corner(int corner, bool is_merge, quad *restrict tile, quad *r
 {
     const int x = corner & 1, y = corner >> 1 & 1, z = corner >> 2;
     tile += BLOCK_SIDE * (x + TILE_ROW * y + TILE_PLANE * z);
-    for (int k = 0; k < BLOCK_SIDE >> z; k++)
-        for (int j = 0; j < BLOCK_SIDE >> y; j++)
-            for (int i = 0; i < BLOCK_SIDE >> x; i++) {
-                quad *own = &tile[i + TILE_ROW * j + TILE_PLANE * k],
-                     *node = &nodes[i + BLOCK_SIDE * (j + BLOCK_SIDE * k)];
-                if (is_merge)
-                    *node += *own;
-                else
-                    *own = *node;
-            }
+    for (int k = 0; k < BLOCK_SIDE >> z; k++) UNROLLED
+    for (int j = 0; j < BLOCK_SIDE >> y; j++) UNROLLED for (int i = 0; i < BLOCK_SIDE >> x; i++)
+        {
+            quad *own = &tile[i + TILE_ROW * j + TILE_PLANE * k],
+                 *node = &nodes[i + BLOCK_SIDE * (j + BLOCK_SIDE * k)];
+            if (is_merge)
+                *node += *own;
+            else
+                *own = *node;
+        }
 }
 
 void tiles_merge(const node_block *block, const grid_values *values, quad nodes[BLOCK_NODES])
 {
     memset(nodes, 0, sizeof(quad) * BLOCK_NODES);
-#pragma GCC unroll 8
+    UNROLLED
     for (int corner = 0; corner < 8; corner++)
         if (block->tiles[corner] >= 0)
             copy_corner(corner, true, values->tiles[block->tiles[corner]], nodes);
@@ -100,7 +100,7 @@ void tiles_merge(const node_block *block, const grid_values *values, quad nodes[
 
 void tile_fetch(const particle_block *block, const grid_values *values, quad tile[TILE_NODES])
 {
-#pragma GCC unroll 8
+    UNROLLED
     for (int corner = 0; corner < 8; corner++)
         copy_corner(corner, false, tile, values->nodes[block->node_blocks[corner]]);
 }

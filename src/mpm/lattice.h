@@ -11,8 +11,8 @@ enum {
     BLOCK_SIDE = 1 << BLOCK_SHIFT,
     BLOCK_NODES = BLOCK_SIDE * BLOCK_SIDE * BLOCK_SIDE,
     FIRST_WALL = BLOCK_SIDE, // the index of the nodes at the domain's lower faces
-    MARGIN_CELLS = 2,        // how far past a face a particle may be
-    KEY_BITS = 16            // for each axis of a block
+    MARGIN_NODES = 3,
+    KEY_BITS = 16 // for each axis of a block
 };
 
 typedef int32_t four_ints __attribute__((vector_size(4 * sizeof(int32_t))));
@@ -29,16 +29,29 @@ static inline wide lattice_place(const lattice *grid, wide coordinates, wide low
     return wide_scale_add(grid->inverse_cell, coordinates - lower, wide_splat(FIRST_WALL - 0.5));
 }
 
-static inline bool lattice_holds(const lattice *grid, vec3 place)
+// What is far off, or not a number, gives a node that is merely off.
+static inline four_ints first_nodes(const lattice *grid, wide coordinates, wide lower)
 {
-    const wide last = __builtin_convertvector(grid->last_wall, wide) + (MARGIN_CELLS - 0.5);
-    return !wide_any(~((place >= FIRST_WALL - MARGIN_CELLS - 0.5) & (place <= last)));
+    const wide place = lattice_place(grid, coordinates, lower);
+    return __builtin_convertvector(
+        wide_select(wide_absolute(place) < INT32_MAX, place, wide_splat(0)), four_ints);
 }
 
-// Of a point that the lattice holds.
 static inline four_ints lattice_first_node(const lattice *grid, vec3 position)
 {
-    return __builtin_convertvector(lattice_place(grid, position, grid->lower), four_ints);
+    return first_nodes(grid, position, grid->lower);
+}
+
+// A stencil may reach MARGIN_NODES past a wall, so a particle can be 2.5 cells past it.
+static inline four_ints nodes_are_off(four_ints first, four_ints last_wall)
+{
+    return (first < FIRST_WALL - MARGIN_NODES) | (first > last_wall + (MARGIN_NODES - 2));
+}
+
+static inline bool lattice_holds(const lattice *grid, vec3 position)
+{
+    const four_ints is_off = nodes_are_off(lattice_first_node(grid, position), grid->last_wall);
+    return !(is_off[0] | is_off[1] | is_off[2]);
 }
 
 static inline vec3 lattice_position(const lattice *grid, four_ints node)
@@ -50,8 +63,8 @@ static inline vec3 lattice_position(const lattice *grid, four_ints node)
 // Of the block that has a node. Keys rise with x, then y, then z.
 static inline uint64_t block_key(four_ints node)
 {
-    const four_ints block = node >> BLOCK_SHIFT;
-    return (uint64_t)block[0] | (uint64_t)block[1] << KEY_BITS | (uint64_t)block[2] << 2 * KEY_BITS;
+    return (uint64_t)(node[0] >> BLOCK_SHIFT) | (uint64_t)(node[1] >> BLOCK_SHIFT) << KEY_BITS |
+           (uint64_t)(node[2] >> BLOCK_SHIFT) << 2 * KEY_BITS;
 }
 
 static inline four_ints block_first_node(uint64_t key)

@@ -30,6 +30,7 @@ static void scatter_batch(const substep_view *view, particle_batch *batch, quad 
     affine_quads fields[BATCH];
     for (int k = 0; k < material->count; k++) {
         tensor deformation, affine;
+        strain_prefetch(batch->body, state, batch->particles + LANES * k);
         if (material_deforms(material->material)) material_deformation(material, k, &deformation);
         strain_write(batch->body, state, batch->particles + LANES * k, &deformation,
                      &material->principal[k].memory);
@@ -37,10 +38,13 @@ static void scatter_batch(const substep_view *view, particle_batch *batch, quad 
         momentum_field(view, &groups[k], material->constants[k]->of, &material->stress[k], &s[k],
                        &affine, &fields[k]);
     }
-    for (int k = 0; k < material->count; k++)
+    for (int k = 0; k < material->count; k++) {
+        motion_prefetch(batch->body, state, batch->particles + LANES * k);
+        if (frame->groups) group_prefetch(&groups[k], sizeof *groups);
         group_scatter(&frame->cuts, batch->first_slot + LANES * k,
                       lanes_in_use(batch->count - LANES * k), &s[k], &fields[k], tile,
                       frame->values.privates);
+    }
 }
 
 static void scatter_blocks(const void *context, int first, int end)

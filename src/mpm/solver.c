@@ -35,8 +35,7 @@ static pb_status before_coupling(const void *instance, const solver_context *con
     if (!grid_build(system->model, context, bins, &frame->grid) ||
         !cuts_find(system->model, context, bins, &frame->cuts) ||
         !grid_values_new(bins, &frame->grid, frame->cuts.count, context->scratch, &frame->values) ||
-        (context->is_recorded &&
-         !(frame->groups = ARENA_ARRAY(context->frame, particle_group, bins->slot_count / LANES))))
+        (context->is_recorded && !frame_make_record(frame, context->frame)))
         return error_no_memory(context->error);
     const substep_view view = {system, frame, context->values, context->substep};
     scatter_particles(&view);

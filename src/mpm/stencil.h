@@ -19,8 +19,9 @@ enum {
 // Those of one group of particles.
 typedef struct {
     triple offset;
-    lanes weights[3][3]; // by axis and node
-    int first[LANES];    // the place in the tile of the node at (-1, -1, -1)
+    lanes weights[3][3];  // by axis and node
+    lanes products[3][3]; // of the weights along z and along y
+    int first[LANES];     // the place in the tile of the node at (-1, -1, -1)
 } stencils;
 
 // The field constant + sum of d_axis slopes_axis over a stencil, for each lane. The same struct
@@ -28,6 +29,17 @@ typedef struct {
 typedef struct {
     quad constant[LANES], slopes[3][LANES];
 } affine_quads;
+
+// Of numbers that are not negative.
+INLINED wide whole_part(wide a)
+{
+#ifdef __AVX__
+    enum { TOWARDS_ZERO_QUIETLY = 11 };
+    return __builtin_ia32_roundpd256(a, TOWARDS_ZERO_QUIETLY);
+#else
+    return __builtin_convertvector(__builtin_convertvector(a, four_ints), wide);
+#endif
+}
 
 INLINED void stencils_find(const lattice *grid, const exact_lanes position[3], stencils *s)
 {
@@ -39,7 +51,7 @@ INLINED void stencils_find(const lattice *grid, const exact_lanes position[3], s
             const wide place =
                 lattice_place(grid, position[axis].parts[part], wide_splat(grid->lower[axis]));
             const four_ints whole = __builtin_convertvector(place, four_ints);
-            offset.parts[part] = place - __builtin_convertvector(whole, wide) - 0.5;
+            offset.parts[part] = place - 0.5 - whole_part(place);
             four_ints first;
             memcpy(&first, s->first + WIDE_LANES * part, sizeof first);
             first += (whole & (BLOCK_SIDE - 1)) * stride;
@@ -50,6 +62,8 @@ INLINED void stencils_find(const lattice *grid, const exact_lanes position[3], s
         s->weights[axis][1] = lanes_multiply_add(-o, o, lanes_splat(0.75));
         s->weights[axis][2] = half * (half + o) * (half + o);
     }
+    for (int k = 0; k < 3; k++)
+        for (int j = 0; j < 3; j++) s->products[k][j] = s->weights[2][k] * s->weights[1][j];
 }
 
 // The field value + gradient (d - offset), whose fourth number is `extra` everywhere.
@@ -89,19 +103,19 @@ INLINED quad quad_step(quad base, int node, quad step)
 INLINED void stencil_scatter(const stencils *s, int lane, const affine_quads *field,
                              quad *restrict nodes)
 {
-    const quad constant = field->constant[lane], along_x = field->slopes[0][lane];
-    const quad along_y = field->slopes[1][lane], along_z = field->slopes[2][lane];
-    const real wx[3] = {s->weights[0][0][lane], s->weights[0][1][lane], s->weights[0][2][lane]};
-    const quad before = -wx[0] * along_x, after = wx[2] * along_x;
-    for (int k = 0; k < 3; k++)
-        for (int j = 0; j < 3; j++) {
-            const quad middle = quad_step(quad_step(constant, k, along_z), j, along_y);
-            const real weight = s->weights[1][j][lane] * s->weights[2][k][lane];
-            quad *row = nodes + TILE_PLANE * k + TILE_ROW * j;
-            row[0] = quad_scale_add(weight, quad_scale_add(wx[0], middle, before), row[0]);
-            row[1] = quad_scale_add(weight, wx[1] * middle, row[1]);
-            row[2] = quad_scale_add(weight, quad_scale_add(wx[2], middle, after), row[2]);
-        }
+    UNROLLED
+    for (int i = 0; i < 3; i++) {
+        const real weight = s->weights[0][i][lane];
+        const quad middle = weight * quad_step(field->constant[lane], i, field->slopes[0][lane]);
+        const quad along_y = weight * field->slopes[1][lane],
+                   along_z = weight * field->slopes[2][lane];
+        for (int k = 0; k < 3; k++)
+            for (int j = 0; j < 3; j++) {
+                quad *node = nodes + TILE_PLANE * k + TILE_ROW * j + i;
+                *node = quad_scale_add(s->products[k][j][lane],
+                                       quad_step(quad_step(middle, k, along_z), j, along_y), *node);
+            }
+    }
 }
 
 // The sums of w value and of w d value along one axis.
@@ -122,26 +136,27 @@ INLINED quad line_mean(const lanes weights[3], int lane, const quad values[3])
         quad_scale_add(weights[1][lane], values[1], weights[0][lane] * values[0]));
 }
 
-// The moments of one lane's nodes, one axis after another.
+// The moments of one lane's nodes: first of each plane across x, and then along x.
 INLINED void stencil_gather(const stencils *s, int lane, const quad *nodes, affine_quads *moments)
 {
-    quad planes[3], planes_x[3], planes_y[3];
-    for (int k = 0; k < 3; k++) {
-        quad rows[3], rows_x[3];
-        for (int j = 0; j < 3; j++) {
-            const line_sums row =
-                line_gather(s->weights[0], lane, nodes + TILE_PLANE * k + TILE_ROW * j);
-            rows[j] = row.mean, rows_x[j] = row.moment;
+    quad planes[3], planes_y[3], planes_z[3];
+    UNROLLED
+    for (int i = 0; i < 3; i++) {
+        line_sums lines[3];
+        for (int k = 0; k < 3; k++) {
+            const quad *line = nodes + TILE_PLANE * k + i;
+            lines[k] = line_gather(s->products[k], lane,
+                                   (quad[]){line[0], line[TILE_ROW], line[2 * TILE_ROW]});
         }
-        const line_sums plane = line_gather(s->weights[1], lane, rows);
-        planes[k] = plane.mean, planes_y[k] = plane.moment;
-        planes_x[k] = line_mean(s->weights[1], lane, rows_x);
+        planes[i] = lines[0].mean + lines[1].mean + lines[2].mean;
+        planes_y[i] = lines[0].moment + lines[1].moment + lines[2].moment;
+        planes_z[i] = lines[2].mean - lines[0].mean;
     }
-    const line_sums whole = line_gather(s->weights[2], lane, planes);
+    const line_sums whole = line_gather(s->weights[0], lane, planes);
     moments->constant[lane] = whole.mean;
-    moments->slopes[0][lane] = line_mean(s->weights[2], lane, planes_x);
-    moments->slopes[1][lane] = line_mean(s->weights[2], lane, planes_y);
-    moments->slopes[2][lane] = whole.moment;
+    moments->slopes[0][lane] = whole.moment;
+    moments->slopes[1][lane] = line_mean(s->weights[0], lane, planes_y);
+    moments->slopes[2][lane] = line_mean(s->weights[0], lane, planes_z);
 }
 
 #endif
