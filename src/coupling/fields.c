@@ -4,9 +4,6 @@
 
 enum { MOST_TOOL_FIELDS = 10, MOST_RIGID_FIELDS = 6 };
 
-// The default softness, as a share of the distance between points.
-static const double SOFTNESS_SHARE = 0.5;
-
 static const char *const axes[] = {"x", "y", "z"};
 static const char *const parts[] = {"w", "x", "y", "z"};
 static const char *const numbers[] = {"0", "1", "2"};
@@ -149,7 +146,7 @@ bool coupler_declare_fields(const coupler_model *model, arena *memory, solver_mo
         const surface_description *surface = surface_of(model, s);
         list.view.friction[s] = surface->friction;
         list.view.softness[s] =
-            surface->has_softness ? surface->softness : SOFTNESS_SHARE * model->partners.resolution;
+            surface->has_softness ? surface->softness : model->partners.resolution;
         list.view.restitution[s] = surface->restitution;
     }
     return !memory->failed;

@@ -55,3 +55,22 @@ void impulses_add_slopes(const coupler_frame *frame, double substep, spatial *co
         }
     }
 }
+
+void impulses_add_drag(const coupler_frame *frame, double substep, double share, spatial *columns)
+{
+    for (int k = 0; k < frame->yielding.count; k++) {
+        const contact_view view = contact_view_of(frame, &frame->yielding.items[k], substep);
+        const mat3 slope = mat3_scale(share * view.law.weight * view.rate, MAT3_IDENTITY);
+        add_block(&frame->links, &view, &view, slope, columns);
+    }
+}
+
+void impulses_drag(const coupler_frame *frame, double substep, const spatial *changes)
+{
+    for (int k = 0; k < frame->yielding.count; k++) {
+        const point_contact *c = &frame->yielding.items[k];
+        const contact_view view = contact_view_of(frame, c, substep);
+        const spatial change = changes[frame->links.of_carriers[view.carrier]];
+        *result_of(frame, c) += view.law.weight * spatial_velocity_at(change, view.arm);
+    }
+}

@@ -47,4 +47,10 @@ void impulses_undo(const coupler_frame *frame, point_contacts list);
 // motion, whose linear part comes first.
 void impulses_add_slopes(const coupler_frame *frame, double substep, spatial *columns);
 
+// Adds `share` of what A would be if every point stuck.
+void impulses_add_drag(const coupler_frame *frame, double substep, double share, spatial *columns);
+
+// Changes the results as that whole drag does when the links' motions change.
+void impulses_drag(const coupler_frame *frame, double substep, const spatial *changes);
+
 #endif

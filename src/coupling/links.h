@@ -4,8 +4,8 @@
 // F(V). The rigid solver, with its constraints, turns loads w into motions V = G(w). Newton's
 // method solves r = w - F(G(w)) = 0. With A = -dF/dV and W = dG/dw, its step is
 //   (1 + W A) dV = -W r,  dw = -r - A dV.
-// So a link may be any amount lighter than what it touches. The links are then given F itself, so
-// momentum is kept however far the search has come.
+// So a link may be any amount lighter than what it touches. A last, linear step gives the links
+// just what the points lose, so momentum is kept however far the search has come.
 #ifndef COUPLING_LINKS_H
 #define COUPLING_LINKS_H
 
@@ -16,17 +16,5 @@
 // rates. `context` is the rigid solver's, with those inputs; `rigid` is assembled.
 pb_status links_solve(const coupled_scene *scene, const solver_context *context,
                       coupler_frame *frame, rigid_frame *rigid);
-
-// A body's motion at its centre of mass, given those of the dofs.
-static inline spatial link_motion(const rigid_model *model, const kinematics *placed,
-                                  const spatial *motions, int body)
-{
-    const spatial own = motions[model->bodies[body].dof];
-    return (spatial){own.angular, spatial_velocity_at(own, placed->inertias[body].center)};
-}
-
-// Adds J^T loads to the joint forces. `spread` is room for a spatial vector for each dof.
-void links_gather(const rigid_model *model, const coupler_frame *frame, const spatial *loads,
-                  spatial *spread, double *joint_forces);
 
 #endif

@@ -5,6 +5,7 @@ sources += files(
   'fields.c',
   'impulses.c',
   'instant.c',
+  'link_problem.c',
   'links.c',
   'model.c',
   'obstacles.c',

@@ -15,7 +15,7 @@ typedef struct {
     double timestep; // [s]
     int substeps;
     bool has_points;   // some solver has deformable matter
-    double resolution; // [m] between those points
+    double resolution; // [m] between those points, and the default softness
 } coupling_partners;
 
 typedef struct {

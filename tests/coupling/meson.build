@@ -1,1 +1,1 @@
-core_tests += files('test_law.c')
+core_tests += files('test_exchange.c', 'test_law.c')

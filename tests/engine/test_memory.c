@@ -3,13 +3,22 @@
 #include "tests/rigid/scenes.h"
 #include "tests/support/allocator.h"
 
+// A knife, a link and a field on a few particles.
+static const char KITCHEN[] =
+    "<pullback version='1'><option timestep='0.001' substeps='1'/><worldbody><body pos='0 0 .03'>"
+    "<joint name='j' type='slide' axis='0 0 1'/><geom size='.02' mass='1'/></body></worldbody>"
+    "<actuator><motor joint='j'/></actuator><force name='air' type='drag' linear='1'/>"
+    "<mpm name='dough' young='1e3'><shape type='box' size='.01 .01 .01' pos='0 0 .01'/></mpm>"
+    "<tool name='knife' type='box' size='.001 .1 .1' cuts='true'/></pullback>";
+
 static const struct {
     const char *scene, *overrides;
     long steps; // while allocations are refused
 } CASES[] = {{RAIN, "substeps=3", 15},
              {MENAGERIE, "integrator=implicitfast", 8},
              {WORKSHOP, "integrator=implicitfast", 8},
-             {MENAGERIE, "integrator=RK4 solver=CG tolerance=1e-4", 4}};
+             {MENAGERIE, "integrator=RK4 solver=CG tolerance=1e-4", 4},
+             {KITCHEN, "", 3}};
 
 // The last tape of the rain is binomial. A budget of only a few frames is not tried: its chunks are
 // smaller than the arrays, and are traded for others as those change size.

@@ -1,0 +1,192 @@
+#include "src/coupling/link_problem.h"
+
+#include "src/coupling/impulses.h"
+
+// Adds J^T loads to the joint forces.
+static void gather_loads(const link_problem *s, const spatial *loads, double *joint_forces)
+{
+    const kinematics *placed = &s->frame->instant.placed;
+    memset(s->spread, 0, sizeof *s->spread * (size_t)s->model->dof_count);
+    for (int l = 0; l < s->count; l++) {
+        const int b = s->frame->links.bodies[l];
+        spatial *sum = &s->spread[s->model->bodies[b].dof];
+        *sum = spatial_add(
+            *sum, spatial_force_at(placed->inertias[b].center, loads[l].linear, loads[l].angular));
+    }
+    force_gather(s->model, s->model->whole, placed->axes, s->spread, joint_forces);
+    s->spread[-1] = SPATIAL_ZERO;
+}
+
+// J rates, for link after link.
+static void spread_rates(const link_problem *s, double *motions)
+{
+    const kinematics *placed = &s->frame->instant.placed;
+    motion_spread(s->model, s->model->whole, placed->axes, s->rates, s->spread);
+    for (int l = 0; l < s->count; l++) {
+        const int b = s->frame->links.bodies[l];
+        const spatial own = s->spread[s->model->bodies[b].dof];
+        load_store(motions + LOAD_LENGTH * l,
+                   (spatial){own.angular, spatial_velocity_at(own, placed->inertias[b].center)});
+    }
+}
+
+// motions = W loads
+static bool respond(const link_problem *s, const spatial *loads, double *motions)
+{
+    memset(s->rates, 0, sizeof *s->rates * (size_t)s->model->dof_count);
+    gather_loads(s, loads, s->rates);
+    if (!substep_respond(s->scene->rigid, s->rigid, s->context->scratch, s->rates)) return false;
+    for (int i = 0; i < s->model->dof_count; i++) s->rates[i] *= s->model->substep;
+    spread_rates(s, motions);
+    return true;
+}
+
+void link_problem_load(const link_problem *s)
+{
+    arena_rewind(s->context->frame, s->frame_mark);
+    arena_rewind(s->context->scratch, s->scratch_mark);
+    numbers_copy(s->force, s->free_force, (size_t)s->model->dof_count);
+    gather_loads(s, s->loads, s->force);
+}
+
+static double sum_of_sizes(vec3 v)
+{
+    return wide_sum(wide_absolute(v));
+}
+
+// The residual against the loads that would stop every point in contact, for the worst link.
+static double measure_error(const link_problem *s)
+{
+    for (int l = 0; l < s->count; l++) s->sizes[l] = spatial_absolute(s->loads[l]);
+    for (int k = 0; k < s->frame->yielding.count; k++) {
+        const point_contact *c = &s->frame->yielding.items[k];
+        const contact_view view = contact_view_of(s->frame, c, s->model->substep);
+        const vec3 size =
+            view.law.weight * view.rate * (wide_absolute(c->before) + wide_absolute(view.surface));
+        spatial *sum = &s->sizes[s->frame->links.of_carriers[view.carrier]];
+        *sum = spatial_add(*sum, (spatial){sum_of_sizes(view.arm) * size, size});
+    }
+    double error = 0;
+    for (int l = 0; l < s->count; l++) { // fmax passes over 0 / 0
+        const spatial r = s->residual[l], size = s->sizes[l];
+        error = fmax(error, fmax(sum_of_sizes(r.linear) / sum_of_sizes(size.linear),
+                                 sum_of_sizes(r.angular) / sum_of_sizes(size.angular)));
+    }
+    return error;
+}
+
+pb_status link_problem_try(link_problem *s)
+{
+    link_problem_load(s);
+    TRY(substep_solve_first(s->scene->rigid, s->context, s->rigid));
+    const double *qvel = s->rigid->stages[0].state.qvel;
+    const double *acceleration = first_acceleration(s->scene->rigid, s->rigid);
+    for (int i = 0; i < s->model->dof_count; i++)
+        s->rates[i] = qvel[i] + s->model->substep * acceleration[i];
+    spread_rates(s, s->numbers);
+    for (int l = 0; l < s->count; l++) {
+        link_carrier(s, l)->motion =
+            spatial_add(s->carried[l], load_read_from(s->numbers + LOAD_LENGTH * l));
+        link_carrier(s, l)->load = SPATIAL_ZERO;
+    }
+    impulses_apply(s->frame, s->frame->yielding, s->model->substep);
+    for (int l = 0; l < s->count; l++)
+        s->residual[l] = spatial_scale_add(-1, link_carrier(s, l)->load, s->loads[l]);
+    s->error = measure_error(s);
+    return PB_OK;
+}
+
+bool link_problem_linearize(const link_problem *s, bool is_exact, double drag, bool *is_regular)
+{
+    const lu_matrix *matrix = &s->frame->links.matrix;
+    const size_t size = (size_t)matrix->size, count = (size_t)s->count;
+    memset(s->slopes, 0, sizeof *s->slopes * size * count);
+    if (is_exact) impulses_add_slopes(s->frame, s->model->substep, s->slopes);
+    if (drag > 0) impulses_add_drag(s->frame, s->model->substep, drag, s->slopes);
+    for (size_t j = 0; j < size; j++) {
+        if (!respond(s, s->slopes + j * count, matrix->entries + j * size)) return false;
+        matrix->entries[j * size + j] += 1;
+    }
+    *is_regular = lu_factor(matrix);
+    if (*is_regular) return true;
+    memset(matrix->entries, 0, sizeof *matrix->entries * size * size);
+    for (size_t j = 0; j < size; j++) {
+        matrix->entries[j * size + j] = 1;
+        matrix->pivots[j] = (int)j;
+    }
+    return true;
+}
+
+bool link_problem_find_step(const link_problem *s)
+{
+    const lu_matrix *matrix = &s->frame->links.matrix;
+    if (!respond(s, s->residual, s->numbers)) return false;
+    lu_solve(matrix, s->numbers);
+    for (int l = 0; l < s->count; l++) {
+        s->start[l] = s->loads[l];
+        s->step[l] = spatial_scale(-1, s->residual[l]);
+        s->motion_step[l] = spatial_scale(-1, load_read_from(s->numbers + LOAD_LENGTH * l));
+    }
+    const spatial *entry = s->slopes;
+    for (int j = 0; j < matrix->size; j++)
+        for (int l = 0; l < s->count; l++) spatial_accumulate(&s->step[l], s->numbers[j], *entry++);
+    return true;
+}
+
+static bool list_links(const coupler_model *model, arena *memory, coupler_frame *frame)
+{
+    link_set *links = &frame->links;
+    links->bodies = ARENA_ARRAY(memory, int, model->carrier_count);
+    links->of_carriers = ARENA_ARRAY(memory, int, model->carrier_count);
+    if (memory->failed) return false;
+    for (int c = 0; c < model->carrier_count; c++) links->of_carriers[c] = -1;
+    for (int k = 0; k < frame->yielding.count; k++) {
+        const int c = frame->obstacles[frame->yielding.items[k].obstacle].carrier;
+        if (links->of_carriers[c] >= 0) continue;
+        links->of_carriers[c] = links->count;
+        links->bodies[links->count++] = c - model->tool_count;
+    }
+    const size_t size = LOAD_LENGTH * (size_t)links->count;
+    links->matrix = (lu_matrix){(int)size, ARENA_ARRAY(memory, double, size *size),
+                                ARENA_ARRAY(memory, int, size)};
+    return !memory->failed;
+}
+
+static bool allocate(link_problem *s, arena *scratch)
+{
+    const size_t count = (size_t)s->count;
+    s->force = ARENA_ARRAY(scratch, double, s->model->dof_count);
+    s->rates = ARENA_ARRAY(scratch, double, s->model->dof_count);
+    s->numbers = ARENA_ARRAY(scratch, double, LOAD_LENGTH *count);
+    s->spread = dof_spatials_new(s->model, scratch);
+    s->slopes = ARENA_ARRAY(scratch, spatial, LOAD_LENGTH * count * count);
+    spatial **lists[] = {&s->carried, &s->loads, &s->residual,   &s->sizes,
+                         &s->start,   &s->step,  &s->motion_step};
+    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
+        *lists[i] = ARENA_ARRAY(scratch, spatial, count);
+    return !scratch->failed;
+}
+
+bool link_problem_init(link_problem *s, const coupled_scene *scene, const solver_context *context,
+                       coupler_frame *frame, rigid_frame *rigid)
+{
+    if (!list_links(scene->model, context->frame, frame)) return false;
+    constraint_problem *problem = &rigid->stages[0].problem;
+    *s = (link_problem){.scene = scene,
+                        .context = context,
+                        .model = scene->rigid->model,
+                        .frame = frame,
+                        .rigid = rigid,
+                        .count = frame->links.count,
+                        .free_force = problem->force};
+    if (!allocate(s, context->scratch)) return false;
+    problem->force = s->force;
+    s->frame_mark = arena_position(context->frame);
+    s->scratch_mark = arena_position(context->scratch);
+    const double *last_loads = scene->own.loads + LOAD_LENGTH * scene->model->tool_count;
+    for (int l = 0; l < s->count; l++) {
+        s->carried[l] = link_carrier(s, l)->motion;
+        s->loads[l] = load_read_from(last_loads + LOAD_LENGTH * frame->links.bodies[l]);
+    }
+    return true;
+}
