@@ -30,7 +30,7 @@ for attempt in range(12):
     out, back = pb.vjp(model, STEPS, values, observe="dough.pos", every=EVERY)
     positions = out["dough.pos"]  # (pictures, particles, 3)
     misses = moments(positions) - seen
-    print(f"modulus {fitted[0]:7.1f} Pa, yield {fitted[1]:5.1f} Pa: off by {abs(misses).max():.1e}")
+    print(f"attempt {attempt}: modulus {fitted[0]:7.1f} Pa, yield stress {fitted[1]:5.1f} Pa")
     if abs(misses).max() < 1e-9:
         break
 
