@@ -4,6 +4,10 @@
 
 enum { MOST_TOOL_FIELDS = 10, MOST_RIGID_FIELDS = 6 };
 
+// The default softness is the distance between points, so that some point always feels a surface
+// move. That would blunt a blade, which gets this share of it.
+static const double BLADE_SOFTNESS = 0.25;
+
 static const char *const axes[] = {"x", "y", "z"};
 static const char *const parts[] = {"w", "x", "y", "z"};
 static const char *const numbers[] = {"0", "1", "2"};
@@ -145,8 +149,8 @@ bool coupler_declare_fields(const coupler_model *model, arena *memory, solver_mo
     for (int s = 0; s < model->surface_count; s++) {
         const surface_description *surface = surface_of(model, s);
         list.view.friction[s] = surface->friction;
-        list.view.softness[s] =
-            surface->has_softness ? surface->softness : model->partners.resolution;
+        const double usual = (surface->cuts ? BLADE_SOFTNESS : 1) * model->partners.resolution;
+        list.view.softness[s] = surface->has_softness ? surface->softness : usual;
         list.view.restitution[s] = surface->restitution;
     }
     return !memory->failed;

@@ -15,7 +15,7 @@ typedef struct {
     double timestep; // [s]
     int substeps;
     bool has_points;   // some solver has deformable matter
-    double resolution; // [m] between those points, and the default softness
+    double resolution; // [m] between those points
 } coupling_partners;
 
 typedef struct {
