@@ -10,7 +10,7 @@
 #define MOVING_DEPTH 2.2
 #define LEAST_LEASH 0.15
 
-enum { MOST_NEIGHBOURS = 26, SWEEPS = 7, TILE_ROUNDS = 5, SURFACE_ROUNDS = 3, WALLS = 3 };
+enum { MOST_NEIGHBOURS = 28, SWEEPS = 7, TILE_ROUNDS = 5, SURFACE_ROUNDS = 3, WALLS = 3 };
 
 typedef struct {
     vec3 normals[WALLS]; // of the planes that it has met, the last first; or zero
@@ -27,9 +27,10 @@ typedef struct {
     double period;       // or 0
     const region *whole; // or NULL
     double spacing;      // [m]
-    // Cells of a grid that wraps around, each with a chain of balls.
+    // A grid that wraps around. Cell c has the balls from sorted[starts[c]] to the next cell's.
     double cell;
-    int sides[3], *heads, *next;
+    int sides[3], *starts;
+    vec3 *sorted; // with each ball's index in its last lane
 } relaxation;
 
 static vec3 separation(const relaxation *job, vec3 a, vec3 b)
@@ -63,34 +64,49 @@ static int turn(int cell, int side)
     return cell < 0 ? side - 1 : cell == side ? 0 : cell;
 }
 
-static void list_neighbours(const relaxation *job, mover *own)
+static int list_cells(const relaxation *job, size_t first, size_t last, mover *own, int count)
 {
     const vec3 ball = job->balls[own->ball];
-    int cell[3], count = 0;
-    locate(job, ball, cell);
-    for (int k = 0; k < 27; k++) {
-        const size_t near = cell_index(job, turn(cell[0] + k % 3 - 1, job->sides[0]),
-                                       turn(cell[1] + k / 3 % 3 - 1, job->sides[1]),
-                                       turn(cell[2] + k / 9 - 1, job->sides[2]));
-        for (int b = job->heads[near]; b >= 0 && count < MOST_NEIGHBOURS; b = job->next[b]) {
-            const vec3 apart = separation(job, ball, job->balls[b]);
-            own->neighbours[count] = b;
-            count += (vec3_dot(apart, apart) < LISTED * LISTED) & (b != own->ball);
-        }
+    for (int s = job->starts[first]; s < job->starts[last + 1] && count < MOST_NEIGHBOURS; s++) {
+        const vec3 apart = separation(job, ball, job->sorted[s] * vec3_make(1, 1, 1));
+        const int other = own->neighbours[count] = (int)job->sorted[s][3];
+        count += (vec3_dot(apart, apart) < LISTED * LISTED) & (other != own->ball);
     }
+    return count;
+}
+
+static void list_neighbours(const relaxation *job, mover *own)
+{
+    int cell[3], count = 0;
+    locate(job, job->balls[own->ball], cell);
+    const int x = cell[0], side = job->sides[0];
+    for (int k = 0; k < 9; k++) {
+        const size_t row = cell_index(job, 0, turn(cell[1] + k % 3 - 1, job->sides[1]),
+                                      turn(cell[2] + k / 3 - 1, job->sides[2]));
+        count = list_cells(job, row + (size_t)(x - (x > 0)), row + (size_t)(x + (x < side - 1)),
+                           own, count);
+        const size_t across = row + (size_t)(side - 1 - x);
+        if (x == 0 || x == side - 1) count = list_cells(job, across, across, own, count);
+    }
+    while (count % WIDE_LANES) own->neighbours[count++] = own->ball; // which does not push itself
     own->neighbour_count = count;
+}
+
+static int *start_of_cell(const relaxation *job, int ball)
+{
+    int cell[3];
+    locate(job, job->balls[ball], cell);
+    return &job->starts[cell_index(job, cell[0], cell[1], cell[2])];
 }
 
 static void find_neighbours(const relaxation *job)
 {
-    memset(job->heads, -1, sizeof *job->heads * cell_index(job, 0, 0, job->sides[2]));
-    for (int b = 0; b < job->ball_count; b++) {
-        int cell[3];
-        locate(job, job->balls[b], cell);
-        int *head = &job->heads[cell_index(job, cell[0], cell[1], cell[2])];
-        job->next[b] = *head;
-        *head = b;
-    }
+    const size_t cells = cell_index(job, 0, 0, job->sides[2]);
+    memset(job->starts, 0, sizeof *job->starts * (cells + 1));
+    for (int b = 0; b < job->ball_count; b++) ++*start_of_cell(job, b);
+    for (size_t c = 0; c < cells; c++) job->starts[c + 1] += job->starts[c];
+    for (int b = 0; b < job->ball_count; b++)
+        job->sorted[--*start_of_cell(job, b)] = job->balls[b] + (wide){0, 0, 0, b};
     for (int m = 0; m < job->mover_count; m++) list_neighbours(job, &job->movers[m]);
 }
 
@@ -145,9 +161,14 @@ static void look_around(const relaxation *job, mover *own)
 static void move(const relaxation *job, mover *own)
 {
     vec3 ball = job->balls[own->ball], force = VEC3_ZERO;
-    for (int k = 0; k < own->neighbour_count; k++) {
-        const vec3 apart = separation(job, ball, job->balls[own->neighbours[k]]);
-        force += larger(DIAMETER / sqrt(vec3_dot(apart, apart) + TINY) - 1, 0) * apart;
+    for (int k = 0; k < own->neighbour_count; k += WIDE_LANES) {
+        vec3 to[WIDE_LANES];
+        for (int i = 0; i < WIDE_LANES; i++)
+            to[i] = separation(job, ball, job->balls[own->neighbours[k + i]]);
+        wide length = wide_sums(to[0] * to[0], to[1] * to[1], to[2] * to[2], to[3] * to[3]) + TINY;
+        for (int i = 0; i < WIDE_LANES; i++) length[i] = sqrt(length[i]);
+        const wide push = wide_select(length < DIAMETER, DIAMETER / length - 1, wide_splat(0));
+        force += (push[0] * to[0] + push[1] * to[1]) + (push[2] * to[2] + push[3] * to[3]);
     }
     for (int k = 0; k < WALLS; k++) {
         const double depth = own->offsets[k] - vec3_dot(own->normals[k], ball);
@@ -160,9 +181,9 @@ static void move(const relaxation *job, mover *own)
 
 static bool run_rounds(relaxation *job, int rounds, arena *scratch)
 {
-    job->heads = ARENA_ARRAY(scratch, int, cell_index(job, 0, 0, job->sides[2]));
-    job->next = ARENA_ARRAY(scratch, int, job->ball_count);
-    if (!job->heads || !job->next) return false;
+    job->starts = ARENA_ARRAY(scratch, int, cell_index(job, 0, 0, job->sides[2]) + 1);
+    job->sorted = ARENA_ARRAY(scratch, vec3, job->ball_count);
+    if (!job->starts || !job->sorted) return false;
     for (int sweep = 0; sweep < rounds * SWEEPS; sweep++) {
         if (sweep % SWEEPS == 0) find_neighbours(job);
         for (int m = 0; m < job->mover_count; m++) move(job, &job->movers[m]);

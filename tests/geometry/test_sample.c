@@ -141,6 +141,25 @@ static void the_seed_alone_decides(void **state)
     arena_free(&memory);
 }
 
+// Stored scenes set particles by number, so a later release must make the same ones.
+static void the_points_of_a_seed_do_not_change(void **state)
+{
+    (void)state;
+    arena memory = {0};
+    const region_part ball = make_part(SHAPE_SPHERE, (vec3){0.42}, (vec3){1, 1, 1}, COMBINE_ADD);
+    const double kept[][4] = {{304, 1.150000000, 0.750000000, 0.950000000},
+                              {320, 1.198106858, 1.196426987, 0.819088402},
+                              {310, 0.796535460, 0.683997109, 1.006801548}};
+    for (sampling_method method = 0; method <= SAMPLING_RELAXED; method++) {
+        point_cloud cloud = fill((region){&ball, 1}, (sampling){method, 0.1, 0}, &memory);
+        assert_true(sample_order(&cloud, VEC3_ZERO, 0.156, &memory));
+        const vec3 point = point_of(cloud, 100);
+        assert_int_equal(cloud.count, (int)kept[method][0]);
+        assert_all_close("point 100", (const double *)&point, kept[method] + 1, 3, 1e-8);
+    }
+    arena_free(&memory);
+}
+
 static void each_block_of_cells_is_one_run(void **state)
 {
     (void)state;
@@ -164,4 +183,6 @@ SUITE(geometry, cmocka_unit_test(every_method_gives_a_primitive_its_mass_and_ine
       cmocka_unit_test(relaxed_points_keep_apart_and_off_the_surface),
       cmocka_unit_test(overlaps_count_once_and_cuts_take_away),
       cmocka_unit_test(the_work_follows_the_points_and_not_their_bounds),
-      cmocka_unit_test(the_seed_alone_decides), cmocka_unit_test(each_block_of_cells_is_one_run))
+      cmocka_unit_test(the_seed_alone_decides),
+      cmocka_unit_test(the_points_of_a_seed_do_not_change),
+      cmocka_unit_test(each_block_of_cells_is_one_run))

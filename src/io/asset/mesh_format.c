@@ -164,6 +164,12 @@ static pb_status check_ply(asset_file *file)
 {
     const bool is_text = !strstr(file->contents.bytes, "format binary");
     if (is_text) TRY(require_text(file));
+    if (is_text && file->contents.bytes[file->contents.length - 1] != '\n') {
+        // Assimp would run the last number on into what is left of the line before.
+        file->contents.bytes = arena_format(file->memory, "%s\n", file->contents.bytes);
+        if (!file->contents.bytes) return error_no_memory(file->report->error);
+        file->contents.length++;
+    }
     TRY(require_ending(file, "end_header"));
     const char *ending = strstr(file->contents.bytes, "end_header");
     const char *newline = ending + strcspn(ending, "\n");

@@ -16,6 +16,18 @@ static pb_status make_room(const asset_file *file, size_t count, point_list *lis
     return list->points ? PB_OK : error_no_memory(file->report->error);
 }
 
+// The place of an item that is counted row by row.
+static size_t stored_at(const npy_array *array, size_t item)
+{
+    if (!array->is_fortran) return item;
+    size_t place = 0;
+    for (int axis = array->rank - 1; axis >= 0; axis--) {
+        place = place * array->shape[axis] + item % array->shape[axis];
+        item /= array->shape[axis];
+    }
+    return place;
+}
+
 // Of any shape that ends in 3, such as a depth camera's (rows, columns, 3).
 static pb_status read_array(const asset_file *file, point_list *list)
 {
@@ -25,12 +37,9 @@ static pb_status read_array(const asset_file *file, point_list *list)
     if (fault) return asset_error(file, "%s", fault);
     if (array.rank < 1 || array.shape[array.rank - 1] != 3)
         return asset_error(file, "%s", "is not an array of points: save one of shape (N, 3)");
-    const size_t count = array.count / 3;
-    TRY(make_room(file, count, list));
-    for (size_t p = 0; p < count; p++)
-        for (size_t i = 0; i < 3; i++)
-            list->points[3 * p + i] =
-                array_number(&array, array.is_fortran ? i * count + p : 3 * p + i);
+    TRY(make_room(file, array.count / 3, list));
+    for (size_t i = 0; i < array.count; i++)
+        list->points[i] = array_number(&array, stored_at(&array, i));
     return PB_OK;
 }
 

@@ -36,7 +36,7 @@ static pb_status insert_children(mjcf_reader *reader, const xml_element *parent,
                                  surroundings around, member **link)
 {
     XML_EACH_CHILD (element, parent) {
-        if (word_index("domain " PREFIX_TAGS, element->tag, false) >= 0)
+        if (word_index(PHYSICS_TAGS, element->tag, false) >= 0)
             return element_error(reader->report, element,
                                  "<%s> belongs in the root, beside <worldbody>", element->tag);
         if (!xml_is(element, VISUAL_TAG)) TRY(element_expect(reader->report, element, MEMBER_TAGS));

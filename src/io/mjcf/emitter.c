@@ -62,7 +62,8 @@ void read_emitter(const mjcf_reader *reader, attributes *from, pose frame, doubl
     nozzle->layer_size = nozzle->is_disc ? larger(1, round(area / (spacing * spacing)))
                                          : nozzle->columns * round(across[1]);
     nozzle->layer_count = larger(1, round(area * length / pow(spacing, 3) / nozzle->layer_size));
-    if (!isfinite(nozzle->start + area * length) || emitter_particle_volume(nozzle) == 0)
+    if (!isfinite(nozzle->start + nozzle->layer_size * nozzle->layer_count) ||
+        !isnormal(emitter_particle_volume(nozzle)))
         attributes_fail(from, "its size, speed or duration is absurd: they are in m, m/s and s");
 }
 

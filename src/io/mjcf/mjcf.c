@@ -4,8 +4,7 @@
 
 #define SECTION_TAGS                                                                          \
     "compiler option default worldbody contact tendon actuator keyframe equality deformable " \
-    "sensor extension asset visual size statistic custom set override extends domain "        \
-    "coupling " PREFIX_TAGS
+    "sensor extension asset visual size statistic custom set override extends " PHYSICS_TAGS
 
 static pb_status read_root(mjcf_reader *reader)
 {
@@ -29,8 +28,7 @@ static pb_status read_root(mjcf_reader *reader)
         reader->scene->name = slash ? slash + 1 : root->file;
     }
     XML_EACH_CHILD (section, root) {
-        if (word_index("extends set override domain coupling " PREFIX_TAGS, section->tag, false) >=
-                0 &&
+        if (word_index("extends set override " PHYSICS_TAGS, section->tag, false) >= 0 &&
             !xml_is(root, "pullback") && !xml_is(section, "ghost"))
             return element_error(
                 reader->report, section,

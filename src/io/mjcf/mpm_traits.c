@@ -4,6 +4,7 @@
 #include "src/io/mjcf/mpm.h"
 
 #define SPACES " \t\r\n"
+#define MOST_VALUE 1e30 // so that products of a few are finite
 
 typedef struct {
     char text[sizeof MATERIAL_WORDS * 2];
@@ -72,6 +73,9 @@ static void settle_value(const body_draft *draft, attributes *from, mpm_property
     *value *= unit;
     if (must_be_positive(property) && given <= 0)
         attributes_fail(from, "%s is %g: %s", info->name, given, info->remedy);
+    else if (given > MOST_VALUE)
+        attributes_fail(from, "%s is %g, which is absurd: values are in SI units", info->name,
+                        given);
     else if (*value < info->lower)
         attributes_fail(from, "%s is %g, which is below %g: %s", info->name, given,
                         info->lower / unit, info->remedy);

@@ -138,7 +138,10 @@ pb_status define_entity(mjcf_reader *reader, name_table *table, const char *kind
 // The elements at the top of a <pullback> scene whose names begin the names of their fields.
 #define PREFIX_TAGS "force ghost mpm target tool"
 
-// As define_entity, for one of those. They share one set of names.
+// Those, and the other elements that belong to no rigid body.
+#define PHYSICS_TAGS "coupling domain " PREFIX_TAGS
+
+// As define_entity, for an element whose name is a prefix. They share one set of names.
 pb_status define_prefix(mjcf_reader *reader, const xml_element *element, int index, origin *where);
 
 // Names an entity that has no name of its own after a new index.

@@ -48,8 +48,7 @@ pb_status refuse_settings(const mjcf_reader *reader, const char *kind)
                                 "setting a field in %s, and not in the scene that holds it,",
                                 kind));
     XML_EACH_CHILD (element, reader->root)
-        if (word_index("domain coupling " PREFIX_TAGS, element->tag, false) >= 0 &&
-            !xml_is(element, "ghost"))
+        if (word_index(PHYSICS_TAGS, element->tag, false) >= 0 && !xml_is(element, "ghost"))
             TRY(element_unsupported(reader->report, element,
                                     "<%s> in %s, and not in the scene that holds it or a file "
                                     "that the scene includes,",
