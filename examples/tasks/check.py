@@ -121,10 +121,14 @@ def soft_walker(inputs: Inputs) -> list[Goal]:
     steps = len(inputs["walker.activation"])
     out = pb.rollout(model, steps, inputs, ["walker.com", "walker.pos"])
     start, centre = model["walker.pos"], out["walker.com"]
-    length = np.ptp(start[:, 0]) + np.cbrt(model["walker.volume"][0])
+    spacing = np.cbrt(model["walker.volume"][0])
+    length = np.ptp(start[:, 0]) + spacing
+    first, second = np.nonzero(np.linalg.norm(start[:, None] - start, axis=2) < 1.1 * spacing)
+    apart = np.linalg.norm(out["walker.pos"][:, first] - out["walker.pos"][:, second], axis=2)
     back = out["walker.pos"][:, start[:, 2] > 0.05, 2].mean(axis=1)
     return [
         ("distance, in body lengths", (centre[-1, 0] - centre[0, 0]) / length, 2, np.inf),
+        ("widest gap between neighbours, in spacings", apart.max() / spacing, 0, 3),
         ("least height of its back above its centre [m]", (back - centre[:, 2]).min(), 0.005, 1),
     ]
 

@@ -10,5 +10,5 @@
   <cost name="shape" entries="sheet.density" final="true"/>
   <cost name="above the board" entries="roller.pos[z]" lower="0.04" weight="1e4"/>
 
-  <search iterations="24"/>
+  <search iterations="30"/>
 </task>

@@ -70,6 +70,27 @@ def test_tracked_particles_fit_a_modulus_for_each(rows, tmp_path):
     assert len(fit.estimates) == rows.shape[1] and fit.loss < 0.01 * fit.losses[0]
 
 
+def test_a_yield_stress_is_found_from_a_start_that_never_yields():
+    model = load(more='material="plastic" yield="2e3"')
+    clouds = {"ball.pos": pb.rollout(model, STEPS, observe=["ball.pos"])["ball.pos"]}
+    fit = fitted(model, fit="ball.yield", clouds=clouds, rate=RATE, values={"ball.yield": [5e4]})
+    assert fit.values["ball.yield"] == pytest.approx(2e3, rel=1e-3)
+
+
+@pytest.mark.parametrize("start", ["fitted", "scene"])
+def test_a_rigid_body_is_fitted_beside_the_particles(start):
+    weight = """<worldbody><body name="weight" pos="0 0 0.1"><joint name="z" type="slide"/>
+                <geom size="0.03" mass="0.2"/></body></worldbody><set field="qvel" value="-2"/>"""
+    model = pb.loads(SCENE.format(young=2e4, substeps=6, more="").replace("<mpm", weight + "<mpm"))
+    out = pb.rollout(model, STEPS, observe=["ball.pos", "qpos"])
+    options = {"clouds": {"ball.pos": out["ball.pos"]}, "rate": RATE, "start": start}
+    fit = fitted(
+        model, {"qpos": out["qpos"]}, **options, values={"ball.young": [1e4]}, iterations=60
+    )
+    assert list(fit.channels) == ["qpos[z]", "ball.pos"]
+    assert fit.values["ball.young"] == pytest.approx(2e4, rel=1e-3)
+
+
 def test_a_fit_that_needs_more_substeps_says_so():
     rows = pb.rollout(load(1e6, 60), STEPS, observe=["ball.pos"])["ball.pos"]
     fit = fitted(load(1e4, "auto"), clouds={"ball.pos": rows}, rate=RATE)

@@ -25,13 +25,12 @@ size_t fitted_trial_count(const pb_identify_options *options)
 
 static pb_status find_particles(setting *job, const char *name, field_entry *first)
 {
-    entry_list chosen;
-    TRY(select_for(job, "clouds", name, &chosen));
-    *first = chosen.items[0];
-    const pb_field_info *info = first->info;
-    const char *dot = strrchr(info->name, '.');
-    if (info->role == PB_STATE && dot && strcmp(dot, ".pos") == 0 && info->rank == 2 &&
-        strcmp(info->name, name) == 0)
+    TRY(check_handle(name, "field of a series of clouds", job->error));
+    const pb_field field = pb_model_field(job->model, name, NULL);
+    const pb_field_info *info = pb_model_field_info(job->model, field);
+    const char *dot = strrchr(name, '.');
+    *first = (field_entry){field, info, 0};
+    if (info && info->role == PB_STATE && info->rank == 2 && dot && strcmp(dot, ".pos") == 0)
         return PB_OK;
     return error_set(job->error, PB_ERROR_ARGUMENT,
                      "clouds '%.200s': name the positions of a body's particles, as in dough.pos",

@@ -199,7 +199,7 @@ static pb_status score_held_out(identification *all)
     TRY(guess(held_out, all->logs + all->problem.trial_count));
     job->is_finishing = false;
     bool is_linearized;
-    if (held_out->trial_count && all->problem.ending != PB_FIT_INTERRUPTED)
+    if (held_out->trial_count && job->states.length && all->problem.ending != PB_FIT_INTERRUPTED)
         TRY(minimize(all, held_out, &all->held_equations, &is_linearized));
     job->is_finishing = true;
     return PB_OK;

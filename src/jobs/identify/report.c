@@ -100,9 +100,12 @@ static pb_status add_correlations(page *p, setting *job, const pb_identify_resul
 
 static void add_errors(page *p, const setting *job, const pb_identify_result *result)
 {
-    page_add_section(p, "Errors",
-                     "Root mean squares. The fit restarts each segment from a fitted state; open "
-                     "loop is one rollout of the whole trial.");
+    page_add_section(
+        p, "Errors",
+        job->has_other_states
+            ? "Root mean squares, over one rollout of each whole trial."
+            : "Root mean squares. The fit restarts each segment from a fitted state; open "
+              "loop is one rollout of the whole trial.");
     page_add_plot(p,
                   (page_plot){"Loss", {.label = "iteration"}, {.is_log = true}, .is_wide = true});
     page_add_series(p, (page_series){"loss", (size_t)result->iterations + 1, .y = result->losses,
@@ -142,9 +145,10 @@ static void add_channel_plots(page *p, setting *job, const trial *t)
     for (const channel *c = job->channels; c < job->channels + job->channel_count; c++) {
         if (!c->is_cloud && field_is_bulk(c->entry.info) && ++bulk_count > MOST_BULK_PLOTS)
             continue;
-        page_add_plot(p,
-                      (page_plot){c->name, .y = {.unit = c->is_turn ? NULL : channel_unit(job, c)},
-                                  .is_timed = true});
+        const char *title =
+            c->is_cloud ? page_format(p, "%s: distance to the clouds", c->name) : c->name;
+        page_add_plot(p, (page_plot){title, .y = {.unit = c->is_turn ? NULL : channel_unit(job, c)},
+                                     .is_timed = true});
         for (size_t k = c->column; k < c->column + channel_width(c); k++) {
             page_series line = {k == c->column ? "measured" : NULL,
                                 t->row_count,

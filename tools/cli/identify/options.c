@@ -192,8 +192,9 @@ pb_status identify_read_options(scene *loaded, pb_identify_options *options, pb_
     if (loaded->memory.failed) return error_no_memory(error);
     if (!(options->data_count || argument_text(&loaded->flags, "--clouds")) ||
         !(options->fit_count + options->tied_count))
-        return error_set(error, PB_ERROR_ARGUMENT,
-                         "--data and --fit are needed (see `pullback identify --help`)");
+        return error_set(
+            error, PB_ERROR_ARGUMENT,
+            "--data and --fit are needed, or --clouds and --fit (see `pullback identify --help`)");
     TRY(scene_changed_values(loaded, &options->values, &options->value_count, error));
     TRY(read_all_pairs(loaded, options, error));
     return read_settings(&loaded->flags, options, error);
