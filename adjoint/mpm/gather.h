@@ -5,14 +5,14 @@
 
 // What the loss gains for each node's velocity, as a field over the stencils of a group: the
 // transpose of the gather. `moment_bar` is its gradient.
-INLINED void gather_field(const backward_view *back, const mpm_body *body, const int *index,
+INLINED void gather_field(const backward_view *back, const body_rows *rows_bar, lane_rows index,
                           const stencils *s, tensor *moment_bar, affine_quads *field)
 {
-    const double *state_bar = back->bar.of[PB_STATE];
+
     triple position_bar, velocity_bar;
-    lanes_read(state_bar + body->position, 3, index, position_bar.at);
-    lanes_read(state_bar + body->velocity, 3, index, velocity_bar.at);
-    lanes_read(state_bar + body->rate, 9, index, moment_bar->entries);
+    lanes_read(rows_bar->position, 3, index, position_bar.at);
+    lanes_read(rows_bar->velocity, 3, index, velocity_bar.at);
+    lanes_read(rows_bar->rate, 9, index, moment_bar->entries);
     const lanes scale = lanes_splat(4 * back->view.system->model->grid.inverse_cell);
     for (int i = 0; i < 3; i++) moment_bar->rows[i] = triple_scale(scale, moment_bar->rows[i]);
     affine_from_lanes(s,

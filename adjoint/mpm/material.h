@@ -13,7 +13,7 @@ typedef struct {
     material_constants constants[BATCH]; // added to
 } material_batch_bar;
 
-// Of material_respond and material_deformation, after the first has run on the batch.
+// Of material_respond and material_flow, after only the first has run on the batch.
 void material_respond_adjoint(const material_batch *batch, material_batch_bar *bar);
 
 #endif

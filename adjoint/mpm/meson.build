@@ -6,4 +6,5 @@ sources += files(
   'outputs.c',
   'scatter.c',
   'solver.c',
+  'transfer.c',
 )

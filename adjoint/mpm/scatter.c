@@ -4,7 +4,7 @@
 
 #include "adjoint/mpm/gather.h"
 #include "adjoint/mpm/material.h"
-#include "adjoint/mpm/stencil.h"
+#include "adjoint/mpm/transfer.h"
 #include "src/base/parallel.h"
 #include "src/mpm/scatter.h"
 
@@ -21,63 +21,42 @@ typedef struct {
 
 // One block's nodes.
 typedef struct {
-    quad velocities[TILE_NODES], sums_bar[TILE_NODES];
+    reached_nodes velocities, sums_bar;
 } tile_pair;
 
 // One group between the stages below.
 typedef struct {
     stencils s;
-    weight_slopes slopes;
+
     tensor affine;
     triple through_gather;
     affine_quads scattered, gathered, moments;
-    quad terms[3][LANES];
+    weight_terms terms;
 } transfer;
 
-INLINED void transfer_begin(const backward_view *back, const particle_batch *batch, int k,
-                            transfer *t)
+INLINED void transfer_begin(const backward_view *back, const body_rows *rows_bar,
+                            const particle_batch *batch, int k, transfer *t)
 {
     const mpm_frame *frame = back->view.frame;
     const int group = batch->first_slot / LANES + k;
     tensor moment_bar;
     stencils_find(&back->view.system->model->grid, frame->groups[group].position, &t->s);
-    weight_slopes_find(&t->s, &t->slopes);
+
     momentum_field(&back->view, &frame->groups[group], batch->material.constants[k]->of,
                    &batch->material.stress[k], &t->s, &t->affine, &t->scattered);
-    gather_field(back, batch->body, batch->particles + LANES * k, &t->s, &moment_bar, &t->gathered);
+    gather_field(back, rows_bar, lane_rows_at(batch->particles + LANES * k), &t->s, &moment_bar,
+                 &t->gathered);
     t->through_gather = tensor_apply_transposed(&moment_bar, frame->next_velocities[group]);
-}
-
-static void transfer_nodes(const backward_view *back, int slot, const tile_pair *tiles,
-                           transfer *restrict t)
-{
-    const cut_list *cuts = &back->view.frame->cuts;
-    const mpm_pass *pass = back->pass;
-    spare_stencil spares[2];
-    NOT_UNROLLED
-    for (int lane = 0; lane < LANES; lane++)
-        stencil_gather(&t->s, lane,
-                       nodes_seen(cuts, slot + lane, tiles->sums_bar + t->s.first[lane],
-                                  pass->grid_bar.privates, spares),
-                       &t->moments);
-    NOT_UNROLLED
-    for (int lane = 0; lane < LANES; lane++) {
-        const quad *sums_bar = nodes_seen(cuts, slot + lane, tiles->sums_bar + t->s.first[lane],
-                                          pass->grid_bar.privates, &spares[0]);
-        const quad *velocities = nodes_seen(cuts, slot + lane, tiles->velocities + t->s.first[lane],
-                                            pass->velocities.privates, &spares[1]);
-        stencil_differentiate(&t->s, &t->slopes, lane, (paired_nodes){sums_bar, &t->scattered},
-                              (paired_nodes){velocities, &t->gathered}, t->terms);
-    }
 }
 
 // Gives the cotangents of the stress and the rate, and finishes those of the position and the
 // velocity. Returns the size of the last two.
-INLINED lanes transfer_end(const backward_view *back, const particle_batch *batch, int k,
-                           transfer *t, material_batch_bar *bar)
+INLINED lanes transfer_end(const backward_view *back, const body_rows *rows_bar,
+                           const particle_batch *batch, int k, const transfer *t,
+                           material_batch_bar *bar)
 {
     const lattice *grid = &back->view.system->model->grid;
-    const int *index = batch->particles + LANES * k;
+    const lane_rows index = lane_rows_at(batch->particles + LANES * k);
     const particle_group *group = &back->view.frame->groups[batch->first_slot / LANES + k];
     const lanes *constants = batch->material.constants[k]->of;
     const tensor *stress = &batch->material.stress[k];
@@ -86,14 +65,13 @@ INLINED lanes transfer_end(const backward_view *back, const particle_batch *batc
     tensor affine_bar;
     affine_to_lanes(&t->s, &t->moments, &momentum_bar, &mass_bar, &affine_bar);
 
-    double *state_bar = back->bar.of[PB_STATE];
     const triple through_fields =
         tensor_apply_transposed_add(&t->affine, momentum_bar, t->through_gather);
     const triple position_bar =
-        triple_scale(lanes_splat(grid->inverse_cell), offset_adjoint(t->terms, through_fields));
+        triple_scale(lanes_splat(grid->inverse_cell), offset_adjoint(&t->terms, through_fields));
     const triple velocity_bar = triple_scale(constants[CONSTANT_MASS], momentum_bar);
-    lanes_add_to(state_bar + batch->body->position, 3, index, position_bar.at);
-    lanes_write(state_bar + batch->body->velocity, 3, index, velocity_bar.at);
+    lanes_add_to(rows_bar->position, 3, index, position_bar.at);
+    lanes_write(rows_bar->velocity, 3, index, velocity_bar.at);
 
     const lanes cell = lanes_splat(grid->cell),
                 for_stress = lanes_splat(-4 * back->view.substep * grid->inverse_cell);
@@ -117,35 +95,36 @@ static void batch_adjoint(const unscattering *job, int body, particle_batch *bat
 {
     const backward_view *back = job->back;
     const int first_group = batch->first_slot / LANES, count = batch->material.count;
-    double *state_bar = back->bar.of[PB_STATE];
+    const body_rows rows_bar = body_rows_in(batch->body, back->bar.of[PB_STATE]);
     material_batch_bar bar;
     for (int k = 0; k < count; k++)
         batch->material.start[k] = &back->view.frame->groups[first_group + k].strain;
     material_respond(&batch->material);
     transfer transfers[BATCH];
+    for (int k = 0; k < count; k++) transfer_begin(back, &rows_bar, batch, k, &transfers[k]);
     for (int k = 0; k < count; k++) {
-        strain_prefetch(batch->body, state_bar, batch->particles + LANES * k);
-        transfer_begin(back, batch, k, &transfers[k]);
-    }
-    for (int k = 0; k < count; k++) {
-        motion_prefetch(batch->body, state_bar, batch->particles + LANES * k);
+        transfer *t = &transfers[k];
+        const int slot = batch->first_slot + LANES * k;
+        rows_prefetch(&rows_bar, batch->particles + LANES * k, true);
+        group_gather(&tiles->sums_bar, slot, &t->s, &t->moments);
         group_prefetch(&back->view.frame->groups[first_group + k], sizeof(particle_group));
-        transfer_nodes(back, batch->first_slot + LANES * k, tiles, &transfers[k]);
+        group_differentiate((paired_nodes){&tiles->sums_bar, &t->scattered},
+                            (paired_nodes){&tiles->velocities, &t->gathered}, slot, &t->s,
+                            &t->terms);
     }
     lanes size = LANES_ZERO;
     for (int k = 0; k < count; k++) {
-        strain_read(batch->body, state_bar, batch->particles + LANES * k, &bar.state[k]);
-        size += transfer_end(back, batch, k, &transfers[k], &bar);
+        strain_read(&rows_bar, lane_rows_at(batch->particles + LANES * k), &bar.state[k]);
+        size += transfer_end(back, &rows_bar, batch, k, &transfers[k], &bar);
     }
     if (lanes_any(~(size < MODEST))) *job->may_overflow = true;
     material_respond_adjoint(&batch->material, &bar);
 
     for (int k = 0; k < count; k++) {
-        const int *index = batch->particles + LANES * k;
+        const lane_rows index = lane_rows_at(batch->particles + LANES * k);
 
-        lanes_write(state_bar + batch->body->rate, 9, index, bar.state[k].rate.entries);
-        strain_write(batch->body, state_bar, index, &bar.state[k].deformation,
-                     &bar.state[k].memory);
+        lanes_write(rows_bar.rate, 9, index, bar.state[k].rate.entries);
+        strain_write(&rows_bar, index, &bar.state[k].deformation, &bar.state[k].memory);
         if (batch->body->material == MATERIAL_MUSCLE)
             job->activations_bar[first_group + k] = bar.constants[k].activation;
         if (batch->body->row_count > 1) {
@@ -164,11 +143,14 @@ static void unscatter_blocks(const void *context, int first, int end)
     const unscattering *job = context;
     const substep_view *view = &job->back->view;
     const particle_bins *bins = &view->frame->bins;
-    tile_pair tiles;
+    const mpm_pass *pass = job->back->pass;
+    quad velocities[TILE_NODES], sums_bar[TILE_NODES];
+    const tile_pair tiles = {{velocities, pass->velocities.privates, &view->frame->cuts},
+                             {sums_bar, pass->grid_bar.privates, &view->frame->cuts}};
     particle_batch batch;
     for (int b = first; b < end; b++) {
-        tile_fetch(&bins->blocks[b], &job->back->pass->grid_bar, tiles.sums_bar);
-        tile_fetch(&bins->blocks[b], &job->back->pass->velocities, tiles.velocities);
+        tile_fetch(&bins->blocks[b], &pass->grid_bar, sums_bar);
+        tile_fetch(&bins->blocks[b], &pass->velocities, velocities);
         EACH_SEGMENT (s, bins, &bins->blocks[b]) {
             lanes sums[CONSTANT_COUNT] = {0};
             EACH_BATCH (view, s, &batch) batch_adjoint(job, s->body, &batch, &tiles, sums);

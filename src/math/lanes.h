@@ -16,6 +16,10 @@
 #define UNROLLED _Pragma("GCC unroll 27")
 #define NOT_UNROLLED _Pragma("GCC unroll 1")
 
+// Hides where a pointer came from, so that the compiler adds constants to it and does not work out
+// each address anew.
+#define KEEP_POINTER(pointer) __asm__("" : "+r"(pointer))
+
 #if SINGLE_PRECISION
 typedef float real;
 typedef int32_t real_bits;

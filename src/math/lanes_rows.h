@@ -1,5 +1,5 @@
-// Between rows of doubles, as fields hold them, and lanes: lane k is row index[k]. A row may come
-// more than once; it is then written with the last lane's value.
+// Between rows of doubles, as fields hold them, and lanes: lane k is row index.of[k]. A row may
+// come more than once; it is then written with the last lane's value.
 #ifndef MATH_LANES_ROWS_H
 #define MATH_LANES_ROWS_H
 
@@ -9,6 +9,17 @@
 typedef struct {
     wide parts[LANE_PARTS];
 } exact_lanes;
+
+typedef struct {
+    size_t of[LANES];
+} lane_rows;
+
+INLINED lane_rows lane_rows_at(const int *numbers)
+{
+    lane_rows index;
+    for (int lane = 0; lane < LANES; lane++) index.of[lane] = (unsigned)numbers[lane];
+    return index;
+}
 
 typedef double two_doubles __attribute__((vector_size(2 * sizeof(double))));
 
@@ -56,12 +67,13 @@ INLINED void wide_to_pairs(double *low, double *high, wide pairs)
 }
 
 // Columns go two at a time, which takes the fewest shuffles.
-INLINED void exact_lanes_read(const double *rows, size_t width, const int *index,
+INLINED void exact_lanes_read(const double *rows, size_t width, lane_rows index,
                               exact_lanes *columns)
 {
-    for (int part = 0; part < LANE_PARTS; part++, index += WIDE_LANES) {
-        const double *a = rows + width * index[0], *b = rows + width * index[1];
-        const double *c = rows + width * index[2], *d = rows + width * index[3];
+    for (int part = 0; part < LANE_PARTS; part++) {
+        const size_t *row = index.of + WIDE_LANES * part;
+        const double *a = rows + width * row[0], *b = rows + width * row[1];
+        const double *c = rows + width * row[2], *d = rows + width * row[3];
         size_t k = 0;
         for (; k + 1 < width; k += 2) {
             const wide even = wide_from_pairs(a + k, c + k), odd = wide_from_pairs(b + k, d + k);
@@ -72,12 +84,13 @@ INLINED void exact_lanes_read(const double *rows, size_t width, const int *index
     }
 }
 
-INLINED void exact_lanes_write(double *rows, size_t width, const int *index,
+INLINED void exact_lanes_write(double *rows, size_t width, lane_rows index,
                                const exact_lanes *columns)
 {
-    for (int part = 0; part < LANE_PARTS; part++, index += WIDE_LANES) {
-        double *a = rows + width * index[0], *b = rows + width * index[1];
-        double *c = rows + width * index[2], *d = rows + width * index[3];
+    for (int part = 0; part < LANE_PARTS; part++) {
+        const size_t *row = index.of + WIDE_LANES * part;
+        double *a = rows + width * row[0], *b = rows + width * row[1];
+        double *c = rows + width * row[2], *d = rows + width * row[3];
         size_t k = 0;
         for (; k + 1 < width; k += 2) {
             const wide left = columns[k].parts[part], right = columns[k + 1].parts[part];
@@ -94,25 +107,22 @@ enum { WIDEST_ROW = 9 };
 
 // Starts to bring rows into the cache. The processor cannot foresee them, and a large state is not
 // there. An index may be past the last row.
-INLINED void lanes_prefetch(const double *rows, size_t width, const int *index)
+INLINED void lanes_prefetch(const double *rows, size_t width, lane_rows index)
 {
     for (int lane = 0; lane < LANES; lane++) {
-        const uintptr_t row = (uintptr_t)rows + sizeof *rows * width * index[lane];
-        // NOLINTBEGIN(performance-no-int-to-ptr)
-        __builtin_prefetch((const void *)row);
-        if (width > 3) __builtin_prefetch((const void *)(row + sizeof *rows * (width - 1)));
-        // NOLINTEND(performance-no-int-to-ptr)
+        __builtin_prefetch(rows + width * index.of[lane]);
+        if (width > 3) __builtin_prefetch(rows + width * index.of[lane] + width - 1);
     }
 }
 
-INLINED void lanes_read(const double *rows, size_t width, const int *index, lanes *columns)
+INLINED void lanes_read(const double *rows, size_t width, lane_rows index, lanes *columns)
 {
     exact_lanes exact[WIDEST_ROW];
     exact_lanes_read(rows, width, index, exact);
     for (size_t k = 0; k < width; k++) columns[k] = lanes_round(exact[k]);
 }
 
-INLINED void lanes_write(double *rows, size_t width, const int *index, const lanes *columns)
+INLINED void lanes_write(double *rows, size_t width, lane_rows index, const lanes *columns)
 {
     exact_lanes exact[WIDEST_ROW];
     for (size_t k = 0; k < width; k++) exact[k] = lanes_widen(columns[k]);
@@ -120,7 +130,7 @@ INLINED void lanes_write(double *rows, size_t width, const int *index, const lan
 }
 
 // A row that comes more than once gains one lane's value, and not their sum.
-INLINED void lanes_add_to(double *rows, size_t width, const int *index, const lanes *columns)
+INLINED void lanes_add_to(double *rows, size_t width, lane_rows index, const lanes *columns)
 {
     exact_lanes sums[WIDEST_ROW];
     exact_lanes_read(rows, width, index, sums);

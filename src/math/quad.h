@@ -8,6 +8,11 @@ typedef real quad __attribute__((vector_size(4 * sizeof(real))));
 
 #define QUAD_ZERO ((quad){0})
 
+INLINED quad quad_splat(real x)
+{
+    return (quad){x, x, x, x};
+}
+
 // a b + c
 INLINED quad quad_multiply_add(quad a, quad b, quad c)
 {
@@ -18,12 +23,6 @@ INLINED quad quad_multiply_add(quad a, quad b, quad c)
 #else
     return a * b + c;
 #endif
-}
-
-// s a + b
-INLINED quad quad_scale_add(real s, quad a, quad b)
-{
-    return quad_multiply_add((quad){s, s, s, s}, a, b);
 }
 
 #if SINGLE_PRECISION
@@ -68,6 +67,18 @@ INLINED void quads_to_lanes(const quad quads[LANES], lanes rows[4])
 #else
     for (int k = 0; k < 4; k++) rows[k] = quads[k];
     wide_transpose(rows);
+#endif
+}
+
+// The sum of each quad, in its lane.
+INLINED lanes quads_sum(const quad quads[LANES])
+{
+#if SINGLE_PRECISION
+    lanes rows[4];
+    quads_to_lanes(quads, rows);
+    return (rows[0] + rows[1]) + (rows[2] + rows[3]);
+#else
+    return wide_sums(quads[0], quads[1], quads[2], quads[3]);
 #endif
 }
 

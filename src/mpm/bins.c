@@ -12,6 +12,7 @@
 #include "src/mpm/stability.h"
 
 enum { CHUNK = 2048, BODY_SHIFT = 3 * KEY_BITS };
+#define KEY_MASK ((1ULL << BODY_SHIFT) - 1)
 
 typedef struct {
     int body, first, count;
@@ -30,9 +31,20 @@ typedef struct {
     particle_bins *bins;
 } sorting;
 
-// The first node of each coordinate, four numbers at a time. Returns whether the lattice holds all.
-static bool find_nodes(const lattice *shared, const double *positions, int count,
-                       int *restrict nodes)
+typedef uint16_t four_shorts __attribute__((vector_size(4 * sizeof(uint16_t))));
+
+_Static_assert(KEY_BITS == 16 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+               "three shorts make a key");
+
+static void store_blocks(uint16_t *blocks, four_ints first)
+{
+    const four_shorts packed = __builtin_convertvector(first >> BLOCK_SHIFT, four_shorts);
+    memcpy(blocks, &packed, sizeof packed);
+}
+
+// The block of each coordinate, four numbers at a time. Returns whether the lattice holds all.
+static bool find_blocks(const lattice *shared, const double *positions, int count,
+                        uint16_t *restrict blocks)
 {
     const lattice grid = *shared;
     const wide lower[3] = {wide_permute(grid.lower, 0, 1, 2, 0),
@@ -47,31 +59,35 @@ static bool find_nodes(const lattice *shared, const double *positions, int count
         for (int k = 0; k < 3; k++) {
             const four_ints first = first_nodes(&grid, wide_load(positions + at + 4 * k), lower[k]);
             is_off |= nodes_are_off(first, last[k]);
-            memcpy(nodes + at + 4 * k, &first, sizeof first);
+            store_blocks(blocks + at + 4 * k, first);
         }
     for (; at < 3 * count; at += 3) {
         const four_ints first = lattice_first_node(&grid, vec3_load(positions + at));
         is_off |= nodes_are_off(first, grid.last_wall);
-        memcpy(nodes + at, &first, 3 * sizeof *nodes);
+        store_blocks(blocks + at, first);
     }
+    blocks[at] = 0;
     return !(is_off[0] | is_off[1] | is_off[2] | is_off[3]);
 }
 
 static void count_chunk(const lattice *grid, const double *positions, chunk *c)
 {
-    int nodes[3 * CHUNK], slots[2 * CHUNK], *restrict sizes = c->sizes;
-    if (!find_nodes(grid, positions, c->count, nodes)) {
+    uint16_t blocks[3 * CHUNK + 1], *restrict homes = c->homes;
+    int slots[2 * CHUNK], *restrict sizes = c->sizes;
+    if (!find_blocks(grid, positions, c->count, blocks)) {
         for (c->stray = c->first; lattice_holds(grid, vec3_load(positions)); c->stray++)
             positions += 3;
         return;
     }
     key_table table = key_table_on(c->keys, slots, (size_t)c->count);
     for (int p = 0, count = c->count; p < count; p++) {
-        const int known = table.count, *node = nodes + 3 * p;
-        const int home = key_table_enter(&table, block_key((four_ints){node[0], node[1], node[2]}));
-        if (home == known) sizes[home] = 0;
+        uint64_t key;
+        memcpy(&key, blocks + 3 * p, sizeof key);
+        key &= KEY_MASK;
+        int home = *key_table_slot(&table, key);
+        if (home < 0) sizes[home = key_table_enter(&table, key)] = 0;
         sizes[home]++;
-        c->homes[p] = (uint16_t)home;
+        homes[p] = (uint16_t)home;
     }
     c->key_count = table.count;
 }
@@ -146,7 +162,7 @@ static bool list_blocks(const key_table *table, int *sizes, const solver_context
     bins->blocks = ARENA_ARRAY(context->frame, particle_block, table->count);
     if (!sorted || !bins->segments || !bins->blocks) return false;
     for (int k = 0; k < table->count; k++)
-        sorted[k] = (sort_item){(double)(table->keys[k] & ((1ULL << BODY_SHIFT) - 1)), k};
+        sorted[k] = (sort_item){(double)(table->keys[k] & KEY_MASK), k};
     if (!sort_by_key(sorted, table->count, context->scratch)) return false;
     for (int k = 0; k < table->count; k++) {
         const int number = sorted[k].index, count = sizes[number];

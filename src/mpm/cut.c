@@ -203,11 +203,8 @@ void cut_collect(const cut *c, const quad *nodes, quad private_node, spare_stenc
     }
 }
 
-void cut_scatter(const cut *c, const stencils *s, int lane, const affine_quads *field, quad *nodes,
-                 quad *private_node)
+void spare_clear(spare_stencil *spare)
 {
-    spare_stencil spare;
-    for (int n = 0; n < STENCIL_NODES; n++) spare.nodes[tile_place(stencil_step(n))] = QUAD_ZERO;
-    stencil_scatter(s, lane, field, spare.nodes);
-    *private_node = cut_spread(c, &spare, nodes);
+    UNROLLED
+    for (int n = 0; n < STENCIL_NODES; n++) spare->nodes[tile_place(stencil_step(n))] = QUAD_ZERO;
 }

@@ -36,32 +36,7 @@ bool cuts_find(const mpm_model *model, const solver_context *context, const part
 quad cut_spread(const cut *c, const spare_stencil *spare, quad *nodes);
 void cut_collect(const cut *c, const quad *nodes, quad private_node, spare_stencil *spare);
 
-// As stencil_scatter for a lane that is cut.
-void cut_scatter(const cut *c, const stencils *s, int lane, const affine_quads *field, quad *nodes,
-                 quad *private_node);
-
-// Scatters the first `count` lanes of the group that starts at a slot.
-INLINED void group_scatter(const cut_list *cuts, int slot, int count, const stencils *s,
-                           const affine_quads *field, quad *tile, quad *privates)
-{
-    NOT_UNROLLED
-    for (int lane = 0; lane < count; lane++) {
-        const int k = cuts->of_slot ? cuts->of_slot[slot + lane] : -1;
-        if (k < 0)
-            stencil_scatter(s, lane, field, tile + s->first[lane]);
-        else
-            cut_scatter(&cuts->items[k], s, lane, field, tile + s->first[lane], &privates[k]);
-    }
-}
-
-// The nodes as the particle in a slot sees them, given the tile's from its first on.
-INLINED const quad *nodes_seen(const cut_list *cuts, int slot, const quad *nodes,
-                               const quad *privates, spare_stencil *spare)
-{
-    const int k = cuts->of_slot ? cuts->of_slot[slot] : -1;
-    if (k < 0) return nodes;
-    cut_collect(&cuts->items[k], nodes, privates[k], spare);
-    return spare->nodes;
-}
+// Zeroes the stencil's nodes.
+void spare_clear(spare_stencil *spare);
 
 #endif

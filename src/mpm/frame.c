@@ -21,8 +21,8 @@ static bool batch_fill(const substep_view *view, const segment *s, particle_batc
     batch->particles = view->frame->bins.particles + batch->first_slot;
     batch->material.count = groups_in_use(remaining);
     for (int k = 0; body->row_count > 1 && k < batch->material.count; k++)
-        lanes_read(view->system->constants[s->body], CONSTANT_COUNT, batch->particles + LANES * k,
-                   batch->constants[k].of);
+        lanes_read(view->system->constants[s->body], CONSTANT_COUNT,
+                   lane_rows_at(batch->particles + LANES * k), batch->constants[k].of);
     for (int k = 0; body->material == MATERIAL_MUSCLE && k < batch->material.count; k++)
         read_activations(body, view->values.of[PB_INPUT], batch->particles + LANES * k,
                          &batch->constants[k].activation);
@@ -63,13 +63,13 @@ void frame_recall(const mpm_model *model, const mpm_frame *frame, double *state)
     const particle_bins *bins = &frame->bins;
     for (const segment *s = bins->segments;
          frame->groups && s < bins->segments + bins->segment_count; s++) {
-        const mpm_body *body = &model->bodies[s->body];
+        const body_rows rows = body_rows_in(&model->bodies[s->body], state);
         for (int slot = s->first_slot; slot < s->first_slot + s->count; slot += LANES) {
             const particle_group *group = &frame->groups[slot / LANES];
-            const int *index = bins->particles + slot;
-            exact_lanes_write(state + body->position, 3, index, group->position);
-            motion_write(body, state, index, &group->velocity, &group->strain.rate);
-            strain_write(body, state, index, &group->strain.deformation, &group->strain.memory);
+            const lane_rows index = lane_rows_at(bins->particles + slot);
+            exact_lanes_write(rows.position, 3, index, group->position);
+            motion_write(&rows, index, &group->velocity, &group->strain.rate);
+            strain_write(&rows, index, &group->strain.deformation, &group->strain.memory);
         }
     }
 }

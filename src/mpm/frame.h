@@ -2,8 +2,8 @@
 #ifndef MPM_FRAME_H
 #define MPM_FRAME_H
 
-#include "src/mpm/cut.h"
 #include "src/mpm/material.h"
+#include "src/mpm/transfer.h"
 
 // The state of LANES particles.
 typedef struct {
@@ -30,44 +30,47 @@ typedef struct {
     double substep; // h [s]
 } substep_view;
 
-INLINED void strain_read(const mpm_body *body, const double *state, const int *index,
-                         strain_state *strain)
+// One body's rows in a state, or in its cotangent. Those that its material lacks are NULL.
+typedef struct {
+    double *position, *velocity, *rate, *deformation, *memory;
+} body_rows;
+
+static inline body_rows body_rows_in(const mpm_body *body, double *state)
 {
-    if (material_deforms(body->material))
-        lanes_read(state + body->deformation, 9, index, strain->deformation.entries);
-    if (material_remembers(body->material))
-        lanes_read(state + body->memory, 1, index, &strain->memory);
+    return (body_rows){state + body->position, state + body->velocity, state + body->rate,
+                       material_deforms(body->material) ? state + body->deformation : NULL,
+                       material_remembers(body->material) ? state + body->memory : NULL};
 }
 
-INLINED void strain_write(const mpm_body *body, double *state, const int *index,
-                          const tensor *deformation, const lanes *memory)
+INLINED void strain_read(const body_rows *rows, lane_rows index, strain_state *strain)
 {
-    if (material_deforms(body->material))
-        lanes_write(state + body->deformation, 9, index, deformation->entries);
-    if (material_remembers(body->material)) lanes_write(state + body->memory, 1, index, memory);
+    if (rows->deformation) lanes_read(rows->deformation, 9, index, strain->deformation.entries);
+    if (rows->memory) lanes_read(rows->memory, 1, index, &strain->memory);
 }
 
-INLINED void motion_write(const mpm_body *body, double *state, const int *index,
-                          const triple *velocity, const tensor *rate)
+INLINED void strain_write(const body_rows *rows, lane_rows index, const tensor *deformation,
+                          const lanes *memory)
 {
-    lanes_write(state + body->velocity, 3, index, velocity->at);
-    lanes_write(state + body->rate, 9, index, rate->entries);
+    if (rows->deformation) lanes_write(rows->deformation, 9, index, deformation->entries);
+    if (rows->memory) lanes_write(rows->memory, 1, index, memory);
 }
 
-// Of the group that is LOOKAHEAD slots after `index`.
-INLINED void motion_prefetch(const mpm_body *body, const double *state, const int *index)
+INLINED void motion_write(const body_rows *rows, lane_rows index, const triple *velocity,
+                          const tensor *rate)
 {
-    lanes_prefetch(state + body->position, 3, index + LOOKAHEAD);
-    lanes_prefetch(state + body->velocity, 3, index + LOOKAHEAD);
-    lanes_prefetch(state + body->rate, 9, index + LOOKAHEAD);
+    lanes_write(rows->velocity, 3, index, velocity->at);
+    lanes_write(rows->rate, 9, index, rate->entries);
 }
 
-INLINED void strain_prefetch(const mpm_body *body, const double *state, const int *index)
+// Of the group that is LOOKAHEAD slots after these particles.
+INLINED void rows_prefetch(const body_rows *rows, const int *particles, bool with_strain)
 {
-    if (material_deforms(body->material))
-        lanes_prefetch(state + body->deformation, 9, index + LOOKAHEAD);
-    if (material_remembers(body->material))
-        lanes_prefetch(state + body->memory, 1, index + LOOKAHEAD);
+    const lane_rows index = lane_rows_at(particles + LOOKAHEAD);
+    lanes_prefetch(rows->position, 3, index);
+    lanes_prefetch(rows->velocity, 3, index);
+    lanes_prefetch(rows->rate, 9, index);
+    if (with_strain && rows->deformation) lanes_prefetch(rows->deformation, 9, index);
+    if (with_strain && rows->memory) lanes_prefetch(rows->memory, 1, index);
 }
 
 // The first `bytes` of the recorded group that is as far ahead.

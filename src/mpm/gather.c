@@ -9,63 +9,50 @@ typedef struct {
     atomic_bool *is_wild;
 } gathering;
 
-// Moves one group on, and returns the lanes that are too fast.
-INLINED lane_mask advance_group(const substep_view *view, const mpm_body *body, int slot,
-                                const stencils *s, const affine_quads *moments,
-                                exact_lanes position[3])
-{
-    const double substep = view->substep, inverse_cell = view->system->model->grid.inverse_cell;
-    triple velocity;
-    tensor rate;
-    lanes unused;
-    affine_to_lanes(s, moments, &velocity, &unused, &rate);
-    for (int i = 0; i < 3; i++) {
-        rate.rows[i] = triple_scale(lanes_splat(4 * inverse_cell), rate.rows[i]);
-        for (int part = 0; part < LANE_PARTS; part++)
-            position[i].parts[part] = wide_scale_add(
-                substep, lanes_widen(velocity.at[i]).parts[part], position[i].parts[part]);
-    }
-    double *state = view->values.of[PB_STATE];
-    const int *index = view->frame->bins.particles + slot;
-    for (int i = 0; view->frame->groups && i < 3; i++)
-        view->frame->next_velocities[slot / LANES].at[i] = velocity.at[i];
-    exact_lanes_write(state + body->position, 3, index, position);
-    motion_write(body, state, index, &velocity, &rate);
-    return ~(triple_dot(velocity, velocity) *
-                 (real)(substep * substep * inverse_cell * inverse_cell) <=
-             1);
-}
-
 // Each stage runs over a few groups, so that the processor has independent work while it waits.
-static bool gather_groups(const substep_view *view, const mpm_body *body, int first_slot, int count,
-                          const quad *tile)
+// Returns whether all are slow enough.
+static bool gather_groups(const substep_view *view, const body_rows *shared, int first_slot,
+                          int count, const reached_nodes *nodes)
 {
-    const mpm_frame *frame = view->frame;
-    const cut_list cuts = frame->cuts;
-    const double *state = view->values.of[PB_STATE];
-    const int *index = frame->bins.particles + first_slot;
+    const body_rows rows = *shared;
+    const lattice *grid = &view->system->model->grid;
+    const int *particles = view->frame->bins.particles + first_slot;
     exact_lanes positions[BATCH][3];
     stencils s[BATCH];
     affine_quads moments[BATCH];
-    spare_stencil spare;
     for (int k = 0; k < count; k++) {
-        exact_lanes_read(state + body->position, 3, index + LANES * k, positions[k]);
-        stencils_find(&view->system->model->grid, positions[k], &s[k]);
+        exact_lanes_read(rows.position, 3, lane_rows_at(particles + LANES * k), positions[k]);
+        stencils_find(grid, positions[k], &s[k]);
     }
     for (int k = 0; k < count; k++) {
-        motion_prefetch(body, state, index + LANES * k);
-        NOT_UNROLLED
-        for (int lane = 0; lane < LANES; lane++)
-            stencil_gather(&s[k], lane,
-                           nodes_seen(&cuts, first_slot + LANES * k + lane, tile + s[k].first[lane],
-                                      frame->values.privates, &spare),
-                           &moments[k]);
+        rows_prefetch(&rows, particles + LANES * k, false);
+        group_gather(nodes, first_slot + LANES * k, &s[k], &moments[k]);
     }
-    lane_mask is_wild = {0};
-    for (int k = 0; k < count; k++)
-        is_wild |=
-            advance_group(view, body, first_slot + LANES * k, &s[k], &moments[k], positions[k]);
-    return !lanes_any(is_wild);
+
+    const double substep = view->substep, fastest = grid->cell / substep;
+    const lanes scale = lanes_splat(4 * grid->inverse_cell), limit = lanes_splat(fastest * fastest);
+    triple *recorded =
+        view->frame->groups ? view->frame->next_velocities + first_slot / LANES : NULL;
+    lane_mask is_slow = limit > 0;
+    for (int k = 0; k < count; k++) {
+        triple velocity;
+        tensor rate;
+        lanes unused;
+        affine_to_lanes(&s[k], &moments[k], &velocity, &unused, &rate);
+        exact_lanes position[3];
+        for (int i = 0; i < 3; i++) {
+            rate.rows[i] = triple_scale(scale, rate.rows[i]);
+            for (int part = 0; part < LANE_PARTS; part++)
+                position[i].parts[part] = wide_scale_add(
+                    substep, lanes_widen(velocity.at[i]).parts[part], positions[k][i].parts[part]);
+        }
+        const lane_rows index = lane_rows_at(particles + LANES * k);
+        exact_lanes_write(rows.position, 3, index, position);
+        motion_write(&rows, index, &velocity, &rate);
+        is_slow &= triple_dot(velocity, velocity) <= limit;
+        for (int i = 0; recorded && i < 3; i++) recorded[k].at[i] = velocity.at[i];
+    }
+    return !lanes_any(~is_slow);
 }
 
 static void gather_blocks(const void *context, int first, int end)
@@ -73,14 +60,18 @@ static void gather_blocks(const void *context, int first, int end)
     const gathering *job = context;
     const mpm_frame *frame = job->view->frame;
     quad tile[TILE_NODES];
+    const reached_nodes nodes = {tile, frame->values.privates, &frame->cuts};
     for (const particle_block *block = frame->bins.blocks + first; block < frame->bins.blocks + end;
          block++) {
         tile_fetch(block, &frame->values, tile);
-        EACH_SEGMENT (s, &frame->bins, block)
+        EACH_SEGMENT (s, &frame->bins, block) {
+            const body_rows rows = body_rows_in(&job->view->system->model->bodies[s->body],
+                                                job->view->values.of[PB_STATE]);
             for (int done = 0; done < s->count; done += BATCH * LANES)
-                if (!gather_groups(job->view, &job->view->system->model->bodies[s->body],
-                                   s->first_slot + done, groups_in_use(s->count - done), tile))
+                if (!gather_groups(job->view, &rows, s->first_slot + done,
+                                   groups_in_use(s->count - done), &nodes))
                     *job->is_wild = true;
+        }
     }
 }
 

@@ -29,12 +29,11 @@ static inline wide lattice_place(const lattice *grid, wide coordinates, wide low
     return wide_scale_add(grid->inverse_cell, coordinates - lower, wide_splat(FIRST_WALL - 0.5));
 }
 
-// What is far off, or not a number, gives a node that is merely off.
+// The processor turns what is far off, or not a number, into zero or an extreme: a node that is
+// off.
 static inline four_ints first_nodes(const lattice *grid, wide coordinates, wide lower)
 {
-    const wide place = lattice_place(grid, coordinates, lower);
-    return __builtin_convertvector(
-        wide_select(wide_absolute(place) < INT32_MAX, place, wide_splat(0)), four_ints);
+    return __builtin_convertvector(lattice_place(grid, coordinates, lower), four_ints);
 }
 
 static inline four_ints lattice_first_node(const lattice *grid, vec3 position)

@@ -128,3 +128,13 @@ void material_respond(material_batch *batch)
     if (material == MATERIAL_MUSCLE) contract(batch);
     add_viscosity(batch);
 }
+
+void material_flow(material_batch *batch)
+{
+    for (int k = 0; material_flows(batch->material) && k < batch->count; k++) {
+        const svd *parts = &batch->parts[k];
+        svd_compose(parts,
+                    triple_scale_add(lanes_splat(-1), parts->sigma, batch->principal[k].stretch),
+                    &batch->trial[k], &batch->trial[k]);
+    }
+}

@@ -55,17 +55,7 @@ static inline bool material_flows(mpm_material material)
 
 void material_respond(material_batch *batch);
 
-// The next F, after material_respond: the trial one, with the stretches that flow has left.
-INLINED void material_deformation(const material_batch *batch, int k, tensor *deformation)
-{
-    if (material_flows(batch->material)) {
-        const svd *parts = &batch->parts[k];
-        svd_compose(parts,
-                    triple_scale_add(lanes_splat(-1), parts->sigma, batch->principal[k].stretch),
-                    &batch->trial[k], deformation);
-    } else {
-        *deformation = batch->trial[k];
-    }
-}
+// After that, turns each trial F into the next one, with the stretches that flow has left.
+void material_flow(material_batch *batch);
 
 #endif

@@ -13,4 +13,5 @@ sources += files(
   'scatter.c',
   'solver.c',
   'stability.c',
+  'transfer.c',
 )

@@ -2,61 +2,53 @@
 
 #include "src/base/parallel.h"
 
-static void read_groups(const particle_batch *batch, const double *state,
-                        particle_group *restrict groups)
+static void scatter_batch(const substep_view *view, particle_batch *batch,
+                          const reached_nodes *nodes)
 {
-    const mpm_body *body = batch->body;
-    for (int k = 0; k < batch->material.count; k++) {
-        const int *index = batch->particles + LANES * k;
-        exact_lanes_read(state + body->position, 3, index, groups[k].position);
-        lanes_read(state + body->velocity, 3, index, groups[k].velocity.at);
-        lanes_read(state + body->rate, 9, index, groups[k].strain.rate.entries);
-        strain_read(body, state, index, &groups[k].strain);
-    }
-}
-
-static void scatter_batch(const substep_view *view, particle_batch *batch, quad *tile)
-{
-    const mpm_frame *frame = view->frame;
-    double *state = view->values.of[PB_STATE];
+    const body_rows rows = body_rows_in(batch->body, view->values.of[PB_STATE]);
+    const int *particles = batch->particles, count = batch->material.count;
     material_batch *material = &batch->material;
-    particle_group passing[BATCH];
-    particle_group *groups = frame->groups ? frame->groups + batch->first_slot / LANES : passing;
-    read_groups(batch, state, groups);
-    for (int k = 0; k < material->count; k++) material->start[k] = &groups[k].strain;
+    particle_group passing[BATCH], *recorded = view->frame->groups;
+    particle_group *groups = recorded ? recorded + batch->first_slot / LANES : passing;
+    for (int k = 0; k < count; k++) {
+        const lane_rows index = lane_rows_at(particles + LANES * k);
+        exact_lanes_read(rows.position, 3, index, groups[k].position);
+        lanes_read(rows.velocity, 3, index, groups[k].velocity.at);
+        lanes_read(rows.rate, 9, index, groups[k].strain.rate.entries);
+        strain_read(&rows, index, &groups[k].strain);
+        material->start[k] = &groups[k].strain;
+    }
     material_respond(material);
+    material_flow(material);
 
     stencils s[BATCH];
     affine_quads fields[BATCH];
-    for (int k = 0; k < material->count; k++) {
-        tensor deformation, affine;
-        strain_prefetch(batch->body, state, batch->particles + LANES * k);
-        if (material_deforms(material->material)) material_deformation(material, k, &deformation);
-        strain_write(batch->body, state, batch->particles + LANES * k, &deformation,
-                     &material->principal[k].memory);
+    for (int k = 0; k < count; k++) {
+        tensor affine;
         stencils_find(&view->system->model->grid, groups[k].position, &s[k]);
         momentum_field(view, &groups[k], material->constants[k]->of, &material->stress[k], &s[k],
                        &affine, &fields[k]);
+        strain_write(&rows, lane_rows_at(particles + LANES * k), &material->trial[k],
+                     &material->principal[k].memory);
     }
-    for (int k = 0; k < material->count; k++) {
-        motion_prefetch(batch->body, state, batch->particles + LANES * k);
-        if (frame->groups) group_prefetch(&groups[k], sizeof *groups);
-        group_scatter(&frame->cuts, batch->first_slot + LANES * k,
-                      lanes_in_use(batch->count - LANES * k), &s[k], &fields[k], tile,
-                      frame->values.privates);
+    for (int k = 0; k < count; k++) {
+        rows_prefetch(&rows, particles + LANES * k, true);
+        if (recorded) group_prefetch(&groups[k], sizeof *groups);
+        group_scatter(nodes, batch->first_slot + LANES * k, lanes_in_use(batch->count - LANES * k),
+                      &s[k], &fields[k]);
     }
 }
 
 static void scatter_blocks(const void *context, int first, int end)
 {
     const substep_view *view = context;
-    const particle_bins *bins = &view->frame->bins;
+    const mpm_frame *frame = view->frame;
     particle_batch batch;
     for (int b = first; b < end; b++) {
-        quad *tile = view->frame->values.tiles[b];
-        memset(tile, 0, sizeof *tile * TILE_NODES);
-        EACH_SEGMENT (s, bins, &bins->blocks[b])
-            EACH_BATCH (view, s, &batch) scatter_batch(view, &batch, tile);
+        const reached_nodes nodes = {frame->values.tiles[b], frame->values.privates, &frame->cuts};
+        memset(nodes.tile, 0, sizeof(quad) * TILE_NODES);
+        EACH_SEGMENT (s, &frame->bins, &frame->bins.blocks[b])
+            EACH_BATCH (view, s, &batch) scatter_batch(view, &batch, &nodes);
     }
 }
 
