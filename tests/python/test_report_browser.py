@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from browser import CHROMIUM, Browser
 from command import CARTPOLE, pullback, write_scene
+from dishes import GOAL, JET, ROLLER, dish, lump
 from pages import ODD_NAMES, RECORDS, odd_scene, pack
 
 import pullback as pb
@@ -18,6 +19,12 @@ PIXELS = """{
     small.drawImage(document.querySelector("canvas"), 0, 0, 64, 48);
     [...small.getImageData(0, 0, 64, 48).data];
 }"""
+NO_WEBGL = """<script>{
+    const own = HTMLCanvasElement.prototype.getContext;
+    HTMLCanvasElement.prototype.getContext = function (kind) {
+        return kind === "2d" ? own.call(this, kind) : null;
+    };
+}</script>"""
 SMALL = {"width": 360, "height": 300}
 
 
@@ -95,19 +102,44 @@ def test_every_control_changes_the_picture(browser, swings, tmp_path):
 
 
 def test_without_webgl_there_are_outlines(browser, swings, tmp_path):
-    refusal = """<script>{
-        const own = HTMLCanvasElement.prototype.getContext;
-        HTMLCanvasElement.prototype.getContext = function (kind) {
-            return kind === "2d" ? own.call(this, kind) : null;
-        };
-    }</script>"""
-    (tmp_path / "page.html").write_text(swings.html.replace("<body>", "<body>" + refusal))
+    (tmp_path / "page.html").write_text(swings.html.replace("<body>", "<body>" + NO_WEBGL))
     browser.open(tmp_path / "page.html", **SMALL, dark=True)
     first = picture(browser)
     assert "no WebGL" in browser.each(".hint")[0] and len(blue_columns(first)) > 2
     assert np.median(first) < 60
     browser.enter("Time", 0.6)
     assert differ(picture(browser), first)
+
+
+@pytest.mark.parametrize("head", ["", NO_WEBGL], ids=["webgl", "outlines"])
+def test_particles_are_drawn_once_they_are_out(browser, tmp_path, head):
+    model = pb.loads(dish(lump(attributes='young="5e3" rgba="0 1 0 1"'), JET, ROLLER, GOAL))
+    out = pb.rollout(model, 16, every=4)
+    (tmp_path / "page.html").write_text(
+        pb.replay(model, out).html.replace("<body>", "<body>" + head)
+    )
+    browser.open(tmp_path / "page.html", **SMALL)
+    while not browser.each("canvas") and not browser.complaints:
+        browser.settle()  # the particles are unpacked after the page has loaded
+
+    def green_count(pixels):
+        return np.count_nonzero(pixels[..., 1] - pixels[..., 0] > 80)
+
+    first = picture(browser)
+    assert green_count(first) > 10 and len(blue_columns(first)) == 0
+    count = len(model["dough.pos"]) + len(model["jet.pos"])
+    assert browser.each(".hint")[0].rstrip(".").endswith(f"; {count} particles")
+    browser.enter("Time", 0.06)
+    assert len(blue_columns(picture(browser))) > 10
+    if head:
+        return
+    decoded = browser.run("[...stock.cloud[0].parts[2].levels]")
+    np.testing.assert_allclose(np.corrcoef(decoded, out["dough.pos"][..., 2].ravel()), 1, 1e-5)
+    browser.enter("Colours", "Speed")
+    shaded = picture(browser)
+    assert green_count(shaded) < 10 and "m/s" in browser.each(".key")[0]
+    browser.press("Targets")
+    assert differ(picture(browser), shaded)
 
 
 def test_replays_in_a_notebook_keep_apart(browser, swings, tmp_path):

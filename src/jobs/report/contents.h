@@ -34,6 +34,8 @@ struct page {
     size_t point_limit, moment_limit; // of each
     page_plot plot;                   // the last
 
+    long cells_left, estimates_left; // in the last table and chart; -1 once a note has said so
+
     staged_model *models;
     page_text *casts; // the records of a motion's shapes, which most motions share
     size_t cast_count, surface_count;

@@ -4,7 +4,7 @@
 
 #include "src/jobs/report/contents.h"
 
-enum { MOST_MATRIX_ROWS = 60 };
+enum { MOST_MATRIX_ROWS = 60, MOST_TABLE_ROWS = 2000 };
 
 static void add_words(page *p, const char *kind, const char *title, page_tone tone,
                       const char *text)
@@ -30,14 +30,29 @@ void page_add_choice(page *p, const char *name)
     add_words(p, "choice", name, TONE_PLAIN, NULL);
 }
 
+static bool takes_one_more(page *p, long *left)
+{
+    if (*left == 0)
+        page_add_note(p, TONE_PLAIN,
+                      page_format(p, "These are the first %d rows.", MOST_TABLE_ROWS));
+    if (*left >= 0) --*left;
+    return *left >= 0;
+}
+
+static bool takes_cell(page *p)
+{
+    return page_is_sound(p) && takes_one_more(p, &p->cells_left);
+}
+
 void page_add_text_cell(page *p, const char *text, page_tone tone)
 {
-    add_words(p, "cell", NULL, tone, text ? text : "");
+    if (takes_cell(p)) add_words(p, "cell", NULL, tone, text ? text : "");
 }
 
 void page_add_estimates(page *p, const char *title)
 {
     add_words(p, "estimates", title, TONE_PLAIN, NULL);
+    if (p) p->estimates_left = MOST_TABLE_ROWS;
 }
 
 void page_add_figure(page *p, page_figure figure)
@@ -57,13 +72,14 @@ void page_add_table(page *p, const char *title, const char *const *headings)
     if (!out) return;
     size_t count = 0;
     while (headings[count]) count++;
+    p->cells_left = MOST_TABLE_ROWS * (long)count;
     record_texts(out, "headings", headings, count);
     record_close(out);
 }
 
 void page_add_number_cell(page *p, double value, page_tone tone)
 {
-    FILE *out = page_record(p, "cell", NULL, tone);
+    FILE *out = takes_cell(p) ? page_record(p, "cell", NULL, tone) : NULL;
     if (!out) return;
     record_number(out, "value", value);
     record_close(out);
@@ -71,6 +87,7 @@ void page_add_number_cell(page *p, double value, page_tone tone)
 
 void page_add_estimate(page *p, page_estimate estimate)
 {
+    if (!page_is_sound(p) || !takes_one_more(p, &p->estimates_left)) return;
     FILE *out = page_record(p, "estimate", estimate.label, estimate.tone);
     if (!out) return;
     record_text(out, "unit", estimate.unit);

@@ -57,8 +57,8 @@ void page_add_section(page *p, const char *title, const char *text);
 // trial's. The choices of a section share one selector.
 void page_add_choice(page *p, const char *name);
 
-// Starts a table, whose headings end with NULL. Cells fill it row by row. Readers can sort it, and
-// a long one scrolls.
+// Starts a table, whose headings end with NULL. Cells fill it row by row. Readers can sort it, a
+// long one scrolls, and a very long one is cut short with a note.
 void page_add_table(page *p, const char *title, const char *const *headings);
 void page_add_text_cell(page *p, const char *text, page_tone tone);
 void page_add_number_cell(page *p, double value, page_tone tone); // NaN is a dash

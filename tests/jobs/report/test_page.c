@@ -106,6 +106,27 @@ static void many_long_trials_make_a_small_file(void **state)
     pb_model_free(model);
 }
 
+static void a_very_long_table_is_cut_short(void **state)
+{
+    (void)state;
+    page *p = page_new("test", NULL, NULL);
+    for (int rows = 2000; rows <= 100000; rows *= 50) {
+        page_add_table(p, NULL, (const char *const[]){"entry", "value", NULL});
+        for (int row = 0; row < rows; row++) {
+            page_add_text_cell(p, "name", TONE_PLAIN);
+            page_add_number_cell(p, row, TONE_PLAIN);
+        }
+        page_add_estimates(p, NULL);
+        for (int row = 0; row < rows; row++) page_add_estimate(p, (page_estimate){.value = row});
+    }
+    const char *html = page_html(p, NULL);
+    require(html, "the page is not made");
+    assert_int_equal(occurrences(html, "{\"kind\":\"cell\""), 8000);
+    assert_int_equal(occurrences(html, "{\"kind\":\"estimate\""), 4000);
+    assert_int_equal(occurrences(html, "the first 2000 rows"), 2);
+    page_free(p);
+}
+
 static pb_status try_replay(const pb_model *model, pb_motion motion, pb_error *error)
 {
     motion.size = sizeof motion;
@@ -141,4 +162,5 @@ static void a_replay_checks_its_arguments(void **state)
 SUITE(page, cmocka_unit_test(text_stays_text_and_numbers_stay_json),
       cmocka_unit_test(a_refused_allocation_is_an_error),
       cmocka_unit_test(many_long_trials_make_a_small_file),
+      cmocka_unit_test(a_very_long_table_is_cut_short),
       cmocka_unit_test(a_replay_checks_its_arguments))

@@ -2,7 +2,7 @@
 
 const WALL_OPACITY = 0.07;
 const EDGE_INK = 0.35; // how far its colour is from the sky's
-const EDGE_RADIUS = 0.0005; // as a share of the eye's distance
+const EDGE_RADIUS = 0.0007; // as a share of the eye's distance
 const FLOOR = 4; // among the walls, which are at low and high x, y and z
 
 function readDomain(record) {

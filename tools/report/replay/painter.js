@@ -15,8 +15,10 @@ class Painter {
       solid: [PLACING_SHADER, SOLID_SHADER],
       ghost: [PLACING_SHADER, GHOST_SHADER],
       dot: [PLACING_SHADER, DOT_SHADER],
-      disc: [PARTICLE_PLACING_SHADER, DISC_SHADER],
-      ball: [PARTICLE_PLACING_SHADER, BALL_SHADER],
+      ...(stock.cloud.length && {
+        disc: [PARTICLE_PLACING_SHADER, DISC_SHADER],
+        ball: [PARTICLE_PLACING_SHADER, BALL_SHADER],
+      }),
     };
     this.programs = Object.fromEntries(
       Object.entries(sources).map(([name, pair]) => [name, this.#link(...pair)]),
