@@ -7,7 +7,8 @@ coupled_instant_bar instant_bar_new(const rigid_model *model, const coupled_inst
                                     arena *memory)
 {
     coupled_instant_bar bar = {.forces = ARENA_ZEROED(memory, double, instant->forces.value_count)};
-    if (instant->placed.poses) bar.placed = kinematics_bar_new(model, memory);
+    if (instant->placed.poses || fields_act_on(instant, MATTER_RIGID))
+        bar.placed = kinematics_bar_new(model, memory);
     return bar;
 }
 

@@ -29,7 +29,7 @@ static bool motions_adjoint(const coupled_scene *scene, const adjoint_context *c
     for (int i = 0; i < model->dof_count; i++)
         rates[i] = rigid->stages[0].state.qvel[i] + model->substep * acceleration[i];
     const motion spread = motion_new(model, placed, rates, context->scratch);
-    if (context->scratch->failed) return false;
+    if (!spread.value || !spread.bar) return false;
 
     for (int l = 0; l < frame->links.count; l++) {
         const int b = frame->links.bodies[l], i = model->bodies[b].dof;

@@ -25,7 +25,8 @@ typedef struct {
 
 // Fills the matrices for the step that pb_step would take now. The simulation does not change, and
 // its tape records nothing. `is_exact` may be NULL; it becomes false if a constraint solve stopped
-// on its iteration cap. After a failure the matrices hold no result.
+// on its iteration cap. After a failure the matrices hold no result. A scene with
+// particles or tools has more state than the tangent state, and is refused.
 PB_API pb_status pb_step_jacobians(pb_sim *sim, const pb_jacobian *matrices, size_t count,
                                    bool *is_exact, pb_error *error);
 

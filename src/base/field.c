@@ -12,6 +12,20 @@ field_values field_values_new(const size_t lengths[ROLE_COUNT], arena *memory)
     return values;
 }
 
+pb_field_info field_vector(const char *name, pb_role role, const char *unit, size_t length,
+                           const char *const *labels)
+{
+    return (pb_field_info){.name = name,
+                           .role = role,
+                           .rank = 1,
+                           .shape = {length},
+                           .length = length,
+                           .unit = unit,
+                           .lower = -INFINITY,
+                           .upper = INFINITY,
+                           .labels = labels};
+}
+
 void field_mark_quaternion(declared_field *f, size_t index, arena *memory)
 {
     size_t *starts =

@@ -31,6 +31,10 @@ static inline void numbers_copy(double *to, const double *from, size_t count)
 // Zeroed buffers; check the arena afterwards.
 field_values field_values_new(const size_t lengths[ROLE_COUNT], arena *memory);
 
+// A field with one axis and no bounds.
+pb_field_info field_vector(const char *name, pb_role role, const char *unit, size_t length,
+                           const char *const *labels);
+
 // Marks the four entries from `index` on as a quaternion. Check the arena afterwards.
 void field_mark_quaternion(declared_field *f, size_t index, arena *memory);
 

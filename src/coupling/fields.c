@@ -27,20 +27,6 @@ static declared_field *add(const field_list *list, pb_field_info info, const dou
     return f;
 }
 
-static pb_field_info vector(const char *name, pb_role role, const char *unit, size_t length,
-                            const char *const *labels)
-{
-    return (pb_field_info){.name = name,
-                           .role = role,
-                           .rank = 1,
-                           .shape = {length},
-                           .length = length,
-                           .unit = unit,
-                           .lower = -INFINITY,
-                           .upper = INFINITY,
-                           .labels = labels};
-}
-
 // Of `count` surfaces from `first` on. The names begin with `prefix`.
 static void declare_surfaces(const field_list *list, const char *prefix, int first, int count,
                              const char *const *labels)
@@ -53,8 +39,8 @@ static void declare_surfaces(const field_list *list, const char *prefix, int fir
                  {"softness", "m", list->view.softness, INFINITY},
                  {"restitution", "1", list->view.restitution, 1}};
     for (size_t k = 0; k < sizeof kinds / sizeof *kinds; k++) {
-        pb_field_info info = vector(arena_format(list->memory, "%s%s", prefix, kinds[k].name),
-                                    PB_PARAMETER, kinds[k].unit, (size_t)count, labels);
+        pb_field_info info = field_vector(arena_format(list->memory, "%s%s", prefix, kinds[k].name),
+                                          PB_PARAMETER, kinds[k].unit, (size_t)count, labels);
         info.lower = 0;
         info.upper = kinds[k].upper;
         add(list, info, kinds[k].values + first);
@@ -75,20 +61,22 @@ static void declare_tool(const field_list *list, const tool_description *tool, i
     const size_t size_count = (size_t)shape_size_count(tool->type);
     const char *prefix = arena_format(list->memory, "%s.", tool->origin.name);
     if (!prefix) return;
-    add_to_tool(list, tool, vector("pos", PB_STATE, "m", 3, axes), view->positions + 3 * t);
+    add_to_tool(list, tool, field_vector("pos", PB_STATE, "m", 3, axes), view->positions + 3 * t);
     field_mark_quaternion(
-        add_to_tool(list, tool, vector("quat", PB_STATE, "1", 4, parts), view->quats + 4 * t), 0,
-        list->memory);
-    add_to_tool(list, tool, vector("vel", PB_INPUT, "m/s", 3, axes), view->velocities + 3 * t);
-    add_to_tool(list, tool, vector("angvel", PB_INPUT, "rad/s", 3, axes), view->spins + 3 * t);
+        add_to_tool(list, tool, field_vector("quat", PB_STATE, "1", 4, parts), view->quats + 4 * t),
+        0, list->memory);
+    add_to_tool(list, tool, field_vector("vel", PB_INPUT, "m/s", 3, axes),
+                view->velocities + 3 * t);
+    add_to_tool(list, tool, field_vector("angvel", PB_INPUT, "rad/s", 3, axes),
+                view->spins + 3 * t);
     if (tool->type == SHAPE_MESH)
-        add_to_tool(list, tool, vector("scale", PB_PARAMETER, "1", 3, axes), size);
+        add_to_tool(list, tool, field_vector("scale", PB_PARAMETER, "1", 3, axes), size);
     if (size_count)
-        add_to_tool(list, tool, vector("size", PB_PARAMETER, "m", size_count, numbers), size)
+        add_to_tool(list, tool, field_vector("size", PB_PARAMETER, "m", size_count, numbers), size)
             ->info.lower = 0;
     declare_surfaces(list, prefix, t, 1, numbers);
-    add_to_tool(list, tool, vector("force", PB_OUTPUT, "N", 3, axes), load);
-    add_to_tool(list, tool, vector("torque", PB_OUTPUT, "N m", 3, axes), load + 3);
+    add_to_tool(list, tool, field_vector("force", PB_OUTPUT, "N", 3, axes), load);
+    add_to_tool(list, tool, field_vector("torque", PB_OUTPUT, "N m", 3, axes), load + 3);
 
     numbers_copy(view->positions + 3 * t, tool->pos, 3);
     numbers_copy(view->quats + 4 * t, tool->quat, 4);

@@ -4,30 +4,17 @@
 #include "src/sensors/labels.h"
 #include "src/sensors/sensors.h"
 
-static declared_field vector_field(const char *name, pb_role role, size_t length, const char *unit,
-                                   const char *const *labels)
-{
-    return (declared_field){.info = {.name = name,
-                                     .role = role,
-                                     .rank = 1,
-                                     .shape = {length},
-                                     .length = length,
-                                     .unit = unit,
-                                     .lower = -INFINITY,
-                                     .upper = INFINITY,
-                                     .labels = labels}};
-}
-
 static pb_status create(const void *description, double substep, load_report *report,
                         solver_model *declared)
 {
     (void)substep;
     static const char *const axes[] = {"x", "y", "z"};
     const sensors_description *sensors = description;
-    declared_field fields[] = {vector_field("magnetic", PB_PARAMETER, 3, "T", axes),
-                               vector_field("sensordata", PB_OUTPUT, sensors->length,
-                                            "SI, as each sensor",
-                                            sensor_labels(sensors, report->memory))};
+    declared_field fields[] = {
+        {field_vector("magnetic", PB_PARAMETER, "T", 3, axes), 0},
+        {field_vector("sensordata", PB_OUTPUT, "SI, as each sensor", sensors->length,
+                      sensor_labels(sensors, report->memory)),
+         0}};
     for (int i = 0, at = 0; i < sensors->count; at += sensors->items[i++].length)
         if (sensors->items[i].type == SENSOR_BALL_QUATERNION ||
             sensors->items[i].type == SENSOR_FRAME_QUATERNION)

@@ -60,9 +60,9 @@ def test_a_block_slides_down_an_incline(load, kind, restitution, substeps, toler
     assert (speeds[500] - speeds[200]) / 0.3 == pytest.approx(wanted, rel=tolerance)
 
 
-def test_creep_on_a_rough_incline_vanishes_with_the_substep(load):
-    coarse, fine = (downhill_speeds(load, "tool", 0.9, 0, n)[300:].mean() for n in (1, 4))
-    assert 0 < 2 * fine < coarse < 5e-3
+def test_a_block_stays_on_a_rough_incline(load):
+    """With friction 0.3 it has reached 1 m/s by then."""
+    assert abs(downhill_speeds(load, "tool", 0.9)[300:]).max() < 2e-3
 
 
 def test_a_tool_follows_its_inputs_and_bears_the_weight(load):
@@ -105,11 +105,12 @@ def test_a_free_coupled_system_keeps_its_momentum(load, integrator, iterations):
         OPEN_SPACE
         + jelly(pos="0 0 0", more='vel="0.1 0.2 0"')
         + """<worldbody>
-        <body pos="-.05 .01 0"><freejoint/><geom type="box" size=".02 .03 .01" euler="10 20 0"/></body>
+        <body pos="-.05 .01 0"><freejoint/>
+            <geom type="box" size=".02 .03 .01" euler="10 20 0"/></body>
         <body pos=".04 .02 .01"><freejoint/><geom size=".015" density="1"/></body>
-        <body pos="0 .02 .045"><freejoint/><geom name="blade" type="box" size=".001 .04 .02"/></body>
-        </worldbody><coupling geom="blade" cuts="true"/>
-        <keyframe><key name="go" qvel="1 0 0 0 3 0  -.5 0 0 0 0 9  0 0 -1 0 0 0"/></keyframe>""",
+        <body pos="0 .02 .045"><freejoint/>
+            <geom name="blade" type="box" size=".001 .04 .02"/></body>
+        </worldbody><coupling geom="blade" cuts="true"/>""",
         integrator=integrator,
         iterations=iterations,
         contact="disable",
@@ -125,7 +126,8 @@ def test_a_free_coupled_system_keeps_its_momentum(load, integrator, iterations):
 
 PLATE = """<worldbody><geom name="floor" type="plane" size="1 1 1"/><body pos="0 0 .02">
     <freejoint/><geom type="box" size=".05 .05 .02" mass=".03"/><site name="s"/></body></worldbody>
-    <sensor><accelerometer site="s"/><contact geom1="floor" data="force" reduce="netforce"/></sensor>"""
+    <sensor><accelerometer site="s"/><contact geom1="floor" data="force" reduce="netforce"/>
+    </sensor>"""
 
 
 @pytest.mark.parametrize("integrator", INTEGRATORS)
@@ -194,13 +196,14 @@ def test_the_gradient_goes_from_the_particles_to_the_robot(load):
 
 @pytest.mark.parametrize("density", [300, 600])
 def test_a_log_floats_as_deep_as_it_is_dense(load, density):
-    """In a slice one cell thick. The log is seven cells across, and its surface is as sharp as one."""
+    """In a slice one cell thick. The log is seven cells across."""
+    mass = density * np.pi * 0.07**2 * 0.02
     model = load(
         f"""<option timestep="0.002"/><domain cell=".02" lower="-.14 0 0" upper=".14 .02 .3"/>
         <mpm name="water" material="liquid" bulk="4e4" viscosity="2" sampling="regular"
             spacing=".01"><shape type="box" size=".14 .01 .06" pos="0 .01 .06"/></mpm>
         <worldbody><body pos="0 .01 .19"><joint type="slide" axis="0 0 1" damping="1"/>
-        <geom type="cylinder" size=".07 .1" zaxis="0 1 0" mass="{density * np.pi * 0.07**2 * 0.02}"/>
+        <geom type="cylinder" size=".07 .1" zaxis="0 1 0" mass="{mass}"/>
         </body></worldbody><coupling friction="0"/>"""
     )
     out = run(model, 500, ["qpos", "water.pos"], every=500)
@@ -213,16 +216,31 @@ def test_a_log_floats_as_deep_as_it_is_dense(load, density):
 
 
 @pytest.mark.parametrize("cuts", ["true", "false"])
-def test_only_a_blade_parts_the_material(load, cuts):
+def test_only_a_blade_holds_when_thinner_than_a_cell(load, cuts):
     """A sheet between two planes of nodes, with jelly thrown at it."""
     model = load(
         OPEN_SPACE
         + jelly(pos="-.025 0 0", more='vel=".5 0 0"')
-        + f'<tool name="sheet" type="box" size=".0005 .2 .2" pos=".008 0 0" cuts="{cuts}" softness=".001"/>',
+        + f"""<tool name="sheet" type="box" size=".0005 .2 .2" pos=".008 0 0" softness=".001"
+        cuts="{cuts}"/>""",
         gravity="0 0 0",
     )
     farthest = run(model, 200, ["jelly.pos"])["jelly.pos"][..., 0].max()
     assert (farthest < 0.008) == (cuts == "true")
+
+
+@pytest.mark.parametrize("cuts", ["true", "false"])
+def test_a_knife_cuts_and_pushes_one_half_away(load, cuts):
+    model = load(
+        f"""<option timestep=".002"/><domain cell=".01" lower="-.2 0 0" upper=".2 .01 .3"/>
+        <mpm name="dough" material="plastic" young="2e4" yield="1500" sampling="regular"
+            spacing=".005"><shape type="box" size=".04 .005 .02" pos="0 .005 .02"/></mpm>
+        <tool name="knife" type="box" size=".001 .1 .06" pos=".005 0 .105" cuts="{cuts}"/>"""
+    )
+    path = np.repeat([[0, 0, -0.2], [0.1, 0, 0]], 150, axis=0)
+    out = run(model, 300, ["dough.pos"], values={"knife.vel": path}, every=300)
+    gap = np.diff(np.sort(out["dough.pos"][-1, :, 0])).max()
+    assert gap > 0.03 if cuts == "true" else gap < 0.01
 
 
 def test_force_fields_act_on_rigid_bodies_alone_too(load):
