@@ -1,6 +1,7 @@
 """Find the stiffness and yield stress of dough from how it looks after a fall, by Gauss-Newton."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 import pullback as pb
 
@@ -17,9 +18,9 @@ NAMES = ["dough.young", "dough.yield"]
 truth = np.array([model[name].item() for name in NAMES])
 
 
-def moments(positions):
+def moments(positions: NDArray[np.float64]) -> NDArray[np.float64]:
     """The mean square height [m^2] in each picture. No particle needs to be told from another."""
-    return np.mean(positions[..., 2] ** 2, axis=-1)
+    return np.asarray(np.mean(positions[..., 2] ** 2, axis=-1))
 
 
 seen = moments(pb.rollout(model, STEPS, observe="dough.pos", every=EVERY)["dough.pos"])

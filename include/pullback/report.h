@@ -50,7 +50,8 @@ typedef struct pb_vtk pb_vtk;
 PB_API pb_vtk *pb_vtk_new(const pb_model *model, const char *path, pb_error *error);
 
 // These add a simulation as it is, under a time [s], or the rows of a motion in turn. Times must
-// not fall, and a moment at the time of the last one is passed over.
+// not fall, and a moment at the time of the last one is passed over. If a row fails, those
+// before it stay.
 PB_API pb_status pb_vtk_add(pb_vtk *vtk, pb_sim *sim, double time, pb_error *error);
 PB_API pb_status pb_vtk_add_motion(pb_vtk *vtk, const pb_motion *motion, pb_error *error);
 
