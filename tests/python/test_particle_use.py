@@ -97,6 +97,18 @@ def test_a_float_can_be_set_saved_and_replayed(dough, tmp_path):
         sim.set("dough.young", [3e3, 4e3])
 
 
+def test_jobs_take_a_float(dough):
+    def checked(young):
+        report = pb.gradcheck(dough, steps=3, values={"dough.young": young}, fields="dough.young")
+        return report.rows["dough.young"].gradient
+
+    assert checked(3e3) == checked([3e3]) != checked(4e3)
+    clouds = pb.rollout(dough, 5)["dough.pos"]
+    data = {"clouds": {"dough.pos": list(clouds)}, "rate": 1 / dough.timestep}
+    fit = pb.identify(dough, fit="dough.young", values={"dough.young": 4e3}, **data)
+    assert fit.values["dough.young"] == pytest.approx(dough["dough.young"], rel=0.01)
+
+
 def test_a_pickled_model_and_state_go_on_with_the_same_bits():
     model = pb.loads(dish(lump(), JET))
     twin, half = pickle.loads(pickle.dumps((model, pb.rollout(model, 6))))

@@ -148,7 +148,7 @@ def _field_numbers(model: Model, names: str | Iterable[str] | None) -> tuple[Poi
 
 
 def _value(given: Field, value: ArrayLike, steps: int) -> tuple[int, Pointer, int]:
-    shapes = [given.shape, (steps, *given.shape)] if given.role == "input" else [given.shape]
+    shapes = [given.shape, (steps, *given.shape)] if given.role == "input" else given._value_shapes
     return given._number, *span(as_array(given.name, value, *shapes))
 
 

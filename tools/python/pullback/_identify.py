@@ -386,7 +386,7 @@ def identify(
     options.set_list("weights", "weight_count", "pb_weight", items)
     items = []
     for name, value in _items("values", values):
-        numbers, length = _span(as_array(name, value, model.fields[name].shape))
+        numbers, length = _span(as_array(name, value, *model.fields[name]._value_shapes))
         items.append((model.fields[name]._number, options.keep(numbers), length))
     options.set_list("values", "value_count", "pb_values", items)
 

@@ -89,7 +89,7 @@ def _split_values(
         if field.role == "output":
             raise ArgumentError(f"{name} is an output: it can be observed, but not given")
         if field.role == "parameter":
-            parameters[name] = as_array(name, value, field.shape)
+            parameters[name] = as_array(name, value, *field._value_shapes)
         else:
             rows = (steps, steps + 1) if field.role == "state" else (steps,)
             varying[name] = as_array(name, value, *((count, *field.shape) for count in rows))
