@@ -67,7 +67,7 @@ def test_the_manual_has_every_flag(name):
         (["run", BALL, "--set", "body_mass[ball]=-1"], "bounds"),
         (["run", BALL, "--set", "body_mass[bal]=1"], "no entry 'bal'"),
         (["run", BALL, "--set", "xpos=1"], "output"),
-        (["run", BALL, "--output", "out.txt"], ".csv or .npz"),
+        (["run", BALL, "--output", "out.txt"], ".csv, .npz or .pvd"),
         (["run", BALL, "--output", "missing/out.csv"], "missing/out.csv"),
         (["gradcheck", BALL, "--steps", 0], "from 1 up"),
         (["gradcheck", BALL, "--fields", "xpos"], "xpos cannot be checked"),
