@@ -106,7 +106,8 @@ static void batch_adjoint(const unscattering *job, int body, particle_batch *bat
         transfer *t = &transfers[k];
         const int slot = batch->first_slot + LANES * k;
         rows_prefetch(&rows_bar, batch->particles + LANES * k, true);
-        group_gather(&tiles->sums_bar, slot, &t->s, &t->moments);
+        __builtin_prefetch(back->view.frame->next_velocities + first_group + k + LOOKAHEAD / LANES, 0, 0);__builtin_prefetch((char*)(back->view.frame->next_velocities + first_group + k + LOOKAHEAD / LANES)+48, 0, 0);
+group_gather(&tiles->sums_bar, slot, &t->s, &t->moments);
         group_prefetch(&back->view.frame->groups[first_group + k], sizeof(particle_group));
         group_differentiate((paired_nodes){&tiles->sums_bar, &t->scattered},
                             (paired_nodes){&tiles->velocities, &t->gathered}, slot, &t->s,

@@ -129,6 +129,24 @@ INLINED lanes lanes_inverse_or_zero(lanes a)
     return lanes_where(a > REAL_TINY, 1 / lanes_at_least(a, lanes_splat(REAL_TINY)));
 }
 
+// Writes to memory past the caches, for what will not be read soon. Other threads see it after
+// lanes_end_streaming.
+INLINED void lanes_stream(lanes *to, lanes a)
+{
+#if defined(__AVX__) && !defined(__clang__)
+    X86_LANES(movnt)((real *)to, a);
+#else
+    *to = a;
+#endif
+}
+
+INLINED void lanes_end_streaming(void)
+{
+#ifdef __AVX__
+    __builtin_ia32_sfence();
+#endif
+}
+
 INLINED double lanes_sum(lanes a)
 {
     double sum = 0;

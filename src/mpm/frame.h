@@ -78,7 +78,7 @@ INLINED void group_prefetch(const particle_group *group, size_t bytes)
 {
     enum { CACHE_LINE = 64 };
     for (size_t at = 0; at < bytes; at += CACHE_LINE)
-        __builtin_prefetch((const char *)(group + LOOKAHEAD / LANES) + at);
+        __builtin_prefetch((const char *)(group + LOOKAHEAD / LANES) + at, 0, 0);
 }
 
 // Up to BATCH groups of one segment, from a slot on, with their constants.

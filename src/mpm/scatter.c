@@ -9,7 +9,7 @@ static void scatter_batch(const substep_view *view, particle_batch *batch,
     const int *particles = batch->particles, count = batch->material.count;
     material_batch *material = &batch->material;
     particle_group passing[BATCH], *recorded = view->frame->groups;
-    particle_group *groups = recorded ? recorded + batch->first_slot / LANES : passing;
+    particle_group *groups = passing;
     for (int k = 0; k < count; k++) {
         const lane_rows index = lane_rows_at(particles + LANES * k);
         exact_lanes_read(rows.position, 3, index, groups[k].position);
@@ -33,7 +33,7 @@ static void scatter_batch(const substep_view *view, particle_batch *batch,
     }
     for (int k = 0; k < count; k++) {
         rows_prefetch(&rows, particles + LANES * k, true);
-        if (recorded) group_prefetch(&groups[k], sizeof *groups);
+        if (recorded) UNROLLED for (size_t i = 0; i < sizeof *groups / sizeof(lanes); i++) lanes_stream((lanes *)&recorded[batch->first_slot / LANES + k] + i, ((const lanes *)&groups[k])[i]);
         group_scatter(nodes, batch->first_slot + LANES * k, lanes_in_use(batch->count - LANES * k),
                       &s[k], &fields[k]);
     }
@@ -50,6 +50,7 @@ static void scatter_blocks(const void *context, int first, int end)
         EACH_SEGMENT (s, &frame->bins, &frame->bins.blocks[b])
             EACH_BATCH (view, s, &batch) scatter_batch(view, &batch, &nodes);
     }
+    lanes_end_streaming();
 }
 
 void scatter_particles(const substep_view *view)
