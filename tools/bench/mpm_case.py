@@ -30,7 +30,7 @@ class Case:
     material: str = "neohookean"  # or plastic
     precision: str = "double"  # or single
     threads: int = 1
-    atomic: bool = False  # whether Taichi scatters with atomic sums
+    textbook: bool = False  # a peer's transfers: one loop over 27 nodes, with atomic sums
     lattice: tuple[int, int, int] = (40, 40, 40)  # particles along each axis
     cells: int = 64  # of the domain, along each axis
     shuffled: bool = False

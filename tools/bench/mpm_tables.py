@@ -23,8 +23,11 @@ OURS = {"pullback 1": Case(), "pullback 2": Case(threads=2)}
 PEERS = {
     "Taichi 1": Case("taichi"),
     "Taichi 2": Case("taichi", threads=2),
-    "Taichi 2, atomic": Case("taichi", threads=2, atomic=True),
     "Warp 1": Case("warp"),
+}
+TEXTBOOK = {  # neo-Hookean only: with plasticity the peers' time goes into their SVDs
+    "Taichi 2, textbook": Case("taichi", threads=2, textbook=True),
+    "Warp 1, textbook": Case("warp", textbook=True),
 }
 
 SMALL = Case(lattice=(25, 20, 20))
@@ -95,16 +98,16 @@ def check_same_work(runners: Mapping[str, Runner]) -> None:
     for first, second in ((one.last, two.last), (one.gradients, two.gradients)):
         if any(first[name].tobytes() != second[name].tobytes() for name in first):
             sys.exit(f"two threads give other bits than one in {two.worker.case}")
-    for name in PEERS:
+    for name in runners.keys() - OURS.keys():
         case, (difference, _) = runners[name].worker.case, differences(one, runners[name])
         if not difference <= AGREEMENT[case.precision]:
             sys.exit(f"the engines do different work: positions differ by {difference} in {case}")
 
 
-def with_speedups(times: dict[str, float]) -> list[float]:
+def with_speedups(times: dict[str, float], peers: dict[str, Case]) -> list[float]:
     """Ours against the fastest peer that has no more threads."""
-    return [*times.values()] + [
-        min(times[peer] for peer in PEERS if PEERS[peer].threads <= case.threads) / times[name]
+    return [times[name] for name in OURS | peers] + [
+        min(times[peer] for peer in peers if peers[peer].threads <= case.threads) / times[name]
         for name, case in OURS.items()
     ]
 
@@ -122,7 +125,10 @@ def compare(runners: Mapping[str, Runner], repeats: int) -> Rows:
     check_same_work(runners)
     times = nanoseconds(runners, min(repeats, SLOW_REPEATS))
     ours, *peers = (runners[name] for name in ("pullback 1", "Taichi 2", "Warp 1"))
-    return {method: with_speedups(times[method]) for method in METHODS} | {
+    rows = {method: with_speedups(times[method], PEERS) for method in METHODS}
+    if runners.keys() >= TEXTBOOK.keys():
+        rows |= {f"textbook {method}": with_speedups(times[method], TEXTBOOK) for method in METHODS}
+    return rows | {
         "own": own_ratios(runners, repeats),
         "differences": [entry for peer in peers for entry in differences(ours, peer)],
         "startup": [runner.startup for runner in (ours, *peers)],
@@ -134,23 +140,30 @@ def against_kernels(_paths: Paths, repeats: int) -> None:
     results = {}
     for material, title in MATERIALS.items():
         for precision in PRECISIONS:
-            with running(OURS | PEERS, material=material, precision=precision) as runners:
+            cases = OURS | PEERS | (TEXTBOOK if material == "neohookean" else {})
+            with running(cases, material=material, precision=precision) as runners:
                 results[f"{title}, {precision}"] = compare(runners, repeats)
                 versions = dict.fromkeys(runner.version for runner in runners.values())
                 yielding = runners["pullback 1"].worker.call("yielding")
 
     def table(key: str, title: str, columns: dict[str, str]) -> None:
-        rows = {name: result[key] for name, result in results.items()}
+        rows = {name: result[key] for name, result in results.items() if key in result}
         print_table(title, columns, rows, mean=False, heading="case")
 
     print(f"\n{', '.join(versions)}. {yielding:.0%} of the plastic particles yield at the end.")
+    speedups = {"speed-up 1": ".1f", "speed-up 2": ".1f"}
     for method, name in METHODS.items():
         table(
             method,
             f"Nanoseconds for each particle and substep, {name}, by engine and threads; medians of "
             f"{min(repeats, SLOW_REPEATS)}. A speed-up is on the fastest peer that has no more "
             "threads.",
-            dict.fromkeys(OURS | PEERS, ".0f") | {"speed-up 1": ".1f", "speed-up 2": ".1f"},
+            dict.fromkeys(OURS | PEERS, ".0f") | speedups,
+        )
+        table(
+            f"textbook {method}",
+            "The same runs, against the peers with textbook transfers.",
+            dict.fromkeys(OURS | TEXTBOOK, ".0f") | speedups,
         )
     table(
         "own",

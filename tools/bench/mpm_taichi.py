@@ -103,6 +103,16 @@ def scatter(t, p, stress, grid, atomic: ti.template()):
 
 
 @ti.func
+def scatter_textbook(t, p, stress):
+    first, f, w = stencil(pos[t, p])
+    affine, momentum = MASS * C[t, p] - 4 * SUBSTEP * VOLUME / CELL**2 * stress, MASS * vel[t, p]
+    for i, j, k in ti.static(ti.ndrange(3, 3, 3)):
+        m = momentum + affine @ ((ti.Vector([i, j, k]) - f) * CELL)
+        share = w[i, 0] * w[j, 1] * w[k, 2] * ti.Vector([m.x, m.y, m.z, MASS])
+        gathered[t, first + ((i * SIDE + j) * SIDE + k)] += share
+
+
+@ti.func
 def deform(t, p, in_place: ti.template()):
     """Writes the next deformation, and gives the stress."""
     deformation, stress = Matrix(0), Matrix(0)
@@ -121,7 +131,10 @@ def deform(t, p, in_place: ti.template()):
 @ti.kernel
 def to_grid_atomically(t: ti.i32, in_place: ti.template()):
     for p in range(COUNT):
-        scatter(t, p, deform(t, p, in_place), t, True)
+        if ti.static(case.textbook):
+            scatter_textbook(t, p, deform(t, p, in_place))
+        else:
+            scatter(t, p, deform(t, p, in_place), t, True)
 
 
 @ti.kernel
@@ -169,6 +182,18 @@ def to_particles(t: ti.i32, after: ti.i32):
         vel[after, p] = v
         C[after, p] = 4 / CELL * (ti.Matrix.cols([along_x, along_y, along_z]) - v.outer_product(f))
         pos[after, p] = pos[t, p] + SUBSTEP * v
+
+
+@ti.kernel
+def to_particles_textbook(t: ti.i32, after: ti.i32):
+    for p in range(COUNT):
+        first, f, w = stencil(pos[t, p])
+        v, moment = Vector(0), Matrix(0)
+        for i, j, k in ti.static(ti.ndrange(3, 3, 3)):
+            share = w[i, 0] * w[j, 1] * w[k, 2] * node_vel[t, first + ((i * SIDE + j) * SIDE + k)]
+            v += share
+            moment += share.outer_product(ti.Vector([i, j, k]) - f)
+        vel[after, p], C[after, p], pos[after, p] = v, 4 / CELL * moment, pos[t, p] + SUBSTEP * v
 
 
 @ti.kernel
@@ -229,7 +254,8 @@ def read_row(field: ti.template(), t: ti.i32, values: ti.types.ndarray()):
 
 
 STATES = {"pos": pos, "vel": vel, "C": C, "F": F}
-to_grid = to_grid_atomically if case.atomic else to_grid_by_threads
+to_grid = to_grid_atomically if case.textbook else to_grid_by_threads
+gather = to_particles_textbook if case.textbook else to_particles
 
 
 class Engine:
@@ -257,7 +283,7 @@ class Engine:
         for _ in range(SUBSTEPS):
             to_grid(0, True)
             on_grid(0, True)
-            to_particles(0, 0)
+            gather(0, 0)
         return self.observe(0)
 
     def gradient(self) -> Arrays:
@@ -267,7 +293,7 @@ class Engine:
                 decompose(t)
             to_grid(t, False)
             on_grid(t, False)
-            to_particles(t, t + 1)
+            gather(t, t + 1)
         self.observe(SUBSTEPS)
 
         moduli.grad[None] = 0, 0, 0
@@ -276,7 +302,7 @@ class Engine:
             write_row(STATES[name].grad, SUBSTEPS, weights)
         for t in reversed(range(SUBSTEPS)):
             clear_particle_gradients(t)
-            to_particles.grad(t, t + 1)
+            gather.grad(t, t + 1)
             on_grid.grad(t, False)
             to_grid_atomically.grad(t, False)
             if PLASTIC:

@@ -32,7 +32,7 @@ Vectors, Nodes, Matrices = wp.array[Vector], wp.array[Node], wp.array[Matrix]
 wp.set_device("cpu")
 wp.set_module_options({"fast_math": True, "optimization_level": 3})
 
-PLASTIC, CELLS = case.is_plastic, case.cells
+PLASTIC, TEXTBOOK, CELLS = case.is_plastic, case.textbook, case.cells
 SIDE = CELLS + 1 + 2 * MARGIN
 VOLUME = SPACING**3
 H, MASS = real(SUBSTEP), real(DENSITY * VOLUME)
@@ -98,18 +98,27 @@ def to_grid(
     first, f = locate(pos[p])
     wx, wy, wz = spline(f[0]), spline(f[1]), spline(f[2])
     a = MASS * real(CELL) * c[p] - real(wp.static(4 * SUBSTEP * VOLUME / CELL)) * stress
-    momentum = MASS * vel[p] - a @ f
-    at_first = Node(momentum[0], momentum[1], momentum[2], MASS)
-    along_x = Node(a[0, 0], a[1, 0], a[2, 0], ZERO)
-    along_y = Node(a[0, 1], a[1, 1], a[2, 1], ZERO)
-    along_z = Node(a[0, 2], a[1, 2], a[2, 2], ZERO)
-    for i in range(3):
-        in_plane = at_first + real(i) * along_x
-        for j in range(3):
-            in_line, weight = in_plane + real(j) * along_y, wx[i] * wy[j]
-            for k in range(3):
-                share = weight * wz[k] * (in_line + real(k) * along_z)
-                wp.atomic_add(gathered, first + (i * SIDE + j) * SIDE + k, share)
+    momentum = MASS * vel[p]
+    if wp.static(TEXTBOOK):
+        for i in range(3):
+            for j in range(3):
+                for k in range(3):
+                    m = momentum + a @ (Vector(real(i), real(j), real(k)) - f)
+                    share = wx[i] * wy[j] * wz[k] * Node(m[0], m[1], m[2], MASS)
+                    wp.atomic_add(gathered, first + (i * SIDE + j) * SIDE + k, share)
+    else:
+        m = momentum - a @ f
+        at_first = Node(m[0], m[1], m[2], MASS)
+        along_x = Node(a[0, 0], a[1, 0], a[2, 0], ZERO)
+        along_y = Node(a[0, 1], a[1, 1], a[2, 1], ZERO)
+        along_z = Node(a[0, 2], a[1, 2], a[2, 2], ZERO)
+        for i in range(3):
+            in_plane = at_first + real(i) * along_x
+            for j in range(3):
+                in_line, weight = in_plane + real(j) * along_y, wx[i] * wy[j]
+                for k in range(3):
+                    share = weight * wz[k] * (in_line + real(k) * along_z)
+                    wp.atomic_add(gathered, first + (i * SIDE + j) * SIDE + k, share)
 
 
 @wp.func
@@ -155,6 +164,25 @@ def to_particles(
     next_pos[p] = pos[p] + H * v
 
 
+@wp.kernel
+def to_particles_textbook(
+    pos: Vectors, node_vel: Vectors, next_pos: Vectors, vel: Vectors, c: Matrices
+) -> None:
+    p = wp.tid()
+    first, f = locate(pos[p])
+    wx, wy, wz = spline(f[0]), spline(f[1]), spline(f[2])
+    v, moment = Vector(), Matrix()
+    for i in range(3):
+        for j in range(3):
+            for k in range(3):
+                share = wx[i] * wy[j] * wz[k] * node_vel[first + (i * SIDE + j) * SIDE + k]
+                v += share
+                moment += wp.outer(share, Vector(real(i), real(j), real(k)) - f)
+    vel[p] = v
+    c[p] = real(wp.static(4 / CELL)) * moment
+    next_pos[p] = pos[p] + H * v
+
+
 def new_state() -> dict[str, Any]:
     kinds = zip(STATES, (Vector, Vector, Matrix, Matrix), strict=True)
     return {name: wp.zeros(case.count, kind, requires_grad=True) for name, kind in kinds}
@@ -187,7 +215,8 @@ class Engine:
         wp.launch(to_grid, case.count, [*now.values(), self.moduli], [then["F"], gathered])
         wp.launch(on_grid, SIDE**3, [gathered], [node_vel])
         moved = [then["pos"], then["vel"], then["C"]]
-        wp.launch(to_particles, case.count, [now["pos"], node_vel], moved)
+        gather = to_particles_textbook if TEXTBOOK else to_particles
+        wp.launch(gather, case.count, [now["pos"], node_vel], moved)
 
     def forward(self) -> Arrays:
         self.begin()
