@@ -38,6 +38,8 @@ SIZES = {
     "100,000": MIDDLE,
     "1,000,000": LARGE,
     "100,000 on 640^3 cells": replace(MIDDLE, cells=640),
+}
+SHUFFLED = {
     "100,000, shuffled": replace(MIDDLE, shuffled=True),
     "1,000,000, shuffled": replace(LARGE, shuffled=True),
 }
@@ -218,15 +220,18 @@ def against_genesis(_paths: Paths, repeats: int) -> None:
 
 def time_per_particle(_paths: Paths, repeats: int) -> None:
     repeats = min(repeats, SLOW_REPEATS)
-    with running(SIZES) as runners:
-        times = nanoseconds(runners, repeats).values()
+    times: list[dict[str, float]] = [{} for _ in METHODS]
+    for cases in (SIZES, SHUFFLED):  # apart, since a million particles take 7 GB
+        with running(cases) as runners:
+            for column, found in zip(times, nanoseconds(runners, repeats).values(), strict=True):
+                column |= found
     print_table(
         "Nanoseconds for each particle and substep, neo-Hookean, double, one thread, and each over "
         f"the least of its column; medians of {repeats}.",
         dict.fromkeys(METHODS.values(), ".0f") | {"forward ratio": ".2f", "gradient ratio": ".2f"},
         {
             name: [t[name] for t in times] + [t[name] / min(t.values()) for t in times]
-            for name in SIZES
+            for name in SIZES | SHUFFLED
         },
         mean=False,
         heading="particles",
