@@ -15,12 +15,13 @@ static void ungather_groups(const backward_view *back, const mpm_body *body, int
     for (int k = 0; k < count; k++) {
         tensor moment_bar;
         stencils_find(&back->view.system->model->grid, groups[k].position, &s[k]);
+        stencils_multiply(&s[k]);
         gather_field(back, &rows_bar, lane_rows_at(index + LANES * k), &s[k], &moment_bar,
                      &fields[k]);
     }
     for (int k = 0; k < count; k++) {
         rows_prefetch(&rows_bar, index + LANES * k, false);
-        group_prefetch(&groups[k], sizeof groups->position + 1);
+        record_prefetch(&groups[k + GROUPS_AHEAD], sizeof groups->position);
         group_scatter(nodes_bar, first_slot + LANES * k, lanes_in_use(remaining - LANES * k), &s[k],
                       &fields[k]);
     }

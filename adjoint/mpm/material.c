@@ -8,6 +8,7 @@ INLINED lanes viscosity_adjoint(const material_batch *batch, int k, material_bat
 {
     const lanes j = batch->principal[k].volume_ratio,
                 viscosity = batch->constants[k]->of[CONSTANT_VISCOSITY];
+    if (!bar->wants_viscosity && !lanes_any(viscosity > 0)) return LANES_ZERO;
     const tensor *stress_bar = &bar->stress[k], *rate = &batch->start[k]->rate;
     const lanes mean_bar = tensor_trace(stress_bar) * (real)(1. / 3);
     const lanes scale_bar =

@@ -11,6 +11,7 @@ typedef struct {
     strain_state state[BATCH];
 
     material_constants constants[BATCH]; // added to
+    bool wants_viscosity;                // otherwise its cotangent may be left out
 } material_batch_bar;
 
 // Of material_respond and material_flow, after only the first has run on the batch.

@@ -5,8 +5,15 @@
 #include "adjoint/base/solver.h"
 #include "src/mpm/frame.h"
 
+// The gradients of a body that cost work, and that may not be wanted.
+typedef struct {
+    bool mass; // the density's or the volume's
+    bool viscosity;
+} body_wants;
+
 typedef struct {
     const mpm_system *system;
+    body_wants *wants;
     double **constants_bar;
     bool may_overflow; // a substep has left a cotangent that is huge or not a number
 

@@ -41,6 +41,7 @@ INLINED void transfer_begin(const backward_view *back, const body_rows *rows_bar
     const int group = batch->first_slot / LANES + k;
     tensor moment_bar;
     stencils_find(&back->view.system->model->grid, frame->groups[group].position, &t->s);
+    stencils_multiply(&t->s);
 
     momentum_field(&back->view, &frame->groups[group], batch->material.constants[k]->of,
                    &batch->material.stress[k], &t->s, &t->affine, &t->scattered);
@@ -78,9 +79,11 @@ INLINED lanes transfer_end(const backward_view *back, const body_rows *rows_bar,
     const lanes for_rate = cell * constants[CONSTANT_MASS],
                 for_half = (real)0.5 * for_stress * constants[CONSTANT_VOLUME];
     bar->constants[k] = (material_constants){0};
-    bar->constants[k].of[CONSTANT_MASS] = mass_bar + triple_dot(momentum_bar, group->velocity) +
-                                          cell * tensor_dot(&affine_bar, &group->strain.rate);
-    bar->constants[k].of[CONSTANT_VOLUME] = for_stress * tensor_dot(&affine_bar, stress);
+    if (back->pass->wants[batch->body - back->view.system->model->bodies].mass) {
+        bar->constants[k].of[CONSTANT_MASS] = mass_bar + triple_dot(momentum_bar, group->velocity) +
+                                              cell * tensor_dot(&affine_bar, &group->strain.rate);
+        bar->constants[k].of[CONSTANT_VOLUME] = for_stress * tensor_dot(&affine_bar, stress);
+    }
     for (int i = 0; i < 3; i++) {
         bar->state[k].rate.rows[i] = triple_scale(for_rate, affine_bar.rows[i]);
         for (int j = i; j < 3; j++)
@@ -97,6 +100,7 @@ static void batch_adjoint(const unscattering *job, int body, particle_batch *bat
     const int first_group = batch->first_slot / LANES, count = batch->material.count;
     const body_rows rows_bar = body_rows_in(batch->body, back->bar.of[PB_STATE]);
     material_batch_bar bar;
+    bar.wants_viscosity = back->pass->wants[body].viscosity;
     for (int k = 0; k < count; k++)
         batch->material.start[k] = &back->view.frame->groups[first_group + k].strain;
     material_respond(&batch->material);
@@ -104,11 +108,11 @@ static void batch_adjoint(const unscattering *job, int body, particle_batch *bat
     for (int k = 0; k < count; k++) transfer_begin(back, &rows_bar, batch, k, &transfers[k]);
     for (int k = 0; k < count; k++) {
         transfer *t = &transfers[k];
-        const int slot = batch->first_slot + LANES * k;
+        const int slot = batch->first_slot + LANES * k, ahead = first_group + k + GROUPS_AHEAD;
         rows_prefetch(&rows_bar, batch->particles + LANES * k, true);
-        __builtin_prefetch(back->view.frame->next_velocities + first_group + k + LOOKAHEAD / LANES, 0, 0);__builtin_prefetch((char*)(back->view.frame->next_velocities + first_group + k + LOOKAHEAD / LANES)+48, 0, 0);
-group_gather(&tiles->sums_bar, slot, &t->s, &t->moments);
-        group_prefetch(&back->view.frame->groups[first_group + k], sizeof(particle_group));
+        record_prefetch(&back->view.frame->next_velocities[ahead], sizeof(triple));
+        group_gather(&tiles->sums_bar, slot, &t->s, &t->moments);
+        record_prefetch(&back->view.frame->groups[ahead], sizeof(particle_group));
         group_differentiate((paired_nodes){&tiles->sums_bar, &t->scattered},
                             (paired_nodes){&tiles->velocities, &t->gathered}, slot, &t->s,
                             &t->terms);

@@ -12,18 +12,23 @@ static void *create(const void *instance, double *parameters_bar, arena *memory)
 {
     (void)parameters_bar;
     const mpm_system *system = instance;
-    const mpm_pass pass = {system, .constants_bar = constant_rows_new(system->model, memory)};
+    const mpm_pass pass = {system, ARENA_ZEROED(memory, body_wants, system->model->body_count),
+                           .constants_bar = constant_rows_new(system->model, memory)};
     return arena_copy(memory, &pass, sizeof pass);
 }
 
 static void restart(void *adjoint, const bool *wanted)
 {
-    (void)wanted;
     mpm_pass *pass = adjoint;
     const mpm_model *model = pass->system->model;
-    for (int b = 0; b < model->body_count; b++)
+    for (int b = 0; b < model->body_count; b++) {
+        const int *fields = model->bodies[b].property_fields;
+        pass->wants[b] =
+            (body_wants){wanted[fields[PROPERTY_DENSITY]] || wanted[fields[PROPERTY_VOLUME]],
+                         wanted[fields[PROPERTY_VISCOSITY]]};
         memset(pass->constants_bar[b], 0,
                sizeof(double) * CONSTANT_COUNT * (size_t)model->bodies[b].row_count);
+    }
     pass->may_overflow = false;
 }
 

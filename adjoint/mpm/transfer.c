@@ -28,10 +28,10 @@ INLINED line_slopes row_differentiate(line_weights w, line_weights slopes, paire
                                       paired_row b)
 {
     const quad middle = quad_multiply_add(a.nodes[1], a.value, b.nodes[1] * b.value);
-    const quad before = quad_multiply_add(a.nodes[0], a.value - a.step,
-                                          quad_multiply_add(b.nodes[0], b.value - b.step, -middle));
-    const quad after = quad_multiply_add(a.nodes[2], a.value + a.step,
-                                         quad_multiply_add(b.nodes[2], b.value + b.step, -middle));
+    const quad before = quad_multiply_add(
+        a.nodes[0], a.value - a.step, quad_multiply_subtract(b.nodes[0], b.value - b.step, middle));
+    const quad after = quad_multiply_add(
+        a.nodes[2], a.value + a.step, quad_multiply_subtract(b.nodes[2], b.value + b.step, middle));
     return (line_slopes){
         quad_multiply_add(w.at[2], after, quad_multiply_add(w.at[0], before, middle)),
         quad_multiply_add(slopes.at[2], after, slopes.at[0] * before)};

@@ -53,6 +53,15 @@ static const char *substep_caution(const experiment *test, const refinement *fin
                             finer->failure);
     const char *change = describe_change(test, finer->shifts, memory);
     if (!change) return NULL;
+    if (isfinite(pb_model_stable_substep(test->model)))
+        return arena_format(
+            memory,
+            "%s: %s %s. Each substep damps the particles' finest motion, and a random loss on "
+            "their states is made of that. Observe what your own loss reads, such as NAME.com or a "
+            "target's distance. "
+            "If that changes as much, use smaller cells, and keep the same substeps in fitting and "
+            "in use.",
+            opening, change, when);
     return arena_format(
         memory,
         "%s: %s %s, so it tells more of the steps than of the physics. If "

@@ -25,6 +25,18 @@ INLINED quad quad_multiply_add(quad a, quad b, quad c)
 #endif
 }
 
+// a b - c
+INLINED quad quad_multiply_subtract(quad a, quad b, quad c)
+{
+#if !defined(__FMA__) || defined(__clang__)
+    return quad_multiply_add(a, b, -c);
+#elif SINGLE_PRECISION
+    return __builtin_ia32_vfmsubps(a, b, c);
+#else
+    return __builtin_ia32_vfmsubpd256(a, b, c);
+#endif
+}
+
 #if SINGLE_PRECISION
 
 // Swaps index and lane within each half of four vectors.

@@ -14,13 +14,18 @@
 enum { CHUNK = 2048, BODY_SHIFT = 3 * KEY_BITS };
 #define KEY_MASK ((1ULL << BODY_SHIFT) - 1)
 
+// A particle's block among its chunk's keys, and how many of the chunk's come before it there.
+typedef struct {
+    uint16_t block, rank;
+} home;
+
 typedef struct {
     int body, first, count;
     int stray; // the first particle that is off the lattice, or -1
     int key_count;
-    uint64_t *keys;  // of its blocks; later the numbers of their segments
-    int *sizes;      // its particles in each; later the next slot of each
-    uint16_t *homes; // of each particle, among the keys
+    uint64_t *keys; // of its blocks; later the numbers of their segments
+    int *sizes;     // its particles in each; later the first slot of those
+    home *homes;
 } chunk;
 
 typedef struct {
@@ -72,7 +77,8 @@ static bool find_blocks(const lattice *shared, const double *positions, int coun
 
 static void count_chunk(const lattice *grid, const double *positions, chunk *c)
 {
-    uint16_t blocks[3 * CHUNK + 1], *restrict homes = c->homes;
+    uint16_t blocks[3 * CHUNK + 1];
+    home *restrict homes = c->homes;
     int slots[2 * CHUNK], *restrict sizes = c->sizes;
     if (!find_blocks(grid, positions, c->count, blocks)) {
         for (c->stray = c->first; lattice_holds(grid, vec3_load(positions)); c->stray++)
@@ -84,10 +90,9 @@ static void count_chunk(const lattice *grid, const double *positions, chunk *c)
         uint64_t key;
         memcpy(&key, blocks + 3 * p, sizeof key);
         key &= KEY_MASK;
-        int home = *key_table_slot(&table, key);
-        if (home < 0) sizes[home = key_table_enter(&table, key)] = 0;
-        sizes[home]++;
-        homes[p] = (uint16_t)home;
+        int block = *key_table_slot(&table, key);
+        if (block < 0) sizes[block = key_table_enter(&table, key)] = 0;
+        homes[p] = (home){(uint16_t)block, (uint16_t)sizes[block]++};
     }
     c->key_count = table.count;
 }
@@ -106,7 +111,8 @@ static void place_chunks(const void *context, int first, int end)
     int *restrict particles = job->bins->particles;
     for (int k = first; k < end; k++) {
         const chunk c = job->chunks[k];
-        for (int p = 0; p < c.count; p++) particles[c.sizes[c.homes[p]]++] = c.first + p;
+        for (int p = 0; p < c.count; p++)
+            particles[c.sizes[c.homes[p].block] + c.homes[p].rank] = c.first + p;
     }
 }
 
@@ -129,7 +135,7 @@ static bool list_chunks(sorting *job, const solver_context *context)
                                                       0,
                                                       ARENA_ARRAY(scratch, uint64_t, count),
                                                       ARENA_ARRAY(scratch, int, count),
-                                                      ARENA_ARRAY(scratch, uint16_t, count)};
+                                                      ARENA_ARRAY(scratch, home, count)};
         }
         total += released;
     }

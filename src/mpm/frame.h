@@ -73,13 +73,23 @@ INLINED void rows_prefetch(const body_rows *rows, const int *particles, bool wit
     if (with_strain && rows->memory) lanes_prefetch(rows->memory, 1, index);
 }
 
-// The first `bytes` of the recorded group that is as far ahead.
-INLINED void group_prefetch(const particle_group *group, size_t bytes)
+// A tape is too large for the caches, and would only push the state out of them. These two pass
+// them by: one writes a part of it, and one starts to read.
+INLINED void record_write(void *to, const void *from, size_t bytes)
+{
+    UNROLLED
+    for (size_t i = 0; i < bytes / sizeof(lanes); i++)
+        lanes_stream((lanes *)to + i, ((const lanes *)from)[i]);
+}
+
+INLINED void record_prefetch(const void *start, size_t bytes)
 {
     enum { CACHE_LINE = 64 };
     for (size_t at = 0; at < bytes; at += CACHE_LINE)
-        __builtin_prefetch((const char *)(group + LOOKAHEAD / LANES) + at, 0, 0);
+        __builtin_prefetch((const char *)start + at, 0, 0);
 }
+
+enum { GROUPS_AHEAD = LOOKAHEAD / LANES };
 
 // Up to BATCH groups of one segment, from a slot on, with their constants.
 typedef struct {

@@ -50,7 +50,7 @@ static bool gather_groups(const substep_view *view, const body_rows *shared, int
         exact_lanes_write(rows.position, 3, index, position);
         motion_write(&rows, index, &velocity, &rate);
         is_slow &= triple_dot(velocity, velocity) <= limit;
-        for (int i = 0; recorded && i < 3; i++) lanes_stream(&recorded[k].at[i], velocity.at[i]);
+        if (recorded) record_write(&recorded[k], &velocity, sizeof velocity);
     }
     return !lanes_any(~is_slow);
 }
@@ -73,6 +73,7 @@ static void gather_blocks(const void *context, int first, int end)
                     *job->is_wild = true;
         }
     }
+    lanes_end_streaming();
 }
 
 bool gather_particles(const substep_view *view)

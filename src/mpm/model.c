@@ -103,6 +103,7 @@ static void declare_properties(declaration *d, mpm_body *body)
             plan.labels = d->numbers;
             body->strides[p] = info->width;
         }
+        body->property_fields[p] = d->declared->field_count;
         body->properties[p] = declare(d, plan);
     }
 }

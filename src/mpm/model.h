@@ -15,7 +15,7 @@ typedef struct {
     size_t activation;
     size_t properties[PROPERTY_COUNT], strides[PROPERTY_COUNT];
     size_t com, com_velocity, released;
-    int com_field; // its number; that of the velocity is the next
+    int property_fields[PROPERTY_COUNT], com_field; // their numbers; com_vel is after com
     int row_count; // of constants: 1, or one for each particle if any property has
 } mpm_body;
 

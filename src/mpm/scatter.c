@@ -8,8 +8,7 @@ static void scatter_batch(const substep_view *view, particle_batch *batch,
     const body_rows rows = body_rows_in(batch->body, view->values.of[PB_STATE]);
     const int *particles = batch->particles, count = batch->material.count;
     material_batch *material = &batch->material;
-    particle_group passing[BATCH], *recorded = view->frame->groups;
-    particle_group *groups = passing;
+    particle_group groups[BATCH], *recorded = view->frame->groups;
     for (int k = 0; k < count; k++) {
         const lane_rows index = lane_rows_at(particles + LANES * k);
         exact_lanes_read(rows.position, 3, index, groups[k].position);
@@ -26,6 +25,7 @@ static void scatter_batch(const substep_view *view, particle_batch *batch,
     for (int k = 0; k < count; k++) {
         tensor affine;
         stencils_find(&view->system->model->grid, groups[k].position, &s[k]);
+        stencils_multiply(&s[k]);
         momentum_field(view, &groups[k], material->constants[k]->of, &material->stress[k], &s[k],
                        &affine, &fields[k]);
         strain_write(&rows, lane_rows_at(particles + LANES * k), &material->trial[k],
@@ -33,7 +33,8 @@ static void scatter_batch(const substep_view *view, particle_batch *batch,
     }
     for (int k = 0; k < count; k++) {
         rows_prefetch(&rows, particles + LANES * k, true);
-        if (recorded) UNROLLED for (size_t i = 0; i < sizeof *groups / sizeof(lanes); i++) lanes_stream((lanes *)&recorded[batch->first_slot / LANES + k] + i, ((const lanes *)&groups[k])[i]);
+        if (recorded)
+            record_write(&recorded[batch->first_slot / LANES + k], &groups[k], sizeof *groups);
         group_scatter(nodes, batch->first_slot + LANES * k, lanes_in_use(batch->count - LANES * k),
                       &s[k], &fields[k]);
     }

@@ -62,6 +62,11 @@ INLINED void stencils_find(const lattice *grid, const exact_lanes position[3], s
         s->weights[axis][1] = lanes_multiply_add(-o, o, lanes_splat(0.75));
         s->weights[axis][2] = half * (half + o) * (half + o);
     }
+}
+
+// Adds the products, which a gather does without.
+INLINED void stencils_multiply(stencils *s)
+{
     for (int k = 0; k < 3; k++)
         for (int j = 0; j < 3; j++) s->products[k][j] = s->weights[2][k] * s->weights[1][j];
 }

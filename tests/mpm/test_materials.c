@@ -80,7 +80,7 @@ static void material_pair(const void *context, const double *x, double *x_bar, l
     respond(material, &p, &t);
     material_batch flowed = t.batch;
     material_flow(&flowed);
-    material_batch_bar bar = {0};
+    material_batch_bar bar = {.wants_viscosity = true};
     weigh_symmetric(l, &flowed.stress[0], &bar.stress[0]);
     if (material_deforms(material))
         weigh_lanes(l, flowed.trial[0].entries, bar.state[0].deformation.entries, 9);
@@ -119,7 +119,7 @@ static void each_adjoint_matches_differences(void **state)
     SKIP_IN_SINGLE_PRECISION();
     static const double spectra[][3] = {
         {1, 1, 1},        {2, 2, 2},       {1, 1, 2},       {0.99, 0.98, 0.97}, {0.97, 0.97, 0.97},
-        {1.2, 0.95, 0.7}, {0.8, 0.8, 1.3}, {0.6, 0.5, 0.4}, {1.1, 0.92, 0.02},   {1.3, 0.95, -0.4}};
+        {1.2, 0.95, 0.7}, {0.8, 0.8, 1.3}, {0.6, 0.5, 0.4}, {1.1, 0.92, 0.02},  {1.3, 0.95, -0.4}};
     random_stream stream = {4};
     for (mpm_material material = 0; material < MATERIAL_COUNT; material++)
         for (size_t k = 0; k < 3 * COUNT(spectra); k++) {

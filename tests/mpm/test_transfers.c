@@ -24,6 +24,7 @@ static void bench_set(bench *b, const double position[3], uint32_t beyond)
     exact_lanes_read(position, 3, (lane_rows){{0}}, coordinates);
     *b = (bench){.item = {.beyond = beyond}};
     stencils_find(&GRID, coordinates, &b->s);
+    stencils_multiply(&b->s);
     b->cuts = (cut_list){1, &b->item, NULL, beyond ? b->of_slot : NULL};
     b->nodes = (reached_nodes){b->values, b->values + TILE_NODES, &b->cuts};
 }
