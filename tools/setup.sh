@@ -99,6 +99,7 @@ pip_install() {
 
 # Installs this checkout into the environment in use. Without isolation the build folder stays
 # valid, and a second run compiles only what changed. Arguments go to pip.
+# shellcheck disable=SC2120
 install_package() {
     local folder=${python%/bin/python}
     pip_install meson-python cffi numpy
