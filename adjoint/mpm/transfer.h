@@ -10,9 +10,9 @@ typedef struct {
     const affine_quads *field;
 } paired_nodes;
 
-// For each axis and lane, four numbers whose sum is that of (dw / d offset) nodes . field.
+// For each axis and lane, a quad whose sum is that of (dw / d offset) nodes . field.
 typedef struct {
-    quad of[3][LANES];
+    lanes of[3][STACKS];
 } weight_terms;
 
 // Over two pairs at once: a substep's scatter and gather have the same weights, and so share most
@@ -26,7 +26,7 @@ INLINED triple offset_adjoint(const weight_terms *terms, triple through_fields)
 {
     triple offset_bar;
     for (int axis = 0; axis < 3; axis++)
-        offset_bar.at[axis] = quads_sum(terms->of[axis]) - through_fields.at[axis];
+        offset_bar.at[axis] = stacks_sum(terms->of[axis]) - through_fields.at[axis];
     return offset_bar;
 }
 

@@ -1,8 +1,31 @@
+// Each thread starts on its own share of the turns, which is the same from one loop to the next, so
+// its data stays in its own cache. One that is done takes what is left of the others' shares, from
+// their ends.
 #include "src/base/parallel.h"
+
+#include <omp.h>
+#include <stdatomic.h>
 
 #include "src/base/threads.h"
 
-enum { RUNS_PER_THREAD = 16 };
+enum { RUNS_PER_THREAD = 32 };
+
+typedef struct {
+    parallel_work *work;
+    const void *context;
+    long count, run_count;
+    atomic_bool *is_taken;
+} shared_loop;
+
+// False if another thread has taken the run.
+static bool try_run(const shared_loop *loop, int run)
+{
+    if (loop->is_taken[run] || atomic_exchange(&loop->is_taken[run], true)) return false;
+    const long first = loop->count * run / loop->run_count,
+               end = loop->count * (run + 1) / loop->run_count;
+    if (first < end) loop->work(loop->context, (int)first, (int)end);
+    return true;
+}
 
 void parallel_for(int threads, int count, parallel_work *work, const void *context)
 {
@@ -10,11 +33,19 @@ void parallel_for(int threads, int count, parallel_work *work, const void *conte
         work(context, 0, count);
         return;
     }
-    const long runs = count < threads * RUNS_PER_THREAD ? count : threads * RUNS_PER_THREAD;
-#pragma omp parallel for schedule(dynamic) num_threads(threads_allowed(threads))
-    for (long run = 0; run < runs; run++) {
-        // Runs that are handed out together lie far apart.
-        const long place = runs % threads ? run : run % threads * (runs / threads) + run / threads;
-        work(context, (int)(count * place / runs), (int)(count * (place + 1) / runs));
+    const int shares = threads_allowed(threads < MOST_THREADS ? threads : MOST_THREADS);
+    const int runs = count / shares < RUNS_PER_THREAD ? count / shares + 1 : RUNS_PER_THREAD;
+    atomic_bool is_taken[MOST_THREADS * RUNS_PER_THREAD];
+    const shared_loop loop = {work, context, count, shares * runs, is_taken};
+    for (int run = 0; run < loop.run_count; run++) atomic_init(&is_taken[run], false);
+#pragma omp parallel num_threads(shares)
+    {
+        const int own = omp_get_thread_num();
+        for (int k = 0; k < runs && try_run(&loop, runs * own + k); k++) continue;
+        // Whoever meets a run that is taken leaves the rest of that share to the thread ahead.
+        for (int other = 1; other < shares; other++)
+            for (int k = runs - 1; k >= 0 && try_run(&loop, runs * ((own + other) % shares) + k);
+                 k--)
+                continue;
     }
 }

@@ -9,6 +9,7 @@
 #include "src/jobs/report/page.h"
 #include "src/jobs/states.h"
 #include "src/jobs/survey.h"
+#include "src/math/precision.h"
 
 enum { DEFAULT_STEPS = 100, FEWEST_DEFAULT_STEPS = 2, MOST_WARNINGS = 2 };
 
@@ -176,7 +177,11 @@ static pb_status summarise(const experiment *test, owned_report *owned)
     if (test->gradient_warning)
         owned->warnings[report->warning_count++] =
             arena_format(&owned->memory, "%s", test->gradient_warning);
-    if (ladder_is_chaotic(test->noise, test->size))
+    if (SINGLE_PRECISION && isfinite(pb_model_stable_substep(test->model)))
+        owned->warnings[report->warning_count++] =
+            "this build steps particles in single precision, so differences can judge little: "
+            "check with a build in double";
+    else if (ladder_is_chaotic(test->noise, test->size))
         owned->warnings[report->warning_count++] =
             arena_format(&owned->memory,
                          "the loss is %.0e times noisier than round-off, so differences can judge "

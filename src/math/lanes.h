@@ -39,7 +39,37 @@ enum { LANES = sizeof(wide) / sizeof(real), LANE_PARTS = LANES / WIDE_LANES };
 typedef real lanes __attribute__((vector_size(sizeof(wide))));
 typedef real_bits lane_mask __attribute__((vector_size(sizeof(wide))));
 
+// GCC makes poor code of some plain vector expressions, and has built-ins for them that Clang
+// lacks.
+#if defined(__AVX__) && !defined(__clang__)
+#define HAS_GCC_AVX 1
+#else
+#define HAS_GCC_AVX 0
+#endif
+
 #define LANES_ZERO ((lanes){0})
+
+#if SINGLE_PRECISION
+typedef float half_lanes __attribute__((vector_size(sizeof(lanes) / 2)));
+
+INLINED lanes lanes_join(half_lanes low, half_lanes high)
+{
+#if HAS_GCC_AVX
+    return __builtin_ia32_vinsertf128_ps256(__builtin_ia32_ps256_ps(low), high, 1);
+#else
+    return __builtin_shufflevector(low, high, 0, 1, 2, 3, 4, 5, 6, 7);
+#endif
+}
+
+INLINED wide half_lanes_widen(half_lanes a)
+{
+#if HAS_GCC_AVX
+    return __builtin_ia32_cvtps2pd256(a);
+#else
+    return __builtin_convertvector(a, wide);
+#endif
+}
+#endif
 
 INLINED lanes lanes_splat(double x)
 {
@@ -53,6 +83,16 @@ INLINED lanes lanes_multiply_add(lanes a, lanes b, lanes c)
     return X86_LANES(vfmadd)(a, b, c);
 #else
     return a * b + c;
+#endif
+}
+
+// a b - c
+INLINED lanes lanes_multiply_subtract(lanes a, lanes b, lanes c)
+{
+#if HAS_GCC_AVX && defined(__FMA__)
+    return X86_LANES(vfmsub)(a, b, c);
+#else
+    return lanes_multiply_add(a, b, -c);
 #endif
 }
 
@@ -133,7 +173,7 @@ INLINED lanes lanes_inverse_or_zero(lanes a)
 // lanes_end_streaming.
 INLINED void lanes_stream(lanes *to, lanes a)
 {
-#if defined(__AVX__) && !defined(__clang__)
+#if HAS_GCC_AVX
     X86_LANES(movnt)((real *)to, a);
 #else
     *to = a;

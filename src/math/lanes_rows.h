@@ -26,10 +26,8 @@ typedef double two_doubles __attribute__((vector_size(2 * sizeof(double))));
 INLINED lanes lanes_round(exact_lanes a)
 {
 #if SINGLE_PRECISION
-    typedef float half __attribute__((vector_size(sizeof(lanes) / 2)));
-    return __builtin_shufflevector(__builtin_convertvector(a.parts[0], half),
-                                   __builtin_convertvector(a.parts[1], half), 0, 1, 2, 3, 4, 5, 6,
-                                   7);
+    return lanes_join(__builtin_convertvector(a.parts[0], half_lanes),
+                      __builtin_convertvector(a.parts[1], half_lanes));
 #else
     return a.parts[0];
 #endif
@@ -38,9 +36,8 @@ INLINED lanes lanes_round(exact_lanes a)
 INLINED exact_lanes lanes_widen(lanes a)
 {
 #if SINGLE_PRECISION
-    return (exact_lanes){
-        {__builtin_convertvector(__builtin_shufflevector(a, a, 0, 1, 2, 3), wide),
-         __builtin_convertvector(__builtin_shufflevector(a, a, 4, 5, 6, 7), wide)}};
+    return (exact_lanes){{half_lanes_widen(__builtin_shufflevector(a, a, 0, 1, 2, 3)),
+                          half_lanes_widen(__builtin_shufflevector(a, a, 4, 5, 6, 7))}};
 #else
     return (exact_lanes){{a}};
 #endif

@@ -1,4 +1,7 @@
-// Four numbers of one particle or node in one vector, such as a momentum and a mass.
+// Four numbers of one particle or node side by side, such as a momentum and a mass.
+//
+// A whole vector holds a *stack* of quads: one in double precision, and two in single. The quads of
+// all lanes make four stacks, and stack n has those of the lanes n, n + 4.
 #ifndef MATH_QUAD_H
 #define MATH_QUAD_H
 
@@ -7,6 +10,8 @@
 typedef real quad __attribute__((vector_size(4 * sizeof(real))));
 
 #define QUAD_ZERO ((quad){0})
+
+enum { STACKS = 4 };
 
 INLINED quad quad_splat(real x)
 {
@@ -25,23 +30,24 @@ INLINED quad quad_multiply_add(quad a, quad b, quad c)
 #endif
 }
 
-// a b - c
-INLINED quad quad_multiply_subtract(quad a, quad b, quad c)
+INLINED quad quad_round(wide a)
 {
-#if !defined(__FMA__) || defined(__clang__)
-    return quad_multiply_add(a, b, -c);
-#elif SINGLE_PRECISION
-    return __builtin_ia32_vfmsubps(a, b, c);
+    return __builtin_convertvector(a, quad);
+}
+
+INLINED wide quad_widen(quad a)
+{
+#if SINGLE_PRECISION
+    return half_lanes_widen(a);
 #else
-    return __builtin_ia32_vfmsubpd256(a, b, c);
+    return a;
 #endif
 }
 
-#if SINGLE_PRECISION
-
-// Swaps index and lane within each half of four vectors.
-INLINED void transpose_halves(lanes rows[4])
+// From four numbers in lanes to their stacks, or back.
+INLINED void stacks_transpose(lanes rows[STACKS])
 {
+#if SINGLE_PRECISION
     const lanes low = __builtin_shufflevector(rows[0], rows[1], 0, 8, 1, 9, 4, 12, 5, 13);
     const lanes high = __builtin_shufflevector(rows[0], rows[1], 2, 10, 3, 11, 6, 14, 7, 15);
     const lanes next_low = __builtin_shufflevector(rows[2], rows[3], 0, 8, 1, 9, 4, 12, 5, 13);
@@ -50,58 +56,66 @@ INLINED void transpose_halves(lanes rows[4])
     rows[1] = __builtin_shufflevector(low, next_low, 2, 3, 10, 11, 6, 7, 14, 15);
     rows[2] = __builtin_shufflevector(high, next_high, 0, 1, 8, 9, 4, 5, 12, 13);
     rows[3] = __builtin_shufflevector(high, next_high, 2, 3, 10, 11, 6, 7, 14, 15);
-}
-
-#endif
-
-// One quad for each lane.
-INLINED void quads_from_lanes(lanes x, lanes y, lanes z, lanes w, quad quads[LANES])
-{
-    lanes rows[4] = {x, y, z, w};
-#if SINGLE_PRECISION
-    transpose_halves(rows);
-    for (int k = 0; k < 4; k++) {
-        quads[k] = __builtin_shufflevector(rows[k], rows[k], 0, 1, 2, 3);
-        quads[k + 4] = __builtin_shufflevector(rows[k], rows[k], 4, 5, 6, 7);
-    }
 #else
     wide_transpose(rows);
-    for (int k = 0; k < 4; k++) quads[k] = rows[k];
 #endif
 }
 
-INLINED void quads_to_lanes(const quad quads[LANES], lanes rows[4])
+INLINED void stacks_from_lanes(lanes x, lanes y, lanes z, lanes w, lanes stacks[STACKS])
 {
-#if SINGLE_PRECISION
-    for (int k = 0; k < 4; k++)
-        rows[k] = __builtin_shufflevector(quads[k], quads[k + 4], 0, 1, 2, 3, 4, 5, 6, 7);
-    transpose_halves(rows);
-#else
-    for (int k = 0; k < 4; k++) rows[k] = quads[k];
-    wide_transpose(rows);
-#endif
+    lanes rows[STACKS] = {x, y, z, w};
+    stacks_transpose(rows);
+    for (int n = 0; n < STACKS; n++) stacks[n] = rows[n];
+}
+
+INLINED void stacks_to_lanes(const lanes stacks[STACKS], lanes rows[4])
+{
+    for (int n = 0; n < STACKS; n++) rows[n] = stacks[n];
+    stacks_transpose(rows);
 }
 
 // The sum of each quad, in its lane.
-INLINED lanes quads_sum(const quad quads[LANES])
+INLINED lanes stacks_sum(const lanes stacks[STACKS])
 {
 #if SINGLE_PRECISION
     lanes rows[4];
-    quads_to_lanes(quads, rows);
+    stacks_to_lanes(stacks, rows);
     return (rows[0] + rows[1]) + (rows[2] + rows[3]);
 #else
-    return wide_sums(quads[0], quads[1], quads[2], quads[3]);
+    return wide_sums(stacks[0], stacks[1], stacks[2], stacks[3]);
 #endif
 }
 
-INLINED quad quad_round(wide a)
+// One lane's quad.
+INLINED quad stacks_quad(const lanes stacks[STACKS], unsigned lane)
 {
-    return __builtin_convertvector(a, quad);
+    quad own;
+    const size_t place = LANE_PARTS > 1 ? lane % STACKS * LANE_PARTS + lane / STACKS : lane;
+    memcpy(&own, (const char *)stacks + sizeof own * place, sizeof own);
+    return own;
 }
 
-INLINED wide quad_widen(quad a)
+// Stack n, with each lane's value in all four places of its quad.
+INLINED lanes stack_spread(const lanes *values, int n)
 {
-    return __builtin_convertvector(a, wide);
+#if !SINGLE_PRECISION
+    return lanes_splat((*values)[n]);
+#elif defined(__AVX__)
+    return __builtin_ia32_vpermilvarps256(*values, n + (lane_mask){0});
+#else
+    const real low = (*values)[n], high = (*values)[n + STACKS];
+    return (lanes){low, low, low, low, high, high, high, high};
+#endif
+}
+
+// The stack of the quads at an offset from a pointer for each lane, given the first lane's.
+INLINED lanes stack_load(const quad *const *starts, int offset)
+{
+#if SINGLE_PRECISION
+    return lanes_join(starts[0][offset], starts[STACKS][offset]);
+#else
+    return starts[0][offset];
+#endif
 }
 
 #endif

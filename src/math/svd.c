@@ -53,9 +53,10 @@ INLINED triple lone_eigenvector(const deviator *b, lanes x)
                  o = b->opposite;
     tensor adjugate;
     for (int i = 0; i < 3; i++) {
-        adjugate.at[i][i] = lanes_multiply_add(d.at[NEXT(i)], d.at[LAST(i)], -(o.at[i] * o.at[i]));
+        adjugate.at[i][i] =
+            lanes_multiply_subtract(d.at[NEXT(i)], d.at[LAST(i)], o.at[i] * o.at[i]);
         adjugate.at[NEXT(i)][LAST(i)] = adjugate.at[LAST(i)][NEXT(i)] =
-            lanes_multiply_add(o.at[NEXT(i)], o.at[LAST(i)], -(d.at[i] * o.at[i]));
+            lanes_multiply_subtract(o.at[NEXT(i)], o.at[LAST(i)], d.at[i] * o.at[i]);
     }
     const triple longer =
         triple_select(adjugate.at[1][1] > adjugate.at[0][0], adjugate.rows[1], adjugate.rows[0]);

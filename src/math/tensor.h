@@ -51,7 +51,7 @@ INLINED triple triple_cross(triple a, triple b)
     triple c;
     for (int i = 0; i < 3; i++)
         c.at[i] =
-            lanes_multiply_add(a.at[NEXT(i)], b.at[LAST(i)], -(a.at[LAST(i)] * b.at[NEXT(i)]));
+            lanes_multiply_subtract(a.at[NEXT(i)], b.at[LAST(i)], a.at[LAST(i)] * b.at[NEXT(i)]);
     return c;
 }
 

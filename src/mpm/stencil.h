@@ -24,10 +24,10 @@ typedef struct {
     int first[LANES];     // the place in the tile of the node at (-1, -1, -1)
 } stencils;
 
-// The field constant + sum of d_axis slopes_axis over a stencil, for each lane. The same struct
+// The field constant + sum of d_axis slopes_axis over a stencil, as stacks. The same struct
 // holds a field's moments: the sums of w value, and of w d_axis value.
 typedef struct {
-    quad constant[LANES], slopes[3][LANES];
+    lanes constant[STACKS], slopes[3][STACKS];
 } affine_quads;
 
 // Of numbers that are not negative.
@@ -76,11 +76,11 @@ INLINED void affine_from_lanes(const stencils *s, triple value, lanes extra, con
                                affine_quads *field)
 {
     const triple shift = tensor_apply(gradient, s->offset);
-    quads_from_lanes(value.at[0] - shift.at[0], value.at[1] - shift.at[1],
-                     value.at[2] - shift.at[2], extra, field->constant);
+    stacks_from_lanes(value.at[0] - shift.at[0], value.at[1] - shift.at[1],
+                      value.at[2] - shift.at[2], extra, field->constant);
     for (int axis = 0; axis < 3; axis++)
-        quads_from_lanes(gradient->at[0][axis], gradient->at[1][axis], gradient->at[2][axis],
-                         LANES_ZERO, field->slopes[axis]);
+        stacks_from_lanes(gradient->at[0][axis], gradient->at[1][axis], gradient->at[2][axis],
+                          LANES_ZERO, field->slopes[axis]);
 }
 
 // The transpose: from moments to the sums of w value and of w value (d - offset)^T.
@@ -88,11 +88,11 @@ INLINED void affine_to_lanes(const stencils *s, const affine_quads *moments, tri
                              lanes *extra, tensor *gradient)
 {
     lanes rows[4];
-    quads_to_lanes(moments->constant, rows);
+    stacks_to_lanes(moments->constant, rows);
     const triple mean = *value = (triple){{rows[0], rows[1], rows[2]}};
     *extra = rows[3];
     for (int axis = 0; axis < 3; axis++) {
-        quads_to_lanes(moments->slopes[axis], rows);
+        stacks_to_lanes(moments->slopes[axis], rows);
         for (int i = 0; i < 3; i++)
             gradient->at[i][axis] = lanes_multiply_add(-mean.at[i], s->offset.at[axis], rows[i]);
     }

@@ -17,38 +17,45 @@ void group_scatter(const reached_nodes *nodes, int slot, int count, const stenci
 // Its transpose, for every lane.
 void group_gather(const reached_nodes *nodes, int slot, const stencils *s, affine_quads *moments);
 
-// The first node of a lane's stencil. For a particle that is cut, it is that of a copy.
-INLINED const quad *nodes_seen(const reached_nodes *nodes, int slot, int first,
-                               spare_stencil *spare)
+// The first node of each lane's stencil. For a particle that is cut, it is that of a copy.
+INLINED void stencils_locate(const reached_nodes *nodes, int slot, const stencils *s,
+                             spare_stencil spares[LANES], const quad *starts[LANES])
 {
-    const int k = nodes->cuts->of_slot[slot];
-    if (k < 0) return nodes->tile + first;
-    cut_collect(&nodes->cuts->items[k], nodes->tile + first, nodes->privates[k], spare);
-    return spare->nodes;
+    const cut_list *cuts = nodes->cuts;
+    for (int lane = 0; lane < LANES; lane++) starts[lane] = nodes->tile + s->first[lane];
+    if (!cuts->of_slot) return;
+    NOT_UNROLLED
+    for (int lane = 0; lane < LANES; lane++) {
+        const int k = cuts->of_slot[slot + lane];
+        if (k < 0) continue;
+        cut_collect(&cuts->items[k], starts[lane], nodes->privates[k], &spares[lane]);
+        starts[lane] = spares[lane].nodes;
+    }
 }
 
 // base + d step, for d = node - 1.
-INLINED quad quad_step(quad base, int node, quad step)
+#define STEPPED(base, node, step) \
+    ((node) == 0 ? (base) - (step) : (node) == 1 ? (base) : (base) + (step))
+
+// The three weights along one axis, for stack n.
+INLINED triple weights_of(const lanes weights[3], int n)
 {
-    return node == 0 ? base - step : node == 1 ? base : base + step;
+    return (triple){
+        {stack_spread(&weights[0], n), stack_spread(&weights[1], n), stack_spread(&weights[2], n)}};
 }
 
-// Three weights of one lane, each in all four places.
-typedef struct {
-    quad at[3];
-} line_weights;
-
-INLINED line_weights weights_of(const lanes weights[3], int lane)
+// The row of three nodes along x, for the stack whose first lane's stencil starts at starts[0].
+INLINED triple row_load(const quad *const *starts, int j, int k)
 {
-    return (line_weights){
-        {quad_splat(weights[0][lane]), quad_splat(weights[1][lane]), quad_splat(weights[2][lane])}};
+    const int first = TILE_PLANE * k + TILE_ROW * j;
+    return (triple){
+        {stack_load(starts, first), stack_load(starts, first + 1), stack_load(starts, first + 2)}};
 }
 
-// The sum of w value along one axis.
-INLINED quad line_mean(line_weights w, const quad values[3])
+// A sum that starts with its first term, and not with a zero.
+INLINED lanes add_weighted(bool is_first, lanes weight, lanes value, lanes sum)
 {
-    return quad_multiply_add(w.at[2], values[2],
-                             quad_multiply_add(w.at[1], values[1], w.at[0] * values[0]));
+    return is_first ? weight * value : lanes_multiply_add(weight, value, sum);
 }
 
 #endif
