@@ -24,52 +24,44 @@ typedef struct {
     reached_nodes velocities, sums_bar;
 } tile_pair;
 
-// One group between the stages below.
-typedef struct {
-    stencils s;
-
-    tensor affine;
-    triple through_gather;
-    affine_quads scattered, gathered, moments;
-    weight_terms terms;
-} transfer;
-
-INLINED void transfer_begin(const backward_view *back, const body_rows *rows_bar,
-                            const particle_batch *batch, int k, transfer *t)
+// Of the scatter, and of the gather's weights. Gives the cotangents of the stress and the rate, and
+// finishes those of the position and the velocity. Returns the size of the last two.
+INLINED lanes transfers_adjoint(const backward_view *back, const body_rows *rows_bar,
+                                const particle_batch *batch, int k, const tile_pair *tiles,
+                                material_batch_bar *bar)
 {
     const mpm_frame *frame = back->view.frame;
-    const int group = batch->first_slot / LANES + k;
-    tensor moment_bar;
-    stencils_find(&back->view.system->model->grid, frame->groups[group].position, &t->s);
-    stencils_multiply(&t->s);
-
-    momentum_field(&back->view, &frame->groups[group], batch->material.constants[k]->of,
-                   &batch->material.stress[k], &t->s, &t->affine, &t->scattered);
-    gather_field(back, rows_bar, lane_rows_at(batch->particles + LANES * k), &t->s, &moment_bar,
-                 &t->gathered);
-    t->through_gather = tensor_apply_transposed(&moment_bar, frame->next_velocities[group]);
-}
-
-// Gives the cotangents of the stress and the rate, and finishes those of the position and the
-// velocity. Returns the size of the last two.
-INLINED lanes transfer_end(const backward_view *back, const body_rows *rows_bar,
-                           const particle_batch *batch, int k, const transfer *t,
-                           material_batch_bar *bar)
-{
     const lattice *grid = &back->view.system->model->grid;
+    const int slot = batch->first_slot + LANES * k;
     const lane_rows index = lane_rows_at(batch->particles + LANES * k);
-    const particle_group *group = &back->view.frame->groups[batch->first_slot / LANES + k];
+    const particle_group *group = &frame->groups[slot / LANES];
+    const triple *next_velocity = &frame->next_velocities[slot / LANES];
     const lanes *constants = batch->material.constants[k]->of;
     const tensor *stress = &batch->material.stress[k];
+    stencils s;
+    tensor affine, affine_bar, moment_bar;
+    affine_quads scattered, gathered, moments;
+    stencils_find(grid, group->position, &s);
+    stencils_multiply(&s);
+    momentum_field(&back->view, group, constants, stress, &s, &affine, &scattered);
+    gather_field(back, rows_bar, index, &s, &moment_bar, &gathered);
+    const triple through_gather = tensor_apply_transposed(&moment_bar, *next_velocity);
+
+    weight_terms terms;
+    rows_prefetch(rows_bar, batch->particles + LANES * k, true);
+    group_gather(&tiles->sums_bar, slot, &s, &moments);
+    record_prefetch(group + GROUPS_AHEAD, sizeof *group);
+    record_prefetch(next_velocity + GROUPS_AHEAD, sizeof *next_velocity);
+    group_differentiate((paired_nodes){&tiles->sums_bar, &scattered},
+                        (paired_nodes){&tiles->velocities, &gathered}, slot, &s, &terms);
+
     triple momentum_bar;
     lanes mass_bar;
-    tensor affine_bar;
-    affine_to_lanes(&t->s, &t->moments, &momentum_bar, &mass_bar, &affine_bar);
-
+    affine_to_lanes(&s, &moments, &momentum_bar, &mass_bar, &affine_bar);
     const triple through_fields =
-        tensor_apply_transposed_add(&t->affine, momentum_bar, t->through_gather);
+        tensor_apply_transposed_add(&affine, momentum_bar, through_gather);
     const triple position_bar =
-        triple_scale(lanes_splat(grid->inverse_cell), offset_adjoint(&t->terms, through_fields));
+        triple_scale(lanes_splat(grid->inverse_cell), offset_adjoint(&terms, through_fields));
     const triple velocity_bar = triple_scale(constants[CONSTANT_MASS], momentum_bar);
     lanes_add_to(rows_bar->position, 3, index, position_bar.at);
     lanes_write(rows_bar->velocity, 3, index, velocity_bar.at);
@@ -104,23 +96,10 @@ static void batch_adjoint(const unscattering *job, int body, particle_batch *bat
     for (int k = 0; k < count; k++)
         batch->material.start[k] = &back->view.frame->groups[first_group + k].strain;
     material_respond(&batch->material);
-    transfer transfers[BATCH];
-    for (int k = 0; k < count; k++) transfer_begin(back, &rows_bar, batch, k, &transfers[k]);
-    for (int k = 0; k < count; k++) {
-        transfer *t = &transfers[k];
-        const int slot = batch->first_slot + LANES * k, ahead = first_group + k + GROUPS_AHEAD;
-        rows_prefetch(&rows_bar, batch->particles + LANES * k, true);
-        record_prefetch(&back->view.frame->next_velocities[ahead], sizeof(triple));
-        group_gather(&tiles->sums_bar, slot, &t->s, &t->moments);
-        record_prefetch(&back->view.frame->groups[ahead], sizeof(particle_group));
-        group_differentiate((paired_nodes){&tiles->sums_bar, &t->scattered},
-                            (paired_nodes){&tiles->velocities, &t->gathered}, slot, &t->s,
-                            &t->terms);
-    }
     lanes size = LANES_ZERO;
     for (int k = 0; k < count; k++) {
         strain_read(&rows_bar, lane_rows_at(batch->particles + LANES * k), &bar.state[k]);
-        size += transfer_end(back, &rows_bar, batch, k, &transfers[k], &bar);
+        size += transfers_adjoint(back, &rows_bar, batch, k, tiles, &bar);
     }
     if (lanes_any(~(size < MODEST))) *job->may_overflow = true;
     material_respond_adjoint(&batch->material, &bar);

@@ -23,47 +23,43 @@ INLINED paired_row row_of(located_pair pair, int n, int j, int k)
                         STEPPED(plane, j, pair.field->slopes[1][n]), pair.field->slopes[0][n]};
 }
 
-// The sums of w product and of w' product along x. The weights sum to one, so these follow from the
-// middle product and the outer ones' differences from it.
-typedef struct {
-    lanes mean, slope;
-} line_slopes;
-
-INLINED line_slopes row_differentiate(triple w, triple slopes, paired_row a, paired_row b)
+// nodes . field in the middle of a row, and the outer two's differences from that. The weights
+// along x sum to one, and their slopes to zero, so both sums follow from these.
+INLINED triple row_products(paired_row a, paired_row b)
 {
     const lanes middle = lanes_multiply_add(a.nodes.at[1], a.value, b.nodes.at[1] * b.value);
-    const lanes before =
-        lanes_multiply_add(a.nodes.at[0], a.value - a.step,
-                           lanes_multiply_subtract(b.nodes.at[0], b.value - b.step, middle));
-    const lanes after =
-        lanes_multiply_add(a.nodes.at[2], a.value + a.step,
-                           lanes_multiply_subtract(b.nodes.at[2], b.value + b.step, middle));
-    return (line_slopes){
-        lanes_multiply_add(w.at[2], after, lanes_multiply_add(w.at[0], before, middle)),
-        lanes_multiply_add(slopes.at[2], after, slopes.at[0] * before)};
+    return (triple){
+        {lanes_multiply_add(a.nodes.at[0], a.value - a.step,
+                            lanes_multiply_subtract(b.nodes.at[0], b.value - b.step, middle)),
+         middle,
+         lanes_multiply_add(a.nodes.at[2], a.value + a.step,
+                            lanes_multiply_subtract(b.nodes.at[2], b.value + b.step, middle))}};
 }
 
 INLINED void stack_differentiate(const stencils *s, const weight_slopes *slopes, int n,
                                  located_pair a, located_pair b, weight_terms *terms)
 {
-    const triple wx = weights_of(s->weights[0], n), slopes_x = weights_of(slopes->of[0], n);
-    lanes along_x = LANES_ZERO, along_y = LANES_ZERO, along_z = LANES_ZERO;
+    const triple wx = weights_of(s->weights[0], n);
+    lanes before = LANES_ZERO, after = LANES_ZERO, along_y = LANES_ZERO, along_z = LANES_ZERO;
     UNROLLED
     for (int k = 0; k < 3; k++) {
         lanes plane = LANES_ZERO, plane_y = LANES_ZERO;
         UNROLLED
         for (int j = 0; j < 3; j++) {
-            const line_slopes row =
-                row_differentiate(wx, slopes_x, row_of(a, n, j, k), row_of(b, n, j, k));
-            along_x =
-                add_weighted(j + k == 0, stack_spread(&s->products[k][j], n), row.slope, along_x);
-            plane = add_weighted(j == 0, stack_spread(&s->weights[1][j], n), row.mean, plane);
-            plane_y = add_weighted(j == 0, stack_spread(&slopes->of[1][j], n), row.mean, plane_y);
+            const triple row = row_products(row_of(a, n, j, k), row_of(b, n, j, k));
+            const lanes mean = lanes_multiply_add(
+                wx.at[2], row.at[2], lanes_multiply_add(wx.at[0], row.at[0], row.at[1]));
+            const lanes across = stack_spread(&s->products[k][j], n);
+            before = add_weighted(j + k == 0, across, row.at[0], before);
+            after = add_weighted(j + k == 0, across, row.at[2], after);
+            plane = add_weighted(j == 0, stack_spread(&s->weights[1][j], n), mean, plane);
+            plane_y = add_weighted(j == 0, stack_spread(&slopes->of[1][j], n), mean, plane_y);
         }
         along_y = add_weighted(k == 0, stack_spread(&s->weights[2][k], n), plane_y, along_y);
         along_z = add_weighted(k == 0, stack_spread(&slopes->of[2][k], n), plane, along_z);
     }
-    terms->of[0][n] = along_x;
+    terms->of[0][n] = lanes_multiply_add(stack_spread(&slopes->of[0][2], n), after,
+                                         stack_spread(&slopes->of[0][0], n) * before);
     terms->of[1][n] = along_y;
     terms->of[2][n] = along_z;
 }
