@@ -7,6 +7,7 @@
 #include "adjoint/mpm/scatter.h"
 #include "src/mpm/nodes.h"
 #include "src/mpm/properties.h"
+#include "src/mpm/stability.h"
 
 static void *create(const void *instance, double *parameters_bar, arena *memory)
 {
@@ -48,11 +49,11 @@ static pb_status after_coupling(void *adjoint, const adjoint_context *context, c
     const backward_view back = view_of(pass, context, frame);
     if (!grid_values_new(&frame->bins, &frame->grid, frame->cuts.count, context->scratch,
                          &pass->grid_bar))
-        return error_no_memory(context->error);
+        return refuse_memory(pass->system->model, context->error);
     gather_particles_adjoint(&back);
     return nodes_settle_adjoint(&back, context->scratch, &pass->points_bar)
                ? PB_OK
-               : error_no_memory(context->error);
+               : refuse_memory(pass->system->model, context->error);
 }
 
 static pb_status before_coupling(void *adjoint, const adjoint_context *context, const void *frame)
@@ -66,11 +67,11 @@ static pb_status before_coupling(void *adjoint, const adjoint_context *context, 
                                                        (size_t)back.view.frame->grid.block_count),
                       ARENA_ARRAY(context->scratch, quad, back.view.frame->cuts.count)};
     if (!pass->velocities.nodes || !pass->velocities.privates)
-        return error_no_memory(context->error);
+        return refuse_memory(pass->system->model, context->error);
     nodes_settle(&back.view, &pass->velocities);
     nodes_show_adjoint(&back);
     if (!scatter_particles_adjoint(&back, context->scratch, &pass->may_overflow))
-        return error_no_memory(context->error);
+        return refuse_memory(pass->system->model, context->error);
     cut_positions_adjoint(&back);
     return PB_OK;
 }

@@ -6,6 +6,7 @@
 #include <omp.h>
 #include <stdatomic.h>
 
+#include "src/base/field.h"
 #include "src/base/threads.h"
 
 enum { RUNS_PER_THREAD = 32 };
@@ -48,4 +49,25 @@ void parallel_for(int threads, int count, parallel_work *work, const void *conte
                  k--)
                 continue;
     }
+}
+
+enum { COPIED_AT_ONCE = 1 << 15 };
+
+typedef struct {
+    double *to;
+    const double *from;
+} copying;
+
+static void copy_pieces(const void *context, int first, int end)
+{
+    const copying *job = context;
+    const size_t start = (size_t)first * COPIED_AT_ONCE;
+    numbers_copy(job->to + start, job->from + start, (size_t)(end - first) * COPIED_AT_ONCE);
+}
+
+void parallel_copy(int threads, double *to, const double *from, size_t count)
+{
+    const size_t pieces = count / COPIED_AT_ONCE, whole = pieces * COPIED_AT_ONCE;
+    if (pieces) parallel_for(threads, (int)pieces, copy_pieces, &(copying){to, from});
+    if (count > whole) numbers_copy(to + whole, from + whole, count - whole);
 }

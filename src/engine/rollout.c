@@ -1,6 +1,7 @@
 // The forward pass of a batch.
 #include <stdlib.h>
 
+#include "src/base/parallel.h"
 #include "src/engine/batch.h"
 
 // Where no budget is given, each environment of a large batch still gets this much.
@@ -19,8 +20,8 @@ static void write_values(pb_sim *sim, const pb_rollout_options *options, int env
         const declared_field *f = &sim->model->fields[value.field];
         if (f->info.role != role || value.length == 0) continue;
         const size_t first = batch_offset(value.length, batch_value_length(options, f), env);
-        numbers_copy(field_data(f, &sim->values), value.data + first + f->info.length * step,
-                     f->info.length);
+        parallel_copy(sim->threads, field_data(f, &sim->values),
+                      value.data + first + f->info.length * step, f->info.length);
     }
     sim->has_outputs = 0;
 }
@@ -29,16 +30,18 @@ static void write_start(pb_sim *sim, const pb_rollout_options *options, int env)
 {
     const pb_model *model = sim->model;
     const size_t length = model->lengths[PB_STATE];
-    for (int role = PB_STATE; role <= PB_PARAMETER; role++)
-        numbers_copy(sim->values.of[role], model->initial.of[role], model->lengths[role]);
+    field_values start = model->initial;
     if (options->start)
-        numbers_copy(sim->values.of[PB_STATE],
-                     options->start + batch_offset(options->start_length, length, env), length);
+        start.of[PB_STATE] =
+            (double *)options->start + batch_offset(options->start_length, length, env);
+    sim->threads = options->envs > 1 ? 1 : options->threads;
+    for (int role = PB_STATE; role <= PB_PARAMETER; role++)
+        parallel_copy(sim->threads, sim->values.of[role], start.of[role], model->lengths[role]);
     write_values(sim, options, env, PB_STATE, 0);
     write_values(sim, options, env, PB_PARAMETER, 0);
     sim->parameters_were_set = true;
     sim->step_count = 0;
-    sim->threads = options->envs > 1 ? 1 : options->threads;
+
     memset(sim->wanted_outputs, 0, sizeof(bool) * (size_t)model->field_count);
     for (size_t i = 0; i < options->observed_count; i++)
         sim->wanted_outputs[options->observed[i].field] = true;
@@ -121,7 +124,8 @@ static pb_status run_environment(batch_run *run, int env, int thread, pb_error *
     if (status != PB_OK && status != PB_ERROR_INTERRUPTED && options->mask_errors)
         fill_rest(sim, options, env, row_count);
     const size_t length = batch->model->lengths[PB_STATE];
-    if (options->end) numbers_copy(options->end + length * env, sim->values.of[PB_STATE], length);
+    if (options->end)
+        parallel_copy(sim->threads, options->end + length * env, sim->values.of[PB_STATE], length);
     return status;
 }
 

@@ -1,4 +1,5 @@
 // The order of a step: its substeps, and within each the solvers and the coupler.
+#include "src/base/parallel.h"
 #include "src/engine/coupling.h"
 
 solver_context sim_context(pb_sim *sim, int slot, const field_values *values, pb_error *error)
@@ -95,7 +96,7 @@ pb_status pb_step(pb_sim *sim, pb_error *error)
 {
     TRY(sim_prepare(sim, error));
     const size_t length = sim->model->lengths[PB_STATE];
-    numbers_copy(sim->backup, sim->values.of[PB_STATE], length);
+    parallel_copy(sim->threads, sim->backup, sim->values.of[PB_STATE], length);
     const pb_status status =
         sim->tape ? sim->recorder->step(sim->tape, error) : step_without_tape(sim, error);
     if (status != PB_OK) {

@@ -207,7 +207,7 @@ pb_status bins_sort(const mpm_model *model, const solver_context *context, parti
     const arena_mark mark = arena_position(context->scratch);
     sorting job = {model, context->values.of[PB_STATE], .bins = bins};
     *bins = (particle_bins){0};
-    if (!list_chunks(&job, context)) return error_no_memory(context->error);
+    if (!list_chunks(&job, context)) return refuse_memory(model, context->error);
     parallel_for(bins->threads, job.chunk_count, count_chunks, &job);
     for (const chunk *c = job.chunks; c < job.chunks + job.chunk_count; c++)
         if (c->stray >= 0)
@@ -216,7 +216,7 @@ pb_status bins_sort(const mpm_model *model, const solver_context *context, parti
     int *sizes = join_chunks(&job, context->scratch, &table);
     if (!sizes || !list_blocks(&table, sizes, context, bins) ||
         !(bins->particles = ARENA_ARRAY(context->frame, int, (size_t)bins->slot_count + LOOKAHEAD)))
-        return error_no_memory(context->error);
+        return refuse_memory(model, context->error);
     fill_slots(&job, sizes);
     arena_rewind(context->scratch, mark);
     return PB_OK;

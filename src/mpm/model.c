@@ -191,7 +191,8 @@ pb_status mpm_model_create(const mpm_description *scene, load_report *report,
     *model = (mpm_model){scene,
                          {grid->cell, 1 / grid->cell, vec3_load(grid->lower), cells + FIRST_WALL},
                          bodies,
-                         .body_count = scene->body_count};
+                         .body_count = scene->body_count,
+                         .largest = largest};
     *declared = (solver_model){.data = model, .fields = d.fields};
     for (int b = 0; b < scene->body_count; b++) {
         bodies[b] =

@@ -24,7 +24,8 @@ typedef struct {
     lattice grid;
     mpm_body *bodies;
     int body_count;
-    bool has_friction; // some wall has
+    const mpm_body_description *largest; // for messages
+    bool has_friction;                   // some wall has
     size_t friction;
 } mpm_model;
 

@@ -29,17 +29,18 @@ static pb_status before_coupling(const void *instance, const solver_context *con
 {
     const mpm_system *system = instance;
     mpm_frame *frame = *result = ARENA_ZEROED(context->frame, mpm_frame, 1);
-    if (!frame) return error_no_memory(context->error);
+    if (!frame) return refuse_memory(system->model, context->error);
     particle_bins *bins = &frame->bins;
     TRY(bins_sort(system->model, context, bins));
     if (!grid_build(system->model, context, bins, &frame->grid) ||
         !cuts_find(system->model, context, bins, &frame->cuts) ||
         !grid_values_new(bins, &frame->grid, frame->cuts.count, context->scratch, &frame->values) ||
         (context->is_recorded && !frame_make_record(frame, context->frame)))
-        return error_no_memory(context->error);
+        return refuse_memory(system->model, context->error);
     const substep_view view = {system, frame, context->values, context->substep};
     scatter_particles(&view);
-    return nodes_show(&view, frame, context->frame) ? PB_OK : error_no_memory(context->error);
+    return nodes_show(&view, frame, context->frame) ? PB_OK
+                                                    : refuse_memory(system->model, context->error);
 }
 
 static pb_status after_coupling(const void *instance, const solver_context *context, void *frame)

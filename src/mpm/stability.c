@@ -158,3 +158,11 @@ pb_status refuse_position(const mpm_model *model, const mpm_body *body, int part
                      particle, body_name(body), at[0], at[1], at[2], lower[0], lower[1], lower[2],
                      upper[0], upper[1], upper[2]);
 }
+
+pb_status refuse_memory(const mpm_model *model, pb_error *error)
+{
+    return error_set(error, PB_ERROR_MEMORY,
+                     "out of memory for the %d particles of '%s': give it a larger spacing, or the "
+                     "tape a smaller budget",
+                     model->largest->count, model->largest->origin.name);
+}

@@ -1,4 +1,4 @@
-// How long a substep may be, and what to tell the user when it is longer.
+// How long a substep may be, and what to tell the user when one fails.
 #ifndef MPM_STABILITY_H
 #define MPM_STABILITY_H
 
@@ -12,6 +12,9 @@ pb_status mpm_system_prepare(const mpm_system *system, const solver_context *con
 
 // After a substep in which some particle has moved more than a cell: names the fastest.
 pb_status refuse_speed(const mpm_model *model, const solver_context *context);
+
+// Where a substep finds no memory.
+pb_status refuse_memory(const mpm_model *model, pb_error *error);
 
 // For a particle that the lattice does not hold.
 pb_status refuse_position(const mpm_model *model, const mpm_body *body, int particle,

@@ -1,1 +1,1 @@
-core_tests += files('test_arena.c')
+core_tests += files('test_arena.c', 'test_parallel.c')

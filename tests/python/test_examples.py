@@ -48,3 +48,15 @@ def test_the_squash_gives_the_modulus_and_the_yield_stress():
     names = runpy.run_path(ROOT / "examples" / "python" / "squash.py")
     assert names["attempt"] > 2
     np.testing.assert_allclose(names["fitted"], names["truth"], rtol=1e-4)
+
+
+def test_the_particle_manuals_gradient_matches_differences():
+    names = {}
+    manual = (ROOT / "docs" / "mpm.md").read_text(encoding="utf-8")
+    exec(re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1], names)
+    low, high = (
+        names["pb"].rollout(names["model"], 100, {"dough.yield": value}, ["dough.com"])["dough.com"]
+        for value in (199.99, 200.01)
+    )
+    gradient = names["back"]({"dough.com": names["weights"]})["dough.yield"]
+    assert gradient == pytest.approx((high - low)[-1, 2] / 0.02, rel=1e-4)
