@@ -99,3 +99,13 @@ def test_bodies_survive_saving_pickling_and_reloading(name, tmp_path):
 
 def stepped(values):
     return {name: np.tile(value, (3, 1)) for name, value in values.items() if "activation" in name}
+
+
+def test_no_vertex_of_an_obj_file_is_dropped():
+    text = "v .5 -.25 .5\r\n  v 0 0 0.5 # 2 of 4\nv 0 0.25 0.5 1 0 0 1\nv\t0.25 0 1 2\n"
+    points = scene('<points file="p.obj"/>')
+    model = pb.loads(points, assets={"p.obj": text})
+    (positions,) = (model[name] for name in model.fields if name.endswith(".pos"))
+    assert positions.tolist() == [[0.5, -0.25, 0.5], [0, 0, 0.5], [0, 0.25, 0.5], [0.125, 0, 0.5]]
+    with pytest.raises(pb.Error, match='a vertex that is not three numbers: "v 1 x 2"'):
+        pb.loads(points, assets={"p.obj": "v 1 x 2\n" + text})

@@ -61,6 +61,52 @@ static int count_words(const char *line)
     return count;
 }
 
+// Copies the numbers of a vertex, with a zero before a bare point: x y z, and a weight if it has
+// one, but no colour. Returns the end of the copy, or NULL if there are fewer than three.
+static char *copy_vertex(const char *from, char *to)
+{
+    enum { MOST_NUMBERS = 5 };
+    char *ends[MOST_NUMBERS + 1] = {to};
+    int count = 0;
+    for (from += strspn(from, " \t");
+         count < MOST_NUMBERS && *from && strchr("0123456789+-.", *from);
+         from += strspn(from, " \t")) {
+        const size_t length = strcspn(from, SPACES "#");
+        *to++ = ' ';
+        if (*from == '.') *to++ = '0';
+        ends[++count] = to = mempcpy(to, from, length);
+        from += length;
+    }
+    return count < 3 ? NULL : ends[count == 4 ? 4 : 3];
+}
+
+// Assimp drops a vertex in silence unless it counts three, four or six numbers on the line. It does
+// not count ".5", and does count those in a comment.
+static pb_status tidy_vertices(asset_file *file)
+{
+    char *tidy = arena_take(file->memory, 2 * file->contents.length + 1), *to = tidy;
+    if (!tidy) return error_no_memory(file->report->error);
+    for (const char *at = file->contents.bytes; *at;) {
+        const size_t length = strcspn(at, "\r\n");
+        const char *word = at + strspn(at, " \t");
+        const bool is_vertex = word[0] == 'v' && (word[1] == ' ' || word[1] == '\t');
+        if (is_vertex && at[length - 1] != '\\') {
+            *to++ = 'v';
+            if (!(to = copy_vertex(word + 1, to)))
+                return asset_error(file, "has a vertex that is not three numbers: \"%.*s\"",
+                                   (int)(length < 60 ? length : 60), at);
+        } else {
+            to = mempcpy(to, at, length);
+        }
+        at += length;
+        if (*at) *to++ = *at++;
+    }
+    *to = '\0';
+    file->contents.bytes = tidy;
+    file->contents.length = (size_t)(to - tidy);
+    return PB_OK;
+}
+
 // The format has no counts and no ending, so only a cut within a vertex or face shows.
 static pb_status check_obj(asset_file *file)
 {
@@ -68,7 +114,7 @@ static pb_status check_obj(asset_file *file)
     const char *newline = strrchr(file->contents.bytes, '\n');
     const char *last = newline ? newline + 1 : file->contents.bytes;
     const bool has_three = (*last == 'v' || *last == 'f') && strchr(" \t", last[1]);
-    if (!has_three || count_words(last) > 3) return PB_OK;
+    if (!has_three || count_words(last) > 3) return tidy_vertices(file);
     return asset_error(file, "is truncated: its last line is \"%.40s\"", last);
 }
 
