@@ -98,11 +98,13 @@ pip_install() {
 }
 
 # Installs this checkout into the environment in use. Without isolation the build folder stays
-# valid, and a second run compiles only what changed. Arguments go to pip.
+# valid, and a second run compiles only what changed. That folder lies beside `build`, so that with
+# the same options ccache has its objects already. Arguments go to `meson setup`.
 # shellcheck disable=SC2120
 install_package() {
     local folder=${python%/bin/python}
     pip_install meson-python cffi numpy
     PATH=$folder/bin:$PATH pip_install --no-build-isolation --no-deps --force-reinstall \
-        --config-settings=build-dir="$folder/build" "$@" "$root"
+        --config-settings=build-dir="$root/build-${folder##*/.}" \
+        "${@/#/--config-settings=setup-args=}" "$root"
 }

@@ -17,10 +17,10 @@ static inline uint64_t random_bits(random_stream *stream)
     return bits ^ (bits >> 31);
 }
 
-// A stream of its own for each number, such as that of a cell.
-static inline random_stream random_branch(random_stream stream, int64_t number)
+// A stream of its own for each branch, such as the number of a cell.
+static inline random_stream random_branch(random_stream stream, int64_t branch)
 {
-    return (random_stream){random_bits(&stream) + (uint64_t)number};
+    return (random_stream){random_bits(&stream) + (uint64_t)branch};
 }
 
 static inline double random_between(random_stream *stream, double low, double high)
