@@ -35,6 +35,20 @@ void field_mark_quaternion(declared_field *f, size_t index, arena *memory)
     f->info.quaternions = starts;
 }
 
+const char *const *numbered_labels(int count, arena *memory)
+{
+    const size_t width = (size_t)snprintf(NULL, 0, "%d", count) + 1;
+    const char **labels = ARENA_ARRAY(memory, const char *, count);
+    char *text = arena_take(memory, width * (size_t)count);
+    for (int i = 0; labels && text && i < count; i++) {
+        char *digit = text + width * (i + 1) - 1;
+        *digit = '\0';
+        for (int rest = i; !*digit || rest; rest /= 10) *--digit = (char)('0' + rest % 10);
+        labels[i] = digit;
+    }
+    return text ? labels : NULL;
+}
+
 entry_name field_entry_name(const declared_field *f, size_t index)
 {
     entry_name name;

@@ -38,6 +38,9 @@ pb_field_info field_vector(const char *name, pb_role role, const char *unit, siz
 // Marks the four entries from `index` on as a quaternion. Check the arena afterwards.
 void field_mark_quaternion(declared_field *f, size_t index, arena *memory);
 
+// "0", "1" and so on. NULL if there is no memory.
+const char *const *numbered_labels(int count, arena *memory);
+
 // An entry's name for messages, such as "body_pos[thigh][2]".
 typedef struct {
     char text[256];

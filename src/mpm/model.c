@@ -1,7 +1,5 @@
 #include "src/mpm/model.h"
 
-#include <stdio.h>
-
 #include "src/mpm/material.h"
 #include "src/mpm/particles.h"
 #include "src/mpm/properties.h"
@@ -43,21 +41,6 @@ static size_t declare(declaration *d, field_plan plan)
         f->info.length *= f->info.shape[f->info.rank++] = plan.shape[axis];
     d->declared->lengths[plan.role] += f->info.length;
     return f->offset;
-}
-
-// "0", "1" and so on, which all bodies share. NULL if there is no memory.
-static const char *const *number_labels(int count, arena *memory)
-{
-    const size_t width = (size_t)snprintf(NULL, 0, "%d", count) + 1;
-    const char **labels = ARENA_ARRAY(memory, const char *, count);
-    char *text = arena_take(memory, width * (size_t)count);
-    for (int i = 0; labels && text && i < count; i++) {
-        char *digit = text + width * (i + 1) - 1;
-        *digit = '\0';
-        for (int rest = i; !*digit || rest; rest /= 10) *--digit = (char)('0' + rest % 10);
-        labels[i] = digit;
-    }
-    return text ? labels : NULL;
 }
 
 static void declare_states(declaration *d, mpm_body *body, int blade_count)
@@ -183,7 +166,7 @@ pb_status mpm_model_create(const mpm_description *scene, load_report *report,
     declaration d = {
         memory, declared,
         ARENA_ARRAY(memory, declared_field, MOST_FIELDS_IN_BODY * scene->body_count + 1),
-        .numbers = number_labels(largest->count, memory)};
+        .numbers = numbered_labels(largest->count, memory)};
     if (!model || !bodies || !d.fields || !d.numbers) return refuse_size(largest, report);
 
     const mpm_grid_description *grid = &scene->grid;
@@ -229,12 +212,4 @@ property_row body_properties(const mpm_body *body, const double *parameters, int
 double *particles_positions(const void *instance, int body, const field_values *values)
 {
     return values->of[PB_STATE] + ((const mpm_system *)instance)->model->bodies[body].position;
-}
-
-double *particles_property(const void *instance, int body, mpm_property property,
-                           const field_values *values, size_t *stride)
-{
-    const mpm_body *own = &((const mpm_system *)instance)->model->bodies[body];
-    *stride = own->strides[property];
-    return values->of[PB_PARAMETER] + own->properties[property];
 }

@@ -26,10 +26,6 @@ static inline int particles_released(const mpm_body_description *body, double ti
 // In values, or in their cotangents: three numbers for each particle.
 double *particles_positions(const void *instance, int body, const field_values *values);
 
-// The same for a property. The value of particle p is at p * stride, which may be 0.
-double *particles_property(const void *instance, int body, mpm_property property,
-                           const field_values *values, size_t *stride);
-
 // The solver, as the engine sees it. Its description is an mpm_description.
 extern const solver_type mpm_solver;
 

@@ -3,13 +3,6 @@
 #include "src/geometry/cloud_density.h"
 #include "src/mpm/particles.h"
 
-static const char *const *numbered_labels(int count, arena *memory)
-{
-    const char **labels = ARENA_ARRAY(memory, const char *, count);
-    for (int i = 0; labels && i < count; i++) labels[i] = arena_format(memory, "%d", i);
-    return labels;
-}
-
 static void declare_fields(const target_description *own, declared_field *fields,
                            size_t lengths[ROLE_COUNT], arena *memory)
 {
