@@ -34,7 +34,8 @@ void *allocate_apart(size_t bytes)
 static void prefer_huge_pages(char *start, size_t bytes)
 {
     const size_t huge = 2 << 20, skipped = -(uintptr_t)start & (huge - 1);
-    if (bytes >= skipped + huge) (void)madvise(start + skipped, (bytes - skipped) & ~(huge - 1), MADV_HUGEPAGE);
+    if (bytes >= skipped + huge)
+        (void)madvise(start + skipped, (bytes - skipped) & ~(huge - 1), MADV_HUGEPAGE);
 }
 
 static arena_chunk *chunk_new(arena *memory, size_t footprint)

@@ -76,9 +76,10 @@ bool grid_values_new(const particle_bins *bins, const sparse_grid *grid, int cut
 INLINED void copy_corner(int corner, bool is_merge, quad *restrict tile, quad *restrict nodes)
 {
     const int x = corner & 1, y = corner >> 1 & 1, z = corner >> 2;
+    const int width = BLOCK_SIDE >> x, depth = BLOCK_SIDE >> y, height = BLOCK_SIDE >> z;
     tile += BLOCK_SIDE * (x + TILE_ROW * y + TILE_PLANE * z);
-    for (int k = 0; k < BLOCK_SIDE >> z; k++) UNROLLED
-    for (int j = 0; j < BLOCK_SIDE >> y; j++) UNROLLED for (int i = 0; i < BLOCK_SIDE >> x; i++)
+    for (int k = 0; k < height; k++) UNROLLED
+    for (int j = 0; j < depth; j++) UNROLLED for (int i = 0; i < width; i++)
         {
             quad *own = &tile[i + TILE_ROW * j + TILE_PLANE * k],
                  *node = &nodes[i + BLOCK_SIDE * (j + BLOCK_SIDE * k)];
