@@ -41,13 +41,14 @@ pb_status sim_substep(pb_sim *sim, const field_values *values, arena *memory, bo
                       substep_frame **frame, pb_error *error)
 {
     const pb_model *model = sim->model;
-    substep_frame *made = ARENA_ARRAY(memory, substep_frame, 1);
+    substep_frame *made =
+        arena_take_zeroed(memory, sizeof *made + sizeof *made->solvers * (size_t)model->slot_count);
     const double *start =
         arena_copy(memory, values->of[PB_STATE], sizeof *start * model->copied_length);
     *frame = NULL;
     if (!made || !start) return error_no_memory(error);
     TRY(sim_check_interruption(sim, error));
-    *made = (substep_frame){.start = start};
+    made->start = start;
     *frame = made;
 
     arena_clear(&sim->scratch);

@@ -10,7 +10,7 @@
 typedef struct substep_frame {
     const struct substep_frame *previous; // for the tape's use
     const double *start;                  // the state before the substep, up to copied_length
-    void *solvers[SOLVER_COUNT];          // by slot
+    void *solvers[];                      // by slot
 } substep_frame;
 
 // The calls by which the engine reaches a tape.
