@@ -108,9 +108,9 @@ bool batch_next(const substep_view *view, const segment *s, particle_batch *batc
     for (bool has_more = batch_begin(view, segment, batch); has_more; \
          has_more = batch_next(view, segment, batch))
 
-#define EACH_SEGMENT(s, bins, block)                                   \
-    for (const segment *s = (bins)->segments + (block)->first_segment; \
-         s < (bins)->segments + (block)->end_segment; s++)
+#define EACH_SEGMENT(s, bins, block)                                     \
+    for (const segment *(s) = (bins)->segments + (block)->first_segment; \
+         (s) < (bins)->segments + (block)->end_segment; (s)++)
 
 // The lanes of a group that hold particles of their own, of so many from its first on.
 static inline int lanes_in_use(int remaining)

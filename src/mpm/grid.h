@@ -41,8 +41,8 @@ void tiles_merge(const node_block *block, const grid_values *values, quad nodes[
 void tile_fetch(const particle_block *block, const grid_values *values, quad tile[TILE_NODES]);
 
 // Loops over the numbers of the set bits, from the lowest.
-#define EACH_BIT(n, mask)                                                                  \
-    for (uint64_t rest_##n = (mask), n; rest_##n && (n = __builtin_ctzll(rest_##n), true); \
+#define EACH_BIT(n, mask)                                                                    \
+    for (uint64_t rest_##n = (mask), n; rest_##n && ((n) = __builtin_ctzll(rest_##n), true); \
          rest_##n &= rest_##n - 1)
 
 #endif

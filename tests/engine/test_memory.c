@@ -18,7 +18,7 @@ static const struct {
              {MENAGERIE, "integrator=implicitfast", 8},
              {WORKSHOP, "integrator=implicitfast", 8},
              {MENAGERIE, "integrator=RK4 solver=CG tolerance=1e-4", 4},
-             {KITCHEN, "", 3}};
+             {KITCHEN, "", 6}};
 
 // The last tape of the rain is binomial. A budget of only a few frames is not tried: its chunks are
 // smaller than the arrays, and are traded for others as those change size.
