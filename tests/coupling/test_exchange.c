@@ -110,27 +110,31 @@ static void rig_free(rig *r)
 }
 
 // A substep of the rigid solver and the coupler.
-static substep_frame exchange(rig *r)
+static const substep_frame *exchange(rig *r)
 {
     pb_sim *sim = r->sim;
     sim->parameters_were_set = true;
     assert_ok(sim_prepare(sim, &error));
     arena_clear(&sim->frame);
     arena_clear(&sim->scratch);
-    substep_frame made = {.start = arena_copy(&sim->frame, sim->values.of[PB_STATE],
-                                              sizeof(double) * r->model->copied_length)};
+    substep_frame *made =
+        arena_take_zeroed(&sim->frame, sizeof *made + sizeof *made->solvers * SOLVER_COUNT);
+    require(made, "out of memory");
+    made->start =
+        arena_copy(&sim->frame, sim->values.of[PB_STATE], sizeof(double) * r->model->copied_length);
     solver_context context = sim_context(sim, SOLVER_rigid, &sim->values, NULL);
-    context.start = made.start + r->model->slots[SOLVER_rigid].offsets[PB_STATE];
+    context.start = made->start + r->model->slots[SOLVER_rigid].offsets[PB_STATE];
     context.frame = &sim->frame;
     context.is_recorded = true;
     const coupled_scene scene = sim_coupled_scene(sim, &sim->values);
     coupler_frame *frame;
     assert_int_equal(coupler_place(&scene, &context, 1, &frame), PB_OK);
     frame->sets[frame->set_count++] = (coupled_points){&r->points, MATTER_MPM};
-    made.solvers[r->model->coupler] = frame;
-    assert_int_equal(coupler_exchange(&scene, &context, frame, &made.solvers[SOLVER_rigid]), PB_OK);
-    assert_int_equal(rigid_solver.after_coupling(scene.rigid, &context, made.solvers[SOLVER_rigid]),
+    made->solvers[r->model->coupler] = frame;
+    assert_int_equal(coupler_exchange(&scene, &context, frame, &made->solvers[SOLVER_rigid]),
                      PB_OK);
+    assert_int_equal(
+        rigid_solver.after_coupling(scene.rigid, &context, made->solvers[SOLVER_rigid]), PB_OK);
     assert_true(!frame->yielding.count || frame->links.has_converged);
     return made;
 }
@@ -181,11 +185,11 @@ static void exchange_pair(const void *context, const double *x, double *x_bar, l
         ((vec3 *)r->points.velocities)[i] = vec3_load(x + 3);
         ((double *)r->points.masses)[i] = x[6];
     }
-    const substep_frame frame = exchange(r);
+    const substep_frame *frame = exchange(r);
     weigh_results(r, l);
     if (!l->needs_adjoint) return;
 
-    exchange_adjoint(r, &frame);
+    exchange_adjoint(r, frame);
     field_values gradients = r->adjoint.bar;
     gradients.of[PB_PARAMETER] = r->adjoint.parameter_gradients;
     for (int role = PB_STATE; role <= PB_PARAMETER; role++)
