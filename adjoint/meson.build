@@ -1,3 +1,4 @@
-foreach folder : ['geometry', 'rigid', 'mpm', 'forces', 'coupling', 'sensors', 'targets', 'engine', 'tape']
+foreach folder : ['geometry', 'vertices', 'rigid', 'mpm', 'fem', 'spring', 'heat', 'forces',
+  'coupling', 'sensors', 'targets', 'engine', 'tape']
   subdir(folder)
 endforeach

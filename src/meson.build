@@ -1,3 +1,4 @@
-foreach folder : ['base', 'math', 'geometry', 'rigid', 'mpm', 'forces', 'coupling', 'sensors', 'targets', 'engine', 'io', 'jobs']
+foreach folder : ['base', 'math', 'geometry', 'vertices', 'rigid', 'mpm', 'fem', 'spring', 'heat',
+  'forces', 'coupling', 'sensors', 'targets', 'engine', 'io', 'jobs']
   subdir(folder)
 endforeach

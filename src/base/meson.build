@@ -1,5 +1,6 @@
 sources += files(
   'arena.c',
+  'declare.c',
   'error.c',
   'field.c',
   'memory.c',

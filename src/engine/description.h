@@ -3,6 +3,7 @@
 #define ENGINE_DESCRIPTION_H
 
 #include "src/coupling/description.h"
+#include "src/fem/description.h"
 #include "src/forces/description.h"
 #include "src/mpm/description.h"
 #include "src/rigid/description.h"
@@ -42,6 +43,7 @@ typedef struct {
     int setting_count;
     rigid_description rigid;
     mpm_description mpm;
+    fem_description fem;
     coupling_description coupling;
     force_list forces;
     sensors_description sensors;

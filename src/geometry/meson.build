@@ -35,3 +35,4 @@ sources += files(
 )
 sources += files('cloud_density.c', 'cloud_gap.c', 'point_tree.c')
 sources += files('region.c', 'relax.c', 'sample.c')
+subdir('meshing')

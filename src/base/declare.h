@@ -1,0 +1,42 @@
+// Declares a solver's fields one after the other.
+#ifndef BASE_DECLARE_H
+#define BASE_DECLARE_H
+
+#include "src/base/solver.h"
+
+typedef struct {
+    const char *name, *unit;
+    pb_role role;
+    size_t shape[3];           // zero past its rank
+    const char *const *labels; // NULL for numbers
+    double lower, upper;       // both zero where there are no bounds
+    const double *start;       // NULL for zeros; it must last until declaration_end
+} field_plan;
+
+// Start one as `{memory, model}`, with a zeroed model.
+typedef struct {
+    arena *memory;
+    solver_model *model;
+    const char *prefix; // of the names: an entity's
+    declared_field *fields;
+    const double **starts;
+    const char *const *numbers;
+    size_t number_count;
+} declaration;
+
+extern const char *const AXIS_LABELS[3];
+
+// Both return the offset in the role's stretch.
+size_t declare_field(declaration *d, field_plan plan);
+size_t declare_hidden_state(declaration *d, size_t length);
+
+// The number that the next field will have.
+static inline int next_field(const declaration *d)
+{
+    return d->model->field_count;
+}
+
+// Makes the model's initial values. False if any of these calls lacked memory.
+bool declaration_end(declaration *d);
+
+#endif

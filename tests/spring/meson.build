@@ -1,0 +1,2 @@
+core_tests += files(
+)
