@@ -35,4 +35,5 @@ sources += files(
 )
 sources += files('cloud_density.c', 'cloud_gap.c', 'point_tree.c')
 sources += files('region.c', 'relax.c', 'sample.c')
+sources += files('cell_mesh.c')
 subdir('meshing')

@@ -1,2 +1,3 @@
 sources += files(
 )
+sources += files('lattice.c', 'tetrahedra_quality.c')
