@@ -11,3 +11,4 @@ sources += files(
 sources += files('ray.c')
 sources += files('distance.c', 'triangle.c')
 sources += files('cloud_density.c', 'cloud_gap.c')
+sources += files('embedding.c')

@@ -12,7 +12,7 @@ typedef struct embedding {
     double *weights;   // four for each
 } embedding;
 
-// Gives each vertex of the surface its nearest cell. False if there is no memory.
+// Gives each vertex of `skin->surface` its nearest cell. False if there is no memory.
 bool embedding_bind(const cell_mesh *carrier, arena *memory, embedding *skin);
 
 // The surface's points, given the carrier's vertices. Both have three numbers each.

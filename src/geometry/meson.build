@@ -35,6 +35,6 @@ sources += files(
 )
 sources += files('cloud_density.c', 'cloud_gap.c', 'point_tree.c')
 sources += files('region.c', 'relax.c', 'sample.c')
-sources += files('cell_mesh.c')
+sources += files('cell_mesh.c', 'embedding.c')
 subdir('meshing')
 sources += files('cell_order.c')
