@@ -5,6 +5,7 @@
 #include "src/coupling/description.h"
 #include "src/fem/description.h"
 #include "src/forces/description.h"
+#include "src/heat/description.h"
 #include "src/mpm/description.h"
 #include "src/rigid/description.h"
 #include "src/sensors/description.h"
@@ -44,6 +45,7 @@ typedef struct {
     rigid_description rigid;
     mpm_description mpm;
     fem_description fem;
+    heat_description heat;
     coupling_description coupling;
     force_list forces;
     sensors_description sensors;

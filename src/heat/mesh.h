@@ -1,0 +1,56 @@
+// The nodes and elements of a body. Its mesh's vertices are the first nodes; quadratic elements add
+// the middles of edges, and then those of quadrilaterals.
+#ifndef HEAT_MESH_H
+#define HEAT_MESH_H
+
+#include "src/geometry/cell_mesh.h"
+
+enum { MOST_ELEMENT_NODES = 9 };
+
+// An element's nodes are its corners, the middles of its edges in turn, and its centre, as in VTK.
+typedef struct {
+    cell_type type;
+    int order; // 1; or 2, which points, segments and quadrilaterals may have
+} element_kind;
+
+static inline int element_nodes(element_kind kind)
+{
+    if (kind.order == 1 || kind.type == CELL_POINT) return cell_corners(kind.type);
+    return kind.type == CELL_SEGMENT ? 3 : 9;
+}
+
+static inline int element_dimension(element_kind kind)
+{
+    return (int)kind.type - (kind.type >= CELL_QUADRILATERAL);
+}
+
+typedef struct {
+    element_kind kind;
+    int count;
+    const int *nodes;  // of each
+    const int *owners; // the body's element that each is or bounds; NULL for the body's own list
+} element_list;
+
+static inline const int *nodes_of(const element_list *list, int element)
+{
+    return list->nodes + (size_t)element * (size_t)element_nodes(list->kind);
+}
+
+typedef struct {
+    // Its vertices are all the nodes, and its cells are the elements, of which a quadratic one is
+    // cut into two or four in a row. This is the mesh to draw, and to select nodes from.
+    cell_mesh linear;
+    element_list elements;
+    element_list boundary; // the facets that only one element has
+} heat_mesh;
+
+// False if there is no memory.
+bool heat_mesh_make(const cell_mesh *cells, int order, arena *memory, heat_mesh *mesh);
+
+// In the unit simplex, or in the unit square.
+typedef struct {
+    int element;
+    double coordinates[3];
+} element_point;
+
+#endif
