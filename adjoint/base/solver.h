@@ -22,6 +22,9 @@ typedef struct {
     pb_error *error;
     int threads;
     double time, substep; // [s]
+    double tolerance;     // the relative residual of a solve
+
+    const struct obstacle_set_bar *obstacles; // in `solve`
 
     // For the outputs alone.
     const observed_adjoint *observed; // NULL unless the solver is an observer
@@ -62,6 +65,7 @@ typedef struct {
 
     // For a solver with `points`, between the two halves of a substep's adjoint.
     const point_set_bar *(*points)(const void *adjoint);
+    pb_status (*solve)(void *adjoint, const adjoint_context *context, const void *frame);
 } solver_adjoint;
 
 #endif

@@ -46,19 +46,25 @@ static bool drifts_adjoint(const coupled_scene *scene, const adjoint_context *co
 
 bool coupler_exchange_adjoint(const coupled_scene *scene, const adjoint_context *context,
                               const coupler_frame *frame, const rigid_frame *rigid,
-                              const point_set_bar *const *sets_bar, const coupled_scene_bar *bar)
+                              coupler_frame_bar *frame_bar, const coupled_scene_bar *bar)
 {
     arena *scratch = context->scratch;
-    const coupler_frame_bar frame_bar = {
-        instant_bar_new(scene->rigid->model, &frame->instant, scratch),
-        ARENA_ZEROED(scratch, carrier, scene->model->carrier_count),
-        obstacles_bar_new(scene, bar, scratch), sets_bar};
+    frame_bar->instant = instant_bar_new(scene->rigid->model, &frame->instant, scratch);
+    frame_bar->carriers = ARENA_ZEROED(scratch, carrier, scene->model->carrier_count);
+    frame_bar->obstacles = obstacles_bar_new(scene, bar, scratch);
     if (scratch->failed) return false;
-    coupler_advance_adjoint(scene, frame_bar.carriers, bar);
-    if (!accelerate_bodies_adjoint(scene, context, frame, rigid, &frame_bar, bar)) return false;
-    impulses_apply_adjoint(frame, frame->prescribed, context->substep, &frame_bar);
-    if (!drifts_adjoint(scene, context, frame, &frame_bar, bar)) return false;
-    obstacles_place_adjoint(scene, frame, &frame_bar, bar);
-    instant_adjoint(scene, &frame->instant, &frame_bar.instant, bar);
+    coupler_advance_adjoint(scene, frame_bar->carriers, bar);
+    if (!accelerate_bodies_adjoint(scene, context, frame, rigid, frame_bar, bar)) return false;
+    impulses_apply_adjoint(frame, frame->prescribed, context->substep, frame_bar);
+    return true;
+}
+
+bool coupler_drift_adjoint(const coupled_scene *scene, const adjoint_context *context,
+                           const coupler_frame *frame, const coupler_frame_bar *frame_bar,
+                           const coupled_scene_bar *bar)
+{
+    if (!drifts_adjoint(scene, context, frame, frame_bar, bar)) return false;
+    obstacles_place_adjoint(scene, frame, frame_bar, bar);
+    instant_adjoint(scene, &frame->instant, &frame_bar->instant, bar);
     return true;
 }

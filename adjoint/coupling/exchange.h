@@ -4,10 +4,16 @@
 #include "adjoint/coupling/frame.h"
 #include "src/coupling/exchange.h"
 
-// For coupler_exchange and coupler_place, after the adjoints of every solver's second half.
-// `context` is the rigid solver's. Returns false if there is no memory.
+// In both `context` is the rigid solver's, and false means that there is no memory.
+
+// After the adjoints of every solver's second half. `frame_bar` has its sets, and gets the rest.
 bool coupler_exchange_adjoint(const coupled_scene *scene, const adjoint_context *context,
                               const coupler_frame *frame, const rigid_frame *rigid,
-                              const point_set_bar *const *sets_bar, const coupled_scene_bar *bar);
+                              coupler_frame_bar *frame_bar, const coupled_scene_bar *bar);
+
+// For coupler_drift and coupler_place.
+bool coupler_drift_adjoint(const coupled_scene *scene, const adjoint_context *context,
+                           const coupler_frame *frame, const coupler_frame_bar *frame_bar,
+                           const coupled_scene_bar *bar);
 
 #endif

@@ -3,7 +3,7 @@
 #define ADJOINT_COUPLING_FRAME_H
 
 #include "adjoint/base/solver.h"
-#include "adjoint/geometry/height_field.h"
+#include "adjoint/geometry/obstacle.h"
 #include "adjoint/rigid/solver.h"
 #include "src/coupling/frame.h"
 
@@ -18,13 +18,6 @@ typedef struct {
     double *forces;        // of the placed fields' values
     kinematics_bar placed; // if the instant has poses
 } coupled_instant_bar;
-
-typedef struct {
-    shape shape;
-    height_field_bar field;
-    double friction, softness, restitution;
-    bool is_touched; // otherwise all of it is zero
-} obstacle_bar;
 
 typedef struct {
     coupled_instant_bar instant;

@@ -8,10 +8,10 @@
 // Where the cotangents of sim_coupled_scene's stretches are.
 coupled_scene_bar sim_coupled_scene_bar(const sim_adjoint *adjoint);
 
-// For the coupler's part of sim_couple, which includes the rigid solver's. `sets_bar` has the
-// cotangents of each solver's points.
+// For sim_couple, but for the other solvers' first halves. `contexts` go by slot, and `sets_bar`
+// has the cotangents of each solver's points.
 pb_status sim_couple_adjoint(const sim_adjoint *adjoint, const field_values *values,
-                             const adjoint_context *rigid, const substep_frame *frame,
+                             const adjoint_context *contexts, const substep_frame *frame,
                              const point_set_bar *const *sets_bar);
 
 #endif

@@ -13,7 +13,7 @@
 #define ADJOINT_ENTRY(name) &name##_adjoint,
 static const solver_adjoint *const adjoint_types[SOLVER_COUNT] = {SOLVERS(ADJOINT_ENTRY)};
 
-static const solver_adjoint *type_of(const sim_adjoint *adjoint, int slot)
+const solver_adjoint *adjoint_type(const sim_adjoint *adjoint, int slot)
 {
     return adjoint_types[adjoint->sim->model->slots[slot].number];
 }
@@ -29,7 +29,8 @@ static adjoint_context context_of(sim_adjoint *adjoint, int slot, const field_va
                              .error = error,
                              .threads = adjoint->sim->threads,
                              .time = values->of[PB_STATE][STATE_TIME],
-                             .substep = model_substep(adjoint->sim->model)};
+                             .substep = model_substep(adjoint->sim->model),
+                             .tolerance = adjoint->sim->model->scene.rigid.options.tolerance};
 }
 
 bool sim_adjoint_init(sim_adjoint *adjoint, pb_sim *sim, arena *memory)
@@ -43,7 +44,7 @@ bool sim_adjoint_init(sim_adjoint *adjoint, pb_sim *sim, arena *memory)
         .parameter_gradients = ARENA_ARRAY(memory, double, model->lengths[PB_PARAMETER]),
     };
     for (int s = 0; s < model->slot_count && !memory->failed; s++) {
-        const solver_adjoint *type = type_of(adjoint, s);
+        const solver_adjoint *type = adjoint_type(adjoint, s);
         double *parameters_bar = slot_values(&model->slots[s], &adjoint->bar).of[PB_PARAMETER];
         adjoint->adjoints[s] = type->create
                                    ? type->create(sim->instances[s], parameters_bar, memory)
@@ -68,8 +69,8 @@ void sim_adjoint_restart(sim_adjoint *adjoint)
     forget_seeds(adjoint);
     adjoint->unconverged = 0;
     for (int s = 0; s < model->slot_count; s++)
-        if (type_of(adjoint, s)->restart)
-            type_of(adjoint, s)
+        if (adjoint_type(adjoint, s)->restart)
+            adjoint_type(adjoint, s)
                 ->restart(adjoint->adjoints[s], adjoint->wanted + model->slots[s].first_field);
 
     // The coupler's loads reach the bodies as applied forces.
@@ -87,19 +88,19 @@ pb_status sim_substep_adjoint(sim_adjoint *adjoint, field_values values, const s
     adjoint_context contexts[SOLVER_COUNT];
     for (int s = count - 1; s >= 0; s--) {
         contexts[s] = context_of(adjoint, s, &values, &adjoint->bar, error);
-        TRY(type_of(adjoint, s)
+        TRY(adjoint_type(adjoint, s)
                 ->after_coupling(adjoint->adjoints[s], &contexts[s], frame->solvers[s]));
     }
     const bool is_coupled = adjoint->sim->model->coupler >= 0;
     if (is_coupled) {
         const point_set_bar *sets_bar[SOLVER_COUNT];
         for (int s = 0, set = 0; s < count; s++)
-            if (type_of(adjoint, s)->points)
-                sets_bar[set++] = type_of(adjoint, s)->points(adjoint->adjoints[s]);
-        TRY(sim_couple_adjoint(adjoint, &values, &contexts[SOLVER_rigid], frame, sets_bar));
+            if (adjoint_type(adjoint, s)->points)
+                sets_bar[set++] = adjoint_type(adjoint, s)->points(adjoint->adjoints[s]);
+        TRY(sim_couple_adjoint(adjoint, &values, contexts, frame, sets_bar));
     }
     for (int s = count - 1; s >= (is_coupled ? SOLVER_rigid + 1 : 0); s--)
-        TRY(type_of(adjoint, s)
+        TRY(adjoint_type(adjoint, s)
                 ->before_coupling(adjoint->adjoints[s], &contexts[s], frame->solvers[s]));
     return PB_OK;
 }
@@ -133,7 +134,7 @@ static pb_status loaded_outputs_adjoint(sim_adjoint *adjoint, int s, const field
     const double *inputs_bar = observed->bar.of[PB_INPUT] =
         ARENA_ZEROED(context->frame, double, scene.rigid->model->input_count);
     if (!inputs_bar) return error_no_memory(context->error);
-    TRY(type_of(adjoint, s)
+    TRY(adjoint_type(adjoint, s)
             ->outputs(adjoint->adjoints[s], context,
                       adjoint->seeded + adjoint->sim->model->slots[s].first_field));
     return sensed_inputs_adjoint(&scene, &instant, inputs_bar, context->scratch, &bar)
@@ -154,7 +155,7 @@ static pb_status slot_outputs_adjoint(sim_adjoint *adjoint, int s, const field_v
     const pb_status status =
         observes_loads(adjoint->sim->model, s)
             ? loaded_outputs_adjoint(adjoint, s, values, &context, &observed)
-            : type_of(adjoint, s)->outputs(adjoint->adjoints[s], &context, seeded);
+            : adjoint_type(adjoint, s)->outputs(adjoint->adjoints[s], &context, seeded);
     arena_rewind(context.frame, mark);
     return status;
 }
@@ -173,7 +174,7 @@ pb_status sim_output_evaluate(sim_adjoint *adjoint, pb_field output, const void 
 {
     const int s = slot_of_field(adjoint->sim->model, output);
     *evaluation = NULL;
-    if (!type_of(adjoint, s)->evaluate) return PB_OK;
+    if (!adjoint_type(adjoint, s)->evaluate) return PB_OK;
     observed_adjoint observed;
     adjoint_context context = outputs_context(adjoint, s, &adjoint->sim->values, &observed, error);
     context.scratch = &adjoint->sim->lasting_scratch;
@@ -183,7 +184,7 @@ pb_status sim_output_evaluate(sim_adjoint *adjoint, pb_field output, const void 
         TRY(sensed_inputs(&scene, context.frame, &(coupled_instant){0},
                           &observed.forward.values.of[PB_INPUT], error));
     }
-    return type_of(adjoint, s)->evaluate(adjoint->adjoints[s], &context, evaluation);
+    return adjoint_type(adjoint, s)->evaluate(adjoint->adjoints[s], &context, evaluation);
 }
 
 pb_status sim_output_adjoint(sim_adjoint *adjoint, pb_field output, const void *evaluation,
@@ -205,10 +206,10 @@ pb_status sim_prepare_adjoint(sim_adjoint *adjoint, pb_error *error)
     numbers_copy(bar.of[PB_PARAMETER], adjoint->bar.of[PB_PARAMETER],
                  sim->model->lengths[PB_PARAMETER]);
     for (int s = sim->model->slot_count - 1; s >= 0; s--) {
-        if (!type_of(adjoint, s)->prepare) continue;
+        if (!adjoint_type(adjoint, s)->prepare) continue;
         arena_clear(&sim->scratch);
         const adjoint_context context = context_of(adjoint, s, &sim->values, &bar, error);
-        TRY(type_of(adjoint, s)->prepare(adjoint->adjoints[s], &context));
+        TRY(adjoint_type(adjoint, s)->prepare(adjoint->adjoints[s], &context));
     }
     adjoint->has_parameter_gradients = true;
     return PB_OK;
@@ -217,10 +218,10 @@ pb_status sim_prepare_adjoint(sim_adjoint *adjoint, pb_error *error)
 pb_status sim_adjoint_check(sim_adjoint *adjoint, double limit, pb_error *error)
 {
     for (int s = 0; s < adjoint->sim->model->slot_count; s++) {
-        if (!type_of(adjoint, s)->check) continue;
+        if (!adjoint_type(adjoint, s)->check) continue;
         const adjoint_context context =
             context_of(adjoint, s, &adjoint->sim->values, &adjoint->bar, error);
-        TRY(type_of(adjoint, s)->check(adjoint->adjoints[s], &context, limit));
+        TRY(adjoint_type(adjoint, s)->check(adjoint->adjoints[s], &context, limit));
     }
     return PB_OK;
 }

@@ -43,4 +43,6 @@ pb_status sim_prepare_adjoint(sim_adjoint *adjoint, pb_error *error);
 // Fails, naming the entity, if an entry of the state's cotangent is not within `limit`.
 pb_status sim_adjoint_check(sim_adjoint *adjoint, double limit, pb_error *error);
 
+const solver_adjoint *adjoint_type(const sim_adjoint *adjoint, int slot);
+
 #endif

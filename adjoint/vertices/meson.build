@@ -1,2 +1,5 @@
 sources += files(
+  'balance.c',
+  'frame.c',
+  'outputs.c',
 )

@@ -13,7 +13,7 @@ typedef struct {
     const double *start;       // NULL for zeros; it must last until declaration_end
 } field_plan;
 
-// Start one as `{memory, model}`, with a zeroed model.
+// Start one as an arena and a model that has no fields, and the rest zero.
 typedef struct {
     arena *memory;
     solver_model *model;

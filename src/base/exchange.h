@@ -5,6 +5,13 @@
 
 #include <stdint.h>
 
+// The kinds of matter that a force field can be limited to.
+typedef enum { MATTER_RIGID, MATTER_MPM, MATTER_FEM, MATTER_SPRING, MATTER_COUNT } matter;
+#define MATTER_WORDS "rigid mpm fem spring"
+
+// The obstacles that the coupler tries a point against: those that follow their inputs, and links.
+enum { MEETS_PRESCRIBED = 1, MEETS_LINKS = 2, MEETS_ALL = MEETS_PRESCRIBED | MEETS_LINKS };
+
 // Thin colliders that part the material on their two sides, as placed at the substep's start.
 typedef struct {
     int count;
@@ -30,8 +37,9 @@ typedef struct {
     const double *positions;  // [m]
     const double *masses;     // [kg] positive, but perhaps tiny
     const uint64_t *names;    // the same for a point in every substep; they seed noise
-    const double *velocities; // [m/s] at the substep's end, under the solver's own forces alone
+    const double *velocities; // [m/s] under the solver's own forces, unless it has a `solve`
     double *results;          // [m/s] the coupler writes each: with gravity, fields and contact
+    const uint8_t *meets;     // for each point; NULL if all meet all
 
     int pressed_count; // the last points lie against blades
     const blade_contact *pressed;

@@ -16,6 +16,7 @@ typedef struct {
     int field_count;
     size_t lengths[ROLE_COUNT];
     field_values initial;
+    double softness; // [m] of the surfaces that its points meet, where the scene gives none
 } solver_model;
 
 // What an observer's outputs read of the solver that it observes. They change none of it.
@@ -37,6 +38,12 @@ typedef struct {
     double substep;                  // [s]
     bool is_recorded;                // the adjoint may read this substep's frame
     const blade_set *blades;         // in a substep of a scene that has any
+    double tolerance;                // the relative residual of a solve
+    int iterations;                  // the most steps of a Newton solve
+
+    // In a substep of a solver with points.
+    const struct obstacle_set *obstacles;
+    int substeps_left; // in the step, with this one
 } solver_context;
 
 typedef struct solver_type {
@@ -70,6 +77,11 @@ typedef struct solver_type {
 
     // What the coupler acts on, between the two halves of a substep.
     const point_set *(*points)(const void *frame);
+    matter matter;
+
+    // Changes the points' results, once they have gravity and the force fields, and before the
+    // coupler's contact: the place for a solve in which those must balance the solver's forces.
+    pb_status (*solve)(const void *instance, const solver_context *context, void *frame);
 
     // [s] the longest substep that is stable from these values. A solver that has this is created
     // before the substep is chosen, and finds that in its context.

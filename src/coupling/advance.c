@@ -36,7 +36,7 @@ pb_status coupler_advance(const coupled_scene *scene, const carrier *carriers, p
 {
     for (int c = 0; c < scene->model->carrier_count; c++)
         load_store(scene->own.loads + LOAD_LENGTH * c, carriers[c].load);
-    if (scene->model->mocap_count) advance_clock(scene);
+    advance_clock(scene);
     for (int t = 0; t < scene->model->tool_count; t++) TRY(advance_tool(scene, t, error));
     return PB_OK;
 }

@@ -4,9 +4,16 @@
 
 #include "src/coupling/frame.h"
 
+// In the step, with this one.
+static inline int substeps_left(const coupled_scene *scene)
+{
+    const int count = scene->model->partners.substeps;
+    return count - (int)clamp(scene->own.clock[CLOCK_SUBSTEPS_DONE], 0, count - 1);
+}
+
 static inline bool ends_step(const coupled_scene *scene)
 {
-    return scene->own.clock[CLOCK_SUBSTEPS_DONE] + 1 >= scene->model->partners.substeps;
+    return substeps_left(scene) == 1;
 }
 
 // Moves the tools, and keeps the loads and the mocap poses. Fails, naming the tool, if one has gone

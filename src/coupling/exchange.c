@@ -33,13 +33,18 @@ static pb_status accelerate_bodies(const coupled_scene *scene, const solver_cont
                                  : substep_solve(scene->rigid, &loaded, *rigid);
 }
 
-pb_status coupler_exchange(const coupled_scene *scene, const solver_context *context,
-                           coupler_frame *frame, void **rigid_frame_made)
+void coupler_drift(const coupled_scene *scene, const solver_context *context,
+                   const coupler_frame *frame)
 {
     for (int s = 0; s < frame->set_count; s++)
         points_drift(
             &(drift){frame->sets[s], &frame->instant, scene->rigid->gravity, context->substep},
             context->threads);
+}
+
+pb_status coupler_exchange(const coupled_scene *scene, const solver_context *context,
+                           coupler_frame *frame, void **rigid_frame_made)
+{
     if (scene->model->obstacle_count &&
         !contacts_find(scene->model->obstacle_count, context, frame))
         return error_no_memory(context->error);

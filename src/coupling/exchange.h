@@ -1,16 +1,20 @@
-// The coupler's two parts of a substep, around the first halves of the solvers that have points.
+// The coupler's three parts of a substep. Between them the solvers show their points, and solve.
 #ifndef COUPLING_EXCHANGE_H
 #define COUPLING_EXCHANGE_H
 
 #include "src/coupling/frame.h"
 
-// Both take the rigid solver's context.
+// All take the rigid solver's context.
 
 // Places the fields, obstacles and blades, and makes room for `most_sets` sets of points.
 pb_status coupler_place(const coupled_scene *scene, const solver_context *context, int most_sets,
                         coupler_frame **frame);
 
-// Writes the results of the frame's sets, runs the rigid solver's first half under the loads, and
+// Writes the results of the frame's sets, under gravity and the force fields.
+void coupler_drift(const coupled_scene *scene, const solver_context *context,
+                   const coupler_frame *frame);
+
+// Adds contact to those results, runs the rigid solver's first half under the loads, and
 // advances the coupler's own state.
 pb_status coupler_exchange(const coupled_scene *scene, const solver_context *context,
                            coupler_frame *frame, void **rigid_frame_made);

@@ -137,7 +137,7 @@ bool coupler_declare_fields(const coupler_model *model, arena *memory, solver_mo
     for (int s = 0; s < model->surface_count; s++) {
         const surface_description *surface = surface_of(model, s);
         list.view.friction[s] = surface->friction;
-        const double usual = (surface->cuts ? BLADE_SOFTNESS : 1) * model->partners.resolution;
+        const double usual = (surface->cuts ? BLADE_SOFTNESS : 1) * model->partners.softness;
         list.view.softness[s] = surface->has_softness ? surface->softness : usual;
         list.view.restitution[s] = surface->restitution;
     }

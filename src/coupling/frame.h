@@ -5,6 +5,7 @@
 #include "src/coupling/model.h"
 #include "src/forces/forces.h"
 #include "src/geometry/distance.h"
+#include "src/geometry/obstacle.h"
 #include "src/math/lu.h"
 #include "src/rigid/kinematics.h"
 
@@ -18,21 +19,6 @@ typedef struct {
     field_values force_values;
     double time; // [s]
 } coupled_scene;
-
-// A tool or a body. The same struct holds the cotangents.
-typedef struct {
-    vec3 center;
-    spatial motion; // of the centre
-    spatial load;   // from the points, about the centre
-} carrier;
-
-// A surface, placed.
-typedef struct {
-    collider collider;
-    double friction, softness, restitution;
-    int carrier;
-    bool yields; // its carrier is a body that can move: a link
-} obstacle;
 
 // A point that is within an obstacle's softness, or is pressed against it.
 typedef struct {
@@ -74,6 +60,7 @@ typedef struct {
     coupled_instant instant;
     carrier *carriers;
     obstacle *obstacles;
+    obstacle_set shown; // those two, for the solvers
     const int *blade_obstacles;
     blade_set blades;
     coupled_points *sets;

@@ -14,8 +14,8 @@ typedef struct {
     const rigid_model *rigid;
     double timestep; // [s]
     int substeps;
-    bool has_points;   // some solver has deformable matter
-    double resolution; // [m] between those points
+    bool has_points; // some solver has deformable matter
+    double softness; // [m] the usual one for those points
 } coupling_partners;
 
 typedef struct {

@@ -100,6 +100,7 @@ pb_status obstacles_place(const coupled_scene *scene, arena *memory, coupler_fra
                                  : body_carrier(scene, placed, c - model->tool_count);
     for (int o = 0; o < model->obstacle_count; o++)
         place_obstacle(scene, placed, model->obstacles[o], &frame->obstacles[o]);
+    frame->shown = (obstacle_set){frame->obstacles, model->obstacle_count, frame->carriers};
     frame->blade_obstacles = model->blades;
     frame->blades = (blade_set){model->blade_count, frame, blade_distance};
     return PB_OK;

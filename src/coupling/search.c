@@ -57,11 +57,13 @@ static void cull_chunks(const void *context, int first, int end)
 static void search_point(const set_search *search, int i, chunk_search *own)
 {
     const blade_contact *pressing = pressing_of(search->points, i);
+    const unsigned meets = search->points->meets ? search->points->meets[i] : MEETS_ALL;
     const int blade = pressing ? search->frame->blade_obstacles[pressing->blade] : -1;
     for (const int *o = own->near; o < own->near + own->near_count; o++) {
         const obstacle *target = &search->frame->obstacles[*o];
         surface_distance found;
-        if (!distance_find(&target->collider, point_vector(search->points->positions, i),
+        if (!(meets & (target->yields ? MEETS_LINKS : MEETS_PRESCRIBED)) ||
+            !distance_find(&target->collider, point_vector(search->points->positions, i),
                            *o == blade ? INFINITY : target->softness, &found))
             continue;
         own->found.items[own->found.count++] =

@@ -1,5 +1,6 @@
 #include "src/engine/coupling.h"
 
+#include "src/coupling/advance.h"
 #include "src/coupling/exchange.h"
 
 coupled_scene sim_coupled_scene(const pb_sim *sim, const field_values *values)
@@ -28,11 +29,17 @@ pb_status sim_couple(pb_sim *sim, const field_values *values, solver_context *co
     for (int s = SOLVER_rigid + 1; s < model->stepping_count; s++) {
         const solver_type *type = model->slots[s].type;
         if (coupled->blades.count) contexts[s].blades = &coupled->blades;
+        contexts[s].obstacles = &coupled->shown;
+        contexts[s].substeps_left = substeps_left(&scene);
         TRY(type->before_coupling(sim->instances[s], &contexts[s], &frame->solvers[s]));
         if (type->points)
             coupled->sets[coupled->set_count++] =
-                (coupled_points){type->points(frame->solvers[s]), MATTER_MPM};
+                (coupled_points){type->points(frame->solvers[s]), type->matter};
     }
+    coupler_drift(&scene, &contexts[SOLVER_rigid], coupled);
+    for (int s = SOLVER_rigid + 1; s < model->stepping_count; s++)
+        if (model->slots[s].type->solve)
+            TRY(model->slots[s].type->solve(sim->instances[s], &contexts[s], frame->solvers[s]));
     return coupler_exchange(&scene, &contexts[SOLVER_rigid], coupled,
                             &frame->solvers[SOLVER_rigid]);
 }

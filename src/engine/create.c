@@ -43,7 +43,8 @@ static pb_status choose_substeps(scene_description *scene, double stable, load_r
     if (needed > MOST_AUTOMATIC_SUBSTEPS)
         return report_error(report, scene->origin,
                             "the stable substep is %.3g s, so a timestep needs %.3g substeps: "
-                            "use a softer material, larger cells or a shorter timestep",
+                            "use a softer material, larger cells, a shorter timestep, or for "
+                            "a mesh an implicit integrator",
                             stable, needed);
     scene->substeps = (int)needed;
     return PB_OK;
@@ -80,10 +81,11 @@ static pb_status create_coupler(const pb_model *model, load_report *report, solv
     const scene_description *scene = &model->scene;
     coupling_partners partners = {.rigid = model->slots[SOLVER_rigid].model.data,
                                   .timestep = scene->timestep,
-                                  .substeps = scene->substeps,
-                                  .resolution = scene->mpm.grid.cell};
-    for (int s = 0; s < model->slot_count; s++)
-        partners.has_points |= model->slots[s].type->points != NULL;
+                                  .substeps = scene->substeps};
+    for (const solver_slot *slot = model->slots; slot < model->slots + model->slot_count; slot++) {
+        partners.has_points |= slot->type->points != NULL;
+        partners.softness = fmax(partners.softness, slot->model.softness);
+    }
     if (!partners.has_points && !scene->coupling.tool_count && !scene->forces.count) return PB_OK;
     TRY(coupler_create(&scene->coupling, &partners, report, made));
     return couples_geoms(made->data) ? warn_of_blind_sensors(&scene->sensors, report) : PB_OK;

@@ -9,7 +9,9 @@ solver_context sim_context(pb_sim *sim, int slot, const field_values *values, pb
                             .threads = sim->threads,
                             .error = error,
                             .time = values->of[PB_STATE][STATE_TIME],
-                            .substep = model_substep(sim->model)};
+                            .substep = model_substep(sim->model),
+                            .tolerance = sim->model->scene.rigid.options.tolerance,
+                            .iterations = sim->model->scene.rigid.options.iterations};
 }
 
 observed_solver sim_observed(const pb_sim *sim, int slot, const field_values *values)

@@ -4,11 +4,8 @@
 
 #include <stdint.h>
 
+#include "src/base/exchange.h"
 #include "src/base/report.h"
-
-// The kinds of matter that a field can be limited to.
-typedef enum { MATTER_RIGID, MATTER_MPM, MATTER_FEM, MATTER_SPRING, MATTER_COUNT } matter;
-#define MATTER_WORDS "rigid mpm fem spring"
 
 typedef enum {
     FORCE_CONSTANT,

@@ -1,69 +1,33 @@
 #include "src/mpm/model.h"
 
+#include "src/base/declare.h"
 #include "src/mpm/material.h"
 #include "src/mpm/particles.h"
 #include "src/mpm/properties.h"
 
-enum { MOST_FIELDS_IN_BODY = 9 + PROPERTY_COUNT, MOST_BODIES = (1 << 16) - 1 };
-
-static const char *const axes[] = {"x", "y", "z"};
-
-typedef struct {
-    arena *memory;
-    solver_model *declared;
-    declared_field *fields;
-    const char *prefix;
-    const char *const *numbers; // the particles' labels
-} declaration;
-
-typedef struct {
-    const char *name, *unit;
-    pb_role role;
-    size_t shape[3]; // zero past its rank
-    const char *const *labels;
-    double lower, upper; // both zero where there are no bounds
-} field_plan;
-
-// Returns the field's offset.
-static size_t declare(declaration *d, field_plan plan)
-{
-    const bool is_free = plan.lower == plan.upper;
-    declared_field *f = &d->fields[d->declared->field_count++];
-    *f = (declared_field){.info = {.name = arena_format(d->memory, "%s.%s", d->prefix, plan.name),
-                                   .role = plan.role,
-                                   .length = 1,
-                                   .unit = plan.unit,
-                                   .lower = is_free ? -INFINITY : plan.lower,
-                                   .upper = is_free ? INFINITY : plan.upper,
-                                   .labels = plan.labels},
-                          .offset = d->declared->lengths[plan.role]};
-    for (int axis = 0; axis < 3 && plan.shape[axis]; axis++)
-        f->info.length *= f->info.shape[f->info.rank++] = plan.shape[axis];
-    d->declared->lengths[plan.role] += f->info.length;
-    return f->offset;
-}
+enum { MOST_BODIES = (1 << 16) - 1 };
 
 static void declare_states(declaration *d, mpm_body *body, int blade_count)
 {
     const size_t count = body->description->count;
     const mpm_material material = body->material;
-    body->position =
-        declare(d, (field_plan){"pos", "m", PB_STATE, {count, 3}, .labels = d->numbers});
-    body->velocity =
-        declare(d, (field_plan){"vel", "m/s", PB_STATE, {count, 3}, .labels = d->numbers});
+    body->position = declare_field(
+        d, (field_plan){"pos", "m", PB_STATE, {count, 3}, .start = body->description->positions});
+    body->velocity = declare_field(
+        d,
+        (field_plan){"vel", "m/s", PB_STATE, {count, 3}, .start = body->description->velocities});
     body->rate =
-        declare(d, (field_plan){"C", "1/s", PB_STATE, {count, 3, 3}, .labels = d->numbers});
+        declare_field(d, (field_plan){"C", "1/s", PB_STATE, {count, 3, 3}, .labels = NULL});
     if (material_deforms(material))
         body->deformation =
-            declare(d, (field_plan){"F", "1", PB_STATE, {count, 3, 3}, .labels = d->numbers});
+            declare_field(d, (field_plan){"F", "1", PB_STATE, {count, 3, 3}, .labels = NULL});
     if (material_remembers(material)) {
         const char *name = material == MATERIAL_LIQUID ? "J"
                            : material == MATERIAL_SNOW ? "Jp"
                                                        : "dilation";
-        body->memory = declare(d, (field_plan){name, "1", PB_STATE, {count}, .labels = d->numbers});
+        body->memory = declare_field(d, (field_plan){name, "1", PB_STATE, {count}, .labels = NULL});
     }
-    body->normals = d->declared->lengths[PB_STATE];
-    d->declared->lengths[PB_STATE] += 3 * count * (size_t)blade_count;
+    body->normals = declare_hidden_state(d, 3 * count * (size_t)blade_count);
 }
 
 static void declare_properties(declaration *d, mpm_body *body)
@@ -77,17 +41,18 @@ static void declare_properties(declaration *d, mpm_body *body)
                            info->unit,
                            PB_PARAMETER,
                            {info->width},
-                           info->width > 1 ? axes : &given->origin.name,
+                           info->width > 1 ? AXIS_LABELS : &given->origin.name,
                            info->lower,
-                           info->upper};
+                           info->upper,
+                           given->properties[p].values};
         if (given->properties[p].is_per_particle) {
             plan.shape[0] = body->row_count = given->count;
             plan.shape[1] = info->width > 1 ? info->width : 0;
-            plan.labels = d->numbers;
+            plan.labels = NULL;
             body->strides[p] = info->width;
         }
-        body->property_fields[p] = d->declared->field_count;
-        body->properties[p] = declare(d, plan);
+        body->property_fields[p] = next_field(d);
+        body->properties[p] = declare_field(d, plan);
     }
 }
 
@@ -97,16 +62,19 @@ static void declare_body(declaration *d, mpm_body *body, int blade_count)
     d->prefix = body_name(body);
     declare_states(d, body, blade_count);
     if (body->material == MATERIAL_MUSCLE)
-        body->activation = declare(
-            d,
-            (field_plan){
-                "activation", "1", PB_INPUT, {given->group_count}, .labels = given->group_names});
+        body->activation = declare_field(d, (field_plan){"activation",
+                                                         "1",
+                                                         PB_INPUT,
+                                                         {given->group_count},
+                                                         .labels = given->group_names,
+                                                         .start = given->activations});
     declare_properties(d, body);
-    body->com_field = d->declared->field_count;
-    body->com = declare(d, (field_plan){"com", "m", PB_OUTPUT, {3}, .labels = axes});
-    body->com_velocity = declare(d, (field_plan){"com_vel", "m/s", PB_OUTPUT, {3}, .labels = axes});
+    body->com_field = next_field(d);
+    body->com = declare_field(d, (field_plan){"com", "m", PB_OUTPUT, {3}, .labels = AXIS_LABELS});
+    body->com_velocity =
+        declare_field(d, (field_plan){"com_vel", "m/s", PB_OUTPUT, {3}, .labels = AXIS_LABELS});
     if (given->release_times)
-        body->released = declare(
+        body->released = declare_field(
             d, (field_plan){"released", "1", PB_OUTPUT, {1}, .labels = &given->origin.name});
 }
 
@@ -115,20 +83,10 @@ static void write_start(const mpm_body *body, const field_values *values)
     const mpm_body_description *given = body->description;
     const size_t count = given->count;
     double *state = values->of[PB_STATE];
-    numbers_copy(state + body->position, given->positions, 3 * count);
-    numbers_copy(state + body->velocity, given->velocities, 3 * count);
     for (size_t i = 0; material_deforms(body->material) && i < 3 * count; i++)
         state[body->deformation + 3 * i + i % 3] = 1;
     if (body->material == MATERIAL_LIQUID || body->material == MATERIAL_SNOW)
         for (size_t i = 0; i < count; i++) state[body->memory + i] = 1;
-    if (body->material == MATERIAL_MUSCLE)
-        numbers_copy(values->of[PB_INPUT] + body->activation, given->activations,
-                     given->group_count);
-    for (mpm_property p = 0; p < PROPERTY_COUNT; p++)
-        if (material_has(body->material, p))
-            numbers_copy(
-                values->of[PB_PARAMETER] + body->properties[p], given->properties[p].values,
-                body->strides[p] ? body->strides[p] * count : (size_t)mpm_properties[p].width);
 }
 
 static void declare_walls(declaration *d, mpm_model *model)
@@ -138,8 +96,14 @@ static void declare_walls(declaration *d, mpm_model *model)
         model->has_friction |= model->scene->grid.walls[w] == WALL_FRICTION;
     d->prefix = "domain";
     if (model->has_friction)
-        model->friction = declare(
-            d, (field_plan){"friction", "1", PB_PARAMETER, {WALL_COUNT}, walls, 0, INFINITY});
+        model->friction = declare_field(d, (field_plan){"friction",
+                                                        "1",
+                                                        PB_PARAMETER,
+                                                        {WALL_COUNT},
+                                                        walls,
+                                                        0,
+                                                        INFINITY,
+                                                        model->scene->grid.friction});
 }
 
 static pb_status refuse_size(const mpm_body_description *largest, load_report *report)
@@ -163,11 +127,7 @@ pb_status mpm_model_create(const mpm_description *scene, load_report *report,
     arena *memory = report->memory;
     mpm_model *model = ARENA_ZEROED(memory, mpm_model, 1);
     mpm_body *bodies = ARENA_ZEROED(memory, mpm_body, scene->body_count);
-    declaration d = {
-        memory, declared,
-        ARENA_ARRAY(memory, declared_field, MOST_FIELDS_IN_BODY * scene->body_count + 1),
-        .numbers = numbered_labels(largest->count, memory)};
-    if (!model || !bodies || !d.fields || !d.numbers) return refuse_size(largest, report);
+    if (!model || !bodies) return refuse_size(largest, report);
 
     const mpm_grid_description *grid = &scene->grid;
     const four_ints cells = {grid->cells[0], grid->cells[1], grid->cells[2], 0};
@@ -176,19 +136,16 @@ pb_status mpm_model_create(const mpm_description *scene, load_report *report,
                          bodies,
                          .body_count = scene->body_count,
                          .largest = largest};
-    *declared = (solver_model){.data = model, .fields = d.fields};
+    *declared = (solver_model){.data = model, .softness = grid->cell};
+    declaration d = {.memory = memory, .model = declared};
     for (int b = 0; b < scene->body_count; b++) {
         bodies[b] =
             (mpm_body){.description = &scene->bodies[b], .material = scene->bodies[b].material};
         declare_body(&d, &bodies[b], scene->blade_count);
     }
     declare_walls(&d, model);
-    declared->initial = field_values_new(declared->lengths, memory);
-    if (memory->failed) return refuse_size(largest, report);
+    if (!declaration_end(&d)) return refuse_size(largest, report);
     for (int b = 0; b < scene->body_count; b++) write_start(&bodies[b], &declared->initial);
-    if (model->has_friction)
-        numbers_copy(declared->initial.of[PB_PARAMETER] + model->friction, grid->friction,
-                     WALL_COUNT);
     return PB_OK;
 }
 

@@ -78,5 +78,6 @@ const solver_type mpm_solver = {.create = create,
                                 .after_coupling = after_coupling,
                                 .outputs = outputs,
                                 .points = points,
+                                .matter = MATTER_MPM,
                                 .stable_substep = stable_substep,
                                 .recall = recall};

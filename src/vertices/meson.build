@@ -1,2 +1,6 @@
 sources += files(
+  'balance.c',
+  'frame.c',
+  'model.c',
+  'outputs.c',
 )

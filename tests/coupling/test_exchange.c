@@ -131,6 +131,7 @@ static const substep_frame *exchange(rig *r)
     assert_int_equal(coupler_place(&scene, &context, 1, &frame), PB_OK);
     frame->sets[frame->set_count++] = (coupled_points){&r->points, MATTER_MPM};
     made->solvers[r->model->coupler] = frame;
+    coupler_drift(&scene, &context, frame);
     assert_int_equal(coupler_exchange(&scene, &context, frame, &made->solvers[SOLVER_rigid]),
                      PB_OK);
     assert_int_equal(

@@ -1,0 +1,82 @@
+#include "adjoint/vertices/frame.h"
+
+vertex_pass vertex_pass_new(const vertex_system *system, arena *memory)
+{
+    const int count = system->set->point_count;
+    return (vertex_pass){system,
+                         {.velocities = (double *)ARENA_ARRAY(memory, vec3, count),
+                          .masses = ARENA_ZEROED(memory, double, count),
+                          .positions = (double *)ARENA_ARRAY(memory, vec3, count)},
+                         ARENA_ARRAY(memory, vec3, count)};
+}
+
+void vertex_pass_restart(vertex_pass *pass)
+{
+    memset(pass->points.masses, 0, sizeof(double) * (size_t)pass->system->set->point_count);
+}
+
+static void move_anchors_adjoint(const vertex_body *body, double share,
+                                 const adjoint_context *context)
+{
+    double *offsets_bar = context->bar.of[PB_INPUT], *state_bar = context->bar.of[PB_STATE];
+    for (const pin_anchors *own = body->anchors; own < body->anchors + body->description->pin_count;
+         own++)
+        for (size_t k = 0; k < own->length; k++) {
+            const double travel_bar = share * state_bar[own->anchor + k];
+            offsets_bar[own->offset + k] += travel_bar;
+            state_bar[own->anchor + k] -= travel_bar;
+        }
+}
+
+void vertices_move_adjoint(const vertex_pass *pass, const adjoint_context *context,
+                           const vertex_frame *frame)
+{
+    const vertex_set *set = pass->system->set;
+    const double h = context->substep, rate = 1 / h;
+    for (const vertex_body *body = set->bodies; body < set->bodies + set->body_count; body++) {
+        vec3 *results_bar = (vec3 *)pass->points.velocities + body->first;
+        vec3 *positions_bar = (vec3 *)pass->points.positions + body->first;
+        vec3 *steps_bar = pass->steps + body->first;
+        const double *x_bar = context->bar.of[PB_STATE] + body->position;
+        double *v_bar = context->bar.of[PB_STATE] + body->velocity;
+        const double late = h * body->lag, kept = !body->is_static;
+        for (int i = 0; i < body->count; i++, x_bar += 3, v_bar += 3) {
+            const wide_mask is_held = held_axes(body, i);
+            const vec3 step_bar = vec3_load(x_bar), velocity_bar = kept * vec3_load(v_bar);
+            positions_bar[i] = step_bar;
+            steps_bar[i] = wide_select(is_held, step_bar + rate * velocity_bar, VEC3_ZERO);
+            results_bar[i] = wide_select(is_held, VEC3_ZERO, velocity_bar + (h - late) * step_bar);
+            vec3_store(v_bar, wide_select(is_held, VEC3_ZERO, late * step_bar));
+        }
+        move_anchors_adjoint(body, frame->share, context);
+    }
+}
+
+void vertices_show_adjoint(const vertex_pass *pass, const adjoint_context *context)
+{
+    const vertex_set *set = pass->system->set;
+    double *state_bar = context->bar.of[PB_STATE];
+    for (const vertex_body *body = set->bodies; body < set->bodies + set->body_count; body++) {
+        const vec3 *positions_bar = (const vec3 *)pass->points.positions + body->first;
+        const vec3 *velocities_bar = (const vec3 *)pass->points.velocities + body->first;
+        for (size_t i = 0; i < (size_t)body->count; i++) {
+            vec3_store(state_bar + body->position + 3 * i, positions_bar[i]);
+            if (!body->is_static)
+                vec3_add_to(state_bar + body->velocity + 3 * i, velocities_bar[i]);
+        }
+    }
+}
+
+pb_status vertex_pass_check(const vertex_pass *pass, const adjoint_context *context, double limit)
+{
+    const vertex_set *set = pass->system->set;
+    const double *bar = context->bar.of[PB_STATE];
+    for (const vertex_body *body = set->bodies; body < set->bodies + set->body_count; body++)
+        for (size_t i = 0; i < 3 * (size_t)body->count; i++)
+            if (!(fabs(bar[body->position + i]) <= limit && fabs(bar[body->velocity + i]) <= limit))
+                return error_set(context->error, PB_ERROR_GRADIENT,
+                                 "the gradient overflows at vertex %zu of '%s': the motion is too "
+                                 "sensitive over so many steps",
+                                 i / 3, vertex_body_name(body));
+    return PB_OK;
+}

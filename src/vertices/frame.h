@@ -1,0 +1,55 @@
+// A substep of a set of bodies: showing the vertices to the coupler, and moving them afterwards.
+#ifndef VERTICES_FRAME_H
+#define VERTICES_FRAME_H
+
+#include "src/math/vec3.h"
+#include "src/vertices/model.h"
+
+// What one simulation derives from its parameters, for each of the set's points.
+typedef struct {
+    const vertex_set *set;
+    double *masses; // [kg] the solver's to write
+    vec3 *diagonal; // D [N/m], see src/vertices/balance.h
+} vertex_system;
+
+// Check the arena afterwards.
+vertex_system vertex_system_new(const vertex_set *set, arena *memory);
+
+// For `prepare`, once the masses are written. Fails, naming the vertex, if one has none.
+pb_status vertex_system_prepare(const vertex_system *system, const solver_context *context);
+
+typedef struct {
+    point_set points;
+    vec3 *steps;   // u [m], as solved
+    vec3 *drifted; // v* [m/s] the results that the solve started from; only if it is recorded
+    double share;  // of the way to their targets that the pins go: 1 over the substeps left
+} vertex_frame;
+
+// For `before_coupling`.
+pb_status vertices_show(const vertex_system *system, const solver_context *context,
+                        vertex_frame *frame);
+
+// For `after_coupling`: writes a body's new state. Returns the first vertex whose speed is not
+// within `limit` [m/s], or -1.
+int vertices_move(const vertex_body *body, const vertex_frame *frame, const solver_context *context,
+                  double limit);
+
+// Fewer vertices take less time than starting threads does.
+static inline int vertex_threads(const vertex_body *body, int threads)
+{
+    return body->count < 16384 ? 1 : threads;
+}
+
+// All bits set in the lanes of the axes that are held.
+static inline wide_mask held_axes(const vertex_body *body, int vertex)
+{
+    return ((wide_mask){1, 2, 4, 0} & body->held[vertex]) != 0;
+}
+
+// A soft pin's anchors follow its offsets.
+static inline double anchor_travel(double anchor, double offset, double share)
+{
+    return share * (offset - anchor);
+}
+
+#endif
