@@ -121,13 +121,13 @@ bool coupler_declare_fields(const coupler_model *model, arena *memory, solver_mo
     const size_t loads = LOAD_LENGTH * (size_t)model->carrier_count;
     declared_field *fields =
         ARENA_ARRAY(memory, declared_field, MOST_TOOL_FIELDS * tools + MOST_RIGID_FIELDS);
-    *declared = (solver_model){
-        .data = model,
-        .fields = fields,
-        .lengths = {[PB_STATE] = 7 * (tools + mocaps) + loads + (mocaps ? CLOCK_LENGTH : 0),
-                    [PB_INPUT] = 6 * tools,
-                    [PB_PARAMETER] = 3 * ((size_t)model->surface_count + tools),
-                    [PB_OUTPUT] = loads}};
+    *declared =
+        (solver_model){.data = model,
+                       .fields = fields,
+                       .lengths = {[PB_STATE] = 7 * (tools + mocaps) + loads + CLOCK_LENGTH,
+                                   [PB_INPUT] = 6 * tools,
+                                   [PB_PARAMETER] = 3 * ((size_t)model->surface_count + tools),
+                                   [PB_OUTPUT] = loads}};
     declared->initial = field_values_new(declared->lengths, memory);
     if (memory->failed) return false;
 

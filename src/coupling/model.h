@@ -32,7 +32,8 @@ typedef struct {
 // centre of mass.
 enum { LOAD_LENGTH = 6 };
 
-// Mocap poses jump once a step, so their velocities need the poses of the step before.
+// Pins reach their targets at a step's end. Mocap poses jump once a step, so their velocities need
+// the poses of the step before.
 enum { CLOCK_SUBSTEPS_DONE, CLOCK_HAS_LAST_POSES, CLOCK_LENGTH };
 
 // The coupler's stretches, or their cotangents, by name.

@@ -107,7 +107,7 @@ bool rigid_declare_fields(rigid_model *model, arena *memory, solver_model *decla
     for (int kind = 0; kind < ENTITY_KIND_COUNT; kind++)
         if (!(labels[kind] = entity_labels(model, kind, memory))) return false;
 
-    *declared = (solver_model){model, model->fields, RIGID_FIELD_COUNT, {0}, {{0}}};
+    *declared = (solver_model){model, model->fields, .field_count = RIGID_FIELD_COUNT};
     for (int i = 0; i < RIGID_FIELD_COUNT; i++) {
         const field_layout *layout = &layouts[i];
         const size_t count = entity_count(model, layout->entity), width = layout->width;

@@ -51,7 +51,7 @@ static pb_status create(const void *description, double substep, load_report *re
     declared_field *fields = ARENA_ARRAY(memory, declared_field, GHOST_FIELD_COUNT * list->count);
     if (memory->failed) return error_no_memory(report->error);
     *set = (ghost_set){items, list->count};
-    *declared = (solver_model){set, fields, GHOST_FIELD_COUNT * list->count, {0}, {{0}}};
+    *declared = (solver_model){set, fields, .field_count = GHOST_FIELD_COUNT * list->count};
 
     for (int g = 0; g < list->count; g++) {
         rigid_model *model = skeleton_new(&list->items[g].tree, memory);

@@ -36,7 +36,7 @@ static pb_status create(const void *description, double substep, load_report *re
     declared_field *fields = ARENA_ARRAY(memory, declared_field, TARGET_FIELD_COUNT * list->count);
     if (memory->failed) return error_no_memory(report->error);
     *set = (target_set){list->items, list->count, fields};
-    *declared = (solver_model){set, fields, TARGET_FIELD_COUNT * list->count, {0}, {{0}}};
+    *declared = (solver_model){set, fields, .field_count = TARGET_FIELD_COUNT * list->count};
     for (int t = 0; t < list->count; t++)
         declare_fields(&list->items[t], fields + TARGET_FIELD_COUNT * t, declared->lengths, memory);
     declared->initial = field_values_new(declared->lengths, memory);
