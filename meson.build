@@ -76,8 +76,12 @@ else
   run_path = ''
 endif
 
+# SuiteSparse has no pkg-config file before version 7.
+cholmod = cc.find_library('cholmod', has_headers: 'suitesparse/cholmod.h',
+                          required: get_option('cholmod'))
+
 math = cc.find_library('m')
-dependencies = [math, openmp, dependency('threads')]
+dependencies = [math, openmp, dependency('threads'), cholmod]
 foreach name, library : libraries
   dependencies += library
 endforeach

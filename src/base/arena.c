@@ -159,8 +159,25 @@ void arena_trim(arena *memory, size_t bytes)
     while (*link && memory->reserved > bytes) chunk_drop(memory, link);
 }
 
+struct arena_hook {
+    arena_hook *next;
+    void (*release)(void *object);
+    void *object;
+};
+
+bool arena_on_free(arena *memory, void (*release)(void *object), void *object)
+{
+    arena_hook *hook = ARENA_ARRAY(memory, arena_hook, 1);
+    if (!hook) return false;
+    *hook = (arena_hook){memory->hooks, release, object};
+    memory->hooks = hook;
+    return true;
+}
+
 void arena_free(arena *memory)
 {
+    for (const arena_hook *hook = memory->hooks; hook; hook = hook->next)
+        hook->release(hook->object);
     while (memory->first) chunk_drop(memory, &memory->first);
     *memory = (arena){0};
 }

@@ -21,6 +21,7 @@ enum { ARENA_GAP = 0 };
 enum { ARENA_ALIGNMENT = 32 };
 
 typedef struct arena_chunk arena_chunk;
+typedef struct arena_hook arena_hook;
 
 typedef struct {
     char *next, *end; // the free part of the current chunk
@@ -32,6 +33,7 @@ typedef struct {
     size_t cap;         // [bytes] no chunk is added that would take `reserved` past this; 0 is none
     bool is_full;       // the cap refused an allocation since the last rewind
     bool failed;        // an allocation gave NULL since the last rewind: check once after several
+    arena_hook *hooks;
 } arena;
 
 typedef struct {
@@ -105,5 +107,9 @@ size_t arena_used(const arena *memory);
 // Returns the chunks after the current one to the system until at most `bytes` are reserved.
 void arena_trim(arena *memory, size_t bytes);
 void arena_free(arena *memory);
+
+// Has arena_free call `release` first, the latest hook before the others: for an object in the
+// arena that owns a dependency's memory. Never rewind past it. False if there is no memory.
+bool arena_on_free(arena *memory, void (*release)(void *object), void *object);
 
 #endif

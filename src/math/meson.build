@@ -5,6 +5,15 @@ sources += files(
   'dissection.c',
   'lu.c',
   'mat6.c',
+  'sparse.c',
+  'sparse/graph.c',
+  'sparse/layout.c',
+  'sparse/scaled.c',
+  'sparse/sweeps.c',
+  'sparse/symmetric.c',
+  'sparse/unknowns.c',
+  'sparse/unsymmetric.c',
+  'sparse_solver.c',
   'svd.c',
   'tree_columns.c',
   'tree_matrix.c',
@@ -15,3 +24,6 @@ sources += files(
 configure_file(output: 'precision.h',
   configuration: {'SINGLE_PRECISION': get_option('precision') == 'single' ? 1 : 0},
 )
+
+sources += cholmod.found() ? files('sparse/direct.c') : []
+configure_file(output: 'cholmod_choice.h', configuration: {'HAS_CHOLMOD': cholmod.found() ? 1 : 0})

@@ -9,7 +9,7 @@
 
 typedef enum {
     SPARSE_PCG,     // or MINRES where it is indefinite, or a method for unsymmetric matrices
-    SPARSE_CHOLMOD, // where the build has it
+    SPARSE_CHOLMOD, // where the build has it and the matrix is symmetric; else as SPARSE_PCG
     SPARSE_JACOBI,
     SPARSE_GAUSS_SEIDEL
 } sparse_method;
@@ -48,7 +48,8 @@ typedef enum {
     SPARSE_NO_MEMORY
 } sparse_outcome;
 
-// The two vectors must be different arrays. Iterations start from zero.
+// The two vectors must be different arrays. Iterations start from zero. Nothing here allocates but
+// CHOLMOD, which takes and frees some work space at each factorisation.
 sparse_outcome sparse_solve(sparse_solver *solver, const sparse_request *request,
                             const double *right_side, double *solution);
 

@@ -1,0 +1,205 @@
+#include "src/math/sparse/direct.h"
+
+#include <omp.h>
+#include <suitesparse/cholmod.h>
+
+#include "src/base/threads.h"
+#include "src/math/dissection.h"
+#include "src/math/sparse/unknowns.h"
+
+// Its interface of long integers, since a factor can have more entries than an int counts.
+typedef SuiteSparse_long index_type;
+
+// The rows of an upper triangle are the columns of a lower one, which CHOLMOD takes as it is if the
+// unknowns are in the order of elimination already.
+struct direct_plan {
+    unknown_matrix unknowns;
+    cholmod_sparse lower; // without numbers
+    cholmod_factor *factor;
+    cholmod_common common;
+    double operations;
+};
+
+struct direct_solver {
+    const direct_plan *plan;
+    cholmod_sparse lower;
+    cholmod_dense right_side, *solution, *work[2];
+    cholmod_factor *factor;
+    cholmod_common common;
+};
+
+static void start_common(cholmod_common *common)
+{
+    cholmod_l_start(common);
+    common->print = 0;
+    common->final_ll = true; // L D L^T would let an indefinite matrix through
+    common->quick_return_if_not_posdef = true;
+    common->useGPU = 0;
+}
+
+static void release_plan(void *object)
+{
+    direct_plan *plan = object;
+    cholmod_l_free_factor(&plan->factor, &plan->common);
+    cholmod_l_finish(&plan->common);
+}
+
+static index_type *widen(const int *from, int count, arena *memory)
+{
+    index_type *to = ARENA_ARRAY(memory, index_type, count);
+    for (int i = 0; to && i < count; i++) to[i] = from[i];
+    return to;
+}
+
+static cholmod_sparse lower_triangle(int size, const int *starts, const int *rows, arena *memory)
+{
+    return (cholmod_sparse){
+        .nrow = (size_t)size,
+        .ncol = (size_t)size,
+        .nzmax = (size_t)starts[size],
+        .p = widen(starts, size + 1, memory),
+        .i = widen(rows, starts[size], memory),
+        .stype = -1,
+        .itype = CHOLMOD_LONG,
+        .xtype = CHOLMOD_PATTERN,
+        .dtype = CHOLMOD_DOUBLE,
+        .sorted = true,
+        .packed = true,
+    };
+}
+
+// Nested dissection of all nodes, with the separators last.
+static index_type *dissect(const sparse_graph *graph, arena *scratch)
+{
+    const int count = graph->pattern->node_count;
+    graph_edge *edges = ARENA_ARRAY(scratch, graph_edge, graph->starts[count] / 2);
+    int *order = ARENA_ARRAY(scratch, int, count), edge_count = 0;
+    index_type *reversed = ARENA_ARRAY(scratch, index_type, count);
+    if (scratch->failed) return NULL;
+    for (int node = 0; node < count; node++)
+        for (int k = graph->starts[node]; k < graph->starts[node + 1]; k++)
+            if (graph->neighbours[k].node > node)
+                edges[edge_count++] = (graph_edge){{node, graph->neighbours[k].node}};
+    if (!dissection_order(count, edges, edge_count, scratch, order)) return NULL;
+    for (int k = 0; k < count; k++) reversed[k] = order[count - 1 - k];
+    return reversed;
+}
+
+// The free nodes, by nested dissection or by minimum degree, whichever fills less. METIS is not
+// tried: it reseeds the process's random numbers, and its result depends on other threads' draws.
+static int *elimination_order(const sparse_graph *graph, cholmod_common *common, arena *scratch)
+{
+    const int count = graph->pattern->node_count;
+    int *neighbours = ARENA_ARRAY(scratch, int, graph->starts[count]);
+    int *order = ARENA_ARRAY(scratch, int, count);
+    index_type *dissected = scratch->failed ? NULL : dissect(graph, scratch);
+    if (!dissected) return NULL;
+    for (int k = 0; k < graph->starts[count]; k++) neighbours[k] = graph->neighbours[k].node;
+    cholmod_sparse nodes = lower_triangle(count, graph->starts, neighbours, scratch);
+    if (scratch->failed) return NULL;
+    common->nmethods = 2;
+    common->method[0].ordering = CHOLMOD_GIVEN;
+    common->method[1].ordering = CHOLMOD_AMD;
+    common->supernodal = CHOLMOD_SIMPLICIAL;
+    cholmod_factor *factor = cholmod_l_analyze_p(&nodes, dissected, NULL, 0, common);
+    if (!factor) return NULL;
+    for (int k = 0, listed = 0; k < count; k++) {
+        const int node = (int)((const index_type *)factor->Perm)[k];
+        if (free_components(graph->pattern, graph->held, node)) order[listed++] = node;
+    }
+    cholmod_l_free_factor(&factor, common);
+    return order;
+}
+
+const direct_plan *direct_plan_new(const sparse_graph *graph, arena *memory, arena *scratch)
+{
+    direct_plan *plan = ARENA_ZEROED(memory, direct_plan, 1);
+    if (!plan) return NULL;
+    cholmod_common *common = &plan->common;
+    start_common(common);
+    if (!arena_on_free(memory, release_plan, plan)) return NULL;
+    const int *order = elimination_order(graph, common, scratch);
+    unknown_matrix *unknowns = &plan->unknowns;
+    if (!order || !unknown_matrix_fill(unknowns, graph, order, memory, scratch)) return NULL;
+    plan->lower = lower_triangle(unknowns->count, unknowns->starts, unknowns->columns, memory);
+    if (memory->failed) return NULL;
+    common->nmethods = 1;
+    common->method[0].ordering = CHOLMOD_NATURAL;
+    common->postorder = false;
+    common->supernodal = CHOLMOD_AUTO;
+    plan->factor = cholmod_l_analyze(&plan->lower, common);
+    plan->operations = common->fl;
+    cholmod_l_free_work(common);
+    return plan->factor ? plan : NULL;
+}
+
+double direct_operations(const direct_plan *plan)
+{
+    return plan->operations;
+}
+
+static void release_solver(void *object)
+{
+    direct_solver *solver = object;
+    cholmod_l_free_factor(&solver->factor, &solver->common);
+    cholmod_l_free_dense(&solver->solution, &solver->common);
+    for (int i = 0; i < 2; i++) cholmod_l_free_dense(&solver->work[i], &solver->common);
+    cholmod_l_finish(&solver->common);
+}
+
+direct_solver *direct_solver_new(const direct_plan *plan, arena *memory)
+{
+    const size_t count = (size_t)plan->unknowns.count;
+    direct_solver *solver = ARENA_ZEROED(memory, direct_solver, 1);
+    if (!solver) return NULL;
+    start_common(&solver->common);
+    solver->plan = plan;
+    solver->lower = plan->lower;
+    solver->lower.xtype = CHOLMOD_REAL;
+    solver->lower.x = ARENA_ARRAY(memory, double, plan->lower.nzmax);
+    solver->right_side = (cholmod_dense){
+        .nrow = count,
+        .ncol = 1,
+        .nzmax = count,
+        .d = count,
+        .x = ARENA_ARRAY(memory, double, count),
+        .xtype = CHOLMOD_REAL,
+        .dtype = CHOLMOD_DOUBLE,
+    };
+    return !memory->failed && arena_on_free(memory, release_solver, solver) ? solver : NULL;
+}
+
+sparse_outcome direct_factor(direct_solver *solver, const double *values)
+{
+    cholmod_common *common = &solver->common;
+    if (!solver->factor) solver->factor = cholmod_l_copy_factor(solver->plan->factor, common);
+    if (!solver->factor) return SPARSE_NO_MEMORY;
+    const int *sources = solver->plan->unknowns.sources;
+    double *numbers = solver->lower.x;
+    for (size_t k = 0; k < solver->lower.nzmax; k++) numbers[k] = values[sources[k]];
+
+    // CHOLMOD's loops name their own count of threads, so no region may be active at all.
+    const int threads = threads_begin_blas(), levels = omp_get_max_active_levels();
+    omp_set_max_active_levels(0);
+    cholmod_l_factorize(&solver->lower, solver->factor, common);
+    omp_set_max_active_levels(levels);
+    threads_end_blas(threads);
+    if (common->status < CHOLMOD_OK) return SPARSE_NO_MEMORY;
+    return solver->factor->minor < solver->factor->n ? SPARSE_INDEFINITE : SPARSE_SOLVED;
+}
+
+sparse_outcome direct_substitute(direct_solver *solver, const sparse_round *round)
+{
+    const unknown_matrix *unknowns = &solver->plan->unknowns;
+    double *right_side = solver->right_side.x;
+    for (int i = 0; i < unknowns->count; i++) right_side[i] = round->residual[unknowns->places[i]];
+    const int threads = threads_begin_blas();
+    const bool is_solved =
+        cholmod_l_solve2(CHOLMOD_LDLt, solver->factor, &solver->right_side, NULL, &solver->solution,
+                         NULL, &solver->work[0], &solver->work[1], &solver->common);
+    threads_end_blas(threads);
+    if (!is_solved) return SPARSE_NO_MEMORY;
+    const double *solution = solver->solution->x;
+    for (int i = 0; i < unknowns->count; i++) round->correction[unknowns->places[i]] = solution[i];
+    return SPARSE_SOLVED;
+}
