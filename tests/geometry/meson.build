@@ -10,3 +10,4 @@ core_tests += files(
 core_tests += files('meshes.c', 'test_distance.c', 'test_solid_mesh.c')
 core_tests += files('test_sample.c')
 core_tests += files('test_cell_mesh.c', 'test_embedding.c')
+core_tests += files('test_predicates.c')
