@@ -8,7 +8,7 @@
 typedef struct {
     arena *memory;
     load_report *report;
-    const char *file;
+    const char *file, *document;
     xmlParserCtxt *parser;
     int depth;
     xml_element *root, *open; // `open` is the innermost element whose end is still to come
@@ -93,6 +93,7 @@ static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, 
                                  .file = builder->file,
                                  .line = line_of_tag(builder->parser->input),
                                  .depth = builder->depth++,
+                                 .content = builder->document + xmlByteConsumed(builder->parser) + 1,
                                  .parent = builder->open};
         copy_attributes(builder->memory, element, attributes, attribute_count);
     }
@@ -158,6 +159,7 @@ static pb_status build_tree(tree_builder *builder, file_text contents)
                                    .serror = (xmlStructuredErrorFunc)on_error};
     parser->userData = builder;
     builder->parser = parser;
+    builder->document = contents.bytes;
     (void)xmlParseDocument(parser);
     if (parser->myDoc) xmlFreeDoc(parser->myDoc);
     xmlFreeParserCtxt(parser);

@@ -1,4 +1,4 @@
-// XML as a plain tree of elements that know where they were written. Text between tags is dropped.
+// XML as a plain tree of elements that know where they were written. Text between tags is not read.
 #ifndef IO_XML_H
 #define IO_XML_H
 
@@ -19,6 +19,7 @@ struct xml_element {
     int depth; // the number of elements around it, those of including files too
     xml_attribute *attributes;
     int attribute_count;
+    const char *content;        // the document from the start tag's end on, if it was parsed
     struct mjcf_source *source; // the attached model that it is from, or NULL
     xml_element *parent, *first_child, *next;
 };

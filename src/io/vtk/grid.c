@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "src/io/trajectory.h"
+#include "src/io/utf8.h"
 
 static const struct {
     const char *name;
@@ -28,15 +29,30 @@ static uint64_t array_bytes(const vtk_array *array)
     return (uint64_t)(end - (const char *)array->values);
 }
 
+// As an attribute's value. What XML cannot spell becomes an underscore.
+static void write_name(FILE *stream, const char *name)
+{
+    while (*name) {
+        const uint32_t code = utf8_next(&name);
+        if (code < ' ' || code == 0xfffe || code == 0xffff)
+            (void)fputc('_', stream);
+        else if (code < 0x7f && !strchr("\"'<>&", (int)code))
+            (void)fputc((int)code, stream);
+        else
+            (void)fprintf(stream, "&#%u;", code);
+    }
+}
+
 static void declare(FILE *stream, const vtk_array *arrays, size_t count, uint64_t *offset)
 {
     for (const vtk_array *array = arrays; array < arrays + count; array++) {
-        (void)fprintf(
-            stream,
-            "<%s type=\"%s\" Name=\"%s\" NumberOfComponents=\"%d\" NumberOfTuples=\"%zu\" "
-            "format=\"appended\" offset=\"%" PRIu64 "\"/>\n",
-            array->type == VTK_STRING ? "Array" : "DataArray", types[array->type].name, array->name,
-            array->width, array->count, *offset);
+        (void)fprintf(stream, "<%s type=\"%s\" Name=\"",
+                      array->type == VTK_STRING ? "Array" : "DataArray", types[array->type].name);
+        write_name(stream, array->name);
+        (void)fprintf(stream,
+                      "\" NumberOfComponents=\"%d\" NumberOfTuples=\"%zu\" format=\"appended\" "
+                      "offset=\"%" PRIu64 "\"/>\n",
+                      array->width, array->count, *offset);
         *offset += sizeof(uint64_t) + array_bytes(array);
     }
 }
@@ -87,7 +103,7 @@ void vtk_write_grid(FILE *stream, const vtk_grid *grid)
         cell_count += run->count;
         corners += run->count * (size_t)corner_count(run->kind);
     }
-    const vtk_array points = {"points", VTK_FLOAT32, 3, grid->points, grid->point_count};
+    const vtk_array points = {"points", grid->point_type, 3, grid->points, grid->point_count};
     const vtk_array cells[CELL_ARRAY_COUNT] = {{"connectivity", VTK_INT32, 1, NULL, corners},
                                                {"offsets", VTK_INT32, 1, NULL, cell_count},
                                                {"types", VTK_UINT8, 1, NULL, cell_count}};
@@ -99,7 +115,9 @@ void vtk_write_grid(FILE *stream, const vtk_grid *grid)
         stream, "</FieldData>\n<Piece NumberOfPoints=\"%zu\" NumberOfCells=\"%zu\">\n<PointData>\n",
         grid->point_count, cell_count);
     declare(stream, grid->point_arrays, grid->point_array_count, &offset);
-    (void)fputs("</PointData>\n<Points>\n", stream);
+    (void)fputs("</PointData>\n<CellData>\n", stream);
+    declare(stream, grid->cell_arrays, grid->cell_array_count, &offset);
+    (void)fputs("</CellData>\n<Points>\n", stream);
     declare(stream, &points, 1, &offset);
     (void)fputs("</Points>\n<Cells>\n", stream);
     declare(stream, cells, CELL_ARRAY_COUNT, &offset);
@@ -107,6 +125,7 @@ void vtk_write_grid(FILE *stream, const vtk_grid *grid)
                 stream);
     append(stream, grid->global_arrays, grid->global_array_count);
     append(stream, grid->point_arrays, grid->point_array_count);
+    append(stream, grid->cell_arrays, grid->cell_array_count);
     append(stream, &points, 1);
     append_cells(stream, grid, cells);
     (void)fputs("\n</AppendedData>\n</VTKFile>\n", stream);

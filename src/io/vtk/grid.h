@@ -5,15 +5,29 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#include "src/geometry/cell_mesh.h"
+
 enum { VTK_FORMAT = 1 };
 
 typedef enum { VTK_FLOAT32, VTK_FLOAT64, VTK_INT32, VTK_UINT8, VTK_STRING } vtk_type;
 
 // Numbered as the format numbers them.
-typedef enum { VTK_VERTEX = 1, VTK_LINE = 3, VTK_TRIANGLE = 5, VTK_TETRAHEDRON = 10 } vtk_cell;
+typedef enum {
+    VTK_VERTEX = 1,
+    VTK_LINE = 3,
+    VTK_TRIANGLE = 5,
+    VTK_QUADRILATERAL = 9,
+    VTK_TETRAHEDRON = 10
+} vtk_cell;
+
+static inline vtk_cell vtk_cell_of(cell_type type)
+{
+    return (vtk_cell[]){VTK_VERTEX, VTK_LINE, VTK_TRIANGLE, VTK_QUADRILATERAL,
+                        VTK_TETRAHEDRON}[type];
+}
 
 typedef struct {
-    const char *name; // plain ASCII
+    const char *name; // UTF-8
     vtk_type type;
     int width;          // the numbers in one value
     const void *values; // strings follow each other, each with its null
@@ -28,12 +42,13 @@ typedef struct {
 } vtk_cells;
 
 typedef struct {
-    const float *points; // three numbers each
+    const void *points; // three numbers each
+    vtk_type point_type;
     size_t point_count;
     const vtk_cells *cells;
     size_t run_count;
-    const vtk_array *point_arrays, *global_arrays;
-    size_t point_array_count, global_array_count;
+    const vtk_array *point_arrays, *cell_arrays, *global_arrays;
+    size_t point_array_count, cell_array_count, global_array_count;
 } vtk_grid;
 
 // The start of a file of this type, up to its first child.
