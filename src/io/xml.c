@@ -89,12 +89,13 @@ static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, 
     if (builder->status != PB_OK) return;
     xml_element *element = ARENA_ARRAY(builder->memory, xml_element, 1);
     if (element) {
-        *element = (xml_element){.tag = qualified_name(builder->memory, prefix, name),
-                                 .file = builder->file,
-                                 .line = line_of_tag(builder->parser->input),
-                                 .depth = builder->depth++,
-                                 .content = builder->document + xmlByteConsumed(builder->parser) + 1,
-                                 .parent = builder->open};
+        *element =
+            (xml_element){.tag = qualified_name(builder->memory, prefix, name),
+                          .file = builder->file,
+                          .line = line_of_tag(builder->parser->input),
+                          .depth = builder->depth++,
+                          .content = builder->document + xmlByteConsumed(builder->parser) + 1,
+                          .parent = builder->open};
         copy_attributes(builder->memory, element, attributes, attribute_count);
     }
     if (!element || builder->memory->failed) {

@@ -26,7 +26,8 @@ pb_status draft_open(mesh_draft *draft, asset_file *file, bool may_be_binary)
 static void *grown(mesh_draft *draft, void *items, int count, size_t item_size)
 {
     if (count >= MOST_CELL_CORNERS * MOST_MESH_CELLS)
-        scan_write_error(&draft->from, "is too large: a mesh has at most %d cells", MOST_MESH_CELLS);
+        scan_write_error(&draft->from, "is too large: a mesh has at most %d cells",
+                         MOST_MESH_CELLS);
     if (!scan_is_sound(&draft->from)) return NULL;
     items = arena_extend(draft->memory, items, (size_t)count, item_size);
     if (!items) scan_lacks_memory(&draft->from);
@@ -45,7 +46,8 @@ bool draft_append(mesh_draft *draft, index_list *list, int item)
 void draft_add_point(mesh_draft *draft, const double point[3])
 {
     if (!isfinite(point[0]) || !isfinite(point[1]) || !isfinite(point[2]))
-        scan_write_error(&draft->from, "has a coordinate that is not finite, after %d good vertices",
+        scan_write_error(&draft->from,
+                         "has a coordinate that is not finite, after %d good vertices",
                          draft->point_count);
     double *points = grown(draft, draft->points, draft->point_count, 3 * sizeof *point);
     if (!points) return;

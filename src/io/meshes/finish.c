@@ -109,9 +109,10 @@ static pb_status choose_type(finishing *f, quadrilateral_rule rule)
     if (has_quadrilaterals_alone && rule == KEEP_QUADRILATERALS)
         f->mesh->type = CELL_QUADRILATERAL;
     else if (first_polygon && !draft->expects_polygons)
-        return warn(draft, first_polygon,
-                    "%d cells with four or more corners are cut into triangles, from element %jd on",
-                    polygons, (intmax_t)first_polygon->number);
+        return warn(
+            draft, first_polygon,
+            "%d cells with four or more corners are cut into triangles, from element %jd on",
+            polygons, (intmax_t)first_polygon->number);
     return PB_OK;
 }
 
@@ -214,7 +215,8 @@ static pb_status keep_distinct_cells(finishing *f)
                 repeated = &draft->cells[c];
         }
     if (!repeated) return PB_OK;
-    return warn(draft, repeated, "%d cells repeat earlier ones and are left out, from element %jd on",
+    return warn(draft, repeated,
+                "%d cells repeat earlier ones and are left out, from element %jd on",
                 count - mesh->cell_count, (intmax_t)repeated->number);
 }
 

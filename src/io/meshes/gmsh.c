@@ -27,14 +27,18 @@ typedef struct {
 } element_type;
 
 static const element_type element_types[] = {
-    [1] = {CELL_SEGMENT, 2},         [8] = {CELL_SEGMENT, 3},         [26] = {CELL_SEGMENT, 4},
-    [27] = {CELL_SEGMENT, 5},        [28] = {CELL_SEGMENT, 6},        [2] = {CELL_TRIANGLE, 3},
-    [9] = {CELL_TRIANGLE, 6},        [20] = {CELL_TRIANGLE, 9},       [21] = {CELL_TRIANGLE, 10},
-    [22] = {CELL_TRIANGLE, 12},      [23] = {CELL_TRIANGLE, 15},      [24] = {CELL_TRIANGLE, 15},
-    [25] = {CELL_TRIANGLE, 21},      [3] = {CELL_QUADRILATERAL, 4},   [16] = {CELL_QUADRILATERAL, 8},
-    [10] = {CELL_QUADRILATERAL, 9},  [36] = {CELL_QUADRILATERAL, 16}, [37] = {CELL_QUADRILATERAL, 25},
-    [38] = {CELL_QUADRILATERAL, 36}, [4] = {CELL_TETRAHEDRON, 4},     [11] = {CELL_TETRAHEDRON, 10},
-    [29] = {CELL_TETRAHEDRON, 20},   [30] = {CELL_TETRAHEDRON, 35},   [31] = {CELL_TETRAHEDRON, 56},
+    [1] = {CELL_SEGMENT, 2},         [8] = {CELL_SEGMENT, 3},
+    [26] = {CELL_SEGMENT, 4},        [27] = {CELL_SEGMENT, 5},
+    [28] = {CELL_SEGMENT, 6},        [2] = {CELL_TRIANGLE, 3},
+    [9] = {CELL_TRIANGLE, 6},        [20] = {CELL_TRIANGLE, 9},
+    [21] = {CELL_TRIANGLE, 10},      [22] = {CELL_TRIANGLE, 12},
+    [23] = {CELL_TRIANGLE, 15},      [24] = {CELL_TRIANGLE, 15},
+    [25] = {CELL_TRIANGLE, 21},      [3] = {CELL_QUADRILATERAL, 4},
+    [16] = {CELL_QUADRILATERAL, 8},  [10] = {CELL_QUADRILATERAL, 9},
+    [36] = {CELL_QUADRILATERAL, 16}, [37] = {CELL_QUADRILATERAL, 25},
+    [38] = {CELL_QUADRILATERAL, 36}, [4] = {CELL_TETRAHEDRON, 4},
+    [11] = {CELL_TETRAHEDRON, 10},   [29] = {CELL_TETRAHEDRON, 20},
+    [30] = {CELL_TETRAHEDRON, 35},   [31] = {CELL_TETRAHEDRON, 56},
     [15] = {CELL_POINT, 1}};
 
 static const draft_kind draft_kinds[] = {DRAFT_POINTS, DRAFT_LINE, DRAFT_POLYGON, DRAFT_POLYGON,
@@ -124,7 +128,8 @@ static void read_names(gmsh_reader *reader)
         if (quote) *quote = '\0';
         index_list *groups = groups_of(reader, &reader->physicals, dimension, tag);
         if (!groups) return;
-        if (*name) (void)draft_append(reader->draft, groups, draft_group_named(reader->draft, name));
+        if (*name)
+            (void)draft_append(reader->draft, groups, draft_group_named(reader->draft, name));
     }
 }
 

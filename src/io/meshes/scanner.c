@@ -166,9 +166,9 @@ double scan_real(scanner *from, stored_type type)
         value = strtod_l(word.text, &end, from->c_locale);
     }
     if (*end == '\0' && end > word.text) return value;
-    scan_write_error(from, "has \"%.40s\" where %s should have a number%s", word.text,
-                     from->subject,
-                     *end == ',' ? ": write decimals with a point, and spaces between numbers" : "");
+    scan_write_error(
+        from, "has \"%.40s\" where %s should have a number%s", word.text, from->subject,
+        *end == ',' ? ": write decimals with a point, and spaces between numbers" : "");
     return 0;
 }
 

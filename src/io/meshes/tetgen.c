@@ -52,7 +52,8 @@ static int64_t start_record(scanner *from, const char *subject)
 static pb_status end_table(scanner *from, int count)
 {
     (void)scan_rest_of_line(from);
-    if (scan_next_record(from)) return scan_error(from, "has more than its header's %d rows", count);
+    if (scan_next_record(from))
+        return scan_error(from, "has more than its header's %d rows", count);
     return from->status;
 }
 
@@ -62,7 +63,7 @@ static pb_status read_nodes(tetgen_reader *reader)
     scanner *from = &draft->from;
     int count;
     TRY(open_table(draft, sibling(reader, "node", "NODE"), &count));
-    const int64_t dimension = optional_integer(from, 3), attributes = optional_integer(from, 0);
+    const int64_t dimension = optional_integer(from, 3), extra_count = optional_integer(from, 0);
     const bool has_markers = optional_integer(from, 0) != 0;
     if (dimension != 2 && dimension != 3)
         return scan_error(from, "has %jd dimensions, and not 2 or 3", (intmax_t)dimension);
@@ -74,7 +75,7 @@ static pb_status read_nodes(tetgen_reader *reader)
             return scan_error(from, "has node %jd where %d is due: they count up from 0 or 1",
                               (intmax_t)number, p + draft->first_number);
         draft_scan_point(draft, reader->dimension, STORED_DOUBLE);
-        for (int64_t i = 0; i < attributes && scan_is_sound(from); i++)
+        for (int64_t i = 0; i < extra_count && scan_is_sound(from); i++)
             (void)scan_real(from, STORED_DOUBLE);
         const int64_t marker = has_markers ? optional_integer(from, 0) : 0;
         if (marker) draft_group_point(draft, draft_group_numbered(draft, "marker", marker), p);
@@ -106,7 +107,7 @@ static pb_status read_elements(tetgen_reader *reader)
     int count;
     TRY(open_table(draft, sibling(reader, "ele", "ELE"), &count));
     const int64_t nodes = optional_integer(from, reader->dimension + 1);
-    const int64_t attributes = optional_integer(from, 0);
+    const int64_t extra_count = optional_integer(from, 0);
     const bool is_solid = reader->dimension == 3 && (nodes == 4 || nodes == 10);
     if (!is_solid && nodes != 3 && nodes != 6)
         return scan_error(from, "has elements of %jd nodes in %d dimensions", (intmax_t)nodes,
@@ -115,7 +116,7 @@ static pb_status read_elements(tetgen_reader *reader)
     for (int c = 0; c < count && scan_is_sound(from); c++) {
         read_cell(draft, "an element", 3 + is_solid, (int)nodes);
         double region = NAN; // the last attribute
-        for (int64_t i = 0; i < attributes && scan_is_sound(from); i++)
+        for (int64_t i = 0; i < extra_count && scan_is_sound(from); i++)
             region = scan_real(from, STORED_DOUBLE);
         if (region == floor(region) && fabs(region) < INT32_MAX)
             draft_group_cell(draft, draft_group_numbered(draft, "region", (int64_t)region), c);

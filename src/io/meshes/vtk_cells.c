@@ -43,14 +43,17 @@ static void add_cell(mesh_draft *draft, int type, const int *nodes, int count)
     static const struct {
         draft_kind kind;
         int corners; // -1 for any number, and 0 for a type that is not read
-    } types[] = {
-        [1] = {DRAFT_POINTS, 1},       [2] = {DRAFT_POINTS, -1},     [3] = {DRAFT_LINE, 2},
-        [4] = {DRAFT_LINE, -1},        [21] = {DRAFT_LINE, 2},       [35] = {DRAFT_LINE, 2},
-        [68] = {DRAFT_LINE, 2},        [5] = {DRAFT_POLYGON, 3},     [22] = {DRAFT_POLYGON, 3},
-        [34] = {DRAFT_POLYGON, 3},     [69] = {DRAFT_POLYGON, 3},    [6] = {DRAFT_STRIP, -1},
-        [7] = {DRAFT_POLYGON, -1},     [PIXEL] = {DRAFT_POLYGON, 4}, [9] = {DRAFT_POLYGON, 4},
-        [23] = {DRAFT_POLYGON, 4},     [28] = {DRAFT_POLYGON, 4},    [70] = {DRAFT_POLYGON, 4},
-        [10] = {DRAFT_TETRAHEDRON, 4}, [24] = {DRAFT_TETRAHEDRON, 4}, [71] = {DRAFT_TETRAHEDRON, 4}};
+    } types[] = {[1] = {DRAFT_POINTS, 1},       [2] = {DRAFT_POINTS, -1},
+                 [3] = {DRAFT_LINE, 2},         [4] = {DRAFT_LINE, -1},
+                 [21] = {DRAFT_LINE, 2},        [35] = {DRAFT_LINE, 2},
+                 [68] = {DRAFT_LINE, 2},        [5] = {DRAFT_POLYGON, 3},
+                 [22] = {DRAFT_POLYGON, 3},     [34] = {DRAFT_POLYGON, 3},
+                 [69] = {DRAFT_POLYGON, 3},     [6] = {DRAFT_STRIP, -1},
+                 [7] = {DRAFT_POLYGON, -1},     [PIXEL] = {DRAFT_POLYGON, 4},
+                 [9] = {DRAFT_POLYGON, 4},      [23] = {DRAFT_POLYGON, 4},
+                 [28] = {DRAFT_POLYGON, 4},     [70] = {DRAFT_POLYGON, 4},
+                 [10] = {DRAFT_TETRAHEDRON, 4}, [24] = {DRAFT_TETRAHEDRON, 4},
+                 [71] = {DRAFT_TETRAHEDRON, 4}};
     if (type < 0 || type >= (int)(sizeof types / sizeof *types) || !types[type].corners) {
         refuse(draft, type);
         return;

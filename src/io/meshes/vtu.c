@@ -1,5 +1,6 @@
 // VTK's XML format for unstructured grids. An array is text, or bytes with their length in front:
-// in base64 or raw, inside its element or after the XML, and plain or in blocks that zlib has packed.
+// in base64 or raw, inside its element or after the XML, and plain or in blocks that zlib has
+// packed.
 #include <stdlib.h>
 #include <zlib.h>
 
@@ -70,14 +71,15 @@ static int64_t take_length(const vtu_reader *reader, byte_source *source)
     return scan_integer(reader->from, reader->header_type);
 }
 
-// The header has the number of blocks, their size, that of the last if it is smaller, and the packed
-// size of each.
+// The header has the number of blocks, their size, that of the last if it is smaller, and the
+// packed size of each.
 static pb_status inflate_blocks(const vtu_reader *reader, byte_source *source)
 {
     scanner *from = reader->from;
     const int64_t count = take_length(reader, source), size = take_length(reader, source);
     const int64_t last = take_length(reader, source), room = source->end - source->at;
-    const double total = count ? (double)(count - 1) * (double)size + (double)(last ? last : size) : 0;
+    const double total =
+        count ? (double)(count - 1) * (double)size + (double)(last ? last : size) : 0;
     if (count > room || total > BEST_RATIO * (double)room || total > INT32_MAX)
         return scan_error(from, "is truncated or damaged within %s", from->subject);
     int64_t *sizes = ARENA_ARRAY(reader->draft->memory, int64_t, count);
@@ -89,7 +91,8 @@ static pb_status inflate_blocks(const vtu_reader *reader, byte_source *source)
         const uLongf promised = (uLongf)(i == count - 1 && last ? last : size);
         uLongf length = promised;
         if (!packed ||
-            uncompress((Bytef *)bytes + i * size, &length, (const Bytef *)packed, sizes[i]) != Z_OK ||
+            uncompress((Bytef *)bytes + i * size, &length, (const Bytef *)packed, sizes[i]) !=
+                Z_OK ||
             length != promised)
             return scan_error(from, "has damaged compressed data in %s", from->subject);
     }
@@ -139,7 +142,8 @@ static pb_status open_array(const vtu_reader *reader, const xml_element *array, 
         const int64_t offset = whole_attribute(reader, array, "offset", "");
         if (!reader->appended || offset > reader->end - reader->appended)
             return scan_error(from, "is truncated: it ends before %s", subject);
-        source = (byte_source){reader->appended + offset, reader->end, reader->is_appended_raw, 0, 0};
+        source =
+            (byte_source){reader->appended + offset, reader->end, reader->is_appended_raw, 0, 0};
     }
     if (reader->is_compressed) return inflate_blocks(reader, &source);
     const int64_t length = take_length(reader, &source);
@@ -158,8 +162,9 @@ static pb_status close_array(scanner *from)
 static const xml_element *child_of(const xml_element *parent, const char *tag, const char *name)
 {
     if (!parent) return NULL;
-    XML_EACH_CHILD(child, parent)
-        if (xml_is(child, tag) && (!name || word_index(name, value_or(child, "Name", ""), true) == 0))
+    XML_EACH_CHILD (child, parent)
+        if (xml_is(child, tag) &&
+            (!name || word_index(name, value_or(child, "Name", ""), true) == 0))
             return child;
     return NULL;
 }
@@ -177,7 +182,7 @@ static pb_status read_indices(const vtu_reader *reader, const xml_element *piece
 static pb_status read_groups(const vtu_reader *reader, const xml_element *data, bool is_of_cells)
 {
     if (!data) return PB_OK;
-    XML_EACH_CHILD(array, data) {
+    XML_EACH_CHILD (array, data) {
         stored_type type = vtk_type_named(value_or(array, "type", ""));
         const char *name = xml_value(array, "Name");
         if (!name || !type.bytes || type.kind == STORED_REAL ||
@@ -249,7 +254,8 @@ pb_status vtu_read(mesh_draft *draft)
     const char *compressor = value_or(root, "compressor", "");
     reader.is_compressed = *compressor;
     if (*compressor && strcmp(compressor, "vtkZLibDataCompressor") != 0)
-        return scan_error(from, "needs %.40s: save it with zlib, or with no compression", compressor);
+        return scan_error(from, "needs %.40s: save it with zlib, or with no compression",
+                          compressor);
     from->is_big_endian = strcmp(value_or(root, "byte_order", ""), "BigEndian") == 0;
     const bool is_long = strcmp(value_or(root, "header_type", ""), "UInt64") == 0;
     reader.header_type = (stored_type){STORED_UNSIGNED, is_long ? 8 : 4};

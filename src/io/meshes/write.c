@@ -19,13 +19,19 @@ static bool write_vtu(const cell_mesh *mesh, arena *memory, FILE *stream)
     vtk_array *of_cells = ARENA_ARRAY(memory, vtk_array, mesh->group_count);
     if (!of_points || !of_cells) return false;
     const vtk_cells cells = {vtk_cell_of(mesh->type), mesh->cells, (size_t)mesh->cell_count};
-    vtk_grid grid = {mesh->vertices, VTK_FLOAT64, (size_t)mesh->vertex_count, &cells, 1,
-                     .point_arrays = of_points, .cell_arrays = of_cells};
-    for (const mesh_group *group = mesh->groups; group < mesh->groups + mesh->group_count; group++) {
-        of_points[grid.point_array_count++] = (vtk_array){
-            group->name, VTK_UINT8, 1,
-            mask_of(group->vertices, group->vertex_count, mesh->vertex_count, memory),
-            grid.point_count};
+    vtk_grid grid = {mesh->vertices,
+                     VTK_FLOAT64,
+                     (size_t)mesh->vertex_count,
+                     &cells,
+                     1,
+                     .point_arrays = of_points,
+                     .cell_arrays = of_cells};
+    for (const mesh_group *group = mesh->groups; group < mesh->groups + mesh->group_count;
+         group++) {
+        of_points[grid.point_array_count++] =
+            (vtk_array){group->name, VTK_UINT8, 1,
+                        mask_of(group->vertices, group->vertex_count, mesh->vertex_count, memory),
+                        grid.point_count};
         if (!group->cell_count) continue;
         of_cells[grid.cell_array_count++] = (vtk_array){
             group->name, VTK_UINT8, 1,
@@ -97,7 +103,8 @@ static bool keep_boundary(const cell_mesh *solid, arena *memory, cell_mesh *surf
         numbers[v] = surface->vertex_count++;
         memcpy(points + 3 * numbers[v], solid->vertices + 3 * v, 3 * sizeof *points);
     }
-    for (int i = 0; i < 3 * surface->cell_count; i++) surface->cells[i] = numbers[surface->cells[i]];
+    for (int i = 0; i < 3 * surface->cell_count; i++)
+        surface->cells[i] = numbers[surface->cells[i]];
     return true;
 }
 
@@ -138,7 +145,8 @@ static bool write_obj(const cell_mesh *mesh, arena *memory, FILE *stream)
         write_corners(stream, corners_of(mesh, c), mesh->type);
     }
     const arena_mark start = arena_position(memory);
-    for (const mesh_group *group = mesh->groups; group < mesh->groups + mesh->group_count; group++) {
+    for (const mesh_group *group = mesh->groups; group < mesh->groups + mesh->group_count;
+         group++) {
         const uint8_t *loose = loose_vertices(mesh, group, memory);
         if (!loose) return false;
         if (memchr(loose, 1, (size_t)mesh->vertex_count)) {

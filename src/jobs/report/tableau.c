@@ -215,7 +215,8 @@ pb_status tableau_compose(const scenery *all, moment now, posed_frames earlier, 
     for (size_t i = 0; i < all->cloud_count; i++) add_particles(&job, i);
     for (size_t i = 0; i < all->prop_count; i++) add_surface(&job, &job.props[i], &job.meshes[i]);
     if (all->domain.exists) add_outline(&job, &all->domain);
-    *grid = (vtk_grid){job.points, job.point_count, arena_copy(memory, cells, sizeof cells),
+    *grid = (vtk_grid){job.points, VTK_FLOAT32, job.point_count,
+                       arena_copy(memory, cells, sizeof cells),
                        .run_count = sizeof cells / sizeof *cells};
     list_arrays(&job, grid);
     *poses = job.now.poses;
