@@ -9,6 +9,7 @@
 #include "src/mpm/description.h"
 #include "src/rigid/description.h"
 #include "src/sensors/description.h"
+#include "src/spring/description.h"
 #include "src/targets/description.h"
 
 typedef struct {
@@ -45,6 +46,7 @@ typedef struct {
     rigid_description rigid;
     mpm_description mpm;
     fem_description fem;
+    spring_description spring;
     heat_description heat;
     coupling_description coupling;
     force_list forces;
