@@ -3,8 +3,7 @@
 #include <limits.h>
 
 #include "src/io/asset/mesh.h"
-#include "src/io/log/array.h"
-#include "src/io/log/formats.h"
+#include "src/io/asset/numbers.h"
 #include "src/io/log/si.h"
 #include "src/io/path.h"
 
@@ -16,30 +15,15 @@ static pb_status make_room(const asset_file *file, size_t count, point_list *lis
     return list->points ? PB_OK : error_no_memory(file->report->error);
 }
 
-// The place of an item that is counted row by row.
-static size_t stored_at(const npy_array *array, size_t item)
-{
-    if (!array->is_fortran) return item;
-    size_t place = 0;
-    for (int axis = array->rank - 1; axis >= 0; axis--) {
-        place = place * array->shape[axis] + item % array->shape[axis];
-        item /= array->shape[axis];
-    }
-    return place;
-}
-
 // Of any shape that ends in 3, such as a depth camera's (rows, columns, 3).
 static pb_status read_array(const asset_file *file, point_list *list)
 {
     npy_array array;
-    const char *fault = array_parse(file->contents, &array);
-    if (!fault) fault = array_refusal(&array);
-    if (fault) return asset_error(file, "%s", fault);
+    TRY(asset_array(file, &array));
     if (array.rank < 1 || array.shape[array.rank - 1] != 3)
         return asset_error(file, "%s", "is not an array of points: save one of shape (N, 3)");
     TRY(make_room(file, array.count / 3, list));
-    for (size_t i = 0; i < array.count; i++)
-        list->points[i] = array_number(&array, stored_at(&array, i));
+    array_numbers(&array, list->points);
     return PB_OK;
 }
 
@@ -58,28 +42,16 @@ static const log_column *find_axis(const log_table *table, int axis, pb_error *e
     return column->fault ? NULL : column;
 }
 
-// The table's own messages start with its path and line.
-static pb_status refuse_table(const asset_file *file, const pb_error *cause)
-{
-    pb_error *error = file->report->error;
-    if (cause->status == PB_ERROR_MEMORY) return error_no_memory(error);
-    return file->element ? element_error(file->report, file->element, "%s", cause->message)
-                         : error_set(error, PB_ERROR_ARGUMENT, "%s", cause->message);
-}
-
 static pb_status read_table(const asset_file *file, point_list *list)
 {
-    log_table table = {.path = file->path};
+    log_table table;
     pb_error cause;
-    if (delimited_read(
-            &(log_reading){file->memory, file->memory, file->contents, &table, &cause}) != PB_OK)
-        return refuse_table(file, &cause);
-    if (table.notice) return asset_error(file, "%s", "is truncated: its last line is cut short");
+    TRY(asset_table(file, &table));
     if (table.column_count == 0) return PB_OK;
     TRY(make_room(file, table.row_count, list));
     for (int axis = 0; axis < 3; axis++) {
         const log_column *column = find_axis(&table, axis, &cause);
-        if (!column) return refuse_table(file, &cause);
+        if (!column) return asset_refuse_table(file, &cause);
         const char *rest = column->name + log_bare_length(column->name);
         const double unit = unit_in_si(column->unit ? column->unit : rest + strspn(rest, " (["));
         for (size_t p = 0; p < table.row_count; p++)

@@ -51,6 +51,10 @@ pb_status replace_cells(mesh_body *body, cell_type type, int *cells, int count);
 // NULL if there is no memory.
 const mesh_boundary *find_boundary(mesh_body *body);
 
+// The triangles that a child such as a <skin> gives as a <mesh> does, in the world and in the
+// description's memory.
+pb_status read_surface_child(const mesh_body *body, const xml_element *element, cell_mesh *surface);
+
 // ---- selection.c
 
 typedef enum { SELECT_VERTICES, SELECT_FACETS, SELECT_CELLS } selection_kind;
@@ -62,6 +66,12 @@ typedef struct {
     const int *places; // in that order; NULL if it is the rising one
     int place_count;   // how many values there are for each; `count` if `places` is NULL
 } selection;
+
+// Where the value of a selected item stands among those that the element gives.
+static inline size_t selection_place(const selection *chosen, bool is_list, size_t item)
+{
+    return !is_list ? 0 : chosen->places ? (size_t)chosen->places[item] : item;
+}
 
 // Reads `vertices`, `elements`, `part`, `side`, `near` and a shape, and selects what meets all that
 // are there. It leaves the element open, but fails if an attribute is unknown by then and nothing
@@ -88,6 +98,12 @@ typedef struct {
 
 // The first of the body and its children to give a value, or to ask for one for each; or NULL.
 const xml_element *find_value_giver(const mesh_body *body, const char *name);
+
+bool child_gives_value(const xml_element *child, const char *name);
+
+// The cells or vertices that such a child's values are for. A mesh's child may have none.
+pb_status select_valued(mesh_body *body, const xml_element *child, selection_kind kind,
+                        selection *chosen);
 
 // Gathers a property from `info->usual`, the body's attribute (one value, or one for each), the
 // children that make the mesh, <paint>, <values> and `per_element`, and checks its bounds. Its name

@@ -21,9 +21,7 @@ static pb_status read_own_attributes(body_draft *draft, attributes *from)
     double spin[3] = {0};
     read_numbers(from, "angvel", 3, 3, spin);
     draft->spin = vec3_load(spin);
-    body->color[3] = 1;
-    body->has_color = read_amounts(from, "rgba", 3, 4, body->color);
-    for (int i = 0; i < 4; i++) body->color[i] = smaller(body->color[i], 1);
+    body->has_color = read_body_color(from, body->color);
     pass_over(from, "name");
     return attributes_end(from);
 }

@@ -4,15 +4,8 @@
 
 #include "src/io/mjcf/emitter.h"
 #include "src/io/mjcf/shapes.h"
+#include "src/io/mjcf/traits.h"
 #include "src/mpm/properties.h"
-
-// Numbers that an element gives for its particles: one value for all, or one for each.
-typedef struct {
-    double *numbers; // NULL if it gives none
-    bool is_list;
-} trait;
-
-enum { GROUP_UNSAID = -2, GROUP_NONE = -1 };
 
 typedef struct {
     trait properties[PROPERTY_COUNT], velocity;
@@ -47,7 +40,7 @@ typedef struct {
     traits own;
     vec3 spin;             // [rad/s]
     unsigned per_particle; // a bit for each property
-    name_table group_names;
+    muscle_groups groups;
     particle_source *sources;
     region_part *parts; // one for each source; those of no shape do nothing
     int source_count;
@@ -72,9 +65,6 @@ void read_per_particle(body_draft *draft, attributes *from);
 
 // A <group>.
 pb_status read_group(body_draft *draft, const xml_element *element);
-
-// Gives the index of a group with a new name.
-int add_group(body_draft *draft, attributes *from, const char *name, double activation);
 
 // ---- mpm_values.c
 

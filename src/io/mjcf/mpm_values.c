@@ -81,26 +81,10 @@ static pb_status settle_usual_group(body_draft *draft)
     bool is_named = false;
     for (int s = 0; s < draft->source_count; s++) is_named |= draft->sources[s].own.group >= 0;
     if (draft->own.group == GROUP_UNSAID) draft->own.group = is_named ? GROUP_NONE : 0;
-    attributes from = attributes_of(draft->reader, draft->element);
-    if (draft->body.group_count == 0) add_group(draft, &from, "all", 0);
-    return from.status;
-}
-
-static pb_status mention_empty_groups(const body_draft *draft)
-{
-    const mpm_body_description *body = &draft->body;
-    bool *is_used = ARENA_ZEROED(draft->reader->scratch, bool, body->group_count);
-    if (!is_used) return error_no_memory(draft->reader->report->error);
-    for (int p = 0; p < body->count; p++)
-        if (body->groups[p] >= 0) is_used[body->groups[p]] = true;
-    for (int g = 0; g < body->group_count; g++) {
-        const name_entry *group = names_find(&draft->group_names, body->group_names[g]);
-        if (group && !is_used[g])
-            TRY(element_warning(draft->reader->report, group->element,
-                                "no particle is in the group \"%.100s\", so its activation does "
-                                "nothing: name it in a shape's group",
-                                group->name));
-    }
+    TRY(require_muscle_group(draft->reader, draft->element, &draft->groups));
+    draft->body.group_names = draft->groups.names;
+    draft->body.activations = draft->groups.activations;
+    draft->body.group_count = draft->groups.count;
     return PB_OK;
 }
 
@@ -148,5 +132,6 @@ pb_status settle_values(body_draft *draft)
         if (draft->sources[s].kind == SOURCE_SHAPE && draft->parts[s].combine == COMBINE_NOTHING)
             TRY(paint(draft, s, &to));
     if (wide_any(draft->spin != 0)) add_spin(draft, to.velocities);
-    return to.groups ? mention_empty_groups(draft) : PB_OK;
+    if (!to.groups) return PB_OK;
+    return mention_empty_groups(draft->reader, &draft->groups, to.groups, body->count, "particle");
 }

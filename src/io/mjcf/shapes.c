@@ -4,10 +4,6 @@
 #include "src/base/memory.h"
 #include "src/io/asset/points.h"
 
-// [m] Beyond these, cubes of lengths are out of a double's range, or nearly so.
-#define LEAST_LENGTH 1e-30
-#define MOST_LENGTH 1e30
-
 void read_sampling(attributes *from, sampling *how)
 {
     read_number(from, "spacing", &how->spacing);

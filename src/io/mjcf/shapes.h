@@ -5,6 +5,10 @@
 #include "src/geometry/sample.h"
 #include "src/io/mjcf/reader.h"
 
+// [m] Beyond these, cubes of lengths are out of a double's range, or nearly so.
+#define LEAST_LENGTH 1e-30
+#define MOST_LENGTH 1e30
+
 // Of particles, in cells of the grid.
 #define USUAL_SPACING 0.64
 

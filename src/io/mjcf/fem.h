@@ -1,0 +1,18 @@
+// What the files that read <fem>, <cloth> and <truss> offer each other.
+#ifndef IO_MJCF_FEM_H
+#define IO_MJCF_FEM_H
+
+#include "src/io/mjcf/mesh_body.h"
+
+// Those of all kinds of body, so that one which is out of place gets a reason.
+#define FEM_VALUE_NAMES                                                                   \
+    "density young poisson lambda mu bulk shear thickness area damping_beta fibre group " \
+    "strain_limiting bending_stiffness"
+
+// Reads the model, the muscles and the properties of a body whose kind is set.
+pb_status read_fem_material(mesh_body *body, attributes *from, fem_body_description *to);
+
+// [kg] for each vertex, in scratch memory. NULL if there is no memory.
+double *lump_masses(const mesh_body *body, const fem_body_description *of);
+
+#endif

@@ -1,0 +1,194 @@
+// What a body of finite elements is made of: its model, its muscles and its properties.
+#include "src/fem/properties.h"
+#include "src/io/mjcf/fem.h"
+#include "src/io/mjcf/traits.h"
+
+enum { MATERIAL_WITH_MUSCLE = ELASTIC_NEOHOOKEAN + 1, PAIR_COUNT = 3 };
+
+// Each pair of moduli starts with one of these, and has the next too.
+static const fem_property pairs[PAIR_COUNT] = {FEM_YOUNG, FEM_LAMBDA, FEM_BULK};
+
+static const xml_element *giver_of(const mesh_body *body, fem_property property)
+{
+    return find_value_giver(body, fem_properties[property].name);
+}
+
+// ---- Muscles
+
+static pb_status paint_group(mesh_body *body, const xml_element *child, muscle_groups *groups,
+                             int *members)
+{
+    attributes from = attributes_of(body->reader, child);
+    if (xml_is(child, "values"))
+        attributes_fail(&from, "groups do not come from a file: give each to a <paint>");
+    const int group = read_muscle_group_name(body->reader, &from, groups);
+    selection chosen;
+    TRY(from.status);
+    TRY(select_valued(body, child, SELECT_CELLS, &chosen));
+    for (int i = 0; i < chosen.count; i++) members[chosen.indices[i]] = group;
+    return PB_OK;
+}
+
+// If no element names a group, all cells are in the first. Otherwise the rest are passive.
+static pb_status read_muscles(mesh_body *body, bool is_muscle, fem_body_description *to)
+{
+    mjcf_reader *reader = body->reader;
+    muscle_groups groups = {0};
+    XML_EACH_CHILD (child, body->element) {
+        attributes from = attributes_of(reader, child);
+        if (xml_is(child, "group")) TRY(read_muscle_group(reader, &from, &groups));
+    }
+    if (!is_muscle && groups.count == 0 && !find_value_giver(body, "group")) return PB_OK;
+    attributes from = attributes_of(reader, body->element);
+    int usual = read_muscle_group_name(reader, &from, &groups);
+    TRY(from.status);
+    const int count = body->mesh.cell_count;
+    int *members = ARENA_ARRAY(reader->report->memory, int, count);
+    if (!members) return error_no_memory(reader->report->error);
+    for (int c = 0; c < count; c++) members[c] = usual;
+    XML_EACH_CHILD (child, body->element)
+        if (child_gives_value(child, "group")) TRY(paint_group(body, child, &groups, members));
+    usual = 0;
+    for (int c = 0; c < count; c++) usual = members[c] >= 0 ? GROUP_NONE : usual;
+    for (int c = 0; c < count; c++) members[c] = members[c] == GROUP_UNSAID ? usual : members[c];
+    TRY(require_muscle_group(reader, body->element, &groups));
+    to->groups = members;
+    to->group_names = groups.names;
+    to->activations = groups.activations;
+    to->group_count = groups.count;
+    return mention_empty_groups(reader, &groups, members, count, "element");
+}
+
+// ---- Properties
+
+// Gives the first property of the pair.
+static pb_status choose_moduli(const mesh_body *body, fem_property *chosen)
+{
+    const char *earlier = NULL;
+    *chosen = FEM_YOUNG;
+    for (int p = 0; p < PAIR_COUNT; p++) {
+        const fem_property given = giver_of(body, pairs[p]) ? pairs[p] : pairs[p] + 1;
+        const xml_element *giver = giver_of(body, given);
+        if (!giver) continue;
+        if (earlier)
+            return element_error(body->reader->report, giver,
+                                 "%s and %s are of different pairs of moduli: give young and "
+                                 "poisson, lambda and mu, or bulk and shear",
+                                 earlier, fem_properties[given].name);
+        earlier = fem_properties[given].name;
+        *chosen = pairs[p];
+    }
+    return PB_OK;
+}
+
+// Why the body has no such property, or NULL if it may have it.
+static const char *find_refusal(const mesh_body *body, const fem_body_description *to,
+                                fem_property property)
+{
+    const unsigned kinds = fem_properties[property].materials;
+    if (!(kinds >> to->kind & 1))
+        return kinds == 1U << FEM_BARS    ? "only a <truss> has"
+               : kinds == 1U << FEM_CLOTH ? "only a <cloth> has"
+                                          : "a <truss> has no";
+    if (to->kind != FEM_SOLID) return NULL;
+    if (property == FEM_THICKNESS && body->plane == NO_PLANE)
+        return "only a solid with a plane has";
+    return property == FEM_FIBRE && !to->groups ? "only a solid with muscle groups has" : NULL;
+}
+
+// NaN is the default of a modulus that has none.
+static property_info usual_property(const mesh_body *body, fem_kind kind, fem_property property)
+{
+    static const double of_cloth[FEM_PROPERTY_COUNT] = {
+        [FEM_DENSITY] = 200, [FEM_YOUNG] = 1e4, [FEM_POISSON] = 0.49};
+    property_info info = fem_properties[property];
+    if (kind == FEM_CLOTH && of_cloth[property] != 0) info.usual[0] = of_cloth[property];
+    if (property >= FEM_LAMBDA && property <= FEM_SHEAR) info.usual[0] = NAN;
+    if (property == FEM_THICKNESS && kind == FEM_SOLID) info.usual[0] = 1;
+    if (property == FEM_FIBRE && (kind == FEM_CLOTH || body->plane == 2))
+        vec3_store(info.usual, vec3_unit(body->plane == 0));
+    return info;
+}
+
+static pb_status read_property(mesh_body *body, fem_property property, fem_body_description *to)
+{
+    const property_info info = usual_property(body, to->kind, property);
+    const bool may_be_zero = info.lower < 0 || property == FEM_DAMPING_BETA ||
+                             property == FEM_STRAIN_LIMITING || property == FEM_BENDING_STIFFNESS;
+    const unsigned rules = property == FEM_FIBRE ? VALUES_DIRECTION
+                           : may_be_zero         ? 0
+                                                 : VALUES_POSITIVE;
+    mesh_values values;
+    TRY(read_mesh_values(body, &info, rules, &values));
+    to->properties[property] = (element_values){values.numbers, values.is_each};
+    for (int c = 0; c < (values.is_each ? body->mesh.cell_count : 1); c++) {
+        if (!isnan(values.numbers[c])) continue;
+        const char *pair = property <= FEM_MU ? "lambda and mu" : "bulk and shear";
+        if (c == 0 && !values.is_each)
+            return element_error(body->reader->report, body->element,
+                                 "%s is missing: %s go together", info.name, pair);
+        return element_error(body->reader->report, body->element,
+                             "element %d has no %s: %s have no default, so give both to the body",
+                             c, info.name, pair);
+    }
+    return PB_OK;
+}
+
+static pb_status read_properties(mesh_body *body, fem_body_description *to)
+{
+    for (fem_property property = 0; property < FEM_PROPERTY_COUNT; property++) {
+        const char *refusal = find_refusal(body, to, property);
+        const xml_element *giver = refusal ? giver_of(body, property) : NULL;
+        if (giver)
+            return element_error(body->reader->report, giver, "%s %s: leave it out", refusal,
+                                 fem_properties[property].name);
+    }
+    fem_property first;
+    TRY(choose_moduli(body, &first));
+    for (fem_property property = 0; property < FEM_PROPERTY_COUNT; property++) {
+        const bool is_modulus = property >= FEM_YOUNG && property <= FEM_SHEAR;
+        if (find_refusal(body, to, property) ||
+            (is_modulus && property != first && property != first + 1) ||
+            (property == FEM_BENDING_STIFFNESS && !giver_of(body, property)))
+            continue;
+        TRY(read_property(body, property, to));
+    }
+    return PB_OK;
+}
+
+pb_status read_fem_material(mesh_body *body, attributes *from, fem_body_description *to)
+{
+    const xml_element *giver = find_value_giver(body, "group");
+    if (to->kind != FEM_SOLID && giver)
+        return element_error(from->report, giver, "only a <fem> has muscle groups");
+    if (to->kind != FEM_SOLID) return read_properties(body, to);
+    const int material =
+        read_keyword(from, "material", "linear corotated neohookean muscle", ELASTIC_LINEAR);
+    to->model = material == MATERIAL_WITH_MUSCLE ? ELASTIC_NEOHOOKEAN : material;
+    to->is_plane_stress = read_keyword(from, "assume", "plane_strain plane_stress", 0);
+    if (body->plane == NO_PLANE && xml_value(body->element, "assume"))
+        attributes_fail(from, "only a solid with a plane has assume: leave it out");
+    TRY(from->status);
+    TRY(read_muscles(body, material == MATERIAL_WITH_MUSCLE, to));
+    return read_properties(body, to);
+}
+
+// 1 where the body has no such property.
+static double factor_of(const fem_body_description *of, fem_property property, int cell)
+{
+    const element_values given = of->properties[property];
+    return given.values ? given.values[given.is_per_element ? cell : 0] : 1;
+}
+
+double *lump_masses(const mesh_body *body, const fem_body_description *of)
+{
+    const cell_mesh *mesh = &body->mesh;
+    const int corners = cell_corners(mesh->type);
+    double *masses = ARENA_ZEROED(body->reader->scratch, double, mesh->vertex_count);
+    for (int c = 0; c < mesh->cell_count && masses; c++) {
+        const double mass = fabs(cell_measure(mesh, c)) * factor_of(of, FEM_DENSITY, c) *
+                            factor_of(of, FEM_THICKNESS, c) * factor_of(of, FEM_AREA, c);
+        for (int k = 0; k < corners; k++) masses[mesh->cells[c * corners + k]] += mass / corners;
+    }
+    return masses;
+}
