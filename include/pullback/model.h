@@ -32,6 +32,27 @@ typedef struct {
     size_t quaternion_count;
 } pb_field_info;
 
+// Some vertices or cells of a mesh, in rising order: a part that its file or scene names, a pin, a
+// load, a group of muscles, or a boundary or source of heat.
+typedef struct {
+    const char *name;
+    const int *vertices, *cells;
+    size_t vertex_count, cell_count;
+} pb_mesh_part;
+
+// How a body's vertices are joined. They are the rows of NAME.rest, and its cells are those of its
+// fields for each element. A skin is the mesh NAME.skin. The model owns this struct, which may
+// grow.
+typedef struct {
+    const char *name;
+    const char *type; // "segment", "triangle", "quadrilateral" or "tetrahedron"
+    size_t vertex_count, cell_count;
+    size_t cell_width; // vertices in a cell: corners, and then a quadratic one's edges and centre
+    const int *cells;  // (cell_count, cell_width), from 0
+    const pb_mesh_part *parts;
+    size_t part_count;
+} pb_mesh;
+
 // Values of a field that a call reads.
 typedef struct {
     pb_field field;
@@ -108,6 +129,9 @@ PB_API pb_field pb_model_field(const pb_model *model, const char *name, pb_error
 
 // Returns NULL if there is no such field.
 PB_API const pb_field_info *pb_model_field_info(const pb_model *model, pb_field field);
+
+// The meshes of the scene's bodies, from index 0; NULL after the last.
+PB_API const pb_mesh *pb_model_mesh(const pb_model *model, int index);
 
 // The names of the scene's keyframes, from index 0; NULL after the last.
 PB_API const char *pb_model_keyframe(const pb_model *model, int index);

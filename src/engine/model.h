@@ -33,6 +33,8 @@ struct pb_model {
     const char **warnings;
     size_t warning_count;
     struct model_sources *sources; // what it was loaded from, which only src/io looks into
+    struct drawn_mesh *meshes;     // which src/io lists
+    size_t mesh_count;
 };
 
 static inline double model_substep(const pb_model *model)

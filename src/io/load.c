@@ -3,6 +3,7 @@
 #include "src/engine/create.h"
 #include "src/engine/model.h"
 #include "src/io/read.h"
+#include "src/io/scenery/drawn_mesh.h"
 #include "src/io/settings.h"
 
 static pb_status check_overrides(const pb_override *overrides, size_t count, pb_error *error)
@@ -37,7 +38,10 @@ pb_model *model_from_sources(arena *memory, model_sources *sources, pb_error *er
     // A file that seems to be missing may be an answer that could not be kept.
     if (!model && memory->failed) (void)error_no_memory(error);
     arena_free(memory);
-    if (!model || settings_apply(model, error) == PB_OK) return model;
+    if (!model) return NULL;
+    const pb_status status =
+        drawn_meshes_list(model) ? settings_apply(model, error) : error_no_memory(error);
+    if (status == PB_OK) return model;
     pb_model_free(model);
     return NULL;
 }

@@ -27,6 +27,7 @@ from ._gradcheck import Gradcheck, GradcheckRow, gradcheck
 from ._identify import Channel, Combination, Estimate, Fit, Trial, identify
 from ._jacobian import Jacobians, jacobians
 from ._job import Progress
+from ._mesh import Mesh, MeshPart
 from ._model import Field, Model, load, loads
 from ._native import read_text as _read_text
 from ._optimize import Cost, Optimum, Variable, optimize
@@ -57,6 +58,8 @@ __all__ = [
     "GradcheckRow",
     "GradientError",
     "Jacobians",
+    "Mesh",
+    "MeshPart",
     "Model",
     "Optimum",
     "OrderError",

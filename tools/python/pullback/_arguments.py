@@ -44,7 +44,7 @@ class Named(Mapping[str, Value]):
         return len(self._entries)
 
     def __repr__(self) -> str:
-        return f"<{self._kind}s: {', '.join(self) or 'none'}>"
+        return f"<{self._kind}{'es' if self._kind == 'mesh' else 's'}: {', '.join(self) or 'none'}>"
 
 
 def unknown_name(kind: str, name: object, known: Iterable[str]) -> UnknownNameError:

@@ -14,6 +14,7 @@ from ._arguments import Array, Named, Shape, as_array, as_mapping, span
 from ._binding import ffi, lib
 from ._errors import ArgumentError, warn
 from ._labels import Numbers
+from ._mesh import Mesh, read_meshes
 from ._native import Handle, Pointer, call, create, new_options, new_text, read_text, read_texts
 
 Override = str | bool | float | Iterable[float]
@@ -31,6 +32,7 @@ _ROLE_NAMES = {
 _IDLE_BATCHES = 2
 
 _MOST_LISTED_ROWS = 64
+_SHOWN = (".pos", ".temperature")
 
 
 class Field:
@@ -95,6 +97,7 @@ class Model:
         stable_substep: the longest substep [s] that keeps deformable bodies stable, with the
             file's values. It is infinite where there are none.
         fields: each `Field`, by name.
+        meshes: the `Mesh` of each body that has one, by name.
         keyframes: for each keyframe's name, a new dict of its states. That can be the `values`
             of a rollout.
     """
@@ -120,6 +123,10 @@ class Model:
         # Batches whose memory the next call reuses. Those with tapes are kept for `vjp`.
         self._idle_batches: deque[Handle] = deque(maxlen=_IDLE_BATCHES)
         self._idle_taped_batches: deque[Handle] = deque(maxlen=_IDLE_BATCHES)
+
+    @cached_property
+    def meshes(self) -> Mapping[str, Mesh]:
+        return Named("mesh", read_meshes(self._handle.pointer))
 
     def reload(self, **overrides: Override) -> "Model":
         """A new model of the same scene, with more overrides: `model.reload(timestep=0.001)`.
@@ -175,7 +182,7 @@ class Model:
 
     def __repr__(self) -> str:
         shown = [*self._states.values(), *filter(None, [self.fields.get("ctrl")])]
-        shown = [field for field in shown if "." not in field.name or field.name.endswith(".pos")]
+        shown = [field for field in shown if "." not in field.name or field.name.endswith(_SHOWN)]
         shapes = "".join(f", {field.name} {field.shape}" for field in shown if all(field.shape))
         substeps = f" in {self.substeps} substeps" if self.substeps > 1 else ""
         return f"<Model {self.name!r}: timestep {self.timestep:g} s{substeps}{shapes}>"
