@@ -1,6 +1,7 @@
-// Exact signs (-1, 0 or 1) of the determinants that meshing rests on, for coordinates whose products
-// neither overflow nor underflow. The method is Shewchuk's: the rounded value decides if it is
-// beyond its error bound, and otherwise sums of doubles that do not overlap give the exact one.
+// Exact signs (-1, 0 or 1) of the determinants that meshing rests on, for coordinates whose
+// products neither overflow nor underflow. The method is Shewchuk's: the rounded value decides if
+// it is beyond its error bound, and otherwise sums of doubles that do not overlap give the exact
+// one.
 #ifndef GEOMETRY_PREDICATES_H
 #define GEOMETRY_PREDICATES_H
 

@@ -31,8 +31,8 @@ typedef struct {
 double polygon_spacing(const polygon *shape);
 
 // Every point of the loops is a vertex, and neighbours in space are near each other in the lists.
-// The groups hold vertices alone: `boundary`, then for each loop NAME and NAME.edge0, NAME.edge1, ...
-// An error, PB_ERROR_ARGUMENT, names the loop and its edges or points.
+// The groups hold vertices alone: `boundary`, then for each loop NAME and NAME.edge0, NAME.edge1,
+// ... An error, PB_ERROR_ARGUMENT, names the loop and its edges or points.
 pb_status triangulate_polygon(const polygon *shape, triangulation_settings settings, arena *memory,
                               cell_mesh *mesh, pb_error *error);
 
