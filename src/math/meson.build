@@ -14,6 +14,7 @@ sources += files(
   'sparse/unknowns.c',
   'sparse/unsymmetric.c',
   'sparse_solver.c',
+  'quadrature.c',
   'svd.c',
   'tree_columns.c',
   'tree_matrix.c',
