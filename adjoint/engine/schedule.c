@@ -4,6 +4,7 @@
 #include "adjoint/coupling/solver.h"
 #include "adjoint/engine/coupling.h"
 #include "adjoint/forces/forces.h"
+#include "adjoint/heat/solver.h"
 #include "adjoint/mpm/solver.h"
 #include "adjoint/rigid/ghost.h"
 #include "adjoint/rigid/solver.h"

@@ -8,6 +8,7 @@
 #include "src/coupling/solver.h"
 #include "src/engine/model.h"
 #include "src/forces/solver.h"
+#include "src/heat/solver.h"
 #include "src/mpm/particles.h"
 #include "src/rigid/ghost.h"
 #include "src/rigid/solver.h"

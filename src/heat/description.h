@@ -52,8 +52,8 @@ typedef struct {
 } heat_term_description;
 
 typedef struct {
-    const char *name;
-    element_point place;
+    origin origin;
+    double pos[3]; // [m] in the mesh as it is described; it then rides on its element
 } heat_probe_description;
 
 typedef enum { HEAT_BACKWARD_EULER, HEAT_CRANK_NICOLSON, HEAT_STEADY } heat_integrator;

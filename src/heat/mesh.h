@@ -38,19 +38,21 @@ static inline const int *nodes_of(const element_list *list, int element)
 
 typedef struct {
     // Its vertices are all the nodes, and its cells are the elements, of which a quadratic one is
-    // cut into two or four in a row. This is the mesh to draw, and to select nodes from.
+    // cut into two or four in a row. This is the mesh to draw.
     cell_mesh linear;
     element_list elements;
-    element_list boundary; // the facets that only one element has
+    element_list boundary; // in the order of cell_mesh_boundary
 } heat_mesh;
 
 // False if there is no memory.
 bool heat_mesh_make(const cell_mesh *cells, int order, arena *memory, heat_mesh *mesh);
 
-// In the unit simplex, or in the unit square.
-typedef struct {
-    int element;
-    double coordinates[3];
-} element_point;
+// Completes `width` numbers for each node, of which the vertices' are there, by interpolation.
+void heat_mesh_interpolate(const heat_mesh *mesh, int width, double *values);
+
+// Adds the nodes that lie among some vertices, to a list in rising order. An inner edge whose ends
+// are both on the boundary does not count, so that two sides of a strip do not take in its middle.
+// NULL if there is no memory.
+int *heat_mesh_nodes_among(const heat_mesh *mesh, const int *vertices, int *count, arena *memory);
 
 #endif

@@ -1,0 +1,269 @@
+#include "src/heat/model.h"
+
+#include "src/base/declare.h"
+#include "src/heat/properties.h"
+
+// A factor serves every step and its adjoint, and its dense kernels are fast. So it is worth as
+// many operations as this many iterations.
+#define WORTHWHILE_FACTOR 2e4
+
+static size_t spread_count(heat_spread spread, int elements, int nodes)
+{
+    return spread == HEAT_UNIFORM ? 1 : (size_t)(spread == HEAT_BY_NODE ? nodes : elements);
+}
+
+// The numbers in the mesh, of some of its nodes or elements.
+static const char *const *label_numbers(const int *numbers, size_t count, arena *memory)
+{
+    const char **labels = ARENA_ARRAY(memory, const char *, count);
+    for (size_t i = 0; labels && i < count; i++) labels[i] = arena_format(memory, "%d", numbers[i]);
+    return labels;
+}
+
+static void declare_term(const heat_body *body, heat_term *term, declaration *d)
+{
+    const heat_term_description *own = term->description;
+    const heat_spread spread = own->value.spread;
+    const size_t count = spread_count(spread, own->patch.count, own->node_count);
+    const int *numbers = spread == HEAT_BY_NODE ? own->nodes : own->patch.owners;
+    const bool has_numbers =
+        spread == HEAT_BY_NODE ||
+        (spread == HEAT_BY_ELEMENT && own->patch.kind.type == body->elements->kind.type && numbers);
+    d->prefix = own->origin.name;
+    term->value =
+        declare_field(d, (field_plan){heat_term_values[own->kind][0],
+                                      heat_term_values[own->kind][1],
+                                      PB_INPUT,
+                                      {count},
+                                      has_numbers ? label_numbers(numbers, count, d->memory) : NULL,
+                                      .start = own->value.values});
+    if (own->kind == HEAT_SPOT) {
+        term->centre = declare_field(
+            d, (field_plan){"center", "m", PB_INPUT, {3}, AXIS_LABELS, .start = own->centre});
+        term->width = declare_field(
+            d, (field_plan){"width", "m", PB_INPUT, {1}, .upper = INFINITY, .start = &own->width});
+    }
+    if (own->kind == HEAT_CONVECTION)
+        term->coefficient = declare_field(d, (field_plan){"coefficient",
+                                                          "W/(m^2 K)",
+                                                          PB_PARAMETER,
+                                                          {1},
+                                                          .upper = INFINITY,
+                                                          .start = &own->coefficient});
+    term->flow = declare_field(d, (field_plan){"flow", "W", PB_STATE, .shape = {1}});
+}
+
+static void declare_parameters(heat_body *body, declaration *d)
+{
+    const heat_body_description *own = body->description;
+    body->rest = declare_field(
+        d,
+        (field_plan){
+            "rest", "m", PB_PARAMETER, {body->node_count, 3}, .start = own->mesh.linear.vertices});
+    for (int k = 0; k < HEAT_PROPERTY_COUNT; k++) {
+        const property_info *info = &heat_properties[k];
+        const heat_values *given = &own->properties[k];
+        if (!given->values) continue;
+        field_plan plan = {info->name,
+                           info->unit,
+                           PB_PARAMETER,
+                           {spread_count(given->spread, body->elements->count, body->node_count)},
+                           .lower = info->lower,
+                           .upper = info->upper,
+                           .start = given->values};
+        if (info->width == 3) plan.shape[given->spread != HEAT_UNIFORM] = 3;
+        if (info->width == 3 && given->spread == HEAT_UNIFORM) plan.labels = AXIS_LABELS;
+        body->properties[k] = declare_field(d, plan);
+    }
+}
+
+static void declare_outputs(heat_body *body, declaration *d)
+{
+    const heat_body_description *own = body->description;
+    const char **names = ARENA_ARRAY(d->memory, const char *, own->probe_count);
+    for (int p = 0; names && p < own->probe_count; p++) names[p] = own->probes[p].origin.name;
+    const field_plan plans[HEAT_OUTPUT_COUNT] = {
+        [HEAT_STORED] = {"heat", "J", PB_OUTPUT, .shape = {1}},
+        [HEAT_MEAN] = {"mean_temperature", "K", PB_OUTPUT, .shape = {1}},
+        [HEAT_FLUXES] = {"flux", "W/m^2", PB_OUTPUT, .shape = {body->elements->count, 3}},
+        [HEAT_PROBES] = {"probes", "K", PB_OUTPUT, .shape = {own->probe_count}, .labels = names},
+        [HEAT_ADVECTED] = {"advected", "W", PB_OUTPUT, .shape = {body->is_advected}}};
+    for (int k = 0; k < HEAT_OUTPUT_COUNT; k++) {
+        body->output_fields[k] = plans[k].shape[0] ? next_field(d) : -1;
+        if (plans[k].shape[0]) body->outputs[k] = declare_field(d, plans[k]);
+    }
+}
+
+static int *find_slots(const heat_term_description *own, int *places, arena *memory)
+{
+    const size_t length = (size_t)own->patch.count * (size_t)element_nodes(own->patch.kind);
+    int *slots = ARENA_ARRAY(memory, int, length);
+    for (int i = 0; i < own->node_count; i++) places[own->nodes[i]] = i;
+    for (size_t i = 0; slots && i < length; i++) slots[i] = places[own->patch.nodes[i]];
+    return slots;
+}
+
+// `places` has room for a number for each node.
+static heat_term term_new(const heat_term_description *own, int *places, arena *memory)
+{
+    heat_term term = {.description = own};
+    if (own->kind == HEAT_FIXED) return term;
+    const bool is_nodal = own->value.spread == HEAT_BY_NODE;
+    term.rule = quadrature_make(own->rule, element_domain(own->patch.kind), memory);
+    term.columns = own->kind == HEAT_SPOT                     ? term.rule.count
+                   : is_nodal || own->kind == HEAT_CONVECTION ? element_nodes(own->patch.kind)
+                                                              : 1;
+    if (is_nodal) term.slots = find_slots(own, places, memory);
+    return term;
+}
+
+static void declare_body(heat_body *body, declaration *d, arena *scratch)
+{
+    const heat_body_description *own = body->description;
+    d->prefix = own->origin.name;
+    body->first_field = next_field(d);
+    body->temperature =
+        declare_field(d, (field_plan){"temperature", "K", PB_STATE, .shape = {body->node_count}});
+    declare_parameters(body, d);
+    declare_outputs(body, d);
+    body->terms = ARENA_ZEROED(d->memory, heat_term, own->term_count);
+    body->first_input = d->model->lengths[PB_INPUT];
+    int *places = ARENA_ARRAY(scratch, int, body->node_count);
+    for (int t = 0; places && body->terms && t < own->term_count; t++) {
+        body->terms[t] = term_new(&own->terms[t], places, d->memory);
+        declare_term(body, &body->terms[t], d);
+    }
+    body->input_count = d->model->lengths[PB_INPUT] - body->first_input;
+    body->field_count = next_field(d) - body->first_field;
+}
+
+// Lists the fixed nodes, and marks them. NULL if there is no memory.
+static uint8_t *fix_nodes(heat_body *body, arena *memory)
+{
+    uint8_t *held = ARENA_ZEROED(memory, uint8_t, body->node_count);
+    for (int t = body->description->term_count - 1; held && t >= 0; t--) {
+        const heat_term_description *own = body->terms[t].description;
+        for (int i = 0; own->kind == HEAT_FIXED && i < own->node_count; i++) {
+            if (held[own->nodes[i]]) continue;
+            held[own->nodes[i]] = 1;
+            body->fixed = arena_extend(memory, body->fixed, body->fixed_count, sizeof(fixed_node));
+            if (!body->fixed) return NULL;
+            body->fixed[body->fixed_count++] = (fixed_node){
+                own->nodes[i], t, body->terms[t].value + (own->value.spread ? (size_t)i : 0)};
+        }
+    }
+    return held;
+}
+
+static sparse_method choose_method(const heat_body *body, const uint8_t *held)
+{
+    const heat_linear_solver asked = body->description->solver;
+    if (asked != HEAT_AUTOMATIC) return asked == HEAT_CHOLMOD ? SPARSE_CHOLMOD : SPARSE_PCG;
+    return !body->is_advected && sparse_factor_cost(&body->solved, held) < WORTHWHILE_FACTOR
+               ? SPARSE_CHOLMOD
+               : SPARSE_PCG;
+}
+
+// False if there is no memory.
+static bool lay_out_matrices(heat_body *body, arena *memory)
+{
+    const element_list *list = body->elements;
+    const clique_list cliques = {list->nodes, element_nodes(list->kind), list->count};
+    sparse_pattern *pattern = &body->pattern;
+    *pattern = (sparse_pattern){.node_count = body->node_count, .width = 1};
+    if (!sparse_pattern_fill(pattern, &cliques, 1, memory)) return false;
+    body->solved = *pattern;
+    body->solved.is_symmetric = !body->is_advected;
+    if (!body->is_advected && !sparse_pattern_fill(&body->solved, &cliques, 1, memory))
+        return false;
+    int *mirrors = ARENA_ARRAY(memory, int, sparse_length(pattern));
+    const uint8_t *held = fix_nodes(body, memory);
+    if (!mirrors || !held) return false;
+    for (int row = 0; row < body->node_count; row++)
+        for (int entry = pattern->starts[row]; entry < pattern->starts[row + 1]; entry++)
+            mirrors[entry] = sparse_entry(pattern, pattern->columns[entry], row);
+    body->mirrors = mirrors;
+    body->plan = sparse_plan_new(&body->solved, held, choose_method(body, held), memory);
+    return body->plan != NULL;
+}
+
+// A point on a curved surface is a little outside the mesh.
+static pb_status place_probes(heat_body *body, load_report *report)
+{
+    const heat_body_description *own = body->description;
+    body->probes = ARENA_ARRAY(report->memory, heat_probe, own->probe_count);
+    if (!body->probes) return error_no_memory(report->error);
+    for (int p = 0; p < own->probe_count; p++) {
+        const origin where = own->probes[p].origin;
+        double size;
+        const double gap =
+            heat_locate(&own->mesh, vec3_load(own->probes[p].pos), &body->probes[p], &size);
+        if (!(gap <= size / 4))
+            return report_error(report, where, "probe '%s' is outside '%s', by %.3g m", where.name,
+                                heat_name(body), gap);
+        if (gap > 1e-6 * size)
+            TRY(report_warning(report, where,
+                               "probe '%s' is %.3g m outside '%s', and was moved into element %d",
+                               where.name, gap, heat_name(body), body->probes[p].element));
+    }
+    return PB_OK;
+}
+
+static pb_status complete_body(heat_body *body, const solver_model *declared, arena *scratch,
+                               load_report *report)
+{
+    const heat_body_description *own = body->description;
+    const field_values *initial = &declared->initial;
+    body->fields = declared->fields;
+    if (!lay_out_matrices(body, report->memory)) return error_no_memory(report->error);
+    pb_error error;
+    const pb_status status = heat_check_body(body, initial->of[PB_PARAMETER], scratch, &error);
+    if (status == PB_ERROR_MEMORY) return error_no_memory(report->error);
+    if (status != PB_OK) return report_error(report, own->origin, "%s", error.message);
+
+    double *temperature = initial->of[PB_STATE] + body->temperature;
+    for (int i = 0; i < body->node_count; i++)
+        temperature[i] = own->temperature.values[own->temperature.spread ? i : 0];
+    for (const fixed_node *f = body->fixed; f && f < body->fixed + body->fixed_count; f++)
+        temperature[f->node] = initial->of[PB_INPUT][f->value];
+    return place_probes(body, report);
+}
+
+static heat_body body_new(const heat_body_description *own, arena *memory)
+{
+    const element_kind kind = own->mesh.elements.kind;
+    const quadrature_choice exact = {.family = QUADRATURE_SIMPLEX, .order = 2 * kind.order};
+    return (heat_body){.description = own,
+                       .elements = &own->mesh.elements,
+                       .node_count = own->mesh.linear.vertex_count,
+                       .is_steady = own->integrator == HEAT_STEADY,
+                       .is_advected = own->properties[HEAT_VELOCITY].values != NULL,
+                       .theta = own->integrator == HEAT_CRANK_NICOLSON ? 0.5 : 1,
+                       .rule = quadrature_make(exact, element_domain(kind), memory)};
+}
+
+pb_status heat_model_create(const void *description, double substep, load_report *report,
+                            solver_model *declared)
+{
+    (void)substep;
+    const heat_description *scene = description;
+    *declared = (solver_model){0};
+    if (!scene->body_count) return PB_OK;
+    arena *memory = report->memory, scratch = {0};
+    heat_model *model = ARENA_ARRAY(memory, heat_model, 1);
+    heat_body *bodies = ARENA_ARRAY(memory, heat_body, scene->body_count);
+    if (!model || !bodies) return error_no_memory(report->error);
+    *model = (heat_model){bodies, scene->body_count};
+    declared->data = model;
+    declaration d = {.memory = memory, .model = declared};
+    for (int b = 0; b < model->body_count; b++) {
+        bodies[b] = body_new(&scene->bodies[b], memory);
+        declare_body(&bodies[b], &d, &scratch);
+    }
+    pb_status status =
+        declaration_end(&d) && !scratch.failed ? PB_OK : error_no_memory(report->error);
+    for (int b = 0; status == PB_OK && b < model->body_count; b++)
+        status = complete_body(&bodies[b], declared, &scratch, report);
+    arena_free(&scratch);
+    return status;
+}
