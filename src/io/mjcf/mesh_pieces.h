@@ -93,6 +93,9 @@ bool join_pieces(const mesh_body *body, const mesh_piece *pieces, int count, mes
 
 // ---- mesh_values.c
 
+// Whether an attribute is a list that has this word.
+bool lists_word(const xml_element *element, const char *attribute, const char *name);
+
 // A <paint>, or a <shape> that paints.
 bool is_paint(const xml_element *element);
 

@@ -9,7 +9,7 @@ bool is_paint(const xml_element *element)
     return xml_is(element, "paint") || (combine && strcmp(combine, "paint") == 0);
 }
 
-static bool lists_word(const xml_element *element, const char *attribute, const char *name)
+bool lists_word(const xml_element *element, const char *attribute, const char *name)
 {
     const char *list = xml_value(element, attribute);
     for (listed_word word; take_word(&list, &word);)

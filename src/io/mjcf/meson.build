@@ -17,3 +17,4 @@ sources += files('traits.c')
 sources += files('mesh_body.c', 'mesh_given.c', 'mesh_joining.c', 'mesh_outlines.c', 'mesh_pieces.c', 'mesh_sources.c',
   'mesh_values.c', 'selection.c', 'vertex_body.c')
 sources += files('fem.c', 'fem_material.c')
+sources += files('heat.c', 'heat_terms.c')
