@@ -136,9 +136,10 @@ static bool drop_repeated_segments(joining *job)
             marks[items[i].index] = marks[items[i - 1].index];
     mesh->cell_count = 0;
     for (int c = 0; c < count; c++) {
-        marks[c] = marks[c] == c ? mesh->cell_count++ : marks[marks[c]];
+        const bool is_first = marks[c] == c;
+        marks[c] = is_first ? mesh->cell_count++ : marks[marks[c]];
         sources[marks[c]] = sources[c];
-        memmove(mesh->cells + 2 * marks[c], mesh->cells + 2 * c, 2 * sizeof(int));
+        if (is_first) memmove(mesh->cells + 2 * marks[c], mesh->cells + 2 * c, 2 * sizeof(int));
     }
     return true;
 }
