@@ -9,6 +9,7 @@
 #include "adjoint/rigid/ghost.h"
 #include "adjoint/rigid/solver.h"
 #include "adjoint/sensors/solver.h"
+#include "adjoint/spring/solver.h"
 #include "adjoint/targets/solver.h"
 
 #define ADJOINT_ENTRY(name) &name##_adjoint,

@@ -1,2 +1,5 @@
 sources += files(
+  'solver.c',
+  'step.c',
+  'system.c',
 )

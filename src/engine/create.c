@@ -13,6 +13,7 @@
 #include "src/rigid/ghost.h"
 #include "src/rigid/solver.h"
 #include "src/sensors/solver.h"
+#include "src/spring/solver.h"
 #include "src/targets/solver.h"
 
 enum { MOST_AUTOMATIC_SUBSTEPS = 1000000 };

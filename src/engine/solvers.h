@@ -4,7 +4,8 @@
 #ifndef ENGINE_SOLVERS_H
 #define ENGINE_SOLVERS_H
 
-#define SOLVERS(X) X(rigid) X(mpm) X(heat) X(coupling) X(forces) X(sensors) X(ghosts) X(targets)
+#define SOLVERS(X) \
+    X(rigid) X(mpm) X(heat) X(spring) X(coupling) X(forces) X(sensors) X(ghosts) X(targets)
 
 #define SOLVER_NUMBER(name) SOLVER_##name,
 enum { SOLVERS(SOLVER_NUMBER) SOLVER_COUNT };

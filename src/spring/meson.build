@@ -1,2 +1,7 @@
 sources += files(
+  'model.c',
+  'solver.c',
+  'stability.c',
+  'step.c',
+  'system.c',
 )

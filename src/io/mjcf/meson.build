@@ -18,3 +18,4 @@ sources += files('mesh_body.c', 'mesh_given.c', 'mesh_joining.c', 'mesh_outlines
   'mesh_values.c', 'selection.c', 'vertex_body.c')
 sources += files('fem.c', 'fem_material.c')
 sources += files('heat.c', 'heat_terms.c')
+sources += files('spring.c', 'spring_links.c')

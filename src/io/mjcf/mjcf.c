@@ -69,6 +69,7 @@ pb_status read_mjcf_scene(mjcf_reader *reader, const pb_load_options *options)
     TRY(read_domain(reader));
     TRY(read_mpm(reader));
     TRY(read_fem(reader));
+    TRY(read_springs(reader));
     TRY(read_heat(reader));
     TRY(read_tools(reader));
     TRY(read_sections(reader, "deformable", "flex skin", refuse_flex));

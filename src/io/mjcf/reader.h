@@ -136,7 +136,7 @@ pb_status define_entity(mjcf_reader *reader, name_table *table, const char *kind
                         const xml_element *element, origin *where);
 
 // The elements at the top of a <pullback> scene whose names begin the names of their fields.
-#define PREFIX_TAGS "cloth fem force ghost heat mpm target tool truss"
+#define PREFIX_TAGS "cloth fem force ghost heat mpm spring target tool truss"
 
 // Those, and the other elements that belong to no rigid body.
 #define PHYSICS_TAGS "coupling domain " PREFIX_TAGS
@@ -312,6 +312,10 @@ pb_status read_mpm(mjcf_reader *reader);
 // ---- fem.c
 
 pb_status read_fem(mjcf_reader *reader);
+
+// ---- spring.c
+
+pb_status read_springs(mjcf_reader *reader);
 
 // ---- heat.c
 
