@@ -4,7 +4,6 @@
 #include "src/io/mjcf/mesh_pieces.h"
 #include "src/io/mjcf/shapes.h"
 
-#pragma weak triangulate_polygon
 // Gives the number of points.
 static int read_points(piece_reading *job, attributes *from, const char *name, int width, int least,
                        double **points)
@@ -174,7 +173,6 @@ pb_status read_outline(piece_reading *job, mesh_piece *piece)
     whole.loops = loops;
     if (job->spacing)
         TRY(check_cell_count(body, element, area / (sqrt(3) / 4 * job->spacing * job->spacing)));
-    if (!triangulate_polygon) return element_error(reader->report, element, "give a <rectangle>");
     pb_error cause;
     if (triangulate_polygon(&whole, (triangulation_settings){job->spacing, DEFAULT_SMOOTHING},
                             reader->scratch, &piece->mesh, &cause) != PB_OK)
