@@ -63,7 +63,7 @@ def assert_refused(text, line, message, **assets):
         (FLAT, ['<circle radius="-1"/>'], "radius is -1"),
         (FLAT, ['<polygon points="0 0  1 1  1 0  0 1"/>'], "cross"),
         (FLAT, ['<polygon points="0 0  1 1"/>'], "2 numbers for each of 3 or more points"),
-        (FLAT, [f'<polygon {SQUARE}><hole name="h" radius="1"/></polygon>'], "cross"),
+        (FLAT, [f'<polygon {SQUARE}><hole name="h" radius="1"/></polygon>'], "of 'h' touches"),
         (FLAT, [f'<polygon {SQUARE}><hole radius="1" center="9 9"/></polygon>'], "hole0"),
         (FLAT, [f"<polygon {SQUARE}><hole/></polygon>"], "either points, or a radius"),
         ("fem", ['<shape size="1" spacing="1e-4"/>'], "make the mesh coarser"),
