@@ -118,6 +118,37 @@ static void children_share_the_vertices_and_bars_that_coincide(void **state)
     assert_members(body->vertices.pins->vertices, body->vertices.pins->count, 1, 2, 3);
 }
 
+static void doubtful_bodies_get_a_warning(void **state)
+{
+    reading *last = *state;
+    read_body(last, TRUSS("", "<line fromto='0 0 0  2 0 0'/><line fromto='1 0 0  1 0 1'/>"));
+    assert_warned_once(last, "its vertex at (1, 0, 0) lies on the line at scene.xml:1, which has");
+    read_body(last, FEM("", BAR "<shape type='box' size='1 1 1' counts='1 1 2' pos='3 0 0'/>"));
+    assert_warned_once(last, "so they are not joined");
+    read_body(last, FEM("", BAR "<shape type='box' size='1 1 1' counts='1 1 1' pos='3 0 0'/>"));
+    assert_int_equal(last->report.warning_count, 0);
+    read_body(last, FEM("", BAR "<skin vertices='0 0 0  20 0 0  0 1 0' triangles='0 1 2'/>"));
+    assert_warned_once(last, "skin in fem \"b\": it reaches 18 m beyond its body");
+    read_body(last, FEM("", BAR "<group name='idle'/><paint side='-x' group='busy'/>"));
+    assert_warned_once(last, "no element is in the group \"idle\"");
+}
+
+static void a_cloths_warp_is_never_its_normal(void **state)
+{
+    reading *last = *state;
+    const element_values *warp =
+        &read_body(last, CLOTH("", "<rectangle size='1' zaxis='1 0 0'/>"))->properties[FEM_FIBRE];
+    assert_false(warp->is_per_element);
+    assert_values(warp->values, 0, 1, 0);
+    const fem_body_description *body = read_body(last, CLOTH("", BAR));
+    const cell_mesh *mesh = &body->vertices.mesh;
+    double along_y = 0;
+    assert_true(body->properties[FEM_FIBRE].is_per_element);
+    for (int c = 0; c < mesh->cell_count; c++)
+        along_y += cell_measure(mesh, c) * body->properties[FEM_FIBRE].values[3 * c + 1];
+    assert_values(&along_y, 8); // the area of the two ends
+}
+
 static void selections_meet_and_keep_the_order_of_their_values(void **state)
 {
     reading *last = *state;
@@ -208,6 +239,8 @@ int main(void)
         READING_TEST(a_mesh_is_turned_over_only_as_a_whole),
         READING_TEST(a_body_takes_the_cells_that_it_needs),
         READING_TEST(children_share_the_vertices_and_bars_that_coincide),
+        READING_TEST(doubtful_bodies_get_a_warning),
+        READING_TEST(a_cloths_warp_is_never_its_normal),
         READING_TEST(selections_meet_and_keep_the_order_of_their_values),
         READING_TEST(a_load_is_shared_by_measure),
         READING_TEST(later_children_paint_over_earlier_ones),

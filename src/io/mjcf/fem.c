@@ -10,6 +10,32 @@ enum { ELEMENT_BYTES = 600 };
 
 static const double USUAL_STICTION_SPEED = 1e-3; // [m/s]
 
+static void find_bounds(const cell_mesh *mesh, vec3 *lower, vec3 *upper)
+{
+    *lower = *upper = vec3_load(mesh->vertices);
+    for (size_t i = 0; i < 3 * (size_t)mesh->vertex_count; i++) {
+        (*lower)[i % 3] = smaller((*lower)[i % 3], mesh->vertices[i]);
+        (*upper)[i % 3] = larger((*upper)[i % 3], mesh->vertices[i]);
+    }
+}
+
+// Such a skin is likely in other units or another frame, and would swing wildly.
+static pb_status mention_far_skin(const mesh_body *body, const xml_element *element,
+                                  const cell_mesh *surface)
+{
+    vec3 lower, upper, skin_lower, skin_upper;
+    find_bounds(&body->mesh, &lower, &upper);
+    find_bounds(surface, &skin_lower, &skin_upper);
+    double beyond = 0;
+    for (int i = 0; i < 3; i++)
+        beyond = larger(beyond, larger(lower[i] - skin_lower[i], skin_upper[i] - upper[i]));
+    if (beyond <= vec3_norm(upper - lower) / 2) return PB_OK;
+    return element_warning(body->reader->report, element,
+                           "it reaches %.3g m beyond its body, which is %.3g m across: give it the "
+                           "scale and pos that put it on the body",
+                           beyond, vec3_norm(upper - lower));
+}
+
 static pb_status read_skin(mesh_body *body, const xml_element *element, fem_body_description *to)
 {
     mjcf_reader *reader = body->reader;
@@ -17,6 +43,7 @@ static pb_status read_skin(mesh_body *body, const xml_element *element, fem_body
     embedding *skin = ARENA_ZEROED(reader->report->memory, embedding, 1);
     if (!skin) return error_no_memory(reader->report->error);
     TRY(read_surface_child(body, element, &skin->surface));
+    TRY(mention_far_skin(body, element, &skin->surface));
     to->skin = skin;
     return embedding_bind(&body->mesh, reader->report->memory, skin)
                ? PB_OK

@@ -1,6 +1,7 @@
 // What a body of finite elements is made of: its model, its muscles and its properties.
 #include "src/fem/properties.h"
 #include "src/io/mjcf/fem.h"
+#include "src/io/mjcf/mesh_pieces.h"
 #include "src/io/mjcf/traits.h"
 
 enum { MATERIAL_WITH_MUSCLE = ELASTIC_NEOHOOKEAN + 1, PAIR_COUNT = 3 };
@@ -96,7 +97,41 @@ static const char *find_refusal(const mesh_body *body, const fem_body_descriptio
     return property == FEM_FIBRE && !to->groups ? "only a solid with muscle groups has" : NULL;
 }
 
-// NaN is the default of a modulus that has none.
+// Whether a direction is more than 25 degrees from a triangle's normal.
+static bool lies_along(const cell_mesh *mesh, int cell, vec3 direction)
+{
+    const int *corners = mesh->cells + 3 * (size_t)cell;
+    const vec3 first = vertex_at(mesh, corners[0]);
+    const vec3 normal =
+        vec3_cross(vertex_at(mesh, corners[1]) - first, vertex_at(mesh, corners[2]) - first);
+    return fabs(vec3_dot(normal, direction)) <= 0.9 * vec3_norm(normal);
+}
+
+// A warp that is not given is the first of the body's axes to lie along all its triangles. A closed
+// shell has none, so each triangle takes its own first.
+static pb_status settle_warp(const mesh_body *body, mesh_values *warp)
+{
+    const cell_mesh *mesh = &body->mesh;
+    const mat3 frame = quat_to_mat3(body->frame.orientation);
+    const vec3 axes[] = {frame.x, frame.y, frame.z};
+    if (!warp->is_each && !isnan(*warp->numbers)) return PB_OK;
+    int common = 0;
+    for (int c = 0; common < 3 && c < mesh->cell_count;)
+        if (!lies_along(mesh, c++, axes[common])) common++, c = 0;
+    const bool is_each = warp->is_each || common == 3;
+    const size_t count = is_each ? (size_t)mesh->cell_count : 1;
+    double *numbers = warp->is_each ? warp->numbers
+                                    : ARENA_ARRAY(body->reader->report->memory, double, 3 * count);
+    if (!numbers) return error_no_memory(body->reader->report->error);
+    for (size_t c = 0; c < count; c++)
+        if (!warp->is_each || isnan(numbers[3 * c]))
+            vec3_store(numbers + 3 * c,
+                       axes[common < 3 ? common : !lies_along(mesh, (int)c, axes[0])]);
+    *warp = (mesh_values){numbers, is_each};
+    return PB_OK;
+}
+
+// NaN is the default of a modulus that has none, and of a cloth's warp until that is settled.
 static property_info usual_property(const mesh_body *body, fem_kind kind, fem_property property)
 {
     static const double of_cloth[FEM_PROPERTY_COUNT] = {
@@ -105,8 +140,8 @@ static property_info usual_property(const mesh_body *body, fem_kind kind, fem_pr
     if (kind == FEM_CLOTH && of_cloth[property] != 0) info.usual[0] = of_cloth[property];
     if (property >= FEM_LAMBDA && property <= FEM_SHEAR) info.usual[0] = NAN;
     if (property == FEM_THICKNESS && kind == FEM_SOLID) info.usual[0] = 1;
-    if (property == FEM_FIBRE && (kind == FEM_CLOTH || body->plane == 2))
-        vec3_store(info.usual, vec3_unit(body->plane == 0));
+    if (property == FEM_FIBRE && body->plane == 2) vec3_store(info.usual, vec3_unit(0));
+    if (property == FEM_FIBRE && kind == FEM_CLOTH) info.usual[0] = NAN;
     return info;
 }
 
@@ -120,6 +155,7 @@ static pb_status read_property(mesh_body *body, fem_property property, fem_body_
                                                  : VALUES_POSITIVE;
     mesh_values values;
     TRY(read_mesh_values(body, &info, rules, &values));
+    if (property == FEM_FIBRE && to->kind == FEM_CLOTH) TRY(settle_warp(body, &values));
     to->properties[property] = (element_values){values.numbers, values.is_each};
     for (int c = 0; c < (values.is_each ? body->mesh.cell_count : 1); c++) {
         if (!isnan(values.numbers[c])) continue;

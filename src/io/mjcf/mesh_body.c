@@ -83,7 +83,8 @@ static pb_status make_mesh(mesh_body *body, double spacing)
     if (!body->vertex_sources) return error_no_memory(reader->report->error);
     body->edge = cell_mesh_mean_edge(&body->mesh);
     TRY(check_corners_differ(body));
-    return body->plane == NO_PLANE ? PB_OK : flatten(body);
+    if (body->plane != NO_PLANE) TRY(flatten(body));
+    return count > 1 ? mention_open_seam(body) : PB_OK;
 }
 
 pb_status open_mesh_body(mesh_body *body, attributes *from, int index)

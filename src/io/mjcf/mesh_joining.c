@@ -57,20 +57,18 @@ static int first_twin(int *twins, int vertex)
     return vertex;
 }
 
-// Points each vertex to one at its place that is no later, by a sweep in a direction that no
-// lattice has.
+// Points each vertex to one at its place that is no later, by a sweep.
 static bool find_twins(joining *job)
 {
     double reach = INFINITY;
     for (int p = 0; p < job->count; p++)
         reach = smaller(reach, COINCIDENT * cell_mesh_mean_edge(&job->pieces[p].mesh));
-    const vec3 direction = vec3_normalize(vec3_make(1, sqrt(2), PI));
     sort_item *items = ARENA_ARRAY(job->scratch, sort_item, job->all.vertex_count);
     if (!items) return false;
     int count = 0;
     for (int v = 0; v < job->all.vertex_count; v++)
         if (job->numbers[v] != UNUSED)
-            items[count++] = (sort_item){vec3_dot(direction, vertex_at(&job->all, v)), v};
+            items[count++] = (sort_item){vec3_dot(SWEEP_DIRECTION, vertex_at(&job->all, v)), v};
     if (!sort_by_key(items, count, job->scratch)) return false;
     for (int i = 1; i < count; i++)
         for (int k = i - 1; k >= 0 && items[i].key - items[k].key <= reach; k--) {

@@ -7,6 +7,9 @@
 // In mean edges: a vertex so near to a shape, a side or a plane is on it.
 #define MESH_SLACK 1e-4
 
+// Of unit length, and along no row of any lattice.
+#define SWEEP_DIRECTION vec3_normalize(vec3_make(1, sqrt(2), PI))
+
 static inline const char *cell_plural(cell_type type)
 {
     static const char *const names[] = {"points", "segments", "triangles", "quadrilaterals",
@@ -90,6 +93,11 @@ int *find_cell_sources(const cell_mesh *mesh, const int *vertex_sources, arena *
 // Makes one mesh in the description's memory, with the source of each cell in scratch memory. The
 // vertices that no cell has are left out. False if there is no memory.
 bool join_pieces(const mesh_body *body, const mesh_piece *pieces, int count, mesh_piece *whole);
+
+// ---- mesh_seams.c
+
+// Warns of the first vertex of one child that lies on another, between that one's vertices.
+pb_status mention_open_seam(mesh_body *body);
 
 // ---- mesh_values.c
 

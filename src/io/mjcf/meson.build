@@ -13,7 +13,7 @@ sources += files('target.c')
 sources += files('tool.c')
 sources += files('domain.c', 'emitter.c', 'mpm.c', 'mpm_checks.c', 'mpm_particles.c',
   'mpm_traits.c', 'mpm_values.c', 'shapes.c')
-sources += files('traits.c')
+sources += files('mesh_seams.c', 'traits.c')
 sources += files('mesh_body.c', 'mesh_given.c', 'mesh_joining.c', 'mesh_outlines.c', 'mesh_pieces.c', 'mesh_sources.c',
   'mesh_values.c', 'selection.c', 'vertex_body.c')
 sources += files('fem.c', 'fem_material.c')
