@@ -1,2 +1,1 @@
-core_tests += files(
-)
+core_tests += files('network.c', 'test_adjoints.c', 'test_motion.c', 'test_scenes.c')
