@@ -85,8 +85,8 @@ static rig *rig_new(const char *text, const char *overrides, int count, int thre
                             ARENA_ZEROED(&r->memory, uint64_t, count),
                             (double *)(vectors + count),
                             (double *)(vectors + 2 * count),
-                            PRESSED_COUNT,
-                            pressed};
+                            .pressed_count = PRESSED_COUNT,
+                            .pressed = pressed};
     r->points_bar = (point_set_bar){(double *)(vectors + 3 * count), masses + count,
                                     (double *)(vectors + 4 * count), 0};
 

@@ -128,6 +128,8 @@ static void rollouts_match_differences_in_every_field(void **state)
             "in a plane");
 }
 
+enum { NET_LENGTH = 3 * 51 * 51 };
+
 // Gives the gradient in the rest positions, after a pass that has warmed the arenas.
 static void pull_back(const pb_model *model, int threads, double *gradient)
 {
@@ -142,7 +144,7 @@ static void pull_back(const pb_model *model, int threads, double *gradient)
         assert_ok(pb_step(sim, &error));
         assert_ok(pb_grad_add(tape, energy, &(double){1}, 1, &error));
         assert_ok(pb_step_back(tape, &error));
-        assert_ok(pb_grad_get(tape, rest, gradient, length_of(model, rest), &error));
+        assert_ok(pb_grad_get(tape, rest, gradient, NET_LENGTH, &error));
         if (pass) assert_int_equal(allocator_requests(), requests);
     }
     pb_tape_free(tape);
@@ -152,8 +154,7 @@ static void pull_back(const pb_model *model, int threads, double *gradient)
 static void a_large_net_has_the_same_bits_on_any_threads_and_does_not_allocate(void **state)
 {
     (void)state;
-    enum { LENGTH = 3 * 51 * 51 };
-    double *gradients = malloc(2 * sizeof(double) * LENGTH);
+    double *gradients = malloc(2 * sizeof(double) * NET_LENGTH);
     require(gradients, "no memory");
     for (int i = 0; i <= 3; i += 3) {
         const trial_network net = network_new(
@@ -162,9 +163,9 @@ static void a_large_net_has_the_same_bits_on_any_threads_and_does_not_allocate(v
             "<rectangle size='1 1' counts='50 50' cells='quadrilaterals'/><pin side='-x'/>",
             INTEGRATORS[i]);
         pull_back(net.model, 1, gradients);
-        pull_back(net.model, 3, gradients + LENGTH);
-        assert_true(gradients[LENGTH - 3] != 0);
-        assert_same_bits("gradient", gradients + LENGTH, gradients, LENGTH);
+        pull_back(net.model, 3, gradients + NET_LENGTH);
+        assert_true(gradients[NET_LENGTH - 3] != 0);
+        assert_same_bits("gradient", gradients + NET_LENGTH, gradients, NET_LENGTH);
         network_free(net);
     }
     free(gradients);
