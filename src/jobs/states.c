@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "src/io/names.h"
+
 enum { MOST_FILMED_NUMBERS = 1 << 23, FEWEST_FILMED_ROWS = 8 };
 
 bool has_other_states(const pb_model *model)
@@ -17,7 +19,8 @@ bool field_is_filmed(const pb_field_info *info)
 {
     if (info->length == 0 || info->role > PB_INPUT) return false;
     const char *dot = strrchr(info->name, '.');
-    return info->role == PB_INPUT || !dot || strcmp(dot, ".pos") == 0 || strcmp(dot, ".quat") == 0;
+    return info->role == PB_INPUT || !dot ||
+           word_index("pos quat temperature", dot + 1, false) >= 0;
 }
 
 // A spacing that keeps the last row is worth some fewer rows.

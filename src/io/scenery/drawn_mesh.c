@@ -124,6 +124,7 @@ static void add_skin(lister *job, const embedding *skin)
     if (!name) return;
     drawn_mesh *made = add_mesh(job, name, &skin->surface);
     made->carrier = carrier;
+    made->binding = skin;
     made->position = pb_model_field(job->model, name, NULL);
     made->state = carrier->state;
     memcpy(made->color, carrier->color, sizeof made->color);

@@ -24,8 +24,9 @@ struct drawn_mesh {
     pb_mesh shown;  // to users
     cell_mesh mesh; // at rest, with linear cells over all the vertices
     double color[4];
-    const drawn_mesh *carrier; // the body whose skin this is, or NULL
-    const uint8_t *is_pinned;  // of each vertex, or NULL
+    const drawn_mesh *carrier;       // the body whose skin this is, or NULL
+    const struct embedding *binding; // of a skin
+    const uint8_t *is_pinned;        // of each vertex, or NULL
 
     // These fields are -1 where there is none. A body that cannot move has only its rest.
     pb_field position, velocity, rest;

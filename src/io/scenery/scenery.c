@@ -139,7 +139,7 @@ static pb_status add_tree(builder *job, const rigid_description *tree, const cha
 
 pb_status scenery_open(scenery *made, const pb_model *model, arena *memory, pb_error *error)
 {
-    *made = (scenery){.model = model};
+    *made = (scenery){.model = model, .meshes = model->meshes, .mesh_count = model->mesh_count};
     builder job = {.made = made, .memory = memory, .error = error};
     const ghost_list *ghosts = &model->scene.ghosts;
     TRY(add_tree(&job, &model->scene.rigid, NULL));

@@ -1,10 +1,11 @@
-// A model as something to draw: frames that move, props that are fixed to them, and clouds of
-// particles.
+// A model as something to draw: frames that move, props that are fixed to them, clouds of
+// particles, and meshes that deform.
 #ifndef IO_SCENERY_SCENERY_H
 #define IO_SCENERY_SCENERY_H
 
 #include "pullback/sim.h"
 #include "src/io/asset/mesh.h"
+#include "src/io/scenery/drawn_mesh.h"
 #include "src/mpm/description.h"
 #include "src/rigid/description.h"
 
@@ -82,8 +83,10 @@ typedef struct {
     triangle_mesh *surfaces;
     const char **warnings; // of meshes that cannot be read
     cloud *clouds;
+    const drawn_mesh *meshes; // the model's
     scenery_domain domain;
-    size_t frame_count, run_count, prop_count, surface_count, warning_count, cloud_count;
+    size_t frame_count, run_count, prop_count, surface_count, warning_count, cloud_count,
+        mesh_count;
 } scenery;
 
 // Opens the meshes that are drawn. All lies in `memory`.

@@ -34,6 +34,12 @@ pb_status stage_model(page *p, const pb_model *model, const staged_model **stage
     for (size_t i = 0; i < added->scenery.surface_count; i++, p->surface_count++)
         if (!surface_write(&added->scenery.surfaces[i], limit, p->records))
             return error_no_memory(&p->failure);
+    added->meshes = shown_meshes_make(&added->scenery, &p->memory);
+    if (!added->meshes) return error_no_memory(&p->failure);
+    for (size_t i = 0; i < added->scenery.mesh_count; i++) {
+        added->meshes[i].number = p->mesh_count++;
+        shown_mesh_write(&added->meshes[i], p->records);
+    }
     *staged = p->models = added;
     return PB_OK;
 }

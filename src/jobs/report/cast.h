@@ -2,12 +2,13 @@
 #ifndef JOBS_REPORT_CAST_H
 #define JOBS_REPORT_CAST_H
 
-#include "src/io/scenery/scenery.h"
 #include "src/jobs/report/contents.h"
+#include "src/jobs/report/shown_mesh.h"
 
 struct staged_model {
     scenery scenery;
     size_t first_surface; // on the page
+    shown_mesh *meshes;   // one for each of the scenery's
     staged_model *next;
 };
 

@@ -38,8 +38,8 @@ struct page {
 
     staged_model *models;
     page_text *casts; // the records of a motion's shapes, which most motions share
-    size_t cast_count, surface_count;
-    size_t swarm_size; // particles times moments, of all motions
+    size_t cast_count, surface_count, mesh_count;
+    size_t swarm_size; // particles and their like times moments, of all motions
     page_film *films;  // the last, which links to the others
 };
 

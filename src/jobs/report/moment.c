@@ -5,13 +5,22 @@
 #include "src/io/trajectory.h"
 #include "src/mpm/particles.h"
 
-pb_status moment_set(const pb_model *model, moment now, bool with_all, pb_error *error)
+// Particles are read where they lie. A mesh's outputs need its state in the simulation.
+static bool is_read_in_place(const scenery *all, pb_field field)
+{
+    for (size_t i = 0; i < all->mesh_count; i++)
+        if (field == all->meshes[i].state || field == all->meshes[i].velocity) return false;
+    const pb_field_info *info = pb_model_field_info(all->model, field);
+    return info->role == PB_STATE && field_is_bulk(info);
+}
+
+pb_status moment_set(const scenery *all, moment now, bool with_all, pb_error *error)
 {
     for (size_t i = 0; now.motion && i < now.motion->value_count; i++) {
         const pb_values *given = &now.motion->values[i];
-        const pb_field_info *info = pb_model_field_info(model, given->field);
-        if (info->role == PB_OUTPUT || !given->length) continue;
-        if (info->role == PB_STATE && field_is_bulk(info)) continue; // it is read where it lies
+        const pb_field_info *info = pb_model_field_info(all->model, given->field);
+        if (info->role == PB_OUTPUT || !given->length || is_read_in_place(all, given->field))
+            continue;
         if (info->role == PB_PARAMETER && given->length == info->length && !with_all) continue;
         TRY(pb_set(now.sim, given->field, motion_row(given, info->length, now.row), info->length,
                    error));
@@ -19,11 +28,10 @@ pb_status moment_set(const pb_model *model, moment now, bool with_all, pb_error 
     return PB_OK;
 }
 
-// What the motion gives is taken as it is, outputs too.
-static pb_status read_field(const pb_model *model, moment now, pb_field field, arena *memory,
-                            const double **values, pb_error *error)
+pb_status moment_field(const scenery *all, moment now, pb_field field, arena *memory,
+                       const double **values, pb_error *error)
 {
-    const size_t length = pb_model_field_info(model, field)->length;
+    const size_t length = pb_model_field_info(all->model, field)->length;
     const pb_values *given = now.motion ? motion_values(now.motion, field) : NULL;
     if (given) {
         *values = motion_row(given, length, now.row);
@@ -41,8 +49,8 @@ pb_status moment_poses(const scenery *all, moment now, arena *memory, pose **pos
     size_t frame = 0;
     for (const frame_run *run = all->runs; run < all->runs + all->run_count; run++) {
         const double *positions, *orientations;
-        TRY(read_field(all->model, now, run->position, memory, &positions, error));
-        TRY(read_field(all->model, now, run->orientation, memory, &orientations, error));
+        TRY(moment_field(all, now, run->position, memory, &positions, error));
+        TRY(moment_field(all, now, run->orientation, memory, &orientations, error));
         for (size_t i = 0; i < run->count; i++, frame++) {
             const pose own = pose_load(positions + 3 * i, orientations + 4 * i);
             const double norm = sqrt(wide_sum(own.orientation * own.orientation));
@@ -64,6 +72,9 @@ const char *moment_lack(const scenery *all, const pb_motion *motion, size_t inde
         if (info->role == PB_STATE && !motion_values(motion, field) && index-- == 0)
             return info->name;
     }
+    for (const drawn_mesh *of = all->meshes; of < all->meshes + all->mesh_count; of++)
+        if (!of->carrier && !mesh_is_known(of, motion) && index-- == 0)
+            return pb_model_field_info(all->model, of->state)->name;
     return NULL;
 }
 
@@ -75,13 +86,32 @@ bool cloud_is_known(const cloud *of, const pb_motion *motion, cloud_field field)
            motion_values(motion, of->fields[field]);
 }
 
-static void find_neighbour(const pb_model *model, moment now, cloud_state *state)
+static neighbour_row find_neighbour(const pb_model *model, moment now, pb_field positions)
 {
     const size_t row = now.row ? now.row - 1 : now.motion->row_count > 1;
-    state->lapse = motion_time(model, now.motion, row) - now.time;
-    if (state->lapse != 0)
-        state->neighbour = motion_row(motion_values(now.motion, state->of->fields[CLOUD_POS]),
-                                      3 * state->of->count, row);
+    const double lapse = motion_time(model, now.motion, row) - now.time;
+    const pb_values *given = motion_values(now.motion, positions);
+    if (lapse == 0 || !given) return (neighbour_row){0};
+    return (neighbour_row){motion_row(given, pb_model_field_info(model, positions)->length, row),
+                           lapse};
+}
+
+static vec3 velocity_of(const double *positions, const double *velocities, neighbour_row other,
+                        size_t p)
+{
+    if (velocities) return vec3_load(velocities + 3 * p);
+    if (!other.positions) return VEC3_ZERO;
+    return (vec3_load(other.positions + 3 * p) - vec3_load(positions + 3 * p)) / other.lapse;
+}
+
+static pb_status check_finite(const double *positions, size_t count, const char *kind,
+                              const char *name, pb_error *error)
+{
+    for (size_t i = 0; i < 3 * count; i++)
+        if (!(fabs(positions[i]) < FLT_MAX))
+            return error_set(error, PB_ERROR_ARGUMENT, "%s %zu of %s has no finite position", kind,
+                             i / 3, name);
+    return PB_OK;
 }
 
 pb_status moment_cloud(const scenery *all, const cloud *of, moment now, arena *memory,
@@ -91,24 +121,19 @@ pb_status moment_cloud(const scenery *all, const cloud *of, moment now, arena *m
     if (!cloud_is_known(of, now.motion, CLOUD_POS)) return PB_OK;
     for (int i = 0; i < CLOUD_FIELD_COUNT; i++)
         if (cloud_is_known(of, now.motion, i))
-            TRY(read_field(all->model, now, of->fields[i], memory, &state->fields[i], error));
+            TRY(moment_field(all, now, of->fields[i], memory, &state->fields[i], error));
     const double *released = state->fields[CLOUD_RELEASED];
     state->count = of->body ? (size_t)particles_released(of->body, now.time) : of->count;
     if (released && *released >= 0 && *released <= (double)of->count)
         state->count = (size_t)*released;
-    if (of->body && !state->fields[CLOUD_VEL] && now.motion) find_neighbour(all->model, now, state);
-    for (size_t i = 0; i < 3 * of->count; i++)
-        if (!(fabs(state->fields[CLOUD_POS][i]) < FLT_MAX))
-            return error_set(error, PB_ERROR_ARGUMENT, "particle %zu of %s has no finite position",
-                             i / 3, of->name);
-    return PB_OK;
+    if (of->body && !state->fields[CLOUD_VEL] && now.motion)
+        state->neighbour = find_neighbour(all->model, now, of->fields[CLOUD_POS]);
+    return check_finite(state->fields[CLOUD_POS], of->count, "particle", of->name, error);
 }
 
 vec3 cloud_velocity(const cloud_state *state, size_t p)
 {
-    if (state->fields[CLOUD_VEL]) return vec3_load(state->fields[CLOUD_VEL] + 3 * p);
-    if (!state->neighbour) return VEC3_ZERO;
-    return (vec3_load(state->neighbour + 3 * p) - cloud_position(state, p)) / state->lapse;
+    return velocity_of(state->fields[CLOUD_POS], state->fields[CLOUD_VEL], state->neighbour, p);
 }
 
 double cloud_number(const cloud_state *state, cloud_field field, size_t p)
@@ -121,4 +146,24 @@ double cloud_number(const cloud_state *state, cloud_field field, size_t p)
     if (field != CLOUD_ACTIVATION) return state->fields[field][p];
     const int group = state->of->body->groups[p];
     return group < 0 ? 0 : state->fields[field][group];
+}
+
+pb_status moment_mesh(const scenery *all, const drawn_mesh *of, moment now, arena *memory,
+                      mesh_state *state, pb_error *error)
+{
+    *state = (mesh_state){.rest = of->mesh.vertices};
+    if (of->rest >= 0) TRY(moment_field(all, now, of->rest, memory, &state->rest, error));
+    state->positions = state->rest;
+    if (of->position < 0) return PB_OK;
+    TRY(moment_field(all, now, of->position, memory, &state->positions, error));
+    if (of->velocity >= 0 && (!now.motion || motion_values(now.motion, of->velocity)))
+        TRY(moment_field(all, now, of->velocity, memory, &state->velocities, error));
+    else if (now.motion)
+        state->neighbour = find_neighbour(all->model, now, of->position);
+    return check_finite(state->positions, of->shown.vertex_count, "vertex", of->shown.name, error);
+}
+
+vec3 mesh_velocity(const mesh_state *state, size_t vertex)
+{
+    return velocity_of(state->positions, state->velocities, state->neighbour, vertex);
 }

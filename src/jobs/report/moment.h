@@ -14,21 +14,28 @@ typedef struct {
 
 // Gives the simulation the motion's row. Parameters that are given once are set only `with_all`,
 // since much derives from them.
-pb_status moment_set(const pb_model *model, moment now, bool with_all, pb_error *error);
+pb_status moment_set(const scenery *all, moment now, bool with_all, pb_error *error);
+
+// A field's values. What the motion gives is taken as it is, outputs too.
+pb_status moment_field(const scenery *all, moment now, pb_field field, arena *memory,
+                       const double **values, pb_error *error);
 
 // The poses of the scenery's frames, in `memory`.
 pb_status moment_poses(const scenery *all, moment now, arena *memory, pose **poses,
                        pb_error *error);
+
+// In place of velocities: the positions in another row, and its time from now [s].
+typedef struct {
+    const double *positions; // or NULL
+    double lapse;
+} neighbour_row;
 
 // A body's particles. A field is NULL where the body lacks it, or the motion does.
 typedef struct {
     const cloud *of;
     size_t count; // of those that are out, which are the first
     const double *fields[CLOUD_FIELD_COUNT];
-
-    // In place of velocities: the positions in another row, and its time from now [s].
-    const double *neighbour;
-    double lapse;
+    neighbour_row neighbour;
 } cloud_state;
 
 // The states that a motion lacks, without which a body or a tool cannot be seen to move: from
@@ -51,5 +58,22 @@ vec3 cloud_velocity(const cloud_state *state, size_t p);
 // A particle's J, Jp, dilation or activation; that of a body at rest where there is none. The J of
 // a solid is det F.
 double cloud_number(const cloud_state *state, cloud_field field, size_t p);
+
+// A mesh's vertices. Its velocities are NULL where the body lacks them, or the motion does.
+typedef struct {
+    const double *positions, *rest, *velocities;
+    neighbour_row neighbour;
+} mesh_state;
+
+static inline bool mesh_is_known(const drawn_mesh *of, const pb_motion *motion)
+{
+    return !motion || motion_values(motion, of->state);
+}
+
+// Of one that is known. Fails unless the positions are finite.
+pb_status moment_mesh(const scenery *all, const drawn_mesh *of, moment now, arena *memory,
+                      mesh_state *state, pb_error *error);
+
+vec3 mesh_velocity(const mesh_state *state, size_t vertex);
 
 #endif

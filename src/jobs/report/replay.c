@@ -1,5 +1,6 @@
 // Replays on a page: motions become films, which are tracks of poses with a cast.
 #include "src/jobs/report/cast.h"
+#include "src/jobs/report/fabric.h"
 #include "src/jobs/report/swarm.h"
 
 // Of the budget for particles, a replay gets what the earlier ones have left, and at least this.
@@ -10,6 +11,7 @@ struct page_film {
     const staged_model *staged;
     track track;
     swarm swarm;
+    fabric fabric;
     arena scratch;        // for one moment
     size_t refused_count; // of moments that have no pose
     const char *refusal;  // why the first has none
@@ -35,8 +37,11 @@ static page_film *start_film(page *p, const pb_model *model, const pb_motion *mo
     p->films = film;
     const scenery *all = &staged->scenery;
     if (track_open(&film->track, all->frame_count, &p->failure) != PB_OK) return NULL;
+    if (all->mesh_count && all->cloud_count) share /= 2;
     const swarm_choice moving = {motion, .budget = share};
-    return swarm_open(&film->swarm, all, &moving, &p->memory, &p->failure) == PB_OK ? film : NULL;
+    if (swarm_open(&film->swarm, all, &moving, &p->memory, &p->failure) != PB_OK) return NULL;
+    film->fabric = (fabric){all, staged->meshes, .motion = motion};
+    return fabric_open(&film->fabric, share, &p->memory, &p->failure) == PB_OK ? film : NULL;
 }
 
 page_film *page_start_film(page *p, const pb_model *model)
@@ -48,6 +53,7 @@ static void free_film(page_film *film)
 {
     track_free(&film->track);
     swarm_free(&film->swarm);
+    track_free(&film->fabric.moments);
     arena_free(&film->scratch);
 }
 
@@ -72,12 +78,16 @@ static void take_moment(page_film *film, moment now, bool is_last)
 {
     const bool wants_poses = track_wants(&film->track, is_last);
     const bool wants_particles = swarm_wants(&film->swarm, is_last);
-    if (!wants_poses && !wants_particles) return;
+    const bool wants_meshes =
+        film->fabric.part_count && track_wants(&film->fabric.moments, is_last);
+    if (!wants_poses && !wants_particles && !wants_meshes) return;
     pb_error why;
     arena_clear(&film->scratch);
-    pb_status status = moment_set(film->staged->scenery.model, now, !film->track.count, &why);
+    pb_status status = moment_set(&film->staged->scenery, now, !film->track.count, &why);
     if (status == PB_OK && wants_particles)
         status = swarm_add(&film->swarm, now, &film->scratch, &why);
+    if (status == PB_OK && wants_meshes)
+        status = fabric_add(&film->fabric, now, &film->scratch, &why);
     if (status == PB_OK && wants_poses) status = add_poses(film, now, &why);
     if (status == PB_ERROR_MEMORY)
         page_lacks_memory(film->page);
@@ -108,7 +118,7 @@ static void keep_to_budget(page *p)
 static void write_swarm(page *p, swarm *points)
 {
     if (!points->moments.count) return;
-    swarm_thin(points);
+    track_thin_bulk(&points->moments);
     if (!swarm_write(points, p->records)) page_lacks_memory(p);
     p->swarm_size += points->particle_count * points->moments.count;
 }
@@ -128,7 +138,7 @@ static void write_fixed_clouds(page_film *film, pb_sim *sim)
 }
 
 // These records follow their motion's.
-static void write_clouds(page_film *film, pb_sim *sim, const pb_motion *motion)
+static void write_bodies(page_film *film, pb_sim *sim, const pb_motion *motion)
 {
     const char *name;
     for (size_t i = 0; (name = moment_lack(&film->staged->scenery, motion, i)); i++) {
@@ -137,6 +147,9 @@ static void write_clouds(page_film *film, pb_sim *sim, const pb_motion *motion)
     }
     write_swarm(film->page, &film->swarm);
     write_fixed_clouds(film, sim);
+    if (fabric_write(&film->fabric, sim, &film->scratch, film->page->records,
+                     &film->page->failure) == PB_OK)
+        film->page->swarm_size += film->fabric.weight * film->fabric.moments.count;
 }
 
 // The page takes the film's track over. `motion` is NULL for a simulation's.
@@ -155,7 +168,7 @@ static void add_motion(page_film *film, pb_sim *sim, const pb_motion *motion)
     record_number(out, "track", (double)p->track_count);
     record_text(out, "refusal", film->refusal);
     record_close(out);
-    write_clouds(film, sim, motion);
+    write_bodies(film, sim, motion);
     p->tracks = tracks;
     p->tracks[p->track_count++] = film->track;
     film->track = (track){0};

@@ -1,12 +1,5 @@
 #include "src/jobs/report/swarm.h"
 
-enum {
-    MOST_MOMENTS = 1024,
-    FEWEST_MOMENTS = 16,      // below these, particles are left out instead
-    SLOW_MOTION_MOMENTS = 160 // a short motion keeps up to this many, however close they are
-};
-
-#define CLOSEST_MOMENTS 0.012 // [s]
 #define GOLDEN_SHARE 0.6180339887498949
 
 // One particle from each of `count` equal runs, at places that have no period: a fixed stride would
@@ -60,17 +53,13 @@ pb_status swarm_open(swarm *made, const scenery *all, const swarm_choice *choice
     for (const cloud *of = all->clouds; of < all->clouds + all->cloud_count; of++)
         if (of->is_fixed == choice->is_fixed && cloud_is_known(of, motion, CLOUD_POS))
             made->parts[made->part_count++].of = of;
-    const size_t most = (size_t)clamp((double)budget / FEWEST_MOMENTS, 1, MOST_SHOWN_PARTICLES);
+    const size_t most =
+        (size_t)clamp((double)budget / FEWEST_BULK_MOMENTS, 1, MOST_SHOWN_PARTICLES);
     const size_t length = lay_out(made, motion, most, memory);
     if (memory->failed) return error_no_memory(error);
     if (!made->particle_count) return PB_OK;
-    const size_t limit =
-        (size_t)clamp((double)budget / (double)made->particle_count, FEWEST_MOMENTS, MOST_MOMENTS) /
-        2 * 2;
-    TRY(track_open_numbers(&made->moments, length, limit, error));
-    if (motion && motion->row_count > limit)
-        made->moments.stride = (motion->row_count - 2) / (limit - 1) + 1;
-    return PB_OK;
+    return track_open_bulk(&made->moments, length, (double)budget / (double)made->particle_count,
+                           motion ? motion->row_count : 0, error);
 }
 
 void swarm_free(swarm *made)
@@ -113,12 +102,4 @@ pb_status swarm_add(swarm *made, moment now, arena *scratch, pb_error *error)
     float *numbers = track_append(&made->moments, now.time);
     for (size_t i = 0; i < made->part_count; i++) fill_part(&made->parts[i], &states[i], numbers);
     return PB_OK;
-}
-
-void swarm_thin(swarm *made)
-{
-    track *kept = &made->moments;
-    while (kept->count > SLOW_MOTION_MOMENTS &&
-           kept->times[kept->count - 1] - kept->times[0] < CLOSEST_MOMENTS * (double)kept->count)
-        track_thin(kept, kept->count - 1);
 }

@@ -43,9 +43,6 @@ void swarm_free(swarm *made);
 bool swarm_wants(swarm *made, bool is_last);
 pb_status swarm_add(swarm *made, moment now, arena *scratch, pb_error *error);
 
-// After the last moment: drops those that no screen could show.
-void swarm_thin(swarm *made);
-
 // ---- swarm_record.c
 
 // False if there is no memory.

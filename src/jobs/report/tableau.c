@@ -1,5 +1,7 @@
 #include "src/jobs/report/tableau.h"
 
+#include "src/geometry/embedding.h"
+
 enum { VELOCITY, BODY, RADIUS, COLOR, FIXED_ARRAY_COUNT };
 enum { NUMBER_COUNT = 4, EDGE_COUNT = 12, CORNER_COUNT = 8 };
 
@@ -14,11 +16,12 @@ typedef struct {
     arena *memory;
     posed_frames now, earlier;
     cloud_state *clouds;
+    mesh_state *deformed; // of each of the scenery's meshes
     prop *props;
     triangle_mesh *meshes; // of each prop, in its own axes; empty if it is hidden
-    size_t particle_count, point_count, triangle_count;
+    size_t particle_count, point_count, triangle_count, mesh_corner_count;
 
-    // Filled point by point. A body's number is its cloud's, or after those its frame's.
+    // Filled point by point. A body's number is its cloud's, then its mesh's, then its frame's.
     size_t filled;
     float *points, *velocities, *radii, *numbers[NUMBER_COUNT];
     int32_t *bodies, *corners;
@@ -61,12 +64,19 @@ static pb_status gather(tableau *job, moment now, pb_error *error)
     TRY(scenery_props(all, now.sim, job->memory, &job->props, error));
     job->clouds = ARENA_ARRAY(job->memory, cloud_state, all->cloud_count);
     job->meshes = ARENA_ARRAY(job->memory, triangle_mesh, all->prop_count);
-    if (!job->clouds || !job->meshes) return error_no_memory(error);
+    job->deformed = ARENA_ARRAY(job->memory, mesh_state, all->mesh_count);
+    if (!job->clouds || !job->meshes || !job->deformed) return error_no_memory(error);
     for (size_t i = 0; i < all->cloud_count; i++) {
         TRY(moment_cloud(all, &all->clouds[i], now, job->memory, &job->clouds[i], error));
         job->particle_count += job->clouds[i].count;
     }
     job->point_count = job->particle_count + (all->domain.exists ? CORNER_COUNT : 0);
+    for (size_t i = 0; i < all->mesh_count; i++) {
+        const cell_mesh *mesh = &all->meshes[i].mesh;
+        TRY(moment_mesh(all, &all->meshes[i], now, job->memory, &job->deformed[i], error));
+        job->point_count += (size_t)mesh->vertex_count;
+        job->mesh_corner_count += (size_t)mesh->cell_count * (size_t)cell_corners(mesh->type);
+    }
     for (size_t i = 0; i < all->prop_count; i++)
         TRY(make_mesh(job, job->props[i], &job->meshes[i], error));
     return PB_OK;
@@ -89,7 +99,8 @@ static bool make_room(tableau *job)
     job->bodies = ARENA_ARRAY(job->memory, int32_t, count);
     job->colors = ARENA_ARRAY(job->memory, uint8_t, 3 * count);
     job->corners = ARENA_ARRAY(job->memory, int32_t,
-                               job->particle_count + 3 * job->triangle_count + 2 * EDGE_COUNT);
+                               job->mesh_corner_count + job->particle_count +
+                                   3 * job->triangle_count + 2 * EDGE_COUNT);
     for (int i = 0; i < NUMBER_COUNT; i++)
         if (has_number(job, NUMBERS[i])) job->numbers[i] = ARENA_ARRAY(job->memory, float, count);
     return !job->memory->failed;
@@ -118,6 +129,39 @@ static void add_point(tableau *job, const point_owner *owner, size_t p, vec3 pos
         if (job->numbers[i]) job->numbers[i][at] = (float)cloud_number(owner->state, NUMBERS[i], p);
 }
 
+// A skin moves as the point of its cell does.
+static vec3 vertex_velocity(const tableau *job, size_t number, size_t vertex)
+{
+    const drawn_mesh *of = &job->all->meshes[number];
+    if (!of->carrier) return mesh_velocity(&job->deformed[number], vertex);
+    const int width = cell_corners(of->carrier->mesh.type);
+    const int *corners = of->carrier->mesh.cells + width * of->binding->cells[vertex];
+    const mesh_state *carrier = &job->deformed[of->carrier - job->all->meshes];
+    vec3 sum = VEC3_ZERO;
+    for (int i = 0; i < width; i++)
+        sum += of->binding->weights[4 * vertex + i] * mesh_velocity(carrier, (size_t)corners[i]);
+    return sum;
+}
+
+static vtk_cells add_deformed(tableau *job, size_t number)
+{
+    const drawn_mesh *of = &job->all->meshes[number];
+    const cell_mesh *mesh = &of->mesh;
+    const point_owner owner = {&(cloud_state){0}, job->all->cloud_count + number, 0, of->color};
+    const vtk_cells run = {vtk_cell_of(mesh->type), job->corners, (size_t)mesh->cell_count};
+    for (size_t k = 0; k < run.count * (size_t)cell_corners(mesh->type); k++)
+        *job->corners++ = (int32_t)job->filled + mesh->cells[k];
+    for (size_t v = 0; v < (size_t)mesh->vertex_count; v++)
+        add_point(job, &owner, v, vec3_load(job->deformed[number].positions + 3 * v),
+                  vertex_velocity(job, number, v));
+    return run;
+}
+
+static size_t first_frame_number(const scenery *all)
+{
+    return all->cloud_count + all->mesh_count;
+}
+
 static void add_particles(tableau *job, size_t number)
 {
     const cloud_state *state = &job->clouds[number];
@@ -132,7 +176,8 @@ static void add_particles(tableau *job, size_t number)
 static void add_surface(tableau *job, const prop *shown, const triangle_mesh *mesh)
 {
     const double *usual = job->all->frames[shown->frame].root < 0 ? STILL_COLOR : MOVING_COLOR;
-    const point_owner owner = {&(cloud_state){0}, job->all->cloud_count + (size_t)shown->frame, 0,
+    const point_owner owner = {&(cloud_state){0},
+                               first_frame_number(job->all) + (size_t)shown->frame, 0,
                                shown->look.has_color ? shown->look.color : usual};
     double half_length;
     const pose place = place_prop(job->now.poses, shown, &half_length);
@@ -150,7 +195,7 @@ static void add_surface(tableau *job, const prop *shown, const triangle_mesh *me
 // It belongs to the world, which is the first frame.
 static void add_outline(tableau *job, const scenery_domain *box)
 {
-    const point_owner owner = {&(cloud_state){0}, job->all->cloud_count, 0, STILL_COLOR};
+    const point_owner owner = {&(cloud_state){0}, first_frame_number(job->all), 0, STILL_COLOR};
     const int32_t first = (int32_t)job->filled;
     for (int corner = 0; corner < CORNER_COUNT; corner++) {
         vec3 position = box->lower;
@@ -166,13 +211,14 @@ static void add_outline(tableau *job, const scenery_domain *box)
 
 static const char *body_name(const scenery *all, size_t number)
 {
-    return number < all->cloud_count ? all->clouds[number].name
-                                     : all->frames[number - all->cloud_count].name;
+    if (number < all->cloud_count) return all->clouds[number].name;
+    return number < first_frame_number(all) ? all->meshes[number - all->cloud_count].shown.name
+                                            : all->frames[number - first_frame_number(all)].name;
 }
 
 static vtk_array name_bodies(const scenery *all, arena *memory)
 {
-    const size_t count = all->cloud_count + all->frame_count;
+    const size_t count = first_frame_number(all) + all->frame_count;
     size_t bytes = 0;
     for (size_t i = 0; i < count; i++) bytes += strlen(body_name(all, i)) + 1;
     char *names = arena_take(memory, bytes), *next = names;
@@ -206,19 +252,23 @@ pb_status tableau_compose(const scenery *all, moment now, posed_frames earlier, 
 {
     tableau job = {all, memory, .now.time = now.time, .earlier = earlier};
     TRY(gather(&job, now, error));
-    if (!make_room(&job)) return error_no_memory(error);
+    vtk_cells *runs = ARENA_ARRAY(memory, vtk_cells, all->mesh_count + 3);
+    if (!runs || !make_room(&job)) return error_no_memory(error);
+    for (size_t i = 0; i < all->mesh_count; i++) runs[i] = add_deformed(&job, i);
     const int32_t *triangles = job.corners + job.particle_count;
     const vtk_cells cells[] = {
         {VTK_VERTEX, job.corners, job.particle_count},
         {VTK_TRIANGLE, triangles, job.triangle_count},
         {VTK_LINE, triangles + 3 * job.triangle_count, all->domain.exists ? EDGE_COUNT : 0}};
+    memcpy(runs + all->mesh_count, cells, sizeof cells);
     for (size_t i = 0; i < all->cloud_count; i++) add_particles(&job, i);
     for (size_t i = 0; i < all->prop_count; i++) add_surface(&job, &job.props[i], &job.meshes[i]);
     if (all->domain.exists) add_outline(&job, &all->domain);
-    *grid = (vtk_grid){job.points, VTK_FLOAT32, job.point_count,
-                       arena_copy(memory, cells, sizeof cells),
-                       .run_count = sizeof cells / sizeof *cells};
+    *grid = (vtk_grid){job.points, VTK_FLOAT32, job.point_count, runs,
+                       .run_count = all->mesh_count + sizeof cells / sizeof *cells};
     list_arrays(&job, grid);
     *poses = job.now.poses;
-    return memory->failed ? error_no_memory(error) : PB_OK;
+    if (memory->failed) return error_no_memory(error);
+    return all->mesh_count ? tableau_add_quantities(all, now, job.deformed, memory, grid, error)
+                           : PB_OK;
 }

@@ -1,5 +1,5 @@
-// A whole scene at one moment, as a VTK grid: particles as vertices, props as triangles, and the
-// domain as lines.
+// A whole scene at one moment, as a VTK grid: meshes with their own cells, particles as
+// vertices, props as triangles, and the domain as lines.
 #ifndef JOBS_REPORT_TABLEAU_H
 #define JOBS_REPORT_TABLEAU_H
 
@@ -16,5 +16,11 @@ typedef struct {
 // made lies in `memory`.
 pb_status tableau_compose(const scenery *all, moment now, posed_frames earlier, arena *memory,
                           vtk_grid *grid, pose **poses, pb_error *error);
+
+// ---- tableau_meshes.c
+
+// Adds the arrays of the scenery's meshes to a grid whose first points and cells are theirs.
+pb_status tableau_add_quantities(const scenery *all, moment now, const mesh_state *states,
+                                 arena *memory, vtk_grid *grid, pb_error *error);
 
 #endif

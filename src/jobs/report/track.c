@@ -4,16 +4,21 @@
 #include <string.h>
 
 #include "src/jobs/report/record.h"
+#include "src/math/vec3.h"
 
 enum {
     MOST_MOMENTS = 8192,
     FEWEST_MOMENTS = 32,
-    SLOW_MOTION_MOMENTS = 512 // a short motion keeps up to this many, however close they are
+    SLOW_MOTION_MOMENTS = 512, // a short motion keeps up to this many, however close they are
+    MOST_BULK_MOMENTS = 1024,
+    SLOW_MOTION_BULK_MOMENTS = 160
 };
 
-#define CLOSEST_MOMENTS 0.005 // [s]
+#define CLOSEST_MOMENTS 0.005      // [s]
+#define CLOSEST_BULK_MOMENTS 0.012 // [s]
 
-pb_status track_open_numbers(track *motion, size_t length, size_t even_limit, pb_error *error)
+static pb_status track_open_numbers(track *motion, size_t length, size_t even_limit,
+                                    pb_error *error)
 {
     *motion = (track){.length = length,
                       .limit = even_limit,
@@ -29,6 +34,15 @@ pb_status track_open(track *motion, size_t frame_count, pb_error *error)
     while (limit > FEWEST_MOMENTS && limit * frame_count > POSE_BUDGET) limit /= 2;
     TRY(track_open_numbers(motion, frame_count * POSE_LENGTH, limit, error));
     motion->frame_count = frame_count;
+    return PB_OK;
+}
+
+pb_status track_open_bulk(track *motion, size_t length, double wished, size_t row_count,
+                          pb_error *error)
+{
+    const size_t limit = (size_t)clamp(wished, FEWEST_BULK_MOMENTS, MOST_BULK_MOMENTS) / 2 * 2;
+    TRY(track_open_numbers(motion, length, limit, error));
+    if (row_count > limit) motion->stride = (row_count - 2) / (limit - 1) + 1;
     return PB_OK;
 }
 
@@ -82,6 +96,14 @@ void track_thin(track *motion, size_t limit)
     if (poses) motion->poses = poses;
     double *times = realloc(motion->times, motion->count * sizeof *times);
     if (times) motion->times = times;
+}
+
+void track_thin_bulk(track *motion)
+{
+    while (motion->count > SLOW_MOTION_BULK_MOMENTS &&
+           motion->times[motion->count - 1] - motion->times[0] <
+               CLOSEST_BULK_MOMENTS * (double)motion->count)
+        track_thin(motion, motion->count - 1);
 }
 
 // The moments that are stored of a frame: one if it never moves.

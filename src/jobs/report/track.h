@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "src/base/error.h"
+#include "src/jobs/report/levels.h"
 
 // The poses that all tracks of a page may hold together.
 enum { POSE_BUDGET = 200000 };
@@ -23,7 +24,12 @@ enum { POSE_LENGTH = 7 }; // a position [m] and a quaternion
 
 // Free the track whether or not this fails.
 pb_status track_open(track *motion, size_t frame_count, pb_error *error);
-pb_status track_open_numbers(track *motion, size_t length, size_t even_limit, pb_error *error);
+
+// Numbers of particles or vertices. It keeps `wished` moments, within limits. If the number of rows
+// to come is not 0, they are chosen evenly from the start.
+enum { FEWEST_BULK_MOMENTS = 16 };
+pb_status track_open_bulk(track *motion, size_t length, double wished, size_t row_count,
+                          pb_error *error);
 void track_free(track *motion);
 
 // Asked once for each moment in turn. Whether to add it; the last is always wanted.
@@ -37,8 +43,14 @@ static inline float *track_moment(const track *motion, size_t at)
     return motion->poses + at * motion->length;
 }
 
+static inline number_series track_series(const track *motion, size_t start, size_t count)
+{
+    return (number_series){motion->poses + start, count, motion->count, motion->length};
+}
+
 // After the last moment: drops those that no screen could show, and any beyond `limit`.
 void track_thin(track *motion, size_t limit);
+void track_thin_bulk(track *motion);
 
 void track_write_times(const track *motion, FILE *stream);
 void track_write(const track *motion, FILE *stream);

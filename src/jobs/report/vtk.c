@@ -87,7 +87,7 @@ static pb_status add_rows(pb_vtk *vtk, pb_sim *sim, const pb_motion *motion, pb_
     const pb_model *model = vtk->scenery.model;
     for (size_t row = 0; row < motion->row_count; row++) {
         const moment now = {sim, motion, row, motion_time(model, motion, row)};
-        pb_status status = moment_set(model, now, row == 0, error);
+        pb_status status = moment_set(&vtk->scenery, now, row == 0, error);
         if (status == PB_OK) status = add_moment(vtk, now, error);
         if (status != PB_OK) error_prefix(error, "row %zu: ", row);
         TRY(status);

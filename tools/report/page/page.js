@@ -106,7 +106,8 @@ async function buildPage() {
   prefersDark.addEventListener("change", () => setTheme(prefersDark.matches));
   setTheme(prefersDark.matches);
   const [head, ...items] = readItems(document.getElementById("records").textContent);
-  if (stock.cloud.length) await decodeClouds(stock.cloud);
+  if (stock.cloud.length || stock.body.length)
+    await decodeChannels([...stock.cloud, ...stock.body]);
   const context = { clock: new Clock(), signal: new AbortController().signal };
   if (!head.job) {
     document.body.append(element("main", "bare", itemViews(items, context)));

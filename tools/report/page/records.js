@@ -29,11 +29,13 @@ const OWNERS = {
   lack: "motion",
   swarm: "motion",
   cloud: "swarm",
-  channel: "cloud",
+  fabric: "motion",
+  body: "fabric",
+  channel: "bulk", // a cloud or a body
 };
 
 // Records of these kinds are not items, and are listed here. Others name them by index.
-const stock = { trace: [], track: [], cast: [], surface: [], cloud: [] };
+const stock = { trace: [], track: [], cast: [], surface: [], cloud: [], mesh: [], body: [] };
 
 function readItems(text) {
   const items = [];
@@ -42,6 +44,7 @@ function readItems(text) {
     const record = JSON.parse(line);
     record.parts = [];
     last[record.kind] = record;
+    if (record.kind === "cloud" || record.kind === "body") last.bulk = record;
     stock[record.kind]?.push(record);
     if (record.kind in OWNERS) last[OWNERS[record.kind]]?.parts.push(record);
     else if (!(record.kind in stock)) items.push(record);

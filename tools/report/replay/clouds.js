@@ -1,26 +1,7 @@
-// Particles: their levels on the page (src/jobs/report/swarm_record.c), and where they are when.
+// Particles: their levels on the page (src/jobs/report/levels.h), and where they are when.
 
 const RADIUS_IN_SPACINGS = 0.66; // neighbours overlap, so that a body looks closed
 const FRAMING_PARTICLES = 300;
-
-// The ways to colour particles, by their channel. A ramp has a low, a middle and a high colour.
-const SHADES = {
-  speed: {
-    title: "Speed",
-    unit: "m/s",
-    ramp: [0.2, 0.24, 0.66, 0.12, 0.72, 0.62, 1, 0.9, 0.25],
-  },
-  J: {
-    title: "Compression",
-    unit: "volume ratio",
-    ramp: [0.86, 0.2, 0.16, 0.9, 0.89, 0.86, 0.16, 0.4, 0.86],
-  },
-  activation: {
-    title: "Activation",
-    unit: "activation",
-    ramp: [0.16, 0.4, 0.86, 0.9, 0.89, 0.86, 0.86, 0.2, 0.16],
-  },
-};
 
 async function inflate(bytes) {
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
@@ -40,9 +21,9 @@ async function decodeChannel(channel, count) {
   channel.levels = levels;
 }
 
-async function decodeClouds(records) {
+async function decodeChannels(records) {
   for (const { parts, count } of records)
-    await Promise.all(parts.map((channel) => decodeChannel(channel, count)));
+    await Promise.all(parts.map((channel) => decodeChannel(channel, channel.count ?? count)));
 }
 
 class Cloud {
@@ -130,28 +111,4 @@ function thinningOf(clouds) {
   const { isThinned, moments } = bodies[0];
   const kept = isThinned ? `, thinned to ${moments.length} moments` : "";
   return `; ${share}${formatNumber(whole)} particle${whole > 1 ? "s" : ""}${kept}`;
-}
-
-// The colour of a shade from 0 to 1.
-function rampColor(ramp, shade) {
-  const [first, share] = shade < 0.5 ? [0, 2 * shade] : [3, 2 * shade - 1];
-  return [0, 1, 2].map((i) => (1 - share) * ramp[first + i] + share * ramp[first + 3 + i]);
-}
-
-// The scale of a shade in a motion, or nothing.
-function shadeKey({ clouds }, shade) {
-  const channel = clouds.find(({ channels }) => channels[shade])?.channels[shade];
-  if (!channel) return null;
-  const { unit: name, ramp } = SHADES[shade];
-  const stops = [0, 0.5, 1].map((at) => cssColor(rampColor(ramp, at), 1));
-  const reach = channel.top * channel.step;
-  const decimals = clamp(2 - Math.floor(Math.log10(2 * reach)), 0, 9);
-  const end = (value) => typeset(String(Number(value.toFixed(decimals))));
-  return element(
-    "span",
-    "key",
-    end(channel.low),
-    element("i", { style: `background: linear-gradient(90deg, ${stops})` }),
-    `${end(channel.low + reach)} ${name}`,
-  );
 }

@@ -5,6 +5,13 @@ const PATH_SAMPLES = 160;
 const MOST_PATHS = 4;
 const SMOOTHING = 0.35; // [s] to each side, for a camera that follows
 
+// The azimuth and elevation from which meshes that are flat along x, y or z are seen.
+const FACING_VIEWS = [
+  [0, 0.04],
+  [-Math.PI / 2, 0.04],
+  [-Math.PI / 2, 1.55],
+];
+
 function someOf(items, most) {
   return items.filter((_, i) => i % Math.ceil(items.length / most) === 0);
 }
@@ -73,7 +80,7 @@ function surroundings(motions, bounds) {
       point.every((x, i) => x >= bounds.low[i] - margin && x <= bounds.high[i] + margin),
     );
   };
-  const goals = placed(({ cloud }) => cloud?.isTarget).flatMap(placedCorners);
+  const goals = placed(({ bulk }) => bulk?.isTarget).flatMap(placedCorners);
   const floor = main.domain ? cornersOf(main.domain).slice(0, 4) : [];
   return [
     ...within(0.5, [...others, ...fixtures]),
@@ -133,8 +140,8 @@ function survey(motions) {
   const bounds = boundsOf(seen);
   const [x, y, z] = bounds.sides;
   const isFlat = z < 0.3 * Math.min(x, y);
-  const azimuth = y > 1.2 * x ? -0.45 : -1.15;
-  const elevation = isFlat && !follows ? 0.7 : 0.3;
+  const slanted = [y > 1.2 * x ? -0.45 : -1.15, isFlat && !follows ? 0.7 : 0.3];
+  const [azimuth, elevation] = FACING_VIEWS[main.clouds.length ? -1 : flatAxis(main)] ?? slanted;
   return {
     seen,
     bounds,
@@ -146,13 +153,19 @@ function survey(motions) {
   };
 }
 
+// A body that only bends where it stands has no path.
+function isTraced(prop) {
+  const { mesh, reach, size } = prop.bulk ?? {};
+  return isBounded(prop) && (!mesh || (!mesh.pins.length && reach > 0.5 * size));
+}
+
 // The way that each mechanism takes: that of its base or, if that goes nowhere, of its tip.
 function pathsOf(motion) {
   const roots = movingRoots(motion);
   const sampleTimes = motion.sampleTimes(PATH_SAMPLES);
   return (roots.length > MOST_PATHS ? [] : roots).flatMap((root) => {
     const props = someOf(
-      motion.props.filter((prop) => isBounded(prop) && motion.frames[prop.frame].root === root),
+      motion.props.filter((prop) => isTraced(prop) && motion.frames[prop.frame].root === root),
       40,
     );
     const placed = sampleTimes.map((time) => motion.place(props, time));

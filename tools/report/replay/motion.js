@@ -1,5 +1,5 @@
 // A motion: a cast of props on frames, and the track of those frames' poses. Each cloud of
-// particles is one more prop, on a frame of its own.
+// particles and each deforming body is one more prop, on a frame of its own.
 
 // For props with no colour of their own: one for each mechanism, and those for what stands still.
 const MECHANISM_COLORS = [
@@ -67,15 +67,16 @@ class Motion {
     this.starts = this.counts.map((count) => (end += count) - count);
     [this.start, this.end] = [this.times[0], this.times.at(-1)];
     this.clouds = readClouds(record);
-    for (const cloud of this.clouds) this.#addCloud(cloud);
+    this.bodies = readBodies(record);
+    for (const cloud of this.clouds) this.#addBulk(cloud, cloud);
+    for (const body of this.bodies) if (!body.mesh.carrier) this.#addBulk(body, body.mesh);
   }
 
-  #addCloud(cloud) {
-    const { name, color, isTarget } = cloud;
+  #addBulk(bulk, { name, color, isTarget }) {
     const frame = this.frames.length;
     this.frames = [...this.frames, { name, root: isTarget ? -1 : frame }];
     const looks = { color, isStill: isTarget, isMarker: isTarget, collides: !isTarget };
-    this.props = [...this.props, { cloud, frame, isHidden: color[3] === 0, ...looks }];
+    this.props = [...this.props, { bulk, frame, isHidden: color[3] === 0, ...looks }];
   }
 
   moves(frame) {
@@ -106,8 +107,8 @@ class Motion {
   place(props, time) {
     const poseOf = this.posesAt(time);
     return props.map((prop) => {
-      if (prop.cloud)
-        return { prop, axes: axesOf([1, 0, 0, 0]), scale: [1, 1, 1], ...prop.cloud.extentAt(time) };
+      if (prop.bulk)
+        return { prop, axes: axesOf([1, 0, 0, 0]), scale: [1, 1, 1], ...prop.bulk.extentAt(time) };
       const frame = poseOf(prop.frame);
       const position = toWorld(frame, prop.position);
       if (!prop.end)

@@ -1,6 +1,7 @@
 // Paints shots with WebGL 2: shadows from one light, then solids, ghosts and glass.
 
 const MOST_SHADOW_PIXELS = 2048; // along each side of the map
+const MESH_LIFT = 2e-4; // before a ground in its plane; its edges are before it, and ghosts behind
 
 class Painter {
   #meshes = new Map();
@@ -15,7 +16,13 @@ class Painter {
       solid: [PLACING_SHADER, SOLID_SHADER],
       ghost: [PLACING_SHADER, GHOST_SHADER],
       dot: [PLACING_SHADER, DOT_SHADER],
-      ...(stock.cloud.length && {
+      ...(stock.body.length && {
+        sheet: [SHEET_PLACING_SHADER, MESH_SHADER],
+        sheetInk: [SHEET_PLACING_SHADER, INK_SHADER],
+        rod: [ROD_PLACING_SHADER, MESH_SHADER],
+        rodInk: [ROD_PLACING_SHADER, INK_SHADER],
+      }),
+      ...(stock.cloud.length + stock.body.length && {
         disc: [PARTICLE_PLACING_SHADER, DISC_SHADER],
         ball: [PARTICLE_PLACING_SHADER, BALL_SHADER],
       }),
@@ -139,6 +146,73 @@ class Painter {
     }
   }
 
+  // A mesh's indices are its triangles and then its edges. Its points change with every shot.
+  #bindMesh({ mesh, points, normals, rods }) {
+    const { gl } = this;
+    if (!this.#meshes.has(mesh)) {
+      const array = gl.createVertexArray();
+      gl.bindVertexArray(array);
+      const widths = rods ? [4, 4] : normals ? [4, 3] : [4];
+      const buffers = widths.map((width, i) => this.#attribute(i, 0, width, gl.FLOAT));
+      this.#meshes.set(mesh, { array, buffers });
+      if (rods) {
+        gl.bindBuffer(gl.ARRAY_BUFFER, buffers[0]);
+        for (const end of [0, 1]) {
+          gl.vertexAttribPointer(end, 4, gl.FLOAT, false, 32, 16 * end);
+          gl.vertexAttribDivisor(end, 1);
+        }
+      } else {
+        gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, gl.createBuffer());
+        const indices = new Uint32Array([...mesh.triangles, ...mesh.edges]);
+        gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, indices, gl.STATIC_DRAW);
+      }
+    }
+    const { array, buffers } = this.#meshes.get(mesh);
+    gl.bindVertexArray(array);
+    (normals ? [points, normals] : [rods ?? points]).forEach((data, i) => {
+      gl.bindBuffer(gl.ARRAY_BUFFER, buffers[i]);
+      gl.bufferData(gl.ARRAY_BUFFER, data, gl.STREAM_DRAW);
+    });
+  }
+
+  // With `ink` in place of its looks, or as its edges alone.
+  #drawBody(body, { eye }, uniforms, ink = null, isOutline = false) {
+    const { gl } = this;
+    const { mesh, rods, origin, color, ramp, radius, relief, isGhost } = body;
+    this.#use(`${rods ? "rod" : "sheet"}${ink ? "Ink" : ""}`, {
+      lift: MESH_LIFT * (isOutline ? 6 : isGhost ? 0.5 : 2),
+      ...uniforms,
+      position: subtract(origin, eye.target),
+      color: ink ?? color,
+      radius: isGhost ? 0.9 * radius : radius,
+      relief,
+      isFaceted: Number(Boolean(mesh.isFaceted)),
+      ...(ramp ? { isShaded: 1, ramp } : { isShaded: 0 }),
+    });
+    this.#bindMesh(body);
+    if (rods) gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 2 * ROD_SIDES + 2, mesh.count);
+    else if (isOutline)
+      gl.drawElements(gl.LINES, mesh.edges.length, gl.UNSIGNED_INT, 4 * mesh.triangles.length);
+    else gl.drawElements(gl.TRIANGLES, mesh.triangles.length, gl.UNSIGNED_INT, 0);
+  }
+
+  // Of a translucent body only the nearest surface shows.
+  #drawBodies(bodies, shot, uniforms) {
+    const { gl } = this;
+    for (const body of bodies) {
+      if (body.color[3] <= 0.99) {
+        gl.colorMask(false, false, false, false);
+        this.#drawBody(body, shot, uniforms, body.color);
+        gl.colorMask(true, true, true, true);
+      }
+      this.#drawBody(body, shot, uniforms);
+      if (!body.showsEdges || body.rods) continue;
+      gl.depthMask(false);
+      this.#drawBody(body, shot, uniforms, [0.05, 0.07, 0.1, 0.2], true);
+      gl.depthMask(true);
+    }
+  }
+
   // Faint dots hide nothing. Of translucent balls only the nearest show.
   #drawSheerClouds(shot, uniforms) {
     const { gl } = this;
@@ -194,6 +268,8 @@ class Painter {
     this.#draw([...shot.solids, ...shot.glasses].filter(casts), shot);
     const dense = shot.clouds.filter(({ color }) => color[3] > 0.55);
     this.#drawClouds(dense, shot, "disc", { view: lightView, zoom: 1 / texel });
+    for (const body of shot.bodies.filter(({ color }) => color[3] > 0.55))
+      this.#drawBody(body, shot, { view: lightView, zoom: 1 / texel, lift: 0 }, body.color);
     gl.bindFramebuffer(gl.FRAMEBUFFER, null);
     return { lightView, texel };
   }
@@ -275,7 +351,11 @@ class Painter {
     const opaque = shot.clouds.filter(({ color }) => color[3] > 0.99);
     this.#drawClouds(opaque, shot, "ball", uniforms);
     gl.enable(gl.BLEND);
+    const isSolid = ({ color }) => color[3] > 0.99;
+    this.#drawBodies(shot.bodies.filter(isSolid), shot, uniforms);
     this.#drawSheerClouds(shot, uniforms);
+    const sheer = shot.bodies.filter((body) => !isSolid(body));
+    this.#drawBodies(sheer, shot, uniforms);
     if (shot.path.length) this.#drawPath(shot, view);
 
     // A ghost lies a little behind where it is, so that it stays out of a solid that it matches.

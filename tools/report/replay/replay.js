@@ -102,9 +102,12 @@ class Replay {
       ...alone.map((pane) => [pane]),
     ];
     const names = ["Overlay", "Side by side", ...motions.map(({ name }) => name)];
-    this.stage.panes = layouts[0];
+    // Bodies that only change colour would hide each other.
+    const { bodies } = motions.at(-1);
+    const first = Number(bodies.length > 0 && bodies.every(({ reach }) => !reach));
+    this.stage.panes = layouts[first];
     const choose = (i) => ((this.stage.panes = layouts[i]), this.refresh());
-    return motions.length > 1 && tabs("View", names, 0, choose);
+    return motions.length > 1 && tabs("View", names, first, choose);
   }
 
   #cameraChoice(main) {
@@ -119,11 +122,28 @@ class Replay {
     return selector("Camera", names, Number(this.stage.settings.first.follows), choose);
   }
 
-  #shadeChoice({ clouds }) {
-    const shades = Object.keys(SHADES).filter((name) => clouds.some((c) => c.channels[name]));
-    const names = ["Body colours", ...shades.map((name) => SHADES[name].title)];
+  #shadeChoice(main) {
+    const shades = shadesOf(main);
+    const names = ["Body colours", ...shades.map((name) => shadeNamed(name).title)];
     const choose = (i) => this.#change({ shade: shades[i - 1] });
-    return shades.length && selector("Colours", names, 0, choose);
+    const first = shades.indexOf(this.stage.settings.shade) + 1;
+    return shades.length && selector("Colours", names, first, choose);
+  }
+
+  #meshChoices(motions) {
+    const meshes = motions.at(-1).bodies.map(({ mesh }) => mesh);
+    const choice = (label, key, isOffered) =>
+      meshes.some(isOffered) &&
+      toggle(label, this.stage.settings[key], (isOn) => this.#change({ [key]: isOn }));
+    const factors = magnifications(motions.flatMap(({ bodies }) => bodies));
+    const names = factors.map((k) => (k > 1 ? `Magnified \u00d7${formatNumber(k)}` : "True size"));
+    return [
+      choice("Edges", "showsEdges", ({ triangles }) => triangles),
+      choice("Pins", "showsPins", ({ pins }) => pins.length),
+      choice("Skins", "showsSkins", ({ carrier }) => carrier),
+      factors.length > 1 &&
+        selector("Displacements", names, 0, (i) => this.#change({ magnification: factors[i] })),
+    ];
   }
 
   #optionBar(motions) {
@@ -136,7 +156,8 @@ class Replay {
       "bar options",
       this.#viewChoice(motions),
       element("span", "gap"),
-      toggle("Path", true, (showsPath) => this.#change({ showsPath })),
+      (!main.bodies.length || (main.paths ??= pathsOf(main)).length) &&
+        toggle("Path", true, (showsPath) => this.#change({ showsPath })),
       main.props.some(isFixture) &&
         toggle("See through", this.stage.settings.seesThrough, (seesThrough) =>
           this.#change({ seesThrough }),
@@ -145,6 +166,7 @@ class Replay {
         toggle("Collision shapes", false, (showsColliders) => this.#change({ showsColliders })),
       main.clouds.some(({ isTarget }) => isTarget) &&
         toggle("Targets", true, (showsTargets) => this.#change({ showsTargets })),
+      ...this.#meshChoices(motions),
       this.#shadeChoice(main),
       this.#cameraChoice(main),
       iconButton("home", "Reset the view", () => (this.stage.camera.reset(), this.refresh())),

@@ -175,3 +175,65 @@ void main() {
   gl_FragDepth = .5 + .5 * seen.z / seen.w;
   pixel = vec4(shade(base, world, n, lit(world + radius * light, n)), color.a);
 }`;
+
+// A vertex has its place and its shade. `lift` moves it towards the eye, as a share of the way, to
+// settle which of two surfaces in one place is seen.
+const MESH_PLACING_SOURCE = `
+uniform mat4 view;
+uniform vec3 position, eye;
+uniform float lift;
+out vec3 world, facing;
+out float level;
+invariant gl_Position;
+
+void place(vec4 at, vec3 n) {
+  world = position + at.xyz;
+  facing = n;
+  level = at.w;
+  gl_Position = view * vec4(mix(world, eye, lift), 1);
+}`;
+
+const SHEET_PLACING_SHADER = `${MESH_PLACING_SOURCE}
+layout(location = 0) in vec4 point;
+layout(location = 1) in vec3 normal;
+void main() { place(point, normal / max(length(normal), 1e-30)); }`;
+
+// Each segment is an instance: a strip around a prism, which is a pixel wide at least.
+const ROD_SIDES = 6;
+const ROD_PLACING_SHADER = `${MESH_PLACING_SOURCE}
+layout(location = 0) in vec4 start;
+layout(location = 1) in vec4 end;
+uniform float radius, zoom;
+
+void main() {
+  vec4 at = gl_VertexID % 2 == 0 ? end : start;
+  vec3 along = normalize(end.xyz - start.xyz + 1e-18);
+  vec3 across = normalize(cross(along, abs(along.z) < .9 ? vec3(0, 0, 1) : vec3(1, 0, 0)));
+  float angle = 6.2831853 / ${ROD_SIDES}. * float(gl_VertexID / 2);
+  vec3 n = cos(angle) * across + sin(angle) * cross(along, across);
+  float least = .6 * (view * vec4(position + at.xyz, 1)).w / zoom;
+  place(at + vec4(max(radius, least) * n, 0), n);
+}`;
+
+const INK_SHADER = `
+uniform vec4 color;
+out vec4 pixel;
+void main() { pixel = color; }`;
+
+// Either side may face the eye.
+const MESH_SHADER = `${SHADOW_SOURCE}${SHADING_SOURCE}
+in vec3 world, facing;
+in float level;
+uniform mat3 ramp;
+uniform vec4 color;
+uniform float isShaded, isFaceted, relief;
+out vec4 pixel;
+
+void main() {
+  vec3 facet = normalize(cross(normalize(dFdx(world)), normalize(dFdy(world))));
+  vec3 n = isFaceted > 0. || dot(facing, facing) < 1e-6 ? facet : normalize(facing);
+  n = dot(n, facet) < 0. ? -n : n;
+  float twice = 2. * clamp(level, 0., 1.);
+  vec3 base = mix(color.rgb, mix(mix(ramp[0], ramp[1], min(twice, 1.)), ramp[2], max(twice - 1., 0.)), isShaded);
+  pixel = vec4(mix(base, shade(base, world, n, lit(world, n)), relief), color.a);
+}`;

@@ -19,10 +19,9 @@ function themeColors() {
     return [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16) / 255);
   };
   return Object.fromEntries(
-    ["page", "sky", "ground", "path", "target", "ghost0", "ghost1", "ghost2"].map((name) => [
-      name,
-      read(name),
-    ]),
+    ["page", "sky", "ground", "path", "target", "pin", "ghost0", "ghost1", "ghost2"].map(
+      (name) => [name, read(name)],
+    ),
   );
 }
 
@@ -82,7 +81,7 @@ function cloudsOf(main, ghosts, time, settings) {
 
 function composeShot(main, ghosts, time, eye, settings) {
   const isShown = (prop) =>
-    !prop.cloud && (settings.showsColliders ? prop.collides : !prop.isHidden);
+    !prop.bulk && (settings.showsColliders ? prop.collides : !prop.isHidden);
   const opacity = (prop) =>
     settings.seesThrough && isFixture(prop) ? FIXTURE_OPACITY : prop.color[3] || 1;
   const placed = main
@@ -96,15 +95,17 @@ function composeShot(main, ghosts, time, eye, settings) {
   const isHaunting = (prop) =>
     isShown(prop) && !prop.isStill && !prop.isMarker && prop.shape !== "plane";
   const path = settings.showsPath ? (main.paths ??= pathsOf(main)) : [];
+  const { bodies, pins } = bodiesOf(main, ghosts, time, settings);
   return {
     eye,
+    bodies,
     solids: placed.filter(isOpaque),
     glasses: placed.filter((one) => !isOpaque(one)),
     ghosts: ghosts.flatMap((motion, i) => {
       const color = [...settings.colors[ghostColor(i, ghosts.length)], 0.3];
       return motion.place(motion.props.filter(isHaunting), time).map((one) => ({ ...one, color }));
     }),
-    clouds: cloudsOf(main, ghosts, time, settings),
+    clouds: [...cloudsOf(main, ghosts, time, settings), ...pins],
     path: path.filter((point) => point.time <= time).map(({ position }) => position),
     light: direction(settings.first.azimuth - 0.75, 1.02),
     cell: settings.first.cell,

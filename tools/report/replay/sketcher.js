@@ -1,8 +1,9 @@
-// Paints shots where there is no WebGL: each prop as its flat outline and each particle as a disc,
-// from the back to the front.
+// Paints shots where there is no WebGL: each prop as its flat outline, each particle as a disc and
+// each cell as a polygon, from the back to the front.
 
 const MOST_OUTLINE_POINTS = 400;
 const MOST_DISCS = 6000; // of a cloud
+const MOST_FACES = 20000; // of a mesh
 const GRID_REACH = 14; // [cells]
 
 // The convex hull of points in a plane, by Andrew's monotone chain.
@@ -45,6 +46,25 @@ function discsOf({ points, origin, radius, color, ramp, isFaint }, eye) {
       radius: radius * Math.cbrt(count / some),
       color: ramp ? [...rampColor(ramp, points[at + 3]), color[3]] : color,
       isFaint,
+    };
+  });
+}
+
+// A mesh's cells, or some of them, each in one colour.
+function facesOf({ mesh, points, rods, origin, color, ramp, showsEdges }, eye) {
+  const cells = Array.from({ length: mesh.count }, (_, cell) => cell * mesh.width);
+  return someOf(cells, MOST_FACES).map((first) => {
+    const starts = Array.from({ length: mesh.width }, (_, k) =>
+      rods ? 4 * (first + k) : 4 * mesh.cells[first + k],
+    );
+    const source = rods ?? points;
+    const corners = starts.map((at) => add(origin, source.subarray(at, at + 3)));
+    const shade = clamp(starts.reduce((sum, at) => sum + source[at + 3], 0) / mesh.width, 0, 1);
+    return {
+      corners,
+      depth: toLocal(eye, mean(corners))[2],
+      color: ramp ? [...rampColor(ramp, shade), color[3]] : color,
+      rim: showsEdges && !rods ? 0.6 : 1,
     };
   });
 }
@@ -107,10 +127,13 @@ class Sketcher {
     const all = [
       ...props.map((placed) => ({ ...placed, depth: depth(placed) })),
       ...shot.clouds.flatMap((cloud) => discsOf(cloud, eye)),
+      ...shot.bodies.flatMap((body) => facesOf(body, eye)),
     ];
     for (const placed of [...shot.ghosts, ...all.sort((a, b) => a.depth - b.depth)]) {
-      const { color, prop, position, radius } = placed;
-      if (prop) {
+      const { color, prop, position, radius, corners, rim = 0.6 } = placed;
+      if (corners) {
+        this.#trace(project([...corners, corners[0]]));
+      } else if (prop) {
         const corner = (point) => toWorld(placed, stretch(point, placed.scale));
         this.#trace(outline(project(outlinePoints(prop.geometry).map(corner))));
       } else {
@@ -119,7 +142,7 @@ class Sketcher {
           pen.arc(x, y, Math.max((-focus * radius) / placed.depth, 1), 0, 2 * Math.PI);
       }
       pen.fillStyle = cssColor(color, color[3]);
-      pen.strokeStyle = cssColor(times(0.6, color), color[3]);
+      pen.strokeStyle = cssColor(times(rim, color), color[3]);
       pen.fill();
       if (!placed.isFaint) pen.stroke();
     }

@@ -29,25 +29,32 @@ class Stage {
 
   constructor(motions, signal) {
     const first = survey(motions);
+    const main = motions.at(-1);
+    const cellCount = main.bodies.reduce((sum, { mesh }) => sum + mesh.count, 0);
     this.settings = {
       first,
+      motions,
       colors: themeColors(),
       showsPath: true,
       showsColliders: false,
       showsTargets: true,
-      shade: undefined, // the channel that colours particles
+      showsEdges: cellCount <= MOST_EDGED_CELLS && !main.bodies.some(({ mesh }) => mesh.carrier),
+      showsPins: true,
+      showsSkins: true,
+      magnification: 1, // of the displacements of meshes
+      shade: firstShade(main), // the channel that colours particles and meshes
       seesThrough: first.isWalledIn,
     };
     this.camera = new Camera(motions, first);
     this.camera.aim(first.follows);
     this.names = element("div", "names");
     this.hasNames = motions.length > 1;
-    const { start, end, times: moments } = motions.at(-1);
+    const { start, end, times: moments } = main;
     const spacing = (end - start) / moments.length;
     const caution = spacing > SMOOTH_SPACING && `; poses are ${formatNumber(spacing, 2)} s apart`;
-    this.thinning = thinningOf(motions.at(-1).clouds);
+    this.thinning = thinningOf(main.clouds);
     const scale = `squares of ${formatNumber(first.cell)} m`;
-    this.hint = element("div", "hint", scale, caution, this.thinning);
+    this.hint = element("div", "hint", scale, caution, this.thinning, coarseningOf(main.bodies));
     const help = "Drag to orbit, Shift-drag to pan, click and scroll to zoom";
     this.view = element(
       "div",
@@ -89,7 +96,11 @@ class Stage {
         ),
       );
       const titles = this.hasNames ? [element("span", {}, main.name), ...keys] : [];
-      const label = element("div", {}, titles, shadeKey(main, this.settings.shade));
+      const { motions, shade, magnification } = this.settings;
+      const key = shadeKey(shadeScale(motions, main, shade), shade);
+      const note = `displacements \u00d7${formatNumber(magnification)}`;
+      const caution = magnification > 1 && element("span", "key", note);
+      const label = element("div", {}, titles, key, caution);
       label.style.left = `${(100 * regions[i].left) / width}%`;
       label.style.top = `${(100 * regions[i].top) / height}%`;
       return label;
@@ -109,7 +120,8 @@ class Stage {
       Math.max(Math.round(length * density), 1),
     );
     const regions = paneRegions(this.panes.length, width, height);
-    const layout = [this.panes, this.settings.shade, width, height, canvas];
+    const { shade, magnification } = this.settings;
+    const layout = [this.panes, shade, magnification, width, height, canvas];
     if (layout.some((part, i) => part !== this.#layout[i])) {
       Object.assign(canvas, { width, height });
       this.#layout = layout;
