@@ -1,3 +1,4 @@
 sources += files(
   'properties.c',
+  'bars/bars.c',
 )
