@@ -107,7 +107,8 @@ static bool moves_by_factors(const pb_field_info *info)
     if (strcmp(info->name, "body_mass") == 0 || strcmp(info->name, "body_inertia") == 0)
         return true;
     return strchr(info->name, '.') && info->lower == 0 &&
-           (strncmp(info->unit, "Pa", 2) == 0 || strcmp(info->unit, "kg/m^3") == 0);
+           (strncmp(info->unit, "Pa", 2) == 0 || strcmp(info->unit, "kg/m^3") == 0 ||
+            strstr(info->unit, " K)"));
 }
 
 // `largest` keeps what largest_of_kind gave, at the places of each field's first row.
