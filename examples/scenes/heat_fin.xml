@@ -1,5 +1,5 @@
 <!-- A steady aluminium pin fin of 5 mm diameter on a hot wall, in quadratic segments. Air cools its
-     side and its tip. Fin theory gives 2.50 W through the base. -->
+     side and its tip. Fin theory gives 2.138 W through the base. -->
 <pullback version="1" model="heat_fin">
   <option timestep="1"/>
   <heat name="fin" integrator="steady" basis="quadratic" conductivity="200" capacity="2.4e6"

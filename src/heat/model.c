@@ -3,9 +3,10 @@
 #include "src/base/declare.h"
 #include "src/heat/properties.h"
 
-// A factor serves every step and its adjoint, and its dense kernels are fast. So it is worth as
-// many operations as this many iterations.
-#define WORTHWHILE_FACTOR 2e4
+// In iterations of PCG, what a factor may cost. Its dense kernels are fast, and it serves every step
+// and its adjoint, of which a steady body has few.
+#define STEADY_FACTOR 1500
+#define TRANSIENT_FACTOR 1e4
 
 static size_t spread_count(heat_spread spread, int elements, int nodes)
 {
@@ -159,9 +160,9 @@ static sparse_method choose_method(const heat_body *body, const uint8_t *held)
 {
     const heat_linear_solver asked = body->description->solver;
     if (asked != HEAT_AUTOMATIC) return asked == HEAT_CHOLMOD ? SPARSE_CHOLMOD : SPARSE_PCG;
-    return !body->is_advected && sparse_factor_cost(&body->solved, held) < WORTHWHILE_FACTOR
-               ? SPARSE_CHOLMOD
-               : SPARSE_PCG;
+    if (body->is_advected) return SPARSE_PCG;
+    const double worth = body->is_steady ? STEADY_FACTOR : TRANSIENT_FACTOR;
+    return sparse_factor_cost(&body->solved, held) < worth ? SPARSE_CHOLMOD : SPARSE_PCG;
 }
 
 // False if there is no memory.
