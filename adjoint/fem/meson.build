@@ -1,3 +1,4 @@
 sources += files(
   'bars/bars.c',
 )
+subdir('solid')

@@ -2,3 +2,4 @@ sources += files(
   'properties.c',
   'bars/bars.c',
 )
+subdir('solid')

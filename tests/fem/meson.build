@@ -1,2 +1,3 @@
 core_tests += files(
 )
+subdir('solid')

@@ -1,0 +1,7 @@
+sources += files(
+  'batch.c',
+  'constants.c',
+  'elements.c',
+  'material.c',
+  'stresses.c',
+)

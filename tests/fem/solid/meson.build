@@ -1,0 +1,4 @@
+core_tests += files(
+  'specimen.c',
+  'test_derivatives.c',
+)
