@@ -8,6 +8,28 @@
 #define UNIT_TRIANGLE_AREA 0.4330127018922193
 enum { DEFAULT_TRIANGLES = 400 };
 
+pb_status polygon_circle(const double centre[2], double radius, double spacing, arena *memory,
+                         polygon_loop *loop, pb_error *error)
+{
+    enum { LEAST_SIDES = 12, USUAL_SIDES = 24 };
+    if (!(radius > 0 && isfinite(radius)))
+        return error_set(error, PB_ERROR_ARGUMENT, "radius is %g: give a positive length", radius);
+    // A multiple of 4 has vertices at the ends of both axes.
+    const double sides =
+        spacing > 0 ? larger(4 * round(PI * radius / (2 * spacing)), LEAST_SIDES) : USUAL_SIDES;
+    if (sides > MOST_MESH_CELLS) return error_too_many_triangles(error);
+    double *points = ARENA_ARRAY(memory, double, 2 * sides);
+    if (!points) return error_no_memory(error);
+    for (int i = 0; i < (int)sides; i++) {
+        points[2 * i] = centre[0] + radius * cos(2 * PI * i / sides);
+        points[2 * i + 1] = centre[1] + radius * sin(2 * PI * i / sides);
+    }
+    loop->points = points;
+    loop->count = (int)sides;
+    loop->is_curve = true;
+    return PB_OK;
+}
+
 // [m^2]
 static double polygon_area(const polygon *shape)
 {
@@ -40,7 +62,7 @@ double polygon_spacing(const polygon *shape)
 {
     const double by_area =
         sqrt(fabs(polygon_area(shape)) / (UNIT_TRIANGLE_AREA * DEFAULT_TRIANGLES));
-    return greater(by_area, polygon_perimeter(shape) / (10 * DEFAULT_TRIANGLES));
+    return larger(by_area, polygon_perimeter(shape) / (10 * DEFAULT_TRIANGLES));
 }
 
 // In the loops' unit, and no more than they are wide.
@@ -65,7 +87,7 @@ static pb_status choose_spacing(const polygon *shape, const loop_edges *loops, d
     box2 bounds = segment2_box(loops->edges[0], 0);
     for (int i = 1; i < loops->count; i++)
         bounds = box2_join(bounds, segment2_box(loops->edges[i], 0));
-    *spacing = lesser(wanted / loops->unit, M_SQRT2 * box2_extent(bounds));
+    *spacing = smaller(wanted / loops->unit, M_SQRT2 * box2_extent(bounds));
     return PB_OK;
 }
 
@@ -130,12 +152,9 @@ static bool add_group(cell_mesh *mesh, const char *name, const int *numbers, int
     return true;
 }
 
-static bool add_loop_groups(const loop_edges *boundary, const int *numbers, int first, int end,
-                            arena *memory, cell_mesh *mesh)
+static bool add_edge_groups(const edge_link *links, const char *name, const int *numbers, int first,
+                            int end, arena *memory, cell_mesh *mesh)
 {
-    const edge_link *links = boundary->links;
-    const char *name = arena_format(memory, "%s", boundary->names[links[first].loop]);
-    if (!add_group(mesh, name, numbers, first, end, -1, memory)) return false;
     for (int i = first; i < end; i++) {
         if (i + 1 < end && links[i + 1].number == links[i].number) continue;
         if (!add_group(mesh, arena_format(memory, "%s.edge%d", name, links[i].number), numbers,
@@ -146,17 +165,22 @@ static bool add_loop_groups(const loop_edges *boundary, const int *numbers, int 
     return true;
 }
 
-static bool add_groups(const loop_edges *boundary, int group_count, const int *numbers,
+static bool add_groups(const polygon *shape, const loop_edges *boundary, const int *numbers,
                        arena *memory, cell_mesh *mesh)
 {
-    mesh->groups = ARENA_ARRAY(memory, mesh_group, group_count);
+    int most = 1;
+    for (int i = 0; i < shape->loop_count; i++)
+        most += 1 + (shape->loops[i].is_curve ? 0 : shape->loops[i].count);
+    mesh->groups = ARENA_ARRAY(memory, mesh_group, most);
     if (!mesh->groups || !add_group(mesh, "boundary", numbers, 0, boundary->count, -1, memory))
         return false;
-    for (int first = 0, end = 1; end <= boundary->count; end++) {
-        if (end < boundary->count && boundary->links[end].loop == boundary->links[first].loop)
-            continue;
-        if (!add_loop_groups(boundary, numbers, first, end, memory, mesh)) return false;
-        first = end;
+    for (int i = 0, first = 0, end = 0; i < shape->loop_count; i++, first = end) {
+        while (end < boundary->count && boundary->links[end].loop == i) end++;
+        const char *name = arena_format(memory, "%s", boundary->names[i]);
+        if (!add_group(mesh, name, numbers, first, end, -1, memory)) return false;
+        if (!shape->loops[i].is_curve &&
+            !add_edge_groups(boundary->links, name, numbers, first, end, memory, mesh))
+            return false;
     }
     return true;
 }
@@ -181,7 +205,7 @@ static pb_status triangulate(const polygon *shape, triangulation_settings settin
     cell_mesh made = {.type = CELL_TRIANGLE};
     const int *numbers = place_vertices(&tiles, loops.unit, shape->normal, memory, scratch, &made);
     if (!numbers || !place_triangles(&tiles, numbers, memory, scratch, &made) ||
-        !add_groups(&boundary, 1 + shape->loop_count + loops.count, numbers, memory, &made))
+        !add_groups(shape, &boundary, numbers, memory, &made))
         return error_no_memory(error);
     *mesh = made;
     return PB_OK;

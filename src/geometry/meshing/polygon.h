@@ -11,7 +11,13 @@ typedef struct {
     const double *points; // [m] two numbers each, along the plane's first and second axes
     int count;
     bool is_hole;
+    bool is_curve; // its edges get no groups of their own
 } polygon_loop;
+
+// Sets the points of a regular polygon in a circle, with edges of about `spacing` [m]: 24 if that
+// is 0, and otherwise at least 12.
+pb_status polygon_circle(const double centre[2], double radius, double spacing, arena *memory,
+                         polygon_loop *loop, pb_error *error);
 
 // Loops do not meet. A hole lies in an outline, and an outline apart from the others or in a hole.
 typedef struct {

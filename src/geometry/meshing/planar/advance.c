@@ -81,7 +81,7 @@ static int best_vertex(const advance *work, vec2 centre, double reach)
         if (edge->from == base->from || edge->from == base->to) continue;
         if (vec2_distance_squared(c, centre) > reach * reach) continue;
         const vec2 u = vec2_sub(base->line.from, c), v = vec2_sub(base->line.to, c);
-        const double cotangent = vec2_dot(u, v) / greater(vec2_cross(u, v), 1e-100);
+        const double cotangent = vec2_dot(u, v) / larger(vec2_cross(u, v), 1e-100);
         if (cotangent >= least || !is_free(work, c, edge->from)) continue;
         best = edge->from;
         least = cotangent;
@@ -104,7 +104,7 @@ static bool try_ideal_apex(advance *work, int *apex)
     const segment2 base = work->base.line;
     const double length = segment2_length(base);
     const double size = size_between(work, work->base.from, work->base.to);
-    const double side = lesser(greater(size, 0.55 * length), 2 * length);
+    const double side = smaller(larger(size, 0.55 * length), 2 * length);
     *apex = -1;
     if (side < LEAST_SIDE * size) return true;
     const double height = sqrt(side * side - length * length / 4);
@@ -124,7 +124,7 @@ static pb_status find_apex(advance *work, int *apex, pb_error *error)
 {
     if (!try_ideal_apex(work, apex)) return error_no_memory(error);
     const vec2 middle = segment2_at(work->base.line, 0.5);
-    double reach = greater(segment2_length(work->base.line), work->sizes[work->base.from]);
+    double reach = larger(segment2_length(work->base.line), work->sizes[work->base.from]);
     while (*apex < 0) {
         if (reach > 16) return error_set(error, PB_ERROR_SCENE, "the front could not be closed");
         reach *= 2;

@@ -64,7 +64,7 @@ bool front_add(mesh_front *front, front_edge edge, double size)
         index = front->edge_count++;
     }
     const double length = segment2_length(edge.line);
-    edge.level = clamp_index(2 - ilogb(CELL_OVER_EDGE * greater(length, size)), FRONT_LEVELS);
+    edge.level = clamp_index(2 - ilogb(CELL_OVER_EDGE * larger(length, size)), FRONT_LEVELS);
     const double scale = cells_per_unit(edge.level);
     const vec2 middle = segment2_at(edge.line, 0.5);
     edge.cell = cell_key(edge.level, cell_along(middle.x, scale), cell_along(middle.y, scale));

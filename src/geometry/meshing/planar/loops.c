@@ -52,7 +52,7 @@ static pb_status choose_unit(const polygon *shape, loop_edges *loops, pb_error *
                               "point %d of '%.100s' has the coordinate %g, which must be finite "
                               "and at most %g m in size",
                               k / 2, loops->names[i], value, MOST_COORDINATE);
-            largest = greater(largest, fabs(value));
+            largest = larger(largest, fabs(value));
         }
     loops->unit = ldexp(2, ilogb(largest));
     return PB_OK;
@@ -203,7 +203,7 @@ static int loop_around(const loop_edges *loops, int edge, int loop_count, int *b
     double latest = -INFINITY, start = INFINITY;
     for (int i = 0; i < loops->count; i++) {
         const int loop = loops->links[i].loop;
-        start = lesser(loops->links[i].number ? start : INFINITY, loops->edges[i].from.x);
+        start = smaller(loops->links[i].number ? start : INFINITY, loops->edges[i].from.x);
         const bool is_last = i + 1 == loops->count || loops->links[i + 1].number == 0;
         if (is_last && by_loop[loop] && start > latest) {
             latest = start;

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 
 #include "src/geometry/predicates.h"
+#include "src/math/vec3.h"
 
 typedef struct {
     double x, y;
@@ -18,17 +19,6 @@ typedef struct {
 typedef struct {
     vec2 low, high;
 } box2;
-
-// Unlike fmin and fmax, which care for NaN, these are one instruction.
-static inline double lesser(double a, double b)
-{
-    return a < b ? a : b;
-}
-
-static inline double greater(double a, double b)
-{
-    return a > b ? a : b;
-}
 
 static inline vec2 vec2_sub(vec2 a, vec2 b)
 {
@@ -118,8 +108,8 @@ static inline box2 box2_around(vec2 point, double reach)
 
 static inline box2 box2_join(box2 a, box2 b)
 {
-    return (box2){{lesser(a.low.x, b.low.x), lesser(a.low.y, b.low.y)},
-                  {greater(a.high.x, b.high.x), greater(a.high.y, b.high.y)}};
+    return (box2){{smaller(a.low.x, b.low.x), smaller(a.low.y, b.low.y)},
+                  {larger(a.high.x, b.high.x), larger(a.high.y, b.high.y)}};
 }
 
 static inline box2 segment2_box(segment2 s, double reach)
@@ -135,14 +125,14 @@ static inline bool box2_meets(box2 a, box2 b)
 
 static inline double box2_distance(box2 box, vec2 point)
 {
-    const vec2 nearest = {lesser(greater(point.x, box.low.x), box.high.x),
-                          lesser(greater(point.y, box.low.y), box.high.y)};
+    const vec2 nearest = {smaller(larger(point.x, box.low.x), box.high.x),
+                          smaller(larger(point.y, box.low.y), box.high.y)};
     return sqrt(vec2_distance_squared(nearest, point));
 }
 
 static inline double box2_extent(box2 box)
 {
-    return greater(box.high.x - box.low.x, box.high.y - box.low.y);
+    return larger(box.high.x - box.low.x, box.high.y - box.low.y);
 }
 
 #endif

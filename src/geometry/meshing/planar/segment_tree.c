@@ -25,7 +25,7 @@ static void fill_node(segment_tree *tree, int at, int first, int end)
     if (is_leaf(node)) {
         for (int i = first; i < end; i++) {
             node->box = box2_join(node->box, segment2_box(tree->segments[tree->order[i]], 0));
-            if (tree->values) node->least = lesser(node->least, tree->values[tree->order[i]]);
+            if (tree->values) node->least = smaller(node->least, tree->values[tree->order[i]]);
         }
         return;
     }
@@ -33,7 +33,7 @@ static void fill_node(segment_tree *tree, int at, int first, int end)
     fill_node(tree, 2 * at + 1, (first + end) / 2, end);
     const struct segment_node *halves = &tree->nodes[2 * at];
     node->box = box2_join(halves[0].box, halves[1].box);
-    node->least = lesser(halves[0].least, halves[1].least);
+    node->least = smaller(halves[0].least, halves[1].least);
 }
 
 bool segment_tree_build(segment_tree *tree, arena *memory)
@@ -74,7 +74,7 @@ static double least_in(const segment_tree *tree, int at, vec2 point, double slop
         for (int i = node->first; i < node->end; i++) {
             const int k = tree->order[i];
             const double distance = sqrt(segment2_distance_squared(tree->segments[k], point));
-            least = lesser(least, tree->values[k] + slope * distance);
+            least = smaller(least, tree->values[k] + slope * distance);
         }
         return least;
     }

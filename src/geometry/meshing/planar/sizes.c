@@ -1,9 +1,14 @@
 #include "src/geometry/meshing/planar/sizes.h"
 
-#define GROWTH 0.35      // of the size with the distance
-#define NECK_FACTOR 1.2  // the size in a neck, over its width
-#define FINEST_NECK 0.02 // of the spacing: a hairline gets slivers, and not millions of triangles
-#define STRETCH 0.3      // the part of a piece that an edge may have beyond its whole ones
+#define GROWTH 0.35     // of the size with the distance
+#define NECK_FACTOR 1.2 // the size in a neck, over its width
+#define STRETCH 0.3     // the part of a piece that an edge may have beyond its whole ones
+
+// A neck that opens at an angle a needs about ln(spacing / width) / a pieces, however narrow it is.
+// A hairline, whose edges are parallel, could need millions, and gets slivers instead.
+#define HAIRLINE_ANGLE 0.01 // [rad]
+#define HAIRLINE_SIZE 0.02  // of the spacing: the least that it asks for
+#define HOPELESS 0.05       // of that: a thinner one has slivers anyway, and asks for nothing
 
 enum { MOST_PIECES = MOST_MESH_CELLS / 2 };
 
@@ -11,19 +16,33 @@ typedef struct {
     const loop_edges *loops;
     int edge;
     segment2 stretch; // of that edge
-    double width;
+    double hairline_size, size;
 } neck;
+
+// Whether the stretch is wholly behind the line of an edge, or further before it than `reach`.
+static bool is_out_of_reach(segment2 stretch, segment2 edge, double reach)
+{
+    const double first = vec2_cross(segment2_span(edge), vec2_sub(stretch.from, edge.from));
+    const double second = vec2_cross(segment2_span(edge), vec2_sub(stretch.to, edge.from));
+    return larger(first, second) < 0 || smaller(first, second) > reach * segment2_length(edge);
+}
 
 // Only a way through the material counts: a slit needs no small triangles.
 static void narrow_neck(void *context, int other)
 {
     neck *found = context;
     if (other == found->edge || loop_edges_adjoin(found->loops, found->edge, other)) return;
-    const segment2 across = found->loops->edges[other];
+    const segment2 own = found->loops->edges[found->edge], across = found->loops->edges[other];
+    if (is_out_of_reach(found->stretch, across, found->size / NECK_FACTOR)) return;
     const segment2 way = segment2_bridge(found->stretch, across);
-    if (vec2_cross(segment2_span(found->stretch), segment2_span(way)) > 0 &&
-        vec2_cross(segment2_span(across), segment2_span(way)) < 0)
-        found->width = lesser(found->width, segment2_length(way));
+    if (vec2_cross(segment2_span(own), segment2_span(way)) <= 0 ||
+        vec2_cross(segment2_span(across), segment2_span(way)) >= 0)
+        return;
+    const bool is_hairline = fabs(vec2_cross(segment2_span(own), segment2_span(across))) <
+                             HAIRLINE_ANGLE * segment2_length(own) * segment2_length(across);
+    const double size = NECK_FACTOR * segment2_length(way);
+    if (is_hairline && size < HOPELESS * found->hairline_size) return;
+    found->size = smaller(found->size, is_hairline ? larger(size, found->hairline_size) : size);
 }
 
 typedef struct {
@@ -39,16 +58,13 @@ typedef struct {
 static pb_status add_sources(source_list *list, int edge, segment2 stretch, double most,
                              pb_error *error)
 {
-    const double finest = FINEST_NECK * list->spacing;
-    double size = most;
-    if (most > finest) {
-        neck found = {list->loops, edge, stretch, INFINITY};
-        segment_tree_visit(&list->loops->tree, segment2_box(stretch, most / NECK_FACTOR),
-                           narrow_neck, &found);
-        size = lesser(most, greater(finest, NECK_FACTOR * found.width));
-    }
+    neck found = {list->loops, edge, stretch, HAIRLINE_SIZE * list->spacing, most};
+    segment_tree_visit(&list->loops->tree, segment2_box(stretch, most / NECK_FACTOR), narrow_neck,
+                       &found);
+    const double size = found.size;
     if (size < most && segment2_length(stretch) > 2 * size) {
         const vec2 middle = segment2_at(stretch, 0.5);
+        most = smaller(most, size + NECK_FACTOR * segment2_length(stretch)); // to search less far
         TRY(add_sources(list, edge, (segment2){stretch.from, middle}, most, error));
         return add_sources(list, edge, (segment2){middle, stretch.to}, most, error);
     }
@@ -68,7 +84,7 @@ pb_status size_field_build(const loop_edges *loops, double spacing, arena *memor
     source_list list = {.loops = loops, .spacing = spacing, .memory = memory};
     for (int i = 0; i < loops->count; i++) {
         const segment2 edge = loops->edges[i];
-        TRY(add_sources(&list, i, edge, lesser(spacing, segment2_length(edge)), error));
+        TRY(add_sources(&list, i, edge, smaller(spacing, segment2_length(edge)), error));
     }
     *sizes = (size_field){spacing,
                           {.segments = list.stretches, .values = list.sizes, .count = list.count}};
@@ -94,7 +110,7 @@ static edge_measure walk_edge(const size_field *sizes, segment2 edge, double who
     edge_measure passed = {0, true};
     double share = 0, size = size_field_at(sizes, edge.from);
     for (int k = 1; share < 1;) {
-        const double next_share = lesser(1, share + 0.5 * size / length);
+        const double next_share = smaller(1, share + 0.5 * size / length);
         const double next_size = size_field_at(sizes, segment2_at(edge, next_share));
         const double gain = (next_share - share) * length * (0.5 / size + 0.5 / next_size);
         for (; k < count && k * whole / count <= passed.pieces + gain; k++) {
@@ -124,7 +140,7 @@ pb_status size_field_split(const size_field *sizes, const loop_edges *loops, are
     if (!measures || !starts) return error_no_memory(error);
     for (int i = 0; i < loops->count; i++) {
         measures[i] = walk_edge(sizes, loops->edges[i], 0, 0, NULL);
-        const double count = greater(1, ceil(measures[i].pieces - STRETCH));
+        const double count = larger(1, ceil(measures[i].pieces - STRETCH));
         if (starts[i] + count > MOST_PIECES) return error_too_many_triangles(error);
         starts[i + 1] = starts[i] + (int)count;
     }

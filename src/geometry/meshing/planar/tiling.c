@@ -97,7 +97,7 @@ static double ring_grade(const vertex_ring *ring, vec2 centre)
         const double a = vec2_dot(u, u), b = vec2_dot(v, v), c = vec2_distance_squared(u, v);
         const double twice_area = vec2_cross(u, v);
         if (twice_area <= 0) return -1;
-        least = lesser(least, twice_area * twice_area / greater(a * b, c * greater(a, b)));
+        least = smaller(least, twice_area * twice_area / larger(a * b, c * larger(a, b)));
     }
     return least;
 }
@@ -109,7 +109,7 @@ static vec2 search_place(const vertex_ring *ring, vec2 at, double grade)
                                       {-1, 0}, {-0.5, -0.866}, {0.5, -0.866}};
     double nearest = INFINITY;
     for (int i = 0; i < ring->count; i++)
-        nearest = lesser(nearest, vec2_distance_squared(ring->points[i], at));
+        nearest = smaller(nearest, vec2_distance_squared(ring->points[i], at));
     double step = 0.1 * sqrt(nearest);
     for (int round = 0; round < SEARCH_STEPS && grade < FAIR_GRADE; round++) {
         const vec2 start = at;
