@@ -6,6 +6,7 @@ sources += files(
   'lu.c',
   'mat6.c',
   'sparse.c',
+  'sparse/fill.c',
   'sparse/graph.c',
   'sparse/layout.c',
   'sparse/scaled.c',

@@ -15,7 +15,7 @@ struct sparse_plan {
     sparse_method method;
     const double *is_free;     // a vector of ones, with zeros for what is held
     sparse_layout layout;      // of a symmetric matrix
-    unknown_matrix unknowns;   // of an unsymmetric one
+    factor_pattern factors;    // of an unsymmetric one
     const direct_plan *direct; // or NULL
 };
 
@@ -48,8 +48,7 @@ static bool fill_plan(sparse_plan *plan, const uint8_t *held, arena *memory, are
     for (size_t i = 0; i < sparse_vector_length(pattern); i++)
         is_free[i] = free_components(pattern, held, (int)(i / stride)) >> i % stride & 1;
     plan->is_free = is_free;
-    if (!pattern->is_symmetric)
-        return unknown_matrix_fill(&plan->unknowns, &graph, graph.order, memory, scratch);
+    if (!pattern->is_symmetric) return factor_pattern_fill(&plan->factors, &graph, memory, scratch);
     if (HAS_CHOLMOD && plan->method == SPARSE_CHOLMOD && graph.free_count) {
         plan->direct = direct_plan_new(&graph, memory, scratch);
         if (!plan->direct) return false;
@@ -98,7 +97,7 @@ sparse_solver *sparse_solver_new(const sparse_plan *plan, arena *memory)
     if (plan->pattern.is_symmetric)
         solver->symmetric = symmetric_solver_new(&plan->layout, plan->method, memory);
     else
-        solver->unsymmetric = unsymmetric_solver_new(&plan->unknowns, memory);
+        solver->unsymmetric = unsymmetric_solver_new(&plan->factors, memory);
     if (plan->direct || !plan->pattern.is_symmetric)
         solver->values = ARENA_ARRAY(memory, double, sparse_length(&plan->pattern));
     if (HAS_CHOLMOD && plan->direct) solver->direct = direct_solver_new(plan->direct, memory);

@@ -24,7 +24,7 @@ const sparse_plan *sparse_plan_new(const sparse_pattern *pattern, const uint8_t 
                                    sparse_method method, arena *memory);
 
 // The operations of one factorisation over those of one iteration of PCG, or infinity without
-// CHOLMOD: for choosing between them.
+// CHOLMOD: for choosing between them. A large factorisation does its operations twice as fast.
 double sparse_factor_cost(const sparse_pattern *pattern, const uint8_t *held);
 
 typedef struct sparse_solver sparse_solver;

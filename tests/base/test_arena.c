@@ -70,6 +70,26 @@ static void a_list_keeps_its_items_as_it_grows(void **state)
     arena_free(&memory);
 }
 
-SUITE(base, cmocka_unit_test(arrays_are_apart_and_their_chunks_are_reused),
+static void count_call(void *object)
+{
+    int *const *counter = object;
+    ++**counter;
+}
+
+static void hooks_run_once_while_the_memory_is_still_there(void **state)
+{
+    (void)state;
+    arena memory = {0};
+    int calls = 0, *counter = &calls;
+    void *object = arena_copy(&memory, &counter, sizeof counter);
+    for (int i = 0; i < 2; i++) assert_true(arena_on_free(&memory, count_call, object));
+    assert_int_equal(calls, 0);
+    arena_free(&memory);
+    arena_free(&memory);
+    assert_int_equal(calls, 2);
+}
+
+SUITE(base, cmocka_unit_test(hooks_run_once_while_the_memory_is_still_there),
+      cmocka_unit_test(arrays_are_apart_and_their_chunks_are_reused),
       cmocka_unit_test(rewinding_and_trimming_keep_what_came_before),
       cmocka_unit_test(a_list_keeps_its_items_as_it_grows))

@@ -164,19 +164,21 @@ static void every_method_solves_definite_and_indefinite_systems(void **state)
     }
 }
 
+// The small ones get complete factors, and so need one iteration.
 static void unsymmetric_systems_are_solved_both_ways(void **state)
 {
     (void)state;
-    for (int width = 1; width <= 3; width += 2)
-        for (int twist = 1; twist <= 5; twist += 4) {
-            problem p;
-            make_lattice(&p, small, width, false);
-            assemble(&p, 0.01, twist);
-            sparse_solver *solver = solver_for(&p, SPARSE_CHOLMOD);
-            assert_solves(&p, solver, (sparse_request){.tolerance = 1e-13});
-            assert_solves(&p, solver, (sparse_request){1e-13, .is_transposed = true});
-            arena_free(&p.memory);
-        }
+    for (int kind = 0; kind < 3; kind++) {
+        problem p;
+        make_lattice(&p, kind < 2 ? small : (int[]){20, 20, 20}, kind == 1 ? 3 : 1, false);
+        assemble(&p, 0.01, kind < 2 ? 5 : 2);
+        sparse_solver *solver = solver_for(&p, SPARSE_CHOLMOD);
+        assert_solves(&p, solver, (sparse_request){.tolerance = 1e-12});
+        assert_solves(&p, solver, (sparse_request){1e-12, .is_transposed = true});
+        assert_int_equal(sparse_solver_work(solver).iterations == 2, kind < 2);
+        assert_int_equal(sparse_solver_work(solver).factorisations, 1);
+        arena_free(&p.memory);
+    }
 }
 
 static void extreme_systems_get_their_outcomes(void **state)

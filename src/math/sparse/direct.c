@@ -4,7 +4,6 @@
 #include <suitesparse/cholmod.h>
 
 #include "src/base/threads.h"
-#include "src/math/dissection.h"
 #include "src/math/sparse/unknowns.h"
 
 // Its interface of long integers, since a factor can have more entries than an int counts.
@@ -68,32 +67,16 @@ static cholmod_sparse lower_triangle(int size, const int *starts, const int *row
     };
 }
 
-// Nested dissection of all nodes, with the separators last.
-static index_type *dissect(const sparse_graph *graph, arena *scratch)
-{
-    const int count = graph->pattern->node_count;
-    graph_edge *edges = ARENA_ARRAY(scratch, graph_edge, graph->starts[count] / 2);
-    int *order = ARENA_ARRAY(scratch, int, count), edge_count = 0;
-    index_type *reversed = ARENA_ARRAY(scratch, index_type, count);
-    if (scratch->failed) return NULL;
-    for (int node = 0; node < count; node++)
-        for (int k = graph->starts[node]; k < graph->starts[node + 1]; k++)
-            if (graph->neighbours[k].node > node)
-                edges[edge_count++] = (graph_edge){{node, graph->neighbours[k].node}};
-    if (!dissection_order(count, edges, edge_count, scratch, order)) return NULL;
-    for (int k = 0; k < count; k++) reversed[k] = order[count - 1 - k];
-    return reversed;
-}
-
-// The free nodes, by nested dissection or by minimum degree, whichever fills less. METIS is not
+// All nodes, by nested dissection or by minimum degree, whichever fills less. METIS is not
 // tried: it reseeds the process's random numbers, and its result depends on other threads' draws.
 static int *elimination_order(const sparse_graph *graph, cholmod_common *common, arena *scratch)
 {
     const int count = graph->pattern->node_count;
     int *neighbours = ARENA_ARRAY(scratch, int, graph->starts[count]);
     int *order = ARENA_ARRAY(scratch, int, count);
-    index_type *dissected = scratch->failed ? NULL : dissect(graph, scratch);
-    if (!dissected) return NULL;
+    const int *dissected = scratch->failed ? NULL : dissected_order(graph, scratch);
+    index_type *given = dissected ? widen(dissected, count, scratch) : NULL;
+    if (!given) return NULL;
     for (int k = 0; k < graph->starts[count]; k++) neighbours[k] = graph->neighbours[k].node;
     cholmod_sparse nodes = lower_triangle(count, graph->starts, neighbours, scratch);
     if (scratch->failed) return NULL;
@@ -101,12 +84,9 @@ static int *elimination_order(const sparse_graph *graph, cholmod_common *common,
     common->method[0].ordering = CHOLMOD_GIVEN;
     common->method[1].ordering = CHOLMOD_AMD;
     common->supernodal = CHOLMOD_SIMPLICIAL;
-    cholmod_factor *factor = cholmod_l_analyze_p(&nodes, dissected, NULL, 0, common);
+    cholmod_factor *factor = cholmod_l_analyze_p(&nodes, given, NULL, 0, common);
     if (!factor) return NULL;
-    for (int k = 0, listed = 0; k < count; k++) {
-        const int node = (int)((const index_type *)factor->Perm)[k];
-        if (free_components(graph->pattern, graph->held, node)) order[listed++] = node;
-    }
+    for (int k = 0; k < count; k++) order[k] = (int)((const index_type *)factor->Perm)[k];
     cholmod_l_free_factor(&factor, common);
     return order;
 }

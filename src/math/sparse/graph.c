@@ -1,5 +1,7 @@
 #include "src/math/sparse/graph.h"
 
+#include "src/math/dissection.h"
+
 // Lists each edge at both ends, at ends[node], unless `neighbours` is NULL, and counts that up.
 static void visit_edges(const sparse_graph *graph, int *ends, sparse_neighbour *neighbours)
 {
@@ -62,4 +64,20 @@ bool sparse_graph_fill(sparse_graph *graph, const sparse_pattern *pattern, const
         graph->free_count += size;
     }
     return true;
+}
+
+int *dissected_order(const sparse_graph *graph, arena *scratch)
+{
+    const int count = graph->pattern->node_count;
+    graph_edge *edges = ARENA_ARRAY(scratch, graph_edge, graph->starts[count] / 2);
+    int *order = ARENA_ARRAY(scratch, int, count), *reversed = ARENA_ARRAY(scratch, int, count);
+    if (scratch->failed) return NULL;
+    int edge_count = 0;
+    for (int node = 0; node < count; node++)
+        for (int k = graph->starts[node]; k < graph->starts[node + 1]; k++)
+            if (graph->neighbours[k].node > node)
+                edges[edge_count++] = (graph_edge){{node, graph->neighbours[k].node}};
+    if (!dissection_order(count, edges, edge_count, scratch, order)) return NULL;
+    for (int k = 0; k < count; k++) reversed[k] = order[count - 1 - k];
+    return reversed;
 }

@@ -32,4 +32,7 @@ static inline unsigned free_components(const sparse_pattern *pattern, const uint
 bool sparse_graph_fill(sparse_graph *graph, const sparse_pattern *pattern, const uint8_t *held,
                        arena *scratch);
 
+// All nodes by nested dissection, with the separators last. NULL if there is no memory.
+int *dissected_order(const sparse_graph *graph, arena *scratch);
+
 #endif

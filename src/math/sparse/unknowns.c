@@ -51,7 +51,8 @@ bool unknown_matrix_fill(unknown_matrix *matrix, const sparse_graph *graph, cons
     int *places = ARENA_ARRAY(memory, int, most), *starts = ARENA_ZEROED(memory, int, most + 2);
     if (!firsts || memory->failed) return false;
     int count = 0;
-    for (int k = 0; k < graph->free_count; k++) {
+    for (int k = 0, listed = 0; listed < graph->free_count; k++) {
+        listed += free_components(pattern, graph->held, order[k]) != 0;
         firsts[order[k]] = count;
         for (int i = 0; i < pattern->width; i++)
             if (free_components(pattern, graph->held, order[k]) >> i & 1)

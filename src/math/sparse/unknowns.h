@@ -11,7 +11,7 @@ typedef struct {
     const int *sources;          // of each entry, among the caller's values
 } unknown_matrix;
 
-// The unknowns go by `order`, a list of the free nodes. False if there is no memory.
+// The unknowns go by `order`, a list that has all the free nodes. False if there is no memory.
 bool unknown_matrix_fill(unknown_matrix *matrix, const sparse_graph *graph, const int *order,
                          arena *memory, arena *scratch);
 

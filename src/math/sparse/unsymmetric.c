@@ -7,13 +7,15 @@
 static const double shifts[] = {0, 0.03, 0.2, 1};
 enum { SHIFT_COUNT = sizeof shifts / sizeof *shifts };
 
-unsymmetric_solver unsymmetric_solver_new(const unknown_matrix *matrix, arena *memory)
+unsymmetric_solver unsymmetric_solver_new(const factor_pattern *pattern, arena *memory)
 {
+    const unknown_matrix *matrix = &pattern->matrix;
     const int count = matrix->count;
     unsymmetric_solver solver = {
         matrix,
+        pattern,
         ARENA_ARRAY(memory, double, matrix->starts[count]),
-        ARENA_ARRAY(memory, double, matrix->starts[count]),
+        ARENA_ARRAY(memory, double, pattern->starts[count]),
         ARENA_ARRAY(memory, int, count),
         ARENA_ARRAY(memory, int, count),
         .shift = -1,
@@ -21,8 +23,8 @@ unsymmetric_solver unsymmetric_solver_new(const unknown_matrix *matrix, arena *m
     for (int i = 0; i < UNSYMMETRIC_VECTORS; i++)
         solver.vectors[i] = ARENA_ARRAY(memory, double, count);
     for (int row = 0; !memory->failed && row < count; row++) {
-        int entry = matrix->starts[row];
-        while (matrix->columns[entry] < row) entry++;
+        int entry = pattern->starts[row];
+        while (pattern->columns[entry] < row) entry++;
         solver.diagonals[row] = entry;
         solver.entries[row] = -1;
     }
@@ -39,21 +41,25 @@ void unsymmetric_solver_load(unsymmetric_solver *solver, const double *values)
 
 static void factor_row(const unsymmetric_solver *solver, int row, double shift)
 {
-    const int *starts = solver->matrix->starts, *columns = solver->matrix->columns;
+    const unknown_matrix *a = solver->matrix;
+    const int *starts = solver->pattern->starts, *columns = solver->pattern->columns;
     const int diagonal = solver->diagonals[row];
     double *factors = solver->factors, size = 0;
     for (int k = starts[row]; k < starts[row + 1]; k++) {
-        factors[k] = solver->values[k];
-        size += fabs(factors[k]);
+        factors[k] = 0;
         solver->entries[columns[k]] = k;
+    }
+    for (int k = a->starts[row]; k < a->starts[row + 1]; k++) {
+        factors[solver->entries[a->columns[k]]] = solver->values[k];
+        size += fabs(solver->values[k]);
     }
     factors[diagonal] += copysign(shift * size, factors[diagonal]);
     for (int k = starts[row]; k < diagonal; k++) {
         const int pivot = solver->diagonals[columns[k]];
-        factors[k] *= factors[pivot];
-        for (int m = pivot + 1; m < starts[columns[k] + 1]; m++)
+        const double multiple = factors[k] *= factors[pivot];
+        for (int m = pivot + 1, end = starts[columns[k] + 1]; m < end; m++)
             if (solver->entries[columns[m]] >= 0)
-                factors[solver->entries[columns[m]]] -= factors[k] * factors[m];
+                factors[solver->entries[columns[m]]] -= multiple * factors[m];
     }
     factors[diagonal] = 1 / (fabs(factors[diagonal]) > 1e-12 * size ? factors[diagonal] : size);
     for (int k = starts[row]; k < starts[row + 1]; k++) solver->entries[columns[k]] = -1;
@@ -76,22 +82,24 @@ static inline void scatter(const double *values, const int *columns, int first, 
 // y = (L U)^-1 x, and z = A y.
 static void apply(const unsymmetric_solver *solver, const double *x, double *y, double *z)
 {
-    const int *starts = solver->matrix->starts, *columns = solver->matrix->columns;
-    const int *middle = solver->diagonals, count = solver->matrix->count;
+    const unknown_matrix *a = solver->matrix;
+    const int *starts = solver->pattern->starts, *columns = solver->pattern->columns;
+    const int *middle = solver->diagonals, count = a->count;
     const double *f = solver->factors;
     for (int i = 0; i < count; i++) y[i] = x[i] - gather(f, columns, starts[i], middle[i], y);
     for (int i = count - 1; i >= 0; i--)
         y[i] = f[middle[i]] * (y[i] - gather(f, columns, middle[i] + 1, starts[i + 1], y));
     for (int i = 0; i < count; i++)
-        z[i] = gather(solver->values, columns, starts[i], starts[i + 1], y);
+        z[i] = gather(solver->values, a->columns, a->starts[i], a->starts[i + 1], y);
 }
 
 // y = (L U)^-T x, and z = A^T y.
 static void apply_transposed(const unsymmetric_solver *solver, const double *x, double *y,
                              double *z)
 {
-    const int *starts = solver->matrix->starts, *columns = solver->matrix->columns;
-    const int *middle = solver->diagonals, count = solver->matrix->count;
+    const unknown_matrix *a = solver->matrix;
+    const int *starts = solver->pattern->starts, *columns = solver->pattern->columns;
+    const int *middle = solver->diagonals, count = a->count;
     const double *f = solver->factors;
     numbers_copy(y, x, (size_t)count);
     vector_clear(z, (size_t)count);
@@ -101,7 +109,7 @@ static void apply_transposed(const unsymmetric_solver *solver, const double *x, 
     }
     for (int i = count - 1; i >= 0; i--) {
         scatter(f, columns, starts[i], middle[i], -y[i], y);
-        scatter(solver->values, columns, starts[i], starts[i + 1], y[i], z);
+        scatter(solver->values, a->columns, a->starts[i], a->starts[i + 1], y[i], z);
     }
 }
 
@@ -121,7 +129,8 @@ static void start_recurrence(const unsymmetric_solver *solver, uint64_t seed)
 
 // Returns the norm of the new residual. `rho` is its product with the shadow, and is not finite
 // after a breakdown.
-static double iterate(const unsymmetric_solver *solver, bool is_transposed, double *rho)
+static double iterate(const unsymmetric_solver *solver, bool is_transposed, double goal,
+                      double *rho)
 {
     double *const *v = solver->vectors;
     const size_t count = (size_t)solver->matrix->count;
@@ -129,11 +138,11 @@ static double iterate(const unsymmetric_solver *solver, bool is_transposed, doub
     const double alpha = *rho / vector_dot(v[SHADOW], v[PRODUCT], count);
     vector_mix(v[SOLUTION], alpha, v[STEP], 1, count);
     vector_mix(v[RESIDUAL], -alpha, v[PRODUCT], 1, count);
+    const double before = vector_norm(v[RESIDUAL], count);
+    if (before <= goal) return before;
 
     (is_transposed ? apply_transposed : apply)(solver, v[RESIDUAL], v[STEP], v[SECOND_PRODUCT]);
-    const double before = vector_norm(v[RESIDUAL], count);
     const double size = vector_norm(v[SECOND_PRODUCT], count);
-    if (before == 0) return 0;
     // A small omega spoils the next alpha and beta (Sleijpen and van der Vorst 1995).
     const double cosine = vector_dot(v[SECOND_PRODUCT], v[RESIDUAL], count) / size / before;
     const double omega = copysign(larger(fabs(cosine), 0.7), cosine) * before / size;
@@ -162,7 +171,7 @@ static void attempt(const unsymmetric_solver *solver, const sparse_round *round,
     double rho = vector_dot(v[SHADOW], v[RESIDUAL], count), least = start;
     const long patience = 200 + (long)(10 * sqrt((double)count));
     for (long i = 0, end = patience; i<end && * best> goal; i++) {
-        const double norm = iterate(solver, round->is_transposed, &rho);
+        const double norm = iterate(solver, round->is_transposed, goal, &rho);
         round->work->iterations++;
         if (!(norm < 1e10 * start)) return;
         if (norm < least / 2) least = norm, end = i + patience;
