@@ -16,10 +16,16 @@ typedef struct {
     FILE *rows;
 } spool;
 
+typedef struct {
+    const char *name;
+    npy_file file;
+} fixed_table;
+
 struct npz_writer {
     staged_file *file;
     spool *spools; // the time first
-    size_t spool_count, row_count;
+    fixed_table *tables;
+    size_t spool_count, table_count, row_count;
     zip_t *archive;
     bool (*interrupted)(void *context);
     void *context;
@@ -72,6 +78,23 @@ pb_status npz_write_row(npz_writer *writer, double time, const double *values, p
         if (i > 0) values += length;
     }
     writer->row_count++;
+    return PB_OK;
+}
+
+pb_status npz_add_table(npz_writer *writer, const char *folder, const char *name, const void *items,
+                        bool are_ints, const size_t shape[2], pb_error *error)
+{
+    arena *memory = &writer->memory;
+    const size_t size =
+        NPY_HEADER_SIZE + shape[0] * shape[1] * (are_ints ? sizeof(int) : sizeof(double));
+    const fixed_table added = {arena_format(memory, "%s/%s", folder, name),
+                               {arena_take(memory, size), size}};
+    fixed_table *tables = arena_extend(memory, writer->tables, writer->table_count, sizeof added);
+    if (!added.name || !added.file.bytes || !tables) return error_no_memory(error);
+    npy_header(added.file.bytes, are_ints ? "i4" : "f8", shape, 2);
+    memcpy(added.file.bytes + NPY_HEADER_SIZE, items, size - NPY_HEADER_SIZE);
+    tables[writer->table_count++] = added;
+    writer->tables = tables;
     return PB_OK;
 }
 
@@ -163,6 +186,8 @@ pb_status npz_finish(npz_writer *writer, bool (*interrupted)(void *context), voi
     TRY(add_small(writer, "", FORMAT_KEY, npy_integer(&writer->memory, TRAJECTORY_FORMAT), error));
     for (size_t i = 0; i < writer->spool_count; i++)
         TRY(add_field(writer, &writer->spools[i], error));
+    for (size_t i = 0; i < writer->table_count; i++)
+        TRY(add_small(writer, "", writer->tables[i].name, writer->tables[i].file, error));
     if (zip_register_cancel_callback_with_state(writer->archive, should_cancel, NULL, writer) !=
             0 ||
         zip_close(writer->archive) != 0)

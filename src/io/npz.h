@@ -15,6 +15,10 @@ void npz_free(npz_writer *writer);
 
 pb_status npz_write_row(npz_writer *writer, double time, const double *values, pb_error *error);
 
+// A table that has no rows in time, as FOLDER/NAME. Its items are ints, or else doubles.
+pb_status npz_add_table(npz_writer *writer, const char *folder, const char *name, const void *items,
+                        bool are_ints, const size_t shape[2], pb_error *error);
+
 // Packs the rows into the file's draft, once. `interrupted` may be NULL.
 pb_status npz_finish(npz_writer *writer, bool (*interrupted)(void *context), void *context,
                      pb_error *error);

@@ -6,7 +6,7 @@
 #include "tools/cli/json.h"
 #include "tools/cli/table.h"
 
-enum { ROLE_COUNT = PB_OUTPUT + 1, LABELS_WIDTH = 40, BULK_ROWS_SHOWN = 8 };
+enum { ROLE_COUNT = PB_OUTPUT + 1, LABELS_WIDTH = 40, PARTS_WIDTH = 50, BULK_ROWS_SHOWN = 8 };
 
 static size_t entries_of_role(const pb_model *model, pb_role role)
 {
@@ -16,6 +16,33 @@ static size_t entries_of_role(const pb_model *model, pb_role role)
         if (info->role == role) count += info->length;
     }
     return count;
+}
+
+static void json_counts(json *out, const char *name, size_t vertex_count, size_t cell_count)
+{
+    json_open(out, NULL, '{');
+    json_text(out, "name", name);
+    json_number(out, "vertex_count", (double)vertex_count);
+    json_number(out, "cell_count", (double)cell_count);
+}
+
+static void json_meshes(json *out, const pb_model *model)
+{
+    json_open(out, "meshes", '[');
+    const pb_mesh *mesh;
+    for (int i = 0; (mesh = pb_model_mesh(model, i)); i++) {
+        json_counts(out, mesh->name, mesh->vertex_count, mesh->cell_count);
+        json_text(out, "type", mesh->type);
+        json_open(out, "parts", '[');
+        for (size_t p = 0; p < mesh->part_count; p++) {
+            const pb_mesh_part *part = &mesh->parts[p];
+            json_counts(out, part->name, part->vertex_count, part->cell_count);
+            json_close(out, '}');
+        }
+        json_close(out, ']');
+        json_close(out, '}');
+    }
+    json_close(out, ']');
 }
 
 static pb_status print_json(scene *loaded, field_list fields, bool with_values, pb_error *error)
@@ -37,6 +64,7 @@ static pb_status print_json(scene *loaded, field_list fields, bool with_values, 
     json_close(&out, '}');
     json_model_texts(&out, "keyframes", model, pb_model_keyframe);
     json_model_texts(&out, "warnings", model, pb_model_warning);
+    json_meshes(&out, model);
     json_open(&out, "fields", '[');
     for (size_t i = 0; i < fields.count; i++) {
         const pb_field_info *info = pb_model_field_info(model, fields.items[i]);
@@ -67,6 +95,38 @@ static void print_heading(scene *loaded)
     for (int i = 0; pb_model_keyframe(model, i); i++)
         printf("%s%s", i ? ", " : "", printable(&loaded->memory, pb_model_keyframe(model, i)));
     printf("\n\n");
+}
+
+// The last parts, as many as fit: pins and loads follow those of a mesher.
+static void add_parts(table *grid, const pb_mesh *mesh)
+{
+    const char *text = "";
+    size_t first = mesh->part_count;
+    for (; first > 0 && text && strlen(text) < PARTS_WIDTH; first--)
+        text = arena_format(grid->memory, "%s%s%s", mesh->parts[first - 1].name, *text ? ", " : "",
+                            text);
+    table_add(grid, "%s%s", first ? "..., " : "", text ? text : "");
+}
+
+static pb_status print_meshes(scene *loaded, pb_error *error)
+{
+    static const char *const titles[] = {"mesh", "vertices", "cells", "type", "parts"};
+    table grid = {.memory = &loaded->memory,
+                  .column_count = sizeof titles / sizeof *titles,
+                  .right_aligned = 6};
+    table_add_all(&grid, titles);
+    const pb_mesh *mesh;
+    for (int i = 0; (mesh = pb_model_mesh(loaded->model, i)); i++) {
+        const bool is_quadratic = mesh->cell_width > (strcmp(mesh->type, "segment") ? 4 : 2);
+        table_add(&grid, "%s", mesh->name);
+        table_add(&grid, "%zu", mesh->vertex_count);
+        table_add(&grid, "%zu", mesh->cell_count);
+        table_add(&grid, "%s%s", is_quadratic ? "quadratic " : "", mesh->type);
+        add_parts(&grid, mesh);
+    }
+    TRY(table_print(&grid, error));
+    putchar('\n');
+    return PB_OK;
 }
 
 static void add_shape(table *grid, const pb_field_info *info)
@@ -113,9 +173,9 @@ static pb_status print_fields(scene *loaded, field_list fields, pb_error *error)
     static const char *const titles[] = {"field", "role", "shape", "unit", "bounds", "labels"};
     table grid = {.memory = &loaded->memory, .column_count = sizeof titles / sizeof *titles};
     table_add_all(&grid, titles);
-    // Among particles, the fields of absent joints, geoms and actuators would bury the rest.
-    const bool hides_empty =
-        scene_particle_count(loaded) && !argument_text(&loaded->flags, "--fields");
+    // The fields of absent joints, geoms and actuators would bury those of particles and meshes.
+    const bool hides_empty = (scene_particle_count(loaded) || pb_model_mesh(loaded->model, 0)) &&
+                             !argument_text(&loaded->flags, "--fields");
     for (size_t i = 0; i < fields.count; i++) {
         const pb_field_info *info = pb_model_field_info(loaded->model, fields.items[i]);
         if (hides_empty && info->length == 0) continue;
@@ -161,6 +221,7 @@ static pb_status describe(scene *loaded, pb_error *error)
     if (argument_text(&loaded->flags, "--json"))
         return print_json(loaded, fields, with_values, error);
     print_heading(loaded);
+    if (pb_model_mesh(loaded->model, 0)) TRY(print_meshes(loaded, error));
     TRY(print_fields(loaded, fields, error));
     for (size_t i = 0; i < fields.count && with_values; i++)
         TRY(print_values(loaded, fields.items[i], error));
@@ -170,8 +231,8 @@ static pb_status describe(scene *loaded, pb_error *error)
 const command info_command = {
     .name = "info",
     .summary = "list a scene's fields, with their shapes, units, bounds and labels",
-    .description = "Lists a scene's sizes and keyframes, and the role, shape, unit, bounds and\n"
-                   "labels of its fields.",
+    .description = "Lists a scene's sizes, keyframes and meshes, and the role, shape, unit,\n"
+                   "bounds and labels of its fields.",
     .flags = (const flag[]){{"--fields", "FIELD,...",
                              "only these fields, with their values: 'qpos,body_*'"},
                             COMMON_FLAGS},

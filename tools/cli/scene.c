@@ -139,12 +139,38 @@ pb_status scene_fields(scene *loaded, const char *which, unsigned roles, unsigne
     return PB_OK;
 }
 
+bool field_belongs_to(const pb_field_info *info, const char *entity)
+{
+    const char *dot = strrchr(info->name, '.');
+    return dot && (size_t)(dot - info->name) == strlen(entity) &&
+           strncmp(info->name, entity, strlen(entity)) == 0;
+}
+
+mesh_totals scene_mesh_totals(const scene *loaded)
+{
+    mesh_totals totals = {0};
+    const pb_mesh *mesh;
+    for (int i = 0; (mesh = pb_model_mesh(loaded->model, i)); i++) {
+        totals.vertices += mesh->vertex_count;
+        totals.cells += mesh->cell_count;
+    }
+    return totals;
+}
+
+static bool is_of_mesh(const pb_model *model, const pb_field_info *info)
+{
+    for (int i = 0; pb_model_mesh(model, i); i++)
+        if (field_belongs_to(info, pb_model_mesh(model, i)->name)) return true;
+    return false;
+}
+
 size_t scene_particle_count(const scene *loaded)
 {
     size_t count = 0;
     for (pb_field field = 0; field < pb_model_field_count(loaded->model); field++) {
         const pb_field_info *info = pb_model_field_info(loaded->model, field);
-        if (info->role == PB_STATE && info->rank == 2 && fnmatch("*.pos", info->name, 0) == 0)
+        if (info->role == PB_STATE && info->rank == 2 && fnmatch("*.pos", info->name, 0) == 0 &&
+            !is_of_mesh(loaded->model, info))
             count += info->shape[0];
     }
     return count;

@@ -46,8 +46,18 @@ const char *role_name(pb_role role);
 pb_status scene_fields(scene *loaded, const char *which, unsigned roles, unsigned default_roles,
                        field_list *fields, pb_error *error);
 
-// The rows of all states NAME.pos that are lists of points.
+// The rows of all states NAME.pos that are lists of points, and no mesh's vertices.
 size_t scene_particle_count(const scene *loaded);
+
+// Of all meshes, skins too.
+typedef struct {
+    size_t vertices, cells;
+} mesh_totals;
+
+mesh_totals scene_mesh_totals(const scene *loaded);
+
+// Whether the field is ENTITY.FIELD of this entity.
+bool field_belongs_to(const pb_field_info *info, const char *entity);
 
 // A field's present values, in the scene's arena.
 pb_status scene_values(scene *loaded, pb_field field, double **values, pb_error *error);

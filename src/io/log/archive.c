@@ -98,6 +98,7 @@ static const npy_array *find_texts(member_list members, const char *folder, cons
 static bool is_annotation(const char *name)
 {
     return strncmp(name, "labels/", 7) == 0 || strncmp(name, "units/", 6) == 0 ||
+           strncmp(name, "cells/", 6) == 0 || strncmp(name, "rest/", 5) == 0 ||
            strcmp(name, FORMAT_KEY) == 0;
 }
 

@@ -1,5 +1,6 @@
 // The XML names each array by its offset in the data that follows it. There, each has its length in
-// bytes before it.
+// bytes before it. The data has the arrays in reverse, since meshio rewrites the offsets in the
+// data's order and takes the first match, which could otherwise be one that it has rewritten.
 #include "src/io/vtk/grid.h"
 
 #include <inttypes.h>
@@ -43,9 +44,17 @@ static void write_name(FILE *stream, const char *name)
     }
 }
 
+static uint64_t total_bytes(const vtk_array *arrays, size_t count)
+{
+    uint64_t total = 0;
+    for (size_t i = 0; i < count; i++) total += sizeof total + array_bytes(&arrays[i]);
+    return total;
+}
+
 static void declare(FILE *stream, const vtk_array *arrays, size_t count, uint64_t *offset)
 {
     for (const vtk_array *array = arrays; array < arrays + count; array++) {
+        *offset -= total_bytes(array, 1);
         (void)fprintf(stream, "<%s type=\"%s\" Name=\"",
                       array->type == VTK_STRING ? "Array" : "DataArray", types[array->type].name);
         write_name(stream, array->name);
@@ -53,13 +62,13 @@ static void declare(FILE *stream, const vtk_array *arrays, size_t count, uint64_
                       "\" NumberOfComponents=\"%d\" NumberOfTuples=\"%zu\" format=\"appended\" "
                       "offset=\"%" PRIu64 "\"/>\n",
                       array->width, array->count, *offset);
-        *offset += sizeof(uint64_t) + array_bytes(array);
     }
 }
 
 static void append(FILE *stream, const vtk_array *arrays, size_t count)
 {
-    for (const vtk_array *array = arrays; array < arrays + count; array++) {
+    while (count-- > 0) {
+        const vtk_array *array = &arrays[count];
         const uint64_t bytes = array_bytes(array);
         (void)fwrite(&bytes, sizeof bytes, 1, stream);
         if (bytes && array->values) (void)fwrite(array->values, 1, bytes, stream);
@@ -70,11 +79,9 @@ static void append(FILE *stream, const vtk_array *arrays, size_t count)
 static void append_cells(FILE *stream, const vtk_grid *grid, const vtk_array *arrays)
 {
     const vtk_cells *last = grid->cells + grid->run_count;
-    append(stream, &arrays[CORNERS], 1);
+    append(stream, &arrays[KINDS], 1);
     for (const vtk_cells *run = grid->cells; run < last; run++)
-        if (run->count)
-            (void)fwrite(run->corners, sizeof(int32_t) * (size_t)corner_count(run->kind),
-                         run->count, stream);
+        for (size_t i = 0; i < run->count; i++) (void)fputc_unlocked(run->kind, stream);
     append(stream, &arrays[ENDS], 1);
     int32_t end = 0;
     for (const vtk_cells *run = grid->cells; run < last; run++)
@@ -82,9 +89,11 @@ static void append_cells(FILE *stream, const vtk_grid *grid, const vtk_array *ar
             end += corner_count(run->kind);
             (void)fwrite_unlocked(&end, sizeof end, 1, stream);
         }
-    append(stream, &arrays[KINDS], 1);
+    append(stream, &arrays[CORNERS], 1);
     for (const vtk_cells *run = grid->cells; run < last; run++)
-        for (size_t i = 0; i < run->count; i++) (void)fputc_unlocked(run->kind, stream);
+        if (run->count)
+            (void)fwrite(run->corners, sizeof(int32_t) * (size_t)corner_count(run->kind),
+                         run->count, stream);
 }
 
 void vtk_write_head(FILE *stream, const char *type)
@@ -107,7 +116,10 @@ void vtk_write_grid(FILE *stream, const vtk_grid *grid)
     const vtk_array cells[CELL_ARRAY_COUNT] = {{"connectivity", VTK_INT32, 1, NULL, corners},
                                                {"offsets", VTK_INT32, 1, NULL, cell_count},
                                                {"types", VTK_UINT8, 1, NULL, cell_count}};
-    uint64_t offset = 0;
+    uint64_t offset = total_bytes(grid->global_arrays, grid->global_array_count) +
+                      total_bytes(grid->point_arrays, grid->point_array_count) +
+                      total_bytes(grid->cell_arrays, grid->cell_array_count) +
+                      total_bytes(&points, 1) + total_bytes(cells, CELL_ARRAY_COUNT);
     vtk_write_head(stream, "UnstructuredGrid");
     (void)fputs("<FieldData>\n", stream);
     declare(stream, grid->global_arrays, grid->global_array_count, &offset);
@@ -123,10 +135,10 @@ void vtk_write_grid(FILE *stream, const vtk_grid *grid)
     declare(stream, cells, CELL_ARRAY_COUNT, &offset);
     (void)fputs("</Cells>\n</Piece>\n</UnstructuredGrid>\n<AppendedData encoding=\"raw\">\n_",
                 stream);
-    append(stream, grid->global_arrays, grid->global_array_count);
-    append(stream, grid->point_arrays, grid->point_array_count);
-    append(stream, grid->cell_arrays, grid->cell_array_count);
-    append(stream, &points, 1);
     append_cells(stream, grid, cells);
+    append(stream, &points, 1);
+    append(stream, grid->cell_arrays, grid->cell_array_count);
+    append(stream, grid->point_arrays, grid->point_array_count);
+    append(stream, grid->global_arrays, grid->global_array_count);
     (void)fputs("\n</AppendedData>\n</VTKFile>\n", stream);
 }

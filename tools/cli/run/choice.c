@@ -1,20 +1,29 @@
 #include "tools/cli/run/choice.h"
 
-#include <fnmatch.h>
-
+#include "src/io/names.h"
 #include "tools/cli/console.h"
 #include "tools/cli/run/output.h"
 
 #define LARGE_OUTPUT 2e9 // [bytes]
 
 // [bytes] roughly
-enum { NUMBER_AS_TEXT = 20, PARTICLE_IN_VTK = 48 };
+enum { NUMBER_AS_TEXT = 20, PARTICLE_IN_VTK = 48, VERTEX_IN_VTK = 64, CELL_IN_VTK = 130 };
 
-static bool sums_up_particles(const pb_field_info *info)
+// A mesh also has its energies, its probes, and the force of each pin.
+static bool sums_up_a_body(const pb_model *model, const pb_field_info *info)
 {
-    static const char *const patterns[] = {"*.com", "*.com_vel", "*.released"};
-    for (size_t i = 0; i < sizeof patterns / sizeof *patterns; i++)
-        if (info->role == PB_OUTPUT && fnmatch(patterns[i], info->name, 0) == 0) return true;
+    const char *dot = strrchr(info->name, '.');
+    if (info->role != PB_OUTPUT || !dot) return false;
+    if (word_index("com com_vel released", dot + 1, false) >= 0) return true;
+    const pb_mesh *mesh;
+    for (int i = 0; (mesh = pb_model_mesh(model, i)); i++) {
+        if (field_belongs_to(info, mesh->name))
+            return word_index("energy kinetic_energy heat mean_temperature probes advected",
+                              dot + 1, false) >= 0;
+        for (size_t p = 0; p < mesh->part_count; p++)
+            if (strcmp(dot, ".force") == 0 && field_belongs_to(info, mesh->parts[p].name))
+                return true;
+    }
     return false;
 }
 
@@ -31,7 +40,7 @@ pb_status run_choose_fields(scene *loaded, field_list *observed, pb_error *error
     observed->count = 0;
     for (pb_field field = 0; !is_unused && field < pb_model_field_count(loaded->model); field++) {
         const pb_field_info *info = pb_model_field_info(loaded->model, field);
-        if (info->role == PB_STATE ? !field_is_bulk(info) : sums_up_particles(info))
+        if (info->role == PB_STATE ? !field_is_bulk(info) : sums_up_a_body(loaded->model, info))
             field_list_add(observed, field);
     }
     return PB_OK;
@@ -49,7 +58,10 @@ void run_warn_of_size(scene *loaded, field_list observed, long rows)
             bytes +=
                 (double)info->length * (format == OUTPUT_NPZ ? sizeof(double) : NUMBER_AS_TEXT);
     }
-    if (format == OUTPUT_VTK) bytes = PARTICLE_IN_VTK * (double)scene_particle_count(loaded);
+    const mesh_totals meshes = scene_mesh_totals(loaded);
+    if (format == OUTPUT_VTK)
+        bytes = (double)(PARTICLE_IN_VTK * scene_particle_count(loaded) +
+                         VERTEX_IN_VTK * meshes.vertices + CELL_IN_VTK * meshes.cells);
     bytes *= (double)rows;
     if (bytes < LARGE_OUTPUT) return;
     char message[128];

@@ -80,7 +80,8 @@ const command run_command = {
     .summary = "simulate a scene, and write its trajectory as CSV, NPZ or VTK",
     .description = "Simulates a scene, and writes a row for its start and for each step: as CSV\n"
                    "on standard output, or to a file. Inputs are held at their values. By\n"
-                   "default CSV and plots have centres of mass in place of particles.",
+                   "default CSV and plots have sums, such as centres of mass, energies and\n"
+                   "probes, in place of particles and vertices.",
     .flags =
         (const flag[]){{"--steps", "N", "take this many steps"},
                        {"--duration", "SECONDS", "or run for this long (default: 1)"},

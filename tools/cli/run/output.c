@@ -16,6 +16,45 @@ output_format output_format_of(const char *path)
     return format;
 }
 
+static bool is_observed(const run_output *output, const pb_mesh *mesh)
+{
+    for (size_t i = 0; i < output->layout.field_count; i++) {
+        const pb_field_info *info = output->layout.fields[i];
+        if (field_belongs_to(info, mesh->name) || strcmp(info->name, mesh->name) == 0) return true;
+    }
+    return false;
+}
+
+// With its cells and rest positions, the file is enough to plot a body. A skin has no such field.
+static pb_status add_mesh(run_output *output, const pb_model *model, const pb_mesh *mesh,
+                          arena *scratch, pb_error *error)
+{
+    TRY(npz_add_table(output->npz, "cells", mesh->name, mesh->cells, true,
+                      (size_t[]){mesh->cell_count, mesh->cell_width}, error));
+    const pb_field field =
+        pb_model_field(model, arena_format(scratch, "%s.rest", mesh->name), NULL);
+    double *rest = ARENA_ARRAY(scratch, double, 3 * mesh->vertex_count);
+    if (scratch->failed) return error_no_memory(error);
+    if (field < 0) return PB_OK;
+    TRY(pb_get(output->sim, field, rest, 3 * mesh->vertex_count, error));
+    return npz_add_table(output->npz, "rest", mesh->name, rest, false,
+                         (size_t[]){mesh->vertex_count, 3}, error);
+}
+
+static pb_status open_npz(run_output *output, const pb_model *model, pb_error *error)
+{
+    output->npz = npz_new(&output->file, output->layout, error);
+    if (!output->npz) return error->status;
+    arena scratch = {0};
+    pb_status status = PB_OK;
+    const pb_mesh *mesh;
+    for (int i = 0; status == PB_OK && (mesh = pb_model_mesh(model, i)); i++)
+        if (is_observed(output, mesh)) status = add_mesh(output, model, mesh, &scratch, error);
+    arena_free(&scratch);
+    if (status != PB_OK) npz_free(output->npz);
+    return status;
+}
+
 static pb_status open_file(run_output *output, const pb_model *model, pb_error *error)
 {
     const output_format format = output_format_of(output->path);
@@ -32,12 +71,9 @@ static pb_status open_file(run_output *output, const pb_model *model, pb_error *
     pb_status status = staged_file_open(&output->file, output->path, error);
     if (status == PB_ERROR_FILE) return PB_ERROR_ARGUMENT; // the path is at fault, not the job
     TRY(status);
-    if (format == OUTPUT_NPZ) {
-        output->npz = npz_new(&output->file, output->layout, error);
-        status = output->npz ? PB_OK : error->status;
-    } else {
-        status = csv_write_header(output->file.stream, output->path, output->layout, error);
-    }
+    status = format == OUTPUT_NPZ
+                 ? open_npz(output, model, error)
+                 : csv_write_header(output->file.stream, output->path, output->layout, error);
     if (status != PB_OK) staged_file_discard(&output->file);
     return status;
 }

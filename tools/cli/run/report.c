@@ -75,6 +75,12 @@ static void add_summary(const run_report *report, const char *failure, page_tone
     const size_t particles = scene_particle_count(report->loaded);
     if (particles)
         page_add_figure(p, (page_figure){.label = "Particles", .value = (double)particles});
+    const mesh_totals meshes = scene_mesh_totals(report->loaded);
+    if (meshes.cells)
+        page_add_figure(
+            p, (page_figure){.label = "Cells",
+                             .value = (double)meshes.cells,
+                             .detail = page_format(p, "on %zu vertices", meshes.vertices)});
     if (failure) page_add_note(p, tone, page_format(p, "The run ended early: %s.", failure));
     for (int i = 0; pb_model_warning(model, i); i++)
         page_add_note(p, TONE_WARNING, pb_model_warning(model, i));

@@ -133,6 +133,12 @@ function magnifications(bodies) {
   return [1, ...all.filter((k) => k > 1 && strain && k * strain <= LARGEST_MAGNIFIED).slice(-4)];
 }
 
+// Whether a motion has meshes, and they only change their colour.
+function isOnlyShaded({ bodies, clouds, counts }) {
+  const isStill = !clouds.length && counts.every((count) => count === 1);
+  return isStill && bodies.length > 0 && bodies.every(({ reach }) => !reach);
+}
+
 // The axis along which all of a motion's meshes are flat, or -1. A rod is seen from the side.
 function flatAxis({ bodies }) {
   const flat = [1, 0, 2].find((axis) => bodies.every(({ isFlat }) => isFlat[axis]));
@@ -152,8 +158,9 @@ function placeBody(body, time, { shade, magnification, showsEdges }, scale, ghos
     ramp,
     color: ghost ? [...ghost, 0.3] : plain,
     isGhost: Boolean(ghost),
+    casts: !body.isFlat.includes(true),
     showsEdges: showsEdges && !ghost,
-    radius: isChain ? 0.007 * size : Math.min(0.055 * mesh.edge, 0.007 * size),
+    radius: isChain ? 0.007 * size : Math.min(0.04 * mesh.edge, 0.007 * size),
     // Light would falsify a colour scale, so it gets no more say than the shape needs.
     relief: ramp ? (mesh.triangles && body.isFlat.includes(true) ? 0 : 0.7) : 1,
   };

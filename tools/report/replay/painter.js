@@ -268,7 +268,7 @@ class Painter {
     this.#draw([...shot.solids, ...shot.glasses].filter(casts), shot);
     const dense = shot.clouds.filter(({ color }) => color[3] > 0.55);
     this.#drawClouds(dense, shot, "disc", { view: lightView, zoom: 1 / texel });
-    for (const body of shot.bodies.filter(({ color }) => color[3] > 0.55))
+    for (const body of shot.bodies.filter((one) => one.casts && one.color[3] > 0.55))
       this.#drawBody(body, shot, { view: lightView, zoom: 1 / texel, lift: 0 }, body.color);
     gl.bindFramebuffer(gl.FRAMEBUFFER, null);
     return { lightView, texel };

@@ -1,6 +1,7 @@
 // A replay: its stage, its controls, and the passing of its time.
 
-const SPEEDS = [0.01, 0.1, 0.25, 0.5, 1, 2, 5, 20, 100];
+const SPEEDS = [0.01, 0.1, 0.25, 0.5, 1, 2, 5, 20, 100, 1000, 10000];
+const HURRIED_LENGTH = 4; // [s] at least, of a replay in which nothing moves
 const REST = 0.8; // [s] at the end, before it starts again
 const MOST_SUBJECTS = 40;
 
@@ -16,7 +17,9 @@ class Replay {
     this.start = Math.min(...motions.map(({ start }) => start));
     this.end = Math.max(...motions.map(({ end }) => end));
     const duration = this.end - this.start;
-    this.speed = SPEEDS.findLast((speed) => speed <= 1 && duration / speed >= 0.75) ?? SPEEDS[0];
+    const isHurried = (speed) => isOnlyShaded(motions.at(-1)) && duration / speed >= HURRIED_LENGTH;
+    const fits = (speed) => (speed <= 1 ? duration / speed >= 0.75 : isHurried(speed));
+    this.speed = SPEEDS.findLast(fits) ?? SPEEDS[0];
     this.stage = new Stage(motions, signal);
     this.player = element(
       "div",
@@ -103,8 +106,7 @@ class Replay {
     ];
     const names = ["Overlay", "Side by side", ...motions.map(({ name }) => name)];
     // Bodies that only change colour would hide each other.
-    const { bodies } = motions.at(-1);
-    const first = Number(bodies.length > 0 && bodies.every(({ reach }) => !reach));
+    const first = Number(isOnlyShaded(motions.at(-1)));
     this.stage.panes = layouts[first];
     const choose = (i) => ((this.stage.panes = layouts[i]), this.refresh());
     return motions.length > 1 && tabs("View", names, first, choose);

@@ -4,6 +4,7 @@
 const RAMPS = {
   rising: [0.2, 0.24, 0.66, 0.12, 0.72, 0.62, 1, 0.9, 0.25],
   signed: [0.16, 0.4, 0.86, 0.9, 0.89, 0.86, 0.86, 0.2, 0.16],
+  pulling: [0.1, 0.36, 0.92, 0.66, 0.67, 0.69, 0.9, 0.14, 0.1], // thin rods need a darker middle
   straining: [0.2, 0.46, 0.88, 0.98, 0.88, 0.42, 0.86, 0.16, 0.14],
   warming: [0.17, 0.17, 0.52, 0.84, 0.27, 0.4, 1, 0.92, 0.45],
 };
@@ -12,7 +13,7 @@ const RAMPS = {
 const SHADES = {
   temperature: { title: "Temperature", ramp: RAMPS.warming, isDefault: true },
   von_mises: { title: "Von Mises stress", ramp: RAMPS.straining, isDefault: true, isSize: true },
-  tension: { title: "Tension", ramp: RAMPS.signed, isDefault: true, isSigned: true },
+  tension: { title: "Tension", ramp: RAMPS.pulling, isDefault: true, isSigned: true },
   speed: { title: "Speed", unit: "m/s", ramp: RAMPS.rising },
   J: {
     title: "Compression",

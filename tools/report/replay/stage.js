@@ -51,7 +51,8 @@ class Stage {
     this.hasNames = motions.length > 1;
     const { start, end, times: moments } = main;
     const spacing = (end - start) / moments.length;
-    const caution = spacing > SMOOTH_SPACING && `; poses are ${formatNumber(spacing, 2)} s apart`;
+    const isSparse = spacing > SMOOTH_SPACING && !isOnlyShaded(main);
+    const caution = isSparse && `; poses are ${formatNumber(spacing, 2)} s apart`;
     this.thinning = thinningOf(main.clouds);
     const scale = `squares of ${formatNumber(first.cell)} m`;
     this.hint = element("div", "hint", scale, caution, this.thinning, coarseningOf(main.bodies));
