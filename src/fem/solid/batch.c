@@ -32,6 +32,18 @@ INLINED const int *corners_of(int size, const solid_batch *batch, int k)
     return batch->layout->order.corners + (size_t)size * (size_t)(batch->slot + LANES * k);
 }
 
+// The processor cannot foresee which vertices come next.
+INLINED void prefetch(const solid_batch *batch, const vec3 *first, const vec3 *second)
+{
+    const int *coming = batch->layout->coming;
+    if (!coming) return;
+    const int *starts = batch->layout->coming_starts + batch->slot / SOLID_BATCH_SLOTS;
+    for (int k = starts[0]; k < starts[1]; k++) {
+        __builtin_prefetch(first + coming[k]);
+        if (second) __builtin_prefetch(second + coming[k]);
+    }
+}
+
 // What values differ by along the edge from the first corner to another, less what `base` does.
 // The differences are taken in double.
 INLINED triple read_edge(int size, const int *corners, int corner, const vec3 *values,
@@ -101,6 +113,7 @@ void solid_batch_read(solid_batch *batch, solid_source source, int slot, int end
     batch->instance = source.instance, batch->layout = layout, batch->state = source.state;
     batch->slot = slot;
     batch->count = end - slot < SOLID_BATCH_SLOTS ? (end - slot) / LANES : SOLID_BATCH;
+    prefetch(batch, source.instance->rest, source.state->positions);
     FOR_SHAPE(layout, read_shapes, batch);
     for (int k = 0; k < batch->count; k++) {
         const int left = layout->order.count - slot - LANES * k;
@@ -111,12 +124,14 @@ void solid_batch_read(solid_batch *batch, solid_source source, int slot, int end
 
 void solid_batch_read_change(solid_batch *batch)
 {
+    prefetch(batch, batch->state->previous, NULL);
     FOR_SHAPE(batch->layout, gather, batch, batch->state->positions, batch->state->previous, true,
               batch->change);
 }
 
 void solid_batch_gather(const solid_batch *batch, const vec3 *values, tensor *gradients)
 {
+    prefetch(batch, values, NULL);
     FOR_SHAPE(batch->layout, gather, batch, values, values, false, gradients);
 }
 
@@ -143,5 +158,6 @@ INLINED void scatter(int size, const solid_batch *batch, const tensor *matrices,
 
 void solid_batch_scatter(const solid_batch *batch, const tensor *matrices, vec3 *values)
 {
+    prefetch(batch, values, NULL);
     FOR_SHAPE(batch->layout, scatter, batch, matrices, values);
 }

@@ -4,10 +4,7 @@
 #define FEM_SOLID_BATCH_H
 
 #include "src/fem/solid/model.h"
-#include "src/math/svd.h"
 #include "src/math/tensor_products.h"
-
-enum { SOLID_BATCH = SVD_BATCH, SOLID_BATCH_SLOTS = SOLID_BATCH * LANES };
 
 // Each array has an entry for each vector.
 typedef struct {

@@ -84,6 +84,15 @@ static void clamp_symmetric(tensor *a)
             lanes_select(is_kept, a->entries[i], (real)0.5 * (a->entries[i] + absolute.entries[i]));
 }
 
+// Adds enough of I to leave no eigenvalue negative. It is cheaper than clamping, and coarser.
+INLINED tensor lift_symmetric(const tensor *a)
+{
+    const lanes mean = tensor_trace(a) * (real)(1. / 3);
+    const tensor deviator = tensor_shift(a, -mean);
+    const lanes reach = lanes_root(tensor_dot(&deviator, &deviator) * (real)(2. / 3));
+    return tensor_shift(a, lanes_at_least(reach - mean, LANES_ZERO));
+}
+
 // The part W(sym(F^T dF)), which is never negative.
 static void add_damping(triple sigma, lanes mu, lanes lambda, principal_stiffness *s)
 {
@@ -122,8 +131,8 @@ static void find_tangent(const solid_batch *batch, bool is_clamped, batch_tangen
         add_damping(sigma, damping_rate(batch, k) * mu, damping_rate(batch, k) * lambda, s);
         if (model == ELASTIC_LINEAR) continue;
         const tensor strain = strain_change(batch, k);
-        tensor_set(&tangent->tension[k], damping_stress(batch, k, &strain));
-        if (is_clamped) clamp_symmetric(&tangent->tension[k]);
+        const tensor stress = damping_stress(batch, k, &strain);
+        tensor_set(&tangent->tension[k], is_clamped ? lift_symmetric(&stress) : stress);
     }
 }
 

@@ -78,6 +78,46 @@ static bool find_entries(solid_layout *layout, sparse_pattern *pattern, arena *m
     return true;
 }
 
+// In slots: how far ahead to fetch, and how long the cache keeps a vertex.
+enum { CACHED_VERTICES = 8192, FETCHED_AHEAD = 64, REMEMBERED = 4096 };
+
+// Gives the count. `coming` may be NULL.
+static int list_coming(const solid_layout *layout, int *last_uses, int *coming, int *starts)
+{
+    const cell_order *order = &layout->order;
+    for (int vertex = 0; vertex < layout->body->vertices.mesh.vertex_count; vertex++)
+        last_uses[vertex] = -REMEMBERED;
+    int count = 0;
+    for (int slot = 0; slot < order->slot_count; slot++) {
+        const int ahead = slot + FETCHED_AHEAD;
+        for (int k = 0; ahead < order->count && k < layout->corner_count; k++) {
+            const int vertex = order->corners[layout->corner_count * (size_t)ahead + k];
+            if (ahead - last_uses[vertex] >= REMEMBERED) {
+                if (coming) coming[count] = vertex;
+                count++;
+            }
+            last_uses[vertex] = ahead;
+        }
+        starts[slot / SOLID_BATCH_SLOTS + 1] = count;
+    }
+    return count;
+}
+
+static bool find_coming(solid_layout *layout, arena *memory)
+{
+    const int vertex_count = layout->body->vertices.mesh.vertex_count;
+    if (vertex_count <= CACHED_VERTICES) return true;
+    arena scratch = {0};
+    int *last_uses = ARENA_ARRAY(&scratch, int, vertex_count), *coming = NULL;
+    int *starts = ARENA_ZEROED(memory, int, layout->order.slot_count / SOLID_BATCH_SLOTS + 2);
+    if (last_uses && starts)
+        coming = ARENA_ARRAY(memory, int, list_coming(layout, last_uses, NULL, starts));
+    if (coming) list_coming(layout, last_uses, coming, starts);
+    arena_free(&scratch);
+    layout->coming = coming, layout->coming_starts = starts;
+    return coming != NULL;
+}
+
 pb_status solid_create(const fem_body_description *body, load_report *report,
                        sparse_pattern *pattern, const void **made)
 {
@@ -91,7 +131,7 @@ pb_status solid_create(const fem_body_description *body, load_report *report,
                              .is_plane_stress = is_planar && body->is_plane_stress};
     layout->winding = find_winding(layout);
     find_varying(layout);
-    if (!order_elements(layout, report->memory) ||
+    if (!order_elements(layout, report->memory) || !find_coming(layout, report->memory) ||
         (body->group_count && !order_groups(layout, report->memory)) ||
         (body->integrator != FEM_EXPLICIT && !find_entries(layout, pattern, report->memory)))
         return error_no_memory(report->error);

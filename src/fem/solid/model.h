@@ -5,7 +5,10 @@
 
 #include "src/fem/elements.h"
 #include "src/geometry/cell_order.h"
-#include "src/math/lanes.h"
+#include "src/math/svd.h"
+
+// The vectors, and the slots, that a kernel takes at once.
+enum { SOLID_BATCH = SVD_BATCH, SOLID_BATCH_SLOTS = SOLID_BATCH * LANES };
 
 typedef enum {
     SOLID_MU,
@@ -27,6 +30,10 @@ typedef struct {
     const int *groups; // of each slot; NULL without muscles
     const int *entries; // of the matrix, for each slot's pairs of corners by rows; NULL if explicit
     bool varies[SOLID_CONSTANT_COUNT]; // from one element to the next
+
+    // By batch, the vertices that later ones will need and the cache has not seen lately. NULL for
+    // a mesh that fits in the cache.
+    const int *coming, *coming_starts;
 } solid_layout;
 
 // Nothing of an element's shape is kept: working it out from its vertices is faster than fetching

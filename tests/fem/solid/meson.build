@@ -1,4 +1,5 @@
 core_tests += files(
   'specimen.c',
   'test_derivatives.c',
+  'test_laws.c',
 )

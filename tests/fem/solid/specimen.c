@@ -92,6 +92,16 @@ specimen_values specimen_view(const specimen *s, double *all)
     return view;
 }
 
+void specimen_create(specimen *s)
+{
+    assert_ok(solid_elements.create(&s->body, &(load_report){&s->memory, .error = &error},
+                                    &s->pattern, &s->layout));
+    s->instance = solid_elements.instance_new(s->layout, &s->memory);
+    require(s->instance, "out of memory");
+    s->pass = solid_adjoint.create(s->instance, &s->memory);
+    require(s->pass, "out of memory");
+}
+
 void specimen_open(specimen *s, recipe made_of)
 {
     *s = (specimen){.stream = {7},
@@ -110,12 +120,7 @@ void specimen_open(specimen *s, recipe made_of)
         if (s->body.properties[p].values)
             numbers_copy(s->values.parameters.of[p], s->body.properties[p].values,
                          property_length(s, p));
-    assert_ok(solid_elements.create(&s->body, &(load_report){&s->memory, .error = &error},
-                                    &s->pattern, &s->layout));
-    s->instance = solid_elements.instance_new(s->layout, &s->memory);
-    require(s->instance, "out of memory");
-    s->pass = solid_adjoint.create(s->instance, &s->memory);
-    require(s->pass, "out of memory");
+    specimen_create(s);
     assert_ok(specimen_prepare(s, &error));
 }
 

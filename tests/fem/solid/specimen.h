@@ -46,6 +46,9 @@ typedef struct {
 void specimen_open(specimen *s, recipe made_of);
 void specimen_close(specimen *s);
 
+// Makes the layout anew, after a change to the body.
+void specimen_create(specimen *s);
+
 // Hands the values to the kernels. Call it after every change.
 pb_status specimen_prepare(specimen *s, pb_error *error);
 
