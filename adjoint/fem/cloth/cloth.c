@@ -68,7 +68,9 @@ INLINED void reverse_slots(const reversal *job, int first, int end, int size, bo
         membrane_cotangents *bar = membrane_bar_at(job->pass, slot);
         cloth_batch batch;
         cloth_respond(cloth, &job->state, slot, &batch, size, is_damped);
-        patch z, x_bar = {0}, y_bar = {0};
+        patch z, x_bar, y_bar;
+        patch_clear(&x_bar, size);
+        patch_clear(&y_bar, size);
         patch_read(job->gradient_bar, batch.corners, size, &z);
         if (size == PATCH) bending_adjoint(job, slot, &batch, &z, &x_bar, &y_bar, is_damped);
         const symmetric_pair w =

@@ -20,7 +20,6 @@ typedef struct {
 
 // One of the two triangles at a hinge.
 typedef struct {
-    triple normal;   // edge x (apex - start)
     triple reach;    // [m] from the edge's start to the apex
     lanes along;     // the foot of the apex on the edge, from 0 to 1
     lanes steepness; // [1/m^2] the inverse square of the apex's height
@@ -48,45 +47,51 @@ INLINED patch_normal patch_normal_of(const bending_constants *own, const patch *
     return (patch_normal){normal, lanes_where(square > own->least_square, 1 / square)};
 }
 
-INLINED void leaf_finish(hinge_leaf *leaf, const hinge *whole, lanes inverse_square, lanes length)
+// The normal is edge x reach, and `inverse_square` is that of its length.
+INLINED void leaf_finish(hinge_leaf *leaf, const hinge *h, triple normal, lanes inverse_square,
+                         lanes length)
 {
-    leaf->along = triple_dot(leaf->reach, whole->edge) * whole->inverse_square;
-    leaf->steepness = length * length * inverse_square;
-    leaf->slope = triple_scale(length * inverse_square, leaf->normal);
+    const lanes scale = lanes_where(h->is_taut, length * inverse_square);
+    leaf->along = triple_dot(leaf->reach, h->edge) * h->inverse_square;
+    leaf->steepness = length * scale;
+    leaf->slope = triple_scale(scale, normal);
 }
 
 // The hinge that faces corner i. It starts at the next corner, and ends at the last.
-INLINED hinge hinge_at(const bending_constants *own, const patch *x, const patch_normal *normal,
-                       int i)
+INLINED void hinge_measure(const bending_constants *own, const patch *x, const patch_normal *normal,
+                           int i, hinge *h)
 {
-    hinge h = {.edge = triple_subtract(x->at[LAST(i)], x->at[NEXT(i)]),
-               .own = {normal->normal, triple_subtract(x->at[i], x->at[NEXT(i)])},
-               .wing.reach = triple_subtract(x->at[TRIANGLE + i], x->at[NEXT(i)])};
-    h.wing.normal = triple_cross(h.edge, h.wing.reach);
-    const lanes square = triple_dot(h.edge, h.edge), length = lanes_root(square);
-    const lanes wing_square = triple_dot(h.wing.normal, h.wing.normal);
-    h.is_taut = (wing_square > own->least_square) & (normal->inverse_square > 0);
-    h.inverse_square = lanes_where(h.is_taut, 1 / square);
-    leaf_finish(&h.own, &h, lanes_where(h.is_taut, normal->inverse_square), -length);
-    leaf_finish(&h.wing, &h, lanes_where(h.is_taut, 1 / wing_square), length);
-
-    // The products are not fused, so that the angle is exactly zero at rest.
-    h.cosine = -triple_dot(h.own.normal, h.wing.normal);
-    h.sine = -length * triple_dot(h.own.normal, h.wing.reach);
-    const lanes cosine = own->cosines.at[i], sine = own->sines.at[i];
-    h.angle = lanes_where(h.is_taut, lanes_angle(h.sine * cosine - h.cosine * sine,
-                                                 h.cosine * cosine + h.sine * sine));
-    return h;
+    h->edge = triple_subtract(x->at[LAST(i)], x->at[NEXT(i)]);
+    h->own.reach = triple_subtract(x->at[i], x->at[NEXT(i)]);
+    h->wing.reach = triple_subtract(x->at[TRIANGLE + i], x->at[NEXT(i)]);
+    const triple wing_normal = triple_cross(h->edge, h->wing.reach);
+    const lanes square = triple_dot(h->edge, h->edge), length = lanes_root(square);
+    const lanes wing_square = triple_dot(wing_normal, wing_normal);
+    h->cosine = -triple_dot(normal->normal, wing_normal);
+    h->sine = -length * triple_dot(normal->normal, h->wing.reach);
+    h->is_taut = (wing_square > own->least_square) & (normal->inverse_square > 0);
+    h->inverse_square = lanes_where(h->is_taut, 1 / square);
+    leaf_finish(&h->own, h, normal->normal, normal->inverse_square, -length);
+    leaf_finish(&h->wing, h, wing_normal, 1 / wing_square, length);
 }
 
 typedef struct {
     hinge hinges[3];
 } bending_pose;
 
+// The three angles are found side by side, since each is a long chain. Their products are not
+// fused, so that they are exactly zero at rest.
 INLINED void bending_pose_at(const bending_constants *own, const patch *x, bending_pose *pose)
 {
     const patch_normal normal = patch_normal_of(own, x);
-    UNROLLED for (int i = 0; i < 3; i++) pose->hinges[i] = hinge_at(own, x, &normal, i);
+    UNROLLED for (int i = 0; i < 3; i++) hinge_measure(own, x, &normal, i, &pose->hinges[i]);
+    UNROLLED for (int i = 0; i < 3; i++)
+    {
+        hinge *h = &pose->hinges[i];
+        const lanes cosine = own->cosines.at[i], sine = own->sines.at[i];
+        h->angle = lanes_where(h->is_taut, lanes_angle(h->sine * cosine - h->cosine * sine,
+                                                       h->cosine * cosine + h->sine * sine));
+    }
 }
 
 INLINED triple bending_angles(const bending_pose *pose)
@@ -129,7 +134,9 @@ typedef struct {
 INLINED bending_response bending_respond(const bending_constants *own, const bending_pose *now,
                                          const bending_pose *before, lanes drag)
 {
-    bending_response bending = {.angles = bending_angles(now)};
+    bending_response bending;
+    bending.angles = bending_angles(now);
+    bending.changes = (triple){0};
     triple sum = bending.angles;
     if (before) {
         for (int i = 0; i < 3; i++)

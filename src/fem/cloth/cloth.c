@@ -37,7 +37,8 @@ INLINED double evaluate_slots(const evaluation *job, int first, int end, int siz
             sum += lanes_sum(potential);
         }
         if (!job->gradient) continue;
-        patch forces = {0};
+        patch forces;
+        patch_clear(&forces, size);
         membrane_pull(along_edges(membrane, batch.membrane.stress), &batch.now, &forces);
         if (size == PATCH) bending_pull(&batch.pose, batch.bending.moments, &forces);
         patch_add_to(job->gradient, batch.corners, size, &forces);

@@ -59,8 +59,8 @@ INLINED void cloth_respond(const cloth_instance *cloth, const element_state *sta
     const patch_metric now = patch_read(state->positions, batch->corners, size, &batch->now);
     patch_metric before;
     if (is_damped) before = patch_read(state->previous, batch->corners, size, &batch->before);
-    batch->membrane = membrane_respond(membrane, &cloth->metrics[index], &now,
-                                       is_damped ? &before : NULL, batch->drag);
+    membrane_respond(membrane, &cloth->metrics[index], &now, is_damped ? &before : NULL,
+                     batch->drag, &batch->membrane);
     if (size == TRIANGLE) return;
     const bending_constants *bending = &cloth->bendings[index];
     if (is_damped) bending_pose_at(bending, &batch->before, &batch->pose_before);

@@ -111,23 +111,22 @@ INLINED lanes pair_dot(symmetric_pair a, symmetric_pair b)
 }
 
 // `drag` is beta / h. Without damping `before` is NULL.
-INLINED membrane_response membrane_respond(const membrane_constants *own, const patch_metric *rest,
-                                           const patch_metric *now, const patch_metric *before,
-                                           lanes drag)
+INLINED void membrane_respond(const membrane_constants *own, const patch_metric *rest,
+                              const patch_metric *now, const patch_metric *before, lanes drag,
+                              membrane_response *membrane)
 {
-    membrane_response membrane = {.growth = metric_change(now, rest)};
-    membrane.strain = along_threads(own, membrane.growth);
-    membrane.warp = thread_respond(membrane.strain.first, own->limiting);
-    membrane.weft = thread_respond(membrane.strain.second, own->limiting);
-    membrane.stress =
-        (symmetric_pair){own->stretch * membrane.warp.stress, own->shear * membrane.strain.mixed,
-                         own->stretch * membrane.weft.stress};
-    if (before) {
-        membrane.recent_growth = metric_change(now, before);
-        membrane.change = along_threads(own, membrane.recent_growth);
-        membrane.stress = pair_add(membrane.stress, linear_stress(own, drag, membrane.change));
-    }
-    return membrane;
+    membrane->growth = metric_change(now, rest);
+    membrane->strain = along_threads(own, membrane->growth);
+    membrane->warp = thread_respond(membrane->strain.first, own->limiting);
+    membrane->weft = thread_respond(membrane->strain.second, own->limiting);
+    membrane->stress =
+        (symmetric_pair){own->stretch * membrane->warp.stress, own->shear * membrane->strain.mixed,
+                         own->stretch * membrane->weft.stress};
+    membrane->change = (symmetric_pair){0};
+    if (!before) return;
+    membrane->recent_growth = metric_change(now, before);
+    membrane->change = along_threads(own, membrane->recent_growth);
+    membrane->stress = pair_add(membrane->stress, linear_stress(own, drag, membrane->change));
 }
 
 // [J]

@@ -44,6 +44,12 @@ INLINED void triple_set_lane(triple *a, int lane, vec3 value)
     for (int i = 0; i < 3; i++) a->at[i][lane] = (real)value[i];
 }
 
+// An initialiser would become a call of memset, and keep the patch out of registers.
+INLINED void patch_clear(patch *forces, int size)
+{
+    UNROLLED for (int k = 0; k < 3 * size; k++) forces->at[k / 3].at[k % 3] = LANES_ZERO;
+}
+
 INLINED wide exact_dot(const exact_lanes a[3], const exact_lanes b[3], int part)
 {
     wide sum = a[0].parts[part] * b[0].parts[part];
@@ -64,9 +70,9 @@ INLINED patch_metric patch_read(const vec3 *vectors, const int *corners, int siz
             for (int lane = 0; lane < WIDE_LANES; lane++)
                 rows[lane] = vectors[own[size * lane + k]] - vectors[own[size * lane]];
             wide_transpose(rows);
-            for (int i = 0; i < 3; i++) exact[k][i].parts[part] = rows[i];
+            UNROLLED for (int i = 0; i < 3; i++) exact[k][i].parts[part] = rows[i];
         }
-        for (int i = 0; i < 3; i++) result->at[k].at[i] = lanes_round(exact[k][i]);
+        UNROLLED for (int i = 0; i < 3; i++) result->at[k].at[i] = lanes_round(exact[k][i]);
     }
     result->at[0] = (triple){0};
     patch_metric metric;
@@ -84,15 +90,17 @@ INLINED void patch_add_to(vec3 *vectors, const int *corners, int size, const pat
     UNROLLED for (int part = 0; part < LANE_PARTS; part++)
     {
         const int *own = corners + size * WIDE_LANES * part;
-        wide sums[WIDE_LANES] = {0};
+        wide sums[WIDE_LANES];
         UNROLLED for (int k = 1; k < size; k++)
         {
-            wide rows[WIDE_LANES] = {0};
-            for (int i = 0; i < 3; i++) rows[i] = lanes_widen(forces->at[k].at[i]).parts[part];
+            const lanes *force = forces->at[k].at;
+            wide rows[WIDE_LANES] = {lanes_widen(force[0]).parts[part],
+                                     lanes_widen(force[1]).parts[part],
+                                     lanes_widen(force[2]).parts[part], VEC3_ZERO};
             wide_transpose(rows);
             for (int lane = 0; lane < WIDE_LANES; lane++) {
                 vectors[own[size * lane + k]] += rows[lane];
-                sums[lane] += rows[lane];
+                sums[lane] = k == 1 ? rows[lane] : sums[lane] + rows[lane];
             }
         }
         for (int lane = 0; lane < WIDE_LANES; lane++) vectors[own[size * lane]] -= sums[lane];
