@@ -4,18 +4,22 @@
 
 enum { MOST_PAIRS = MOST_ELEMENT_NODES * MOST_ELEMENT_NODES };
 
-// The cotangents of an element's weights of convection, before any lumping.
-static void gather_convection(const heat_body *body, const heat_term *term, int index,
-                              const double *weights_bar, const double *conductance_bar,
-                              double *gathered)
+// The cotangents of an element's weights before any lumping, with those of their sums and of K.
+static void gather_weights(const heat_body *body, const heat_term *term, int index,
+                           load_weights bar, const double *conductance_bar, double *gathered)
 {
-    const int n = term->columns, *nodes = nodes_of(&term->description->patch, index);
-    for (int b = 0; b < n; b++)
+    const element_list *patch = &term->description->patch;
+    const int n = element_nodes(patch->kind), *nodes = nodes_of(patch, index);
+    const int *slots = term->slots + (size_t)n * (size_t)index;
+    const double *weights_bar = bar.weights + (size_t)(n * term->columns) * (size_t)index;
+    for (int b = 0; b < term->columns; b++)
         for (int a = 0; a < n; a++) {
             const int row = is_lumped(body, term) ? b : a;
-            gathered[n * b + a] =
-                weights_bar[n * b + row] +
-                conductance_bar[sparse_entry(&body->pattern, nodes[row], nodes[b])];
+            double sum = weights_bar[n * b + row] + (bar.totals ? bar.totals[slots[row]] : 0);
+            if (bar.drains)
+                sum += bar.drains[slots[b]] +
+                       conductance_bar[sparse_entry(&body->pattern, nodes[row], nodes[b])];
+            gathered[n * b + a] = sum;
         }
 }
 
@@ -61,15 +65,14 @@ void load_integrate_adjoint(const heat_body *body, const heat_term *term, const 
     const bool is_convection = term->description->kind == HEAT_CONVECTION;
     for (int index = 0; index < patch->count; index++) {
         const size_t first = (size_t)index * (size_t)term->columns;
-        const double *weights_bar = load_bar.weights + element_nodes(patch->kind) * first;
-        double gathered[MOST_PAIRS];
-        if (is_convection)
-            gather_convection(body, term, index, weights_bar, conductance_bar, gathered);
+        double gathered[MOST_PAIRS] = {0};
+        if (!load_bar.points)
+            gather_weights(body, term, index, load_bar, conductance_bar, gathered);
         heat_element e, e_bar = {0};
         element_gather(body, parameters, patch, index, &e);
         const double coefficient_bar = element_weights_adjoint(
             term, index, &e, is_convection ? parameters[term->coefficient] : 1,
-            is_convection ? gathered : weights_bar,
+            load_bar.points ? load_bar.weights + element_nodes(patch->kind) * first : gathered,
             load_bar.points ? load_bar.points + first : NULL, &e_bar);
         if (is_convection) parameters_bar[term->coefficient] += coefficient_bar;
         element_gather_adjoint(body, patch, index, &e, &e_bar, parameters_bar);
@@ -91,9 +94,9 @@ static vec3 spot_adjoint(const heat_term *term, const spot *s, const double *inp
     return -centre_bar;
 }
 
-void load_apply_adjoint(const heat_term *term, load_weights load, const double *inputs,
-                        const double *power_bar, double total_bar, load_weights load_bar,
-                        double *inputs_bar)
+static void apply_columns_adjoint(const heat_term *term, load_weights load, const double *inputs,
+                                  const double *power_bar, double total_bar, load_weights load_bar,
+                                  double *inputs_bar)
 {
     const element_list *patch = &term->description->patch;
     const int n = element_nodes(patch->kind);
@@ -123,16 +126,31 @@ void load_apply_adjoint(const heat_term *term, load_weights load, const double *
     }
 }
 
+void load_apply_adjoint(const heat_term *term, load_weights load, const double *inputs,
+                        const double *power_bar, double total_bar, load_weights load_bar,
+                        double *inputs_bar)
+{
+    if (!load.totals) {
+        apply_columns_adjoint(term, load, inputs, power_bar, total_bar, load_bar, inputs_bar);
+        return;
+    }
+    double value_bar = 0;
+    for (int i = 0; i < term->description->node_count; i++) {
+        const double given_bar = power_bar[term->description->nodes[i]] + total_bar;
+        value_bar += given_bar * load.totals[i];
+        if (load_bar.totals) load_bar.totals[i] += given_bar * inputs[term->value];
+    }
+    inputs_bar[term->value] += value_bar;
+}
+
 void convection_loss_adjoint(const heat_term *term, load_weights load, const double *start,
                              const double *change, double theta, double loss_bar,
                              load_weights load_bar, double *mean_bar)
 {
-    const int n = term->columns, *nodes = term->description->patch.nodes;
-    for (size_t k = 0; k < column_count(term); k++)
-        for (int a = 0; a < n; a++) {
-            mean_bar[nodes[k]] += loss_bar * load.weights[n * k + a];
-            if (load_bar.weights)
-                load_bar.weights[n * k + a] +=
-                    loss_bar * (start[nodes[k]] + theta * change[nodes[k]]);
-        }
+    const int *nodes = term->description->nodes;
+    for (int i = 0; i < term->description->node_count; i++) {
+        mean_bar[nodes[i]] += loss_bar * load.drains[i];
+        if (load_bar.drains)
+            load_bar.drains[i] += loss_bar * (start[nodes[i]] + theta * change[nodes[i]]);
+    }
 }

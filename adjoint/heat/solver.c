@@ -12,23 +12,52 @@ static void *create(const void *instance, double *parameters_bar, arena *memory)
     (void)parameters_bar;
     const heat_instance *own = instance;
     const heat_passes made = {ARENA_ARRAY(memory, heat_pass, own->count), own->count};
-    for (int b = 0; made.passes && b < made.count; b++)
-        made.passes[b] = (heat_pass){&own->systems[b],
-                                     heat_constants_new(own->systems[b].body, memory), true, true};
+    for (int b = 0; made.passes && b < made.count; b++) {
+        const heat_body *body = own->systems[b].body;
+        made.passes[b] =
+            (heat_pass){&own->systems[b], heat_constants_new(body, memory),
+                        ARENA_ZEROED(memory, term_wishes, body->description->term_count), false};
+    }
     return memory->failed ? NULL : arena_copy(memory, &made, sizeof made);
+}
+
+// Whether a field at this offset is wanted; or any of the role, for SIZE_MAX.
+static bool is_wanted(const heat_body *body, const bool *wanted, pb_role role, size_t offset)
+{
+    for (int i = body->first_field; i < body->first_field + body->field_count; i++)
+        if (wanted[i] && body->fields[i].info.role == role &&
+            (offset == SIZE_MAX || body->fields[i].offset == offset))
+            return true;
+    return false;
+}
+
+static void note_wishes(heat_pass *pass, const bool *wanted)
+{
+    const heat_body *body = pass->system->body;
+    const heat_property section = section_property(body);
+    pass->wants_parameters = is_wanted(body, wanted, PB_PARAMETER, SIZE_MAX);
+    const bool wants_weights = (body->is_advected && pass->wants_parameters) ||
+                               is_wanted(body, wanted, PB_PARAMETER, body->rest) ||
+                               (has_property(body, section) &&
+                                is_wanted(body, wanted, PB_PARAMETER, body->properties[section]));
+    for (int t = 0; t < body->description->term_count; t++) {
+        const heat_term *term = &body->terms[t];
+        const heat_term_kind kind = term->description->kind;
+        pass->wishes[t] = (term_wishes){
+            is_wanted(body, wanted, PB_INPUT, term->value) ||
+                (kind == HEAT_SPOT && (is_wanted(body, wanted, PB_INPUT, term->centre) ||
+                                       is_wanted(body, wanted, PB_INPUT, term->width))),
+            wants_weights || (kind == HEAT_CONVECTION &&
+                              is_wanted(body, wanted, PB_PARAMETER, term->coefficient))};
+    }
 }
 
 static void restart(void *adjoint, const bool *wanted)
 {
     const heat_passes *own = adjoint;
     for (heat_pass *pass = own->passes; pass < own->passes + own->count; pass++) {
-        const heat_body *body = pass->system->body;
-        heat_constants_clear(body, &pass->bar);
-        bool wants[ROLE_COUNT] = {false};
-        for (int i = body->first_field; i < body->first_field + body->field_count; i++)
-            wants[body->fields[i].info.role] |= wanted[i];
-        pass->wants_parameters = wants[PB_PARAMETER];
-        pass->wants_inputs = wants[PB_INPUT];
+        heat_constants_clear(pass->system->body, &pass->bar);
+        note_wishes(pass, wanted);
     }
 }
 

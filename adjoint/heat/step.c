@@ -12,7 +12,7 @@ typedef struct {
 
 static load_weights weights_bar(const heat_pass *pass, int term)
 {
-    return pass->wants_parameters ? pass->bar.loads[term] : (load_weights){0};
+    return pass->wishes[term].weights ? pass->bar.loads[term] : (load_weights){0};
 }
 
 // Sets `change_bar`, and adds to `temperature_bar`.
@@ -107,7 +107,7 @@ pb_status heat_step_adjoint(const heat_pass *pass, const adjoint_context *contex
     for (int i = 0; i < body->node_count; i++) power_bar[i] = -s.residual_bar[i];
     for (int t = 0; t < body->description->term_count; t++) {
         const heat_term *term = &body->terms[t];
-        if (pass->wants_inputs || pass->wants_parameters)
+        if (pass->wishes[t].inputs || pass->wishes[t].weights)
             load_apply_adjoint(term, system->constants.loads[t], context->values.of[PB_INPUT],
                                power_bar, state_bar[term->flow], weights_bar(pass, t),
                                context->bar.of[PB_INPUT]);

@@ -7,10 +7,16 @@
 #include "adjoint/heat/load.h"
 #include "src/heat/system.h"
 
+// Whether a gradient that will be read depends on a term's inputs, or on its weights.
+typedef struct {
+    bool inputs, weights;
+} term_wishes;
+
 typedef struct {
     const heat_system *system;
     heat_constants bar;
-    bool wants_parameters, wants_inputs;
+    term_wishes *wishes;
+    bool wants_parameters;
 } heat_pass;
 
 // It leaves `bar` as it is. False if there is no memory.

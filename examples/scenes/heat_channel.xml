@@ -2,8 +2,8 @@
      Peclet number is above 100, which takes the upwinding. -->
 <pullback version="1" model="heat_channel">
   <option timestep="1"/>
-  <heat name="water" basis="quadratic" conductivity="0.6" capacity="4.2e6" thickness="0.01"
-        velocity="0.004 0 0" temperature="288">
+  <heat name="water" basis="quadratic" integrator="midpoint" conductivity="0.6" capacity="4.2e6"
+        thickness="0.01" velocity="0.004 0 0" temperature="288">
     <rectangle size="0.4 0.15" counts="16 6" cells="quadrilaterals"/>
     <fixed name="inlet" side="-x" temperature="288"/>
     <flux name="wall" side="-y" flux="2000"/>

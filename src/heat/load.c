@@ -4,9 +4,23 @@
 
 load_weights load_weights_new(const heat_term *term, arena *memory)
 {
-    const bool is_spot = term->description->kind == HEAT_SPOT;
-    return (load_weights){ARENA_ZEROED(memory, double, weight_count(term)),
-                          is_spot ? ARENA_ZEROED(memory, vec3, column_count(term)) : NULL};
+    const heat_term_description *own = term->description;
+    load_weights load = {.weights = ARENA_ZEROED(memory, double, weight_count(term))};
+    if (own->kind == HEAT_SPOT)
+        load.points = ARENA_ZEROED(memory, vec3, column_count(term));
+    else if (own->kind != HEAT_FIXED && own->value.spread == HEAT_UNIFORM)
+        load.totals = ARENA_ZEROED(memory, double, own->node_count);
+    if (own->kind == HEAT_CONVECTION) load.drains = ARENA_ZEROED(memory, double, own->node_count);
+    return load;
+}
+
+void load_weights_clear(const heat_term *term, load_weights load)
+{
+    const size_t nodes = (size_t)term->description->node_count;
+    memset(load.weights, 0, sizeof *load.weights * weight_count(term));
+    if (load.points) memset(load.points, 0, sizeof *load.points * column_count(term));
+    if (load.totals) memset(load.totals, 0, sizeof *load.totals * nodes);
+    if (load.drains) memset(load.drains, 0, sizeof *load.drains * nodes);
 }
 
 random_stream term_stream(const heat_term *term, int element)
@@ -23,13 +37,23 @@ quadrature_point term_point(const heat_term *term, int p, random_stream *stream)
                : term->rule.points[p];
 }
 
+static void sum_weights(const heat_term *term, int index, const double *weights, load_weights load)
+{
+    const int n = element_nodes(term->description->patch.kind);
+    const int *slots = term->slots + (size_t)n * (size_t)index;
+    for (int column = 0; column < term->columns; column++)
+        for (int a = 0; a < n; a++) {
+            if (load.totals) load.totals[slots[a]] += weights[n * column + a];
+            if (load.drains) load.drains[slots[column]] += weights[n * column + a];
+        }
+}
+
 void load_integrate(const heat_body *body, const heat_term *term, const double *parameters,
                     load_weights load)
 {
     const heat_term_description *own = term->description;
     const int n = element_nodes(own->patch.kind);
     const double coefficient = own->kind == HEAT_CONVECTION ? parameters[term->coefficient] : 1;
-    memset(load.weights, 0, sizeof *load.weights * weight_count(term));
     for (int index = 0; index < own->patch.count; index++) {
         heat_element e;
         sample s;
@@ -50,6 +74,7 @@ void load_integrate(const heat_body *body, const heat_term *term, const double *
                     weights[n * column + (is_lumped(body, term) ? column : a)] +=
                         size * column_share(term, &s, column) * w.tests[a];
         }
+        sum_weights(term, index, weights, load);
     }
 }
 
@@ -61,7 +86,8 @@ spot spot_of(const heat_term *term, const double *inputs)
                   pow(width * sqrt(2 * PI), -dimension)};
 }
 
-double load_apply(const heat_term *term, load_weights load, const double *inputs, double *power)
+static double apply_columns(const heat_term *term, load_weights load, const double *inputs,
+                            double *power)
 {
     const element_list *patch = &term->description->patch;
     const int n = element_nodes(patch->kind);
@@ -83,15 +109,25 @@ double load_apply(const heat_term *term, load_weights load, const double *inputs
     return total;
 }
 
+double load_apply(const heat_term *term, load_weights load, const double *inputs, double *power)
+{
+    const heat_term_description *own = term->description;
+    if (own->value.spread == HEAT_UNIFORM && inputs[term->value] == 0) return 0;
+    if (!load.totals) return apply_columns(term, load, inputs, power);
+    double total = 0;
+    for (int i = 0; i < own->node_count; i++) {
+        power[own->nodes[i]] += inputs[term->value] * load.totals[i];
+        total += inputs[term->value] * load.totals[i];
+    }
+    return total;
+}
+
 double convection_loss(const heat_term *term, load_weights load, const double *start,
                        const double *change, double theta)
 {
-    const int n = term->columns, *nodes = term->description->patch.nodes;
+    const int *nodes = term->description->nodes;
     double total = 0;
-    for (size_t k = 0; k < column_count(term); k++) {
-        double conductance = 0;
-        for (int a = 0; a < n; a++) conductance += load.weights[n * k + a];
-        total += conductance * (start[nodes[k]] + theta * change[nodes[k]]);
-    }
+    for (int i = 0; i < term->description->node_count; i++)
+        total += load.drains[i] * (start[nodes[i]] + theta * change[nodes[i]]);
     return total;
 }

@@ -14,6 +14,10 @@
 typedef struct {
     double *weights; // by element, column and node
     vec3 *points;    // [m] of a spot's columns
+
+    // Sums of weights for each of the term's nodes, which spare a step the elements.
+    double *totals; // of all that reach it, if the value is uniform
+    double *drains; // [W/K] of its own columns, for convection
 } load_weights;
 
 static inline size_t column_count(const heat_term *term)
@@ -28,6 +32,7 @@ static inline size_t weight_count(const heat_term *term)
 
 // Check the arena afterwards.
 load_weights load_weights_new(const heat_term *term, arena *memory);
+void load_weights_clear(const heat_term *term, load_weights load);
 
 // The rule's point p in an element. Each element has Monte Carlo samples of its own, which must be
 // drawn in turn from the element's stream.
@@ -57,14 +62,16 @@ static inline bool is_lumped(const heat_body *body, const heat_term *term)
     return body->description->is_lumped && term->description->kind == HEAT_CONVECTION;
 }
 
+// Adds to weights that are clear.
 void load_integrate(const heat_body *body, const heat_term *term, const double *parameters,
                     load_weights load);
 
 // Where the value of an element's column, or a spot's power, is among the inputs.
 static inline size_t column_input(const heat_term *term, int element, int column)
 {
-    if (term->slots) return term->value + term->slots[(size_t)element * term->columns + column];
-    return term->value + (term->description->value.spread ? element : 0);
+    const heat_spread spread = term->description->value.spread;
+    if (spread != HEAT_BY_NODE) return term->value + (spread == HEAT_UNIFORM ? 0 : element);
+    return term->value + term->slots[(size_t)element * term->columns + column];
 }
 
 // A unit of power, spread over the d dimensions of a patch: exp(-r^2 / 2 w^2) / (w sqrt(2 pi))^d.

@@ -3,8 +3,8 @@
 #include "src/base/declare.h"
 #include "src/heat/properties.h"
 
-// In iterations of PCG, what a factor may cost. Its dense kernels are fast, and it serves every step
-// and its adjoint, of which a steady body has few.
+// In iterations of PCG, what a factor may cost. Its dense kernels are fast, and it serves every
+// step and its adjoint, of which a steady body has few.
 #define STEADY_FACTOR 1500
 #define TRANSIENT_FACTOR 1e4
 
@@ -114,7 +114,7 @@ static heat_term term_new(const heat_term_description *own, int *places, arena *
     term.columns = own->kind == HEAT_SPOT                     ? term.rule.count
                    : is_nodal || own->kind == HEAT_CONVECTION ? element_nodes(own->patch.kind)
                                                               : 1;
-    if (is_nodal) term.slots = find_slots(own, places, memory);
+    term.slots = find_slots(own, places, memory);
     return term;
 }
 

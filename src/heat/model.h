@@ -13,7 +13,7 @@ typedef struct {
     const heat_term_description *description;
     quadrature_rule rule;
     int columns;      // the values on which an element's load depends: see src/heat/load.h
-    const int *slots; // for each node of each element, its place among the term's; or NULL
+    const int *slots; // for each node of each element, its place among the term's
     size_t flow;      // state
     size_t value, centre, width; // inputs
     size_t coefficient;          // parameter

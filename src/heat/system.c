@@ -35,11 +35,8 @@ void heat_constants_clear(const heat_body *body, const heat_constants *constants
     memset(constants->volumes, 0, sizeof(double) * nodes);
     memset(constants->capacities, 0, sizeof(double) * nodes);
     memset(constants->streams, 0, sizeof(double) * nodes);
-    for (int t = 0; t < body->description->term_count; t++) {
-        const load_weights load = constants->loads[t];
-        memset(load.weights, 0, sizeof *load.weights * weight_count(&body->terms[t]));
-        if (load.points) memset(load.points, 0, sizeof(vec3) * column_count(&body->terms[t]));
-    }
+    for (int t = 0; t < body->description->term_count; t++)
+        load_weights_clear(&body->terms[t], constants->loads[t]);
 }
 
 // The test functions sum to 1, so the sums of columns are the integrals that the outputs need.

@@ -105,6 +105,7 @@ static bench *open_full_body(const cube_mesh *cube, int cells, const char *metho
         "<flux part='boundary' flux='3' per_element='true' quadrature='simpson'/>"
         "<convection side='+x' coefficient='5' ambient='1' per_vertex='true'/>"
         "<convection %s coefficient='2' ambient='4'/><source power_density='4' per_vertex='true'/>"
+        "<source power_density='3'/>"
         "<spot name='s' power='2' center='.2 .1 0' width='.4' quadrature='monte_carlo' points='3'/>"
         "<spot on='boundary' power='1' center='.8 0 .1' width='.5' degree='2'/><probe pos='.3 0 "
         "0'/>",
@@ -135,6 +136,9 @@ static void weigh_constants(loss *l, const heat_body *body, heat_constants own, 
     weigh_all(l, own.streams, bar.streams, (size_t)body->node_count);
     for (int t = 0; t < body->description->term_count; t++) {
         weigh_all(l, own.loads[t].weights, bar.loads[t].weights, weight_count(&body->terms[t]));
+        const size_t nodes = (size_t)body->terms[t].description->node_count;
+        if (own.loads[t].totals) weigh_all(l, own.loads[t].totals, bar.loads[t].totals, nodes);
+        if (own.loads[t].drains) weigh_all(l, own.loads[t].drains, bar.loads[t].drains, nodes);
         for (size_t k = 0; own.loads[t].points && k < column_count(&body->terms[t]); k++)
             bar.loads[t].points[k] = weigh_vec3(l, own.loads[t].points[k]);
     }
@@ -205,7 +209,9 @@ static pb_role role_of(const rollout *r, pb_field field)
 
 static double *rollout_start(bench *b, const rollout *r, size_t *count)
 {
-    double *x = ARENA_ARRAY(&b->memory, double, 1 << 19);
+    double *x = ARENA_ARRAY(&b->memory, double,
+                            r->model->lengths[PB_STATE] + r->model->lengths[PB_INPUT] +
+                                r->model->lengths[PB_PARAMETER]);
     *count = 0;
     EACH_FIELD(field, r)
     {
@@ -313,12 +319,18 @@ static void threads_windows_and_wishes_change_no_bit(void **state)
     for (int k = 0; k < 4; k++) {
         bench *b = k ? open_full_body(&CUBES[2 + k], 2, METHODS[k - 1])
                      : open_full_body(&CUBES[0], 20000, "");
-        size_t count;
+        size_t count, offset = 0;
         const double *all = gradients_of(b, 1, 0, -1, &count);
         assert_same_bits("threads and window", gradients_of(b, 3, 1, -1, &count), all, count);
-        const char *names[] = {"b.temperature", "b.conductivity", "s.center"};
-        const double *one = gradients_of(b, 1, 0, field_of(b->model, names[k % 3]), &count);
-        for (size_t i = 0; i < count; i++) assert_true(one[i] == 0 || one[i] == all[i]);
+        for (pb_field field = b->model->slots[1].first_field;
+             k && field < b->model->slots[2].first_field; field++) {
+            if (pb_model_field_info(b->model, field)->role == PB_OUTPUT) continue;
+            const double *one = gradients_of(b, 1, 0, field, &count);
+            const size_t length = field_length(b->model, field);
+            assert_same_bits(pb_model_field_info(b->model, field)->name, one + offset, all + offset,
+                             length);
+            offset += length;
+        }
         bench_close(b);
     }
 }
