@@ -3,6 +3,7 @@
 #include "adjoint/heat/system.h"
 
 typedef struct {
+    const heat_model *model;
     heat_pass *passes;
     int count;
 } heat_passes;
@@ -11,7 +12,7 @@ static void *create(const void *instance, double *parameters_bar, arena *memory)
 {
     (void)parameters_bar;
     const heat_instance *own = instance;
-    const heat_passes made = {ARENA_ARRAY(memory, heat_pass, own->count), own->count};
+    const heat_passes made = {own->model, ARENA_ARRAY(memory, heat_pass, own->count), own->count};
     for (int b = 0; made.passes && b < made.count; b++) {
         const heat_body *body = own->systems[b].body;
         made.passes[b] =
@@ -71,8 +72,9 @@ static pb_status before_coupling(void *adjoint, const adjoint_context *context, 
 {
     const heat_passes *own = adjoint;
     const double *changes = frame;
+    const step_phase phase = phase_of(own->model, context->values.of[PB_STATE], context->substep);
     for (const heat_pass *pass = own->passes; pass < own->passes + own->count; pass++)
-        TRY(heat_step_adjoint(pass, context, changes + pass->system->body->temperature));
+        TRY(heat_step_adjoint(pass, context, phase, changes + pass->system->body->temperature));
     return PB_OK;
 }
 

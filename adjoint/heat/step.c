@@ -8,6 +8,7 @@ typedef struct {
     const double *start, *change;
     double *temperature_bar; // of the new temperature, and then of the old one
     double *change_bar, *residual_bar;
+    double *flows_bar; // of each term's flow in this substep
 } step_bar;
 
 static load_weights weights_bar(const heat_pass *pass, int term)
@@ -16,16 +17,16 @@ static load_weights weights_bar(const heat_pass *pass, int term)
 }
 
 // Sets `change_bar`, and adds to `temperature_bar`.
-static void find_flows_adjoint(const step_bar *s, const double *state_bar)
+static void find_flows_adjoint(const step_bar *s)
 {
     const heat_system *system = s->pass->system;
     const heat_body *body = system->body;
     double *mean_bar = memset(s->change_bar, 0, sizeof(double) * (size_t)body->node_count);
     for (int t = 0; t < body->description->term_count; t++) {
         const heat_term *term = &body->terms[t];
-        if (term->description->kind == HEAT_CONVECTION && state_bar[term->flow] != 0)
+        if (term->description->kind == HEAT_CONVECTION && s->flows_bar[t] != 0)
             convection_loss_adjoint(term, system->constants.loads[t], s->start, s->change,
-                                    body->theta, -state_bar[term->flow], weights_bar(s->pass, t),
+                                    body->theta, -s->flows_bar[t], weights_bar(s->pass, t),
                                     mean_bar);
     }
     for (int i = 0; i < body->node_count; i++) {
@@ -35,7 +36,7 @@ static void find_flows_adjoint(const step_bar *s, const double *state_bar)
     }
     for (int i = 0; i < body->fixed_count; i++) {
         const int node = body->fixed[i].node;
-        const double flow_bar = state_bar[body->terms[body->fixed[i].term].flow];
+        const double flow_bar = s->flows_bar[body->fixed[i].term];
         for (int entry = body->pattern.starts[node]; entry < body->pattern.starts[node + 1];
              entry++)
             s->change_bar[body->pattern.columns[entry]] +=
@@ -43,7 +44,8 @@ static void find_flows_adjoint(const step_bar *s, const double *state_bar)
     }
 }
 
-static pb_status find_change_adjoint(const step_bar *s, const adjoint_context *context)
+static pb_status find_change_adjoint(const step_bar *s, const adjoint_context *context,
+                                     double share)
 {
     const heat_system *system = s->pass->system;
     const heat_body *body = system->body;
@@ -53,14 +55,14 @@ static pb_status find_change_adjoint(const step_bar *s, const adjoint_context *c
     for (int i = 0; i < body->node_count; i++) s->residual_bar[i] = -s->residual_bar[i];
     for (int i = 0; i < body->fixed_count; i++) {
         const int node = body->fixed[i].node;
-        const double own = s->change_bar[node] +
-                           column_product(body, system->constants.matrix, node, s->residual_bar);
+        const double own =
+            share * (s->change_bar[node] +
+                     column_product(body, system->constants.matrix, node, s->residual_bar));
         context->bar.of[PB_INPUT][body->fixed[i].value] += own;
         s->temperature_bar[node] -= own;
     }
     for (int i = 0; i < body->fixed_count; i++)
-        s->residual_bar[body->fixed[i].node] =
-            context->bar.of[PB_STATE][body->terms[body->fixed[i].term].flow];
+        s->residual_bar[body->fixed[i].node] = s->flows_bar[body->fixed[i].term];
     return PB_OK;
 }
 
@@ -86,7 +88,7 @@ static void residual_adjoint(const void *context, int first, int end)
     }
 }
 
-pb_status heat_step_adjoint(const heat_pass *pass, const adjoint_context *context,
+pb_status heat_step_adjoint(const heat_pass *pass, const adjoint_context *context, step_phase phase,
                             const double *change)
 {
     const heat_system *system = pass->system;
@@ -97,10 +99,15 @@ pb_status heat_step_adjoint(const heat_pass *pass, const adjoint_context *contex
                         change,
                         state_bar + body->temperature,
                         ARENA_ARRAY(context->scratch, double, body->node_count),
-                        ARENA_ARRAY(context->scratch, double, body->node_count)};
-    if (!s.change_bar || !s.residual_bar) return error_no_memory(context->error);
-    find_flows_adjoint(&s, state_bar);
-    TRY(find_change_adjoint(&s, context));
+                        ARENA_ARRAY(context->scratch, double, body->node_count),
+                        ARENA_ARRAY(context->scratch, double, body->description->term_count)};
+    if (!s.change_bar || !s.residual_bar || !s.flows_bar) return error_no_memory(context->error);
+    for (int t = 0; t < body->description->term_count; t++) {
+        s.flows_bar[t] = state_bar[body->terms[t].flow] / phase.count;
+        if (!phase.done) state_bar[body->terms[t].flow] = 0;
+    }
+    find_flows_adjoint(&s);
+    TRY(find_change_adjoint(&s, context, fixed_share(body, phase)));
     parallel_for(row_threads(body, context->threads), body->node_count, residual_adjoint, &s);
 
     double *power_bar = s.change_bar;
@@ -109,9 +116,8 @@ pb_status heat_step_adjoint(const heat_pass *pass, const adjoint_context *contex
         const heat_term *term = &body->terms[t];
         if (pass->wishes[t].inputs || pass->wishes[t].weights)
             load_apply_adjoint(term, system->constants.loads[t], context->values.of[PB_INPUT],
-                               power_bar, state_bar[term->flow], weights_bar(pass, t),
+                               power_bar, s.flows_bar[t], weights_bar(pass, t),
                                context->bar.of[PB_INPUT]);
-        state_bar[term->flow] = 0;
     }
     return PB_OK;
 }

@@ -25,7 +25,7 @@ bool heat_assemble_adjoint(const heat_body *body, const double *parameters, doub
 
 // ---- step.c
 
-pb_status heat_step_adjoint(const heat_pass *pass, const adjoint_context *context,
+pb_status heat_step_adjoint(const heat_pass *pass, const adjoint_context *context, step_phase phase,
                             const double *change);
 
 // ---- outputs.c

@@ -79,6 +79,7 @@ typedef struct {
 typedef struct {
     heat_body_description *bodies;
     int body_count;
+    double timestep; // [s] the scene's
 } heat_description;
 
 #endif

@@ -254,9 +254,9 @@ pb_status heat_model_create(const void *description, double substep, load_report
     heat_model *model = ARENA_ARRAY(memory, heat_model, 1);
     heat_body *bodies = ARENA_ARRAY(memory, heat_body, scene->body_count);
     if (!model || !bodies) return error_no_memory(report->error);
-    *model = (heat_model){bodies, scene->body_count};
     declared->data = model;
     declaration d = {.memory = memory, .model = declared};
+    *model = (heat_model){bodies, scene->body_count, scene->timestep, declare_hidden_state(&d, 1)};
     for (int b = 0; b < model->body_count; b++) {
         bodies[b] = body_new(&scene->bodies[b], memory);
         declare_body(&bodies[b], &d, &scratch);

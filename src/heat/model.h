@@ -68,6 +68,8 @@ typedef struct {
 typedef struct {
     heat_body *bodies;
     int body_count;
+    double timestep; // [s]
+    size_t clock;    // hidden state: the substeps of this step that are done
 } heat_model;
 
 pb_status heat_model_create(const void *description, double substep, load_report *report,

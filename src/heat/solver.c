@@ -6,7 +6,7 @@ static void *instance_new(const void *data, double *parameters, arena *memory)
 {
     (void)parameters;
     const heat_model *model = data;
-    const heat_instance made = {ARENA_ARRAY(memory, heat_system, model->body_count),
+    const heat_instance made = {model, ARENA_ARRAY(memory, heat_system, model->body_count),
                                 model->body_count};
     for (int b = 0; made.systems && b < made.count; b++) {
         made.systems[b] = heat_system_new(&model->bodies[b], memory);
@@ -30,8 +30,10 @@ static pb_status before_coupling(const void *instance, const solver_context *con
     double *changes = ARENA_ARRAY(context->frame, double, last->temperature + last->node_count);
     if (!changes) return error_no_memory(context->error);
     *frame = changes;
+    const step_phase phase = phase_of(own->model, context->start, context->substep);
+    context->values.of[PB_STATE][own->model->clock] = (phase.done + 1) % phase.count;
     for (const heat_system *system = own->systems; system < own->systems + own->count; system++)
-        TRY(heat_step(system, context, changes + system->body->temperature));
+        TRY(heat_step(system, context, phase, changes + system->body->temperature));
     return PB_OK;
 }
 

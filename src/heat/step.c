@@ -77,7 +77,7 @@ static void find_surplus(const void *context, int first, int end)
 }
 
 static pb_status find_change(const heat_system *system, const solver_context *context,
-                             const double *start, double *change)
+                             const double *start, double share, double *change)
 {
     const heat_body *body = system->body;
     const double *inputs = context->values.of[PB_INPUT];
@@ -87,7 +87,7 @@ static pb_status find_change(const heat_system *system, const solver_context *co
                  &(surplus_pass){system, start, surplus});
     for (int i = 0; i < body->fixed_count; i++) {
         const int node = body->fixed[i].node;
-        const double own = inputs[body->fixed[i].value] - start[node];
+        const double own = share * (inputs[body->fixed[i].value] - start[node]);
         for (int entry = body->pattern.starts[node]; entry < body->pattern.starts[node + 1];
              entry++)
             surplus[body->pattern.columns[entry]] -=
@@ -96,31 +96,34 @@ static pb_status find_change(const heat_system *system, const solver_context *co
     const sparse_request request = {.tolerance = context->tolerance, .threads = context->threads};
     TRY(heat_solve(system, &request, surplus, change, context->error));
     for (int i = 0; i < body->fixed_count; i++)
-        change[body->fixed[i].node] = inputs[body->fixed[i].value] - start[body->fixed[i].node];
+        change[body->fixed[i].node] =
+            share * (inputs[body->fixed[i].value] - start[body->fixed[i].node]);
     return PB_OK;
 }
 
 static void find_flows(const heat_system *system, const double *start, const double *change,
-                       double *state)
+                       step_phase phase, double *state)
 {
     const heat_body *body = system->body;
     const heat_constants *constants = &system->constants;
     for (int t = 0; t < body->description->term_count; t++) {
         const heat_term *term = &body->terms[t];
-        state[term->flow] = system->memo->supplied[t];
+        double flow = system->memo->supplied[t];
         if (term->description->kind == HEAT_CONVECTION)
-            state[term->flow] -=
-                convection_loss(term, constants->loads[t], start, change, body->theta);
+            flow -= convection_loss(term, constants->loads[t], start, change, body->theta);
+        state[term->flow] = (phase.done ? state[term->flow] : 0) + flow / phase.count;
     }
     for (int i = 0; i < body->fixed_count; i++) {
         const int node = body->fixed[i].node;
-        state[body->terms[body->fixed[i].term].flow] +=
-            row_product(body, constants->matrix, node, change) +
-            row_product(body, constants->conductance, node, start) - system->memo->power[node];
+        const double flow = row_product(body, constants->matrix, node, change) +
+                            row_product(body, constants->conductance, node, start) -
+                            system->memo->power[node];
+        state[body->terms[body->fixed[i].term].flow] += flow / phase.count;
     }
 }
 
-pb_status heat_step(const heat_system *system, const solver_context *context, double *change)
+pb_status heat_step(const heat_system *system, const solver_context *context, step_phase phase,
+                    double *change)
 {
     const heat_body *body = system->body;
     heat_memo *memo = system->memo;
@@ -130,7 +133,7 @@ pb_status heat_step(const heat_system *system, const solver_context *context, do
     if (memo->has_solution)
         numbers_copy(change, memo->solution, count);
     else
-        TRY(find_change(system, context, start, change));
+        TRY(find_change(system, context, start, fixed_share(body, phase), change));
     if (body->is_steady) numbers_copy(memo->solution, change, count);
     memo->has_solution = body->is_steady;
 
@@ -143,8 +146,8 @@ pb_status heat_step(const heat_system *system, const solver_context *context, do
                              "sources, and that it is fixed where a flow enters",
                              heat_name(body), i);
     }
-    for (int i = 0; i < body->fixed_count; i++)
+    for (int i = 0; fixed_share(body, phase) == 1 && i < body->fixed_count; i++)
         temperature[body->fixed[i].node] = context->values.of[PB_INPUT][body->fixed[i].value];
-    find_flows(system, start, change, state);
+    find_flows(system, start, change, phase, state);
     return PB_OK;
 }

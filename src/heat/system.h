@@ -35,6 +35,7 @@ typedef struct {
 } heat_system;
 
 typedef struct {
+    const heat_model *model;
     heat_system *systems;
     int count;
 } heat_instance;
@@ -59,6 +60,24 @@ pb_status heat_system_prepare(const heat_system *system, const solver_context *c
 
 // ---- step.c
 
+// Fixed temperatures go straight to their inputs, which they reach at the step's end. A flow is the
+// mean over the step's substeps.
+typedef struct {
+    int done, count;
+} step_phase;
+
+static inline step_phase phase_of(const heat_model *model, const double *state, double substep)
+{
+    const double count = round(model->timestep / substep);
+    return (step_phase){(int)clamp(state[model->clock], 0, count - 1), (int)count};
+}
+
+// The share of the way that is left, which a fixed node goes in this substep.
+static inline double fixed_share(const heat_body *body, step_phase phase)
+{
+    return body->is_steady ? 1 : 1.0 / (phase.count - phase.done);
+}
+
 static inline const double *step_start(const heat_system *system, const double *state)
 {
     return system->body->is_steady ? system->zeros : state + system->body->temperature;
@@ -79,7 +98,8 @@ pb_status heat_solve(const heat_system *system, const sparse_request *request,
                      const double *right_side, double *solution, pb_error *error);
 
 // Writes the new state, and dT for the adjoint.
-pb_status heat_step(const heat_system *system, const solver_context *context, double *change);
+pb_status heat_step(const heat_system *system, const solver_context *context, step_phase phase,
+                    double *change);
 
 // ---- outputs.c
 

@@ -21,7 +21,7 @@ cube_text cube_with(const cube_mesh *cube, int cells)
     return made;
 }
 
-bench *bench_open(double timestep, const char *format, ...)
+bench *bench_open_divided(double timestep, int substeps, const char *format, ...)
 {
     char body[4096];
     va_list arguments;
@@ -30,11 +30,12 @@ bench *bench_open(double timestep, const char *format, ...)
     va_end(arguments);
     bench *b = calloc(1, sizeof *b);
     require(b, "out of memory");
-    b->model = load_scene(arena_format(&b->memory,
-                                       "<pullback version='1'><option timestep='%.17g'/>"
-                                       "<heat name='b' %s</heat></pullback>",
-                                       timestep, body),
-                          "tolerance=1e-14");
+    b->model =
+        load_scene(arena_format(&b->memory,
+                                "<pullback version='1'><option timestep='%.17g' substeps='%d'/>"
+                                "<heat name='b' %s</heat></pullback>",
+                                timestep, substeps, body),
+                   "tolerance=1e-14");
     b->sim = pb_sim_new(b->model, &(pb_sim_options){sizeof(pb_sim_options), .threads = 1}, NULL);
     require(b->sim, "no simulation");
     b->mesh = &b->model->scene.heat.bodies->mesh;

@@ -30,7 +30,8 @@ typedef struct {
 cube_text cube_with(const cube_mesh *cube, int cells);
 
 // The format gives what follows `<heat name="b" `, up to the end tag.
-bench *bench_open(double timestep, const char *format, ...) PRINTF_LIKE(2);
+bench *bench_open_divided(double timestep, int substeps, const char *format, ...) PRINTF_LIKE(3);
+#define bench_open(timestep, ...) bench_open_divided(timestep, 1, __VA_ARGS__)
 void bench_close(bench *b);
 
 static inline size_t field_length(const pb_model *model, pb_field field)

@@ -97,8 +97,8 @@ static void element_kernels_match_differences(void **state)
 // A body with every kind of term, off its lattice.
 static bench *open_full_body(const cube_mesh *cube, int cells, const char *method)
 {
-    bench *b = bench_open(
-        0.1,
+    bench *b = bench_open_divided(
+        0.1, 2,
         "per_element='conductivity' capacity='2' temperature='1' %s %s"
         "<fixed vertices='0' temperature='2'/><fixed vertices='0' temperature='3' "
         "per_vertex='true'/>"
@@ -118,7 +118,8 @@ static bench *open_full_body(const cube_mesh *cube, int cells, const char *metho
         const solver_slot *slot = &b->model->slots[1];
         double *values = slot_values(slot, &b->sim->values).of[role];
         for (size_t i = 0; i < slot->model.lengths[role]; i++)
-            values[i] += random_between(&stream, -0.02, 0.02) / cells;
+            if (role != PB_STATE || i > 0) // not the clock
+                values[i] += random_between(&stream, -0.02, 0.02) / cells;
     }
     return b;
 }
@@ -307,7 +308,7 @@ static double *gradients_of(bench *b, int threads, long window, pb_field only, s
     const heat_system *system = ((const heat_instance *)r.sim->instances[1])->systems;
     const sparse_work work = sparse_solver_work(system->solver);
     assert_true(work.factorisations <= 1);
-    if (!window) assert_int_equal(work.solves, system->body->is_steady ? 1 + 3 : 3 + 3);
+    if (!window) assert_int_equal(work.solves, system->body->is_steady ? 1 + 6 : 6 + 6);
     rollout_free(&r);
     return x_bar;
 }

@@ -39,6 +39,30 @@ static void the_flows_add_up_to_the_change_of_heat(void **state)
     }
 }
 
+// Three substeps are three short steps, through which a fixed temperature rises evenly.
+static void substeps_share_a_rise_and_average_the_flows(void **state)
+{
+    (void)state;
+    const char *body = "integrator='midpoint'><line fromto='0 0 0 1 0 0' counts='4'/><fixed "
+                       "name='t' side='-x' temperature='0'/>";
+    bench *whole = bench_open_divided(0.3, 3, "%s", body), *parts = bench_open(0.1, "%s", body);
+    for (int step = 1; step <= 2; step++) {
+        double mean = 0;
+        for (int k = 2; k >= 0; k--) {
+            bench_set(parts, "t.temperature", &(double){3 * step - k});
+            bench_step(parts, 1);
+            mean += *bench_get(parts, "t.flow") / 3;
+        }
+        bench_set(whole, "t.temperature", &(double){3 * step});
+        bench_step(whole, 1);
+        assert_close(*bench_get(whole, "t.flow"), mean, 1e-13);
+        assert_all_close("T", bench_get(whole, "b.temperature"), bench_get(parts, "b.temperature"),
+                         5, 1e-13);
+    }
+    bench_close(whole);
+    bench_close(parts);
+}
+
 static void an_insulated_body_reaches_its_weighted_mean(void **state)
 {
     (void)state;
@@ -195,6 +219,7 @@ static void a_warm_step_does_not_allocate(void **state)
 }
 
 SUITE(heat, cmocka_unit_test(the_flows_add_up_to_the_change_of_heat),
+      cmocka_unit_test(substeps_share_a_rise_and_average_the_flows),
       cmocka_unit_test(an_insulated_body_reaches_its_weighted_mean),
       cmocka_unit_test(a_linear_temperature_is_exact),
       cmocka_unit_test(lumping_stops_the_undershoot_of_short_steps),

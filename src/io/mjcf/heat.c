@@ -142,6 +142,7 @@ static pb_status read_body(mjcf_reader *reader, const xml_element *element)
 
 pb_status read_heat(mjcf_reader *reader)
 {
+    reader->scene->heat.timestep = reader->scene->timestep;
     EACH_SECTION (element, reader, "heat") TRY(read_body(reader, element));
     return PB_OK;
 }
