@@ -319,7 +319,7 @@ static void threads_windows_and_wishes_change_no_bit(void **state)
     (void)state;
     for (int k = 0; k < 4; k++) {
         bench *b = k ? open_full_body(&CUBES[2 + k], 2, METHODS[k - 1])
-                     : open_full_body(&CUBES[0], 20000, "");
+                     : open_full_body(&CUBES[0], 20000, "velocity='1 0 0'");
         size_t count, offset = 0;
         const double *all = gradients_of(b, 1, 0, -1, &count);
         assert_same_bits("threads and window", gradients_of(b, 3, 1, -1, &count), all, count);

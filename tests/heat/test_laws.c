@@ -204,6 +204,21 @@ static void bad_values_fail_the_step_and_lose_nothing(void **state)
     bench_close(b);
 }
 
+// Against the flow the temperature grows by e^50 from one node to the next.
+static void a_solve_that_does_not_converge_names_its_step(void **state)
+{
+    (void)state;
+    bench *b =
+        bench_open(1,
+                   "integrator='steady' velocity='0 0 0' %s<fixed side='+x' temperature='1'/>"
+                   "<source power_density='1'/>",
+                   cube_with(&CUBES[0], 20).text);
+    bench_step(b, 2);
+    assert_step_fails(b, "b.velocity", 0, 1e3, PB_ERROR_DIVERGED,
+                      "step 2: the solve for the temperature of 'b'");
+    bench_close(b);
+}
+
 static void a_warm_step_does_not_allocate(void **state)
 {
     (void)state;
@@ -218,7 +233,47 @@ static void a_warm_step_does_not_allocate(void **state)
     }
 }
 
-SUITE(heat, cmocka_unit_test(the_flows_add_up_to_the_change_of_heat),
+static pb_status load_and_differentiate(const char *text, pb_error *error)
+{
+    pb_model *model = pb_model_load(
+        "scene.xml", &(pb_load_options){sizeof(pb_load_options), .text = text}, error);
+    pb_sim *sim = model ? pb_sim_new(model, NULL, error) : NULL;
+    pb_tape *tape = sim ? pb_tape_new(sim, NULL, error) : NULL;
+    double number = 1;
+    const bool is_done = tape && !pb_step(sim, error) &&
+                         !pb_grad_add(tape, field_of(model, "b.heat"), &number, 1, error) &&
+                         !pb_step_back(tape, error) &&
+                         !pb_grad_get(tape, field_of(model, "b.capacity"), &number, 1, error);
+    pb_tape_free(tape);
+    pb_sim_free(sim);
+    pb_model_free(model);
+    return is_done ? PB_OK : error->status;
+}
+
+static void a_lack_of_memory_is_an_error_and_leaks_nothing(void **state)
+{
+    (void)state;
+    const char *text = "<pullback version='1'><heat name='b' basis='quadratic' integrator='steady'>"
+                       "<rectangle size='1' counts='7 7' cells='quadrilaterals'/><fixed side='-x' "
+                       "temperature='1'/>"
+                       "<convection faces='1' coefficient='1' ambient='0'/><spot power='1' "
+                       "center='0 0 0' width='1'/>"
+                       "<probe pos='0 0 0'/></heat></pullback>";
+    const long blocks = allocator_blocks();
+    bool has_refused = true;
+    for (long allowed = 0; has_refused; allowed++) {
+        pb_error error = {0};
+        allocator_refuse_after(allowed);
+        const pb_status status = load_and_differentiate(text, &error);
+        has_refused = allocator_has_refused();
+        allocator_refuse_after(-1);
+        require(status == PB_OK || (has_refused && status == PB_ERROR_MEMORY), "%s", error.message);
+        assert_int_equal(allocator_blocks(), blocks);
+    }
+}
+
+SUITE(heat, cmocka_unit_test(a_lack_of_memory_is_an_error_and_leaks_nothing),
+      cmocka_unit_test(the_flows_add_up_to_the_change_of_heat),
       cmocka_unit_test(substeps_share_a_rise_and_average_the_flows),
       cmocka_unit_test(an_insulated_body_reaches_its_weighted_mean),
       cmocka_unit_test(a_linear_temperature_is_exact),
@@ -226,4 +281,5 @@ SUITE(heat, cmocka_unit_test(the_flows_add_up_to_the_change_of_heat),
       cmocka_unit_test(quadratic_nodes_follow_the_vertices),
       cmocka_unit_test(bad_scenes_are_refused_by_name),
       cmocka_unit_test(bad_values_fail_the_step_and_lose_nothing),
+      cmocka_unit_test(a_solve_that_does_not_converge_names_its_step),
       cmocka_unit_test(a_warm_step_does_not_allocate))

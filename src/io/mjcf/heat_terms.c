@@ -6,7 +6,7 @@
 enum { MOST_GAUSS_POINTS = 64, MOST_DEGREE = 2 * MOST_GAUSS_POINTS - 1, MOST_SAMPLES = 1000000 };
 
 // Over all the elements of a term. A spot keeps about 100 bytes for each.
-#define MOST_RULE_POINTS 1e8
+#define MOST_RULE_POINTS 3e7
 
 typedef struct {
     heat_reading *reading;
@@ -37,7 +37,8 @@ static void read_spot(term_reading *job)
 {
     attributes *from = &job->from;
     heat_term_description *term = &job->term;
-    read_numbers(from, "center", 3, 3, term->centre);
+    if (!read_numbers(from, "center", 3, 3, term->centre) && xml_value(from->element, "pos"))
+        attributes_fail(from, "center is missing: pos is that of a shape that selects elements");
     vec3_store(term->centre, pose_apply(job->reading->body.frame, vec3_load(term->centre)));
     if (read_number(from, "width", &term->width) && !(term->width > 0))
         attributes_fail(from, "width must be a length above 0");
