@@ -45,6 +45,20 @@ size_t declare_hidden_state(declaration *d, size_t length)
     return d->model->lengths[PB_STATE] - length;
 }
 
+size_t declare_property(declaration *d, const property_info *info, const char *const *entity,
+                        const double *start, int count)
+{
+    const bool is_vector = info->width > 1;
+    field_plan plan = {info->name, info->unit, PB_PARAMETER, {info->width},
+                       is_vector ? AXIS_LABELS : entity, info->lower, info->upper, start};
+    if (count) {
+        plan.shape[0] = count;
+        plan.shape[1] = is_vector ? info->width : 0;
+        plan.labels = NULL;
+    }
+    return declare_field(d, plan);
+}
+
 bool declaration_end(declaration *d)
 {
     solver_model *model = d->model;

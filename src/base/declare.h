@@ -2,6 +2,7 @@
 #ifndef BASE_DECLARE_H
 #define BASE_DECLARE_H
 
+#include "src/base/property.h"
 #include "src/base/solver.h"
 
 typedef struct {
@@ -29,6 +30,10 @@ extern const char *const AXIS_LABELS[3];
 // Both return the offset in the role's stretch.
 size_t declare_field(declaration *d, field_plan plan);
 size_t declare_hidden_state(declaration *d, size_t length);
+
+// A parameter with one value for each of `count` items, or if that is 0 one for the entity.
+size_t declare_property(declaration *d, const property_info *info, const char *const *entity,
+                        const double *start, int count);
 
 // The number that the next field will have.
 static inline int next_field(const declaration *d)

@@ -36,23 +36,10 @@ static void declare_properties(declaration *d, mpm_body *body)
     body->row_count = 1;
     for (mpm_property p = 0; p < PROPERTY_COUNT; p++) {
         if (!material_has(body->material, p)) continue;
-        const property_info *info = &mpm_properties[p];
-        field_plan plan = {info->name,
-                           info->unit,
-                           PB_PARAMETER,
-                           {info->width},
-                           info->width > 1 ? AXIS_LABELS : &given->origin.name,
-                           info->lower,
-                           info->upper,
-                           given->properties[p].values};
-        if (given->properties[p].is_per_particle) {
-            plan.shape[0] = body->row_count = given->count;
-            plan.shape[1] = info->width > 1 ? info->width : 0;
-            plan.labels = NULL;
-            body->strides[p] = info->width;
-        }
+        const int count = given->properties[p].is_per_particle ? given->count : 0;
+        if (count) body->row_count = count, body->strides[p] = mpm_properties[p].width;
         body->property_fields[p] = next_field(d);
-        body->properties[p] = declare_field(d, plan);
+        body->properties[p] = declare_property(d, &mpm_properties[p], &given->origin.name, given->properties[p].values, count);
     }
 }
 

@@ -1,0 +1,112 @@
+#include "src/fem/direction.h"
+
+#include "src/math/lanes.h"
+
+static const double LEAST_BLEND = 1.0 / 64, BLEND_FACTOR = 4;
+
+// Of the mean diagonal entry over the mean mass.
+static const double LEAST_SHIFT = 1e-12;
+
+enum { MOST_TRIES = 20 };
+
+// Returns the mean diagonal entry over the mean mass [1/s^2].
+static double measure_noise(direction_finder *finder, const double *matrix)
+{
+    const step_problem *problem = finder->problem;
+    const fem_body *body = problem->system->body;
+    double squares = 0, energy = 0, stiffness = 0, mass = 0;
+    for (int i = 0; i < body->vertices->count; i++) {
+        const double *block = matrix + 9 * (size_t)sparse_diagonal_entry(&body->pattern, i);
+        const double entry = fabs(block[0]) + fabs(block[4]) + fabs(block[8]);
+        const double noise = DBL_EPSILON * wide_sum(wide_absolute(problem->moved[i])) +
+                             REAL_EPSILON * body->vertices->edge;
+        squares += entry * entry * noise * noise;
+        energy += entry * noise * noise;
+        stiffness += entry;
+        mass += problem->balance.masses[i];
+    }
+    finder->residual_noise = sqrt(squares);
+    finder->energy_noise = energy;
+    return stiffness / mass;
+}
+
+// Writes the matrix that is tried, from the exact one. False if there is no memory.
+static bool blend_matrices(direction_finder *finder, const vec3 *steps, bool is_first)
+{
+    const step_problem *problem = finder->problem;
+    const fem_body *body = problem->system->body;
+    const size_t length = sparse_length(&body->pattern);
+    double *matrix = problem->system->space->matrix;
+    arena *scratch = problem->elements.scratch;
+    if (!finder->exact) {
+        finder->exact = ARENA_ARRAY(scratch, double, length);
+        finder->clamped = ARENA_ARRAY(scratch, double, length);
+    }
+    if (scratch->failed) return false;
+    if (is_first) {
+        numbers_copy(finder->exact, matrix, length);
+        (void)problem_assemble(problem, steps, true, finder->clamped);
+    }
+    for (size_t k = 0; k < length; k++)
+        matrix[k] = finder->exact[k] + finder->blend * (finder->clamped[k] - finder->exact[k]);
+    return true;
+}
+
+static void shift_matrix(const step_problem *problem, double shift)
+{
+    const fem_body *body = problem->system->body;
+    for (int i = 0; i < body->vertices->count; i++)
+        add_to_diagonal(&body->pattern, i, wide_splat(shift * problem->balance.masses[i]),
+                        problem->system->space->matrix);
+}
+
+static sparse_outcome solve(const step_problem *problem, double tolerance, const vec3 *carried,
+                            vec3 *right_side, vec3 *direction)
+{
+    const fem_body *body = problem->system->body;
+    const solve_space *space = problem->system->space;
+    if (carried) {
+        sparse_multiply(&body->pattern, space->matrix, false, (const double *)carried,
+                        (double *)right_side);
+        for (int i = 0; i < body->vertices->count; i++) right_side[i] = -right_side[i];
+    }
+    const sparse_request request = {tolerance, .threads = problem->elements.threads};
+    return sparse_solve(space->solver, &request, (double *)right_side, (double *)direction);
+}
+
+sparse_outcome direction_find(direction_finder *finder, const iterate *at, double tolerance,
+                              const vec3 *carried, vec3 *right_side, vec3 *direction)
+{
+    const step_problem *problem = finder->problem;
+    const fem_body *body = problem->system->body;
+    solve_space *space = problem->system->space;
+    const bool is_constant = body->kind->is_linear(body->layout) && !at->touches;
+    const bool is_loaded = is_constant && space->is_constant;
+    if (is_loaded)
+        problem_place(problem, at->steps);
+    else
+        (void)problem_assemble(problem, at->steps, false, space->matrix);
+    const double least_shift = LEAST_SHIFT * measure_noise(finder, space->matrix);
+    bool has_clamped = false;
+    for (int k = 0; k < MOST_TRIES; k++) {
+        if (finder->blend > 0) {
+            if (!blend_matrices(finder, at->steps, !has_clamped)) return SPARSE_NO_MEMORY;
+            has_clamped = true;
+        }
+        if (finder->shift > 0) shift_matrix(problem, finder->shift);
+        space->is_constant = is_constant && finder->blend == 0 && finder->shift == 0;
+        if (!is_loaded || !space->is_constant)
+            sparse_solver_load(space->solver, space->matrix, problem->elements.threads);
+        const sparse_outcome outcome = solve(problem, tolerance, carried, right_side, direction);
+        if (outcome != SPARSE_INDEFINITE) return outcome;
+        if (finder->blend == 0 && finder->shift > 0) shift_matrix(problem, -finder->shift);
+        if (finder->blend == 1) finder->shift = larger(10 * finder->shift, least_shift);
+        finder->blend = clamp(BLEND_FACTOR * finder->blend, LEAST_BLEND, 1);
+    }
+    return SPARSE_INDEFINITE;
+}
+
+void direction_trust(direction_finder *finder)
+{
+    finder->blend = finder->blend > LEAST_BLEND ? finder->blend / BLEND_FACTOR : 0;
+}

@@ -1,0 +1,29 @@
+// A direction in which a step's potential falls.
+//
+// The exact Hessian converges fastest, but may be indefinite. Then it is blended with the clamped
+// one, as little as makes it definite, and if that one is singular the masses are added.
+#ifndef FEM_DIRECTION_H
+#define FEM_DIRECTION_H
+
+#include "src/fem/problem.h"
+
+// Start one for each substep with the problem, and the rest zero.
+typedef struct {
+    const step_problem *problem;
+    double blend; // the clamped Hessian's share that is tried first
+    double shift; // [1/s^2] times the masses, added to the diagonal
+    double *exact, *clamped;
+
+    // What the positions' round-off does to the residuals' norm [N], and its energy [J].
+    double residual_noise, energy_noise;
+} direction_finder;
+
+// Solves H direction = right_side along the free axes, to a relative tolerance, with H at `at`.
+// Where `carried` is given, the right side is minus H times that instead.
+sparse_outcome direction_find(direction_finder *finder, const iterate *at, double tolerance,
+                              const vec3 *carried, vec3 *right_side, vec3 *direction);
+
+// After a whole step the next matrix may be nearer to the exact one.
+void direction_trust(direction_finder *finder);
+
+#endif
