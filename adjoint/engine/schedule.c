@@ -3,6 +3,7 @@
 #include "adjoint/coupling/instant.h"
 #include "adjoint/coupling/solver.h"
 #include "adjoint/engine/coupling.h"
+#include "adjoint/fem/solver.h"
 #include "adjoint/forces/forces.h"
 #include "adjoint/heat/solver.h"
 #include "adjoint/mpm/solver.h"

@@ -23,8 +23,8 @@ vec3 touch_gradient_adjoint(const penalty_law *law, const obstacle *target, cons
     const vec3 lagged = touch->start.found.normal, t = touch->tangent;
     const double along = vec3_dot(gradient_bar, t), grip_bar = touch->drag * along;
     const vec3 tangent_bar = touch->grip * (touch->drag * gradient_bar + touch->bend * along * t);
-    const vec3 lagged_bar = -vec3_dot(touch->slip, lagged) * tangent_bar -
-                            vec3_dot(tangent_bar, lagged) * touch->slip;
+    const vec3 lagged_bar =
+        -vec3_dot(touch->slip, lagged) * tangent_bar - vec3_dot(tangent_bar, lagged) * touch->slip;
     bar->target->is_touched = true;
     bar->target->friction += grip_bar * touch->start.force;
     const vec3 end_bar = push_adjoint(law, target, position + touch->slip, &touch->end,

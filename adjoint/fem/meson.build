@@ -3,5 +3,9 @@ sources += files(
   'cloth/cloth.c',
   'cloth/rest.c',
   'cloth/stresses.c',
+  'contact.c',
+  'newton.c',
+  'outputs.c',
+  'solver.c',
 )
 subdir('solid')

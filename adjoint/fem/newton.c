@@ -7,7 +7,8 @@ static touch_bar touch_bar_of(const touch_walk *walk, const vertex_balance_bar *
 {
     return (touch_bar){&context->obstacles->items[walk->obstacle],
                        &context->obstacles->carriers[walk->target->carrier],
-                       context->bar.of[PB_PARAMETER] + walk->problem->system->body->contact_stiffness,
+                       context->bar.of[PB_PARAMETER] +
+                           walk->problem->system->body->contact_stiffness,
                        &bar->positions[walk->vertex]};
 }
 
@@ -44,7 +45,8 @@ static bool add_curvatures(const step_problem *problem, arena *scratch, double *
         const collider *target = &walk.target->collider;
         if (target->type == SHAPE_HEIGHT_FIELD && target->field != field) {
             field = target->field;
-            unused.elevations = ARENA_ZEROED(scratch, double, field->row_count * field->column_count);
+            unused.elevations =
+                ARENA_ZEROED(scratch, double, field->row_count * field->column_count);
             unused.size = ARENA_ZEROED(scratch, double, 4);
             if (scratch->failed) return false;
         }
@@ -65,7 +67,8 @@ static bool load_hessian(const step_problem *problem, bool touches, const adjoin
     if (is_constant && space->is_constant) return true;
     space->is_constant = false;
     (void)problem_assemble(problem, problem->balance.steps, false, space->matrix);
-    if (context->scratch->failed || (touches && !add_curvatures(problem, context->scratch, space->matrix)))
+    if (context->scratch->failed ||
+        (touches && !add_curvatures(problem, context->scratch, space->matrix)))
         return false;
     sparse_solver_load(space->solver, space->matrix, context->threads);
     space->is_constant = is_constant;
@@ -97,10 +100,11 @@ static pb_status solve_for_residuals(const step_problem *problem, const vertex_b
                                                 (double *)right_side, (double *)solution);
     if (outcome == SPARSE_NO_MEMORY) return error_no_memory(context->error);
     if (outcome == SPARSE_INDEFINITE || (outcome == SPARSE_UNCONVERGED && body->is_static))
-        return error_set(context->error, PB_ERROR_GRADIENT,
-                         "'%s' has no gradient here, since it can move without resistance: it is "
-                         "slack, a mechanism, or about to buckle. Load it, pin it, or give it inertia",
-                         vertex_body_name(body));
+        return error_set(
+            context->error, PB_ERROR_GRADIENT,
+            "'%s' has no gradient here, since it can move without resistance: it is "
+            "slack, a mechanism, or about to buckle. Load it, pin it, or give it inertia",
+            vertex_body_name(body));
     *context->unconverged += outcome == SPARSE_UNCONVERGED;
     for (int i = 0; i < body->count; i++) bar->residuals[i] += solution[i];
     if (body->hold_count) add_product(problem, solution, right_side, bar->steps);
@@ -118,7 +122,8 @@ pb_status newton_solve_adjoint(const body_pass *pass, const step_problem *proble
     element_state elements = problem->elements;
     if (pass->wants_damping) elements.previous = problem->balance.positions;
     pass->kind->gradient(pass->elements, &elements, bar->residuals,
-                         &(element_state_bar){bar->positions, elements.previous ? bar->positions : NULL,
+                         &(element_state_bar){bar->positions,
+                                              elements.previous ? bar->positions : NULL,
                                               activations_bar(problem->system->body, context)});
     for (touch_walk walk = {problem, .steps = problem->balance.steps};
          touches && walk_to_next_touch(&walk);) {

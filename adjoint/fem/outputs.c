@@ -26,7 +26,8 @@ static void body_outputs_adjoint(const body_pass *pass, const adjoint_context *c
                                    activations_bar(body, context)};
     if (context->scratch->failed) return;
     if (has_stresses) pass->kind->stresses(pass->elements, &elements, &stresses_bar, &bar);
-    if (has_energy) pass->kind->potential(pass->elements, &elements, outputs_bar[body->energy], &bar);
+    if (has_energy)
+        pass->kind->potential(pass->elements, &elements, outputs_bar[body->energy], &bar);
     vertex_positions_adjoint(vertices, bar.positions, state_bar);
 }
 

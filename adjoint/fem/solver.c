@@ -31,7 +31,8 @@ static void restart(void *adjoint, const bool *wanted)
         const fem_body *body = own->system->body;
         element_wants wants = {.rest = wanted[body->vertices->rest_field]};
         for (fem_property p = 0; p < FEM_PROPERTY_COUNT; p++)
-            wants.of[p] = body->description->properties[p].values && wanted[body->property_fields[p]];
+            wants.of[p] =
+                body->description->properties[p].values && wanted[body->property_fields[p]];
         own->wants_damping = wants.of[FEM_DAMPING_BETA] && !body->vertices->is_static;
         own->kind->restart(own->elements, &wants);
     }
@@ -80,8 +81,8 @@ static pb_status solve(void *adjoint, const adjoint_context *context, const void
             vertex_balance_bar_of(&pass->vertices, b, context->bar,
                                   ARENA_ARRAY(context->scratch, vec3, body->vertices->count));
         if (!bar.residuals) return error_no_memory(context->error);
-        const element_state elements =
-            body_state(body, &context->values, context->substep, context->threads, context->scratch);
+        const element_state elements = body_state(body, &context->values, context->substep,
+                                                  context->threads, context->scratch);
         step_problem problem;
         balance_end_adjoint(&balance, &bar);
         if (is_explicit(body))
@@ -113,7 +114,8 @@ static pb_status prepare(const void *adjoint, const adjoint_context *context)
     for (int b = 0; b < pass->system->model->vertices.body_count; b++) {
         const body_pass *own = &pass->bodies[b];
         const fem_body *body = own->system->body;
-        const element_parameters parameters = body_parameters(body, context->values.of[PB_PARAMETER]);
+        const element_parameters parameters =
+            body_parameters(body, context->values.of[PB_PARAMETER]);
         const element_parameters bar = body_parameters(body, context->bar.of[PB_PARAMETER]);
         own->kind->prepare(own->elements, &parameters,
                            pass->vertices.points.masses + body->vertices->first, &bar);

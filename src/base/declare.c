@@ -49,8 +49,9 @@ size_t declare_property(declaration *d, const property_info *info, const char *c
                         const double *start, int count)
 {
     const bool is_vector = info->width > 1;
-    field_plan plan = {info->name, info->unit, PB_PARAMETER, {info->width},
-                       is_vector ? AXIS_LABELS : entity, info->lower, info->upper, start};
+    field_plan plan = {
+        info->name,  info->unit,  PB_PARAMETER, {info->width}, is_vector ? AXIS_LABELS : entity,
+        info->lower, info->upper, start};
     if (count) {
         plan.shape[0] = count;
         plan.shape[1] = is_vector ? info->width : 0;

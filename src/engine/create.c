@@ -7,6 +7,7 @@
 #include "src/coupling/model.h"
 #include "src/coupling/solver.h"
 #include "src/engine/model.h"
+#include "src/fem/solver.h"
 #include "src/forces/solver.h"
 #include "src/heat/solver.h"
 #include "src/mpm/particles.h"

@@ -1,4 +1,10 @@
 sources += files(
+  'contact.c',
+  'direction.c',
+  'model.c',
+  'newton.c',
+  'outputs.c',
+  'problem.c',
   'properties.c',
   'bars/bars.c',
   'cloth/cloth.c',
@@ -6,5 +12,8 @@ sources += files(
   'cloth/layout.c',
   'cloth/rest.c',
   'cloth/stresses.c',
+  'solver.c',
+  'support.c',
+  'system.c',
 )
 subdir('solid')

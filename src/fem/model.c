@@ -64,9 +64,14 @@ static void declare_parameters(declaration *d, fem_body *body)
     body->usual_contact_stiffness = given->contact_stiffness > 0
                                         ? given->contact_stiffness
                                         : CONTACT_STIFFENING * element_stiffness(body);
-    body->contact_stiffness =
-        declare_field(d, (field_plan){"contact_stiffness", "N/m", PB_PARAMETER, {1}, name, 0,
-                                      INFINITY, &body->usual_contact_stiffness});
+    body->contact_stiffness = declare_field(d, (field_plan){"contact_stiffness",
+                                                            "N/m",
+                                                            PB_PARAMETER,
+                                                            {1},
+                                                            name,
+                                                            0,
+                                                            INFINITY,
+                                                            &body->usual_contact_stiffness});
 }
 
 static void declare_outputs(declaration *d, fem_body *body)
@@ -88,7 +93,8 @@ static void declare_outputs(declaration *d, fem_body *body)
     if (!given->skin) return;
     const size_t points = given->skin->surface.vertex_count;
     body->skin_field = next_field(d);
-    body->skin = declare_field(d, (field_plan){"skin", "m", PB_OUTPUT, {points, 3}, .labels = NULL});
+    body->skin =
+        declare_field(d, (field_plan){"skin", "m", PB_OUTPUT, {points, 3}, .labels = NULL});
 }
 
 static double mesh_extent(const cell_mesh *mesh)
@@ -115,8 +121,8 @@ static pb_status plan_solves(fem_body *body, load_report *report)
                            fem_body_name(body)));
     }
     if (given->solver == FEM_AUTOMATIC) factors = sparse_factor_cost(&body->pattern, held) <= most;
-    body->plan =
-        sparse_plan_new(&body->pattern, held, factors ? SPARSE_CHOLMOD : SPARSE_PCG, report->memory);
+    body->plan = sparse_plan_new(&body->pattern, held, factors ? SPARSE_CHOLMOD : SPARSE_PCG,
+                                 report->memory);
     return body->plan ? PB_OK : error_no_memory(report->error);
 }
 
@@ -134,9 +140,12 @@ static pb_status create_body(fem_model *model, const fem_body_description *given
     *body = (fem_body){given, vertices, kinds[given->kind],
                        .extent = mesh_extent(&given->vertices.mesh)};
     if (given->group_count)
-        body->activation =
-            declare_field(d, (field_plan){"activation", "1", PB_INPUT, {given->group_count},
-                                          given->group_names, .start = given->activations});
+        body->activation = declare_field(d, (field_plan){"activation",
+                                                         "1",
+                                                         PB_INPUT,
+                                                         {given->group_count},
+                                                         given->group_names,
+                                                         .start = given->activations});
     declare_parameters(d, body);
     declare_outputs(d, body);
     body->pattern = (sparse_pattern){vertices->count, 3, .is_symmetric = true};

@@ -48,7 +48,8 @@ static sparse_outcome follow_pins(newton *n)
     problem_evaluate(n->problem, n->momenta, &n->at);
     const sparse_outcome outcome =
         direction_find(&n->finder, &n->at, 1e-4, gaps, n->right_side, n->direction);
-    for (int i = 0; outcome == SPARSE_SOLVED && i < n->body->count; i++) steps[i] += n->direction[i];
+    for (int i = 0; outcome == SPARSE_SOLVED && i < n->body->count; i++)
+        steps[i] += n->direction[i];
     return outcome;
 }
 
@@ -62,7 +63,8 @@ static bool guess(newton *n)
     balance_hold(balance, n->at.steps);
     problem_evaluate(n->problem, n->momenta, &n->at);
     if (n->body->hold_count || n->at.touches) return true;
-    for (int i = 0; i < n->body->count; i++) n->trial.steps[i] = -n->momenta[i] / balance->diagonal[i];
+    for (int i = 0; i < n->body->count; i++)
+        n->trial.steps[i] = -n->momenta[i] / balance->diagonal[i];
     balance_hold(balance, n->trial.steps);
     problem_evaluate(n->problem, n->momenta, &n->trial);
     if (n->trial.value < n->at.value) accept_trial(n);
@@ -170,11 +172,20 @@ static pb_status minimise(newton *n, const solver_context *context)
         const bool is_linear = body->kind->is_linear(body->layout) && !n->at.touches;
         const double loosest = is_linear ? 0 : smaller(LOOSEST_SOLVE, norm / scale);
         n->finder.shift = slack_shift(n);
-        const sparse_outcome outcome = direction_find(
-            &n->finder, &n->at, larger(loosest, 0.3 * wanted / norm), NULL, n->right_side, n->direction);
-        if (outcome == SPARSE_NO_MEMORY || context->scratch->failed) return error_no_memory(context->error);
+        const sparse_outcome outcome =
+            direction_find(&n->finder, &n->at, larger(loosest, 0.3 * wanted / norm), NULL,
+                           n->right_side, n->direction);
+        if (outcome == SPARSE_NO_MEMORY || context->scratch->failed)
+            return error_no_memory(context->error);
         const double length = outcome == SPARSE_INDEFINITE ? 0 : search_line(n);
-        if (getenv("PB_TRACE")) fprintf(stderr, "t %.4f k %d r %.2e scale %.2e noise %.1e blend %g shift %.1e length %g pcg %ld fact %ld\n", context->time, k, norm, scale, n->finder.residual_noise, n->finder.blend, n->finder.shift, length, sparse_solver_work(n->problem->system->space->solver).iterations, sparse_solver_work(n->problem->system->space->solver).factorisations);
+        if (getenv("PB_TRACE"))
+            fprintf(stderr,
+                    "t %.4f k %d r %.2e scale %.2e noise %.1e blend %g shift %.1e length %g pcg "
+                    "%ld fact %ld\n",
+                    context->time, k, norm, scale, n->finder.residual_noise, n->finder.blend,
+                    n->finder.shift, length,
+                    sparse_solver_work(n->problem->system->space->solver).iterations,
+                    sparse_solver_work(n->problem->system->space->solver).factorisations);
         if (length > 0) accept_trial(n);
         if (is_at_round_off(n, &n->at) && n->at.norm > norm / 2) return PB_OK;
         if (length == 0) return refuse(n, k + 1, scale, context->error);

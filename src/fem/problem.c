@@ -59,9 +59,9 @@ void problem_evaluate(const step_problem *problem, const vec3 *momenta, iterate 
     vec3 inner_squares = VEC3_ZERO, outer_squares = VEC3_ZERO;
     for (int i = 0; i < body->count; i++) {
         const wide_mask is_held = held_axes(body, i);
-        const vec3 step = at->steps[i], inertia = problem->balance.diagonal[i] * step;
-        const vec3 inner = at->residuals[i], outer = inertia + momenta[i];
-        const vec3 work = wide_select(is_held, VEC3_ZERO, step * (inertia / 2 + momenta[i]));
+        const vec3 step = at->steps[i], pull = problem->balance.diagonal[i] * step;
+        const vec3 inner = at->residuals[i], outer = pull + momenta[i];
+        const vec3 work = wide_select(is_held, VEC3_ZERO, step * (pull / 2 + momenta[i]));
         const vec3 free_outer = wide_select(is_held, VEC3_ZERO, outer);
         const vec3 residual = wide_select(is_held, VEC3_ZERO, inner + outer);
         at->residuals[i] = inner + outer;

@@ -40,10 +40,11 @@ static pb_status refuse(const fem_body *body, int element, const piece_support *
                                 "'%s' is static, but nothing holds the piece with element %d along "
                                 "%s: add a <pin>, since contact alone cannot, or make it implicit",
                                 where.name, element, AXIS_LABELS[axis]);
-    return report_error(report, where,
-                        "'%s' is static, but its pins leave the piece with element %d free to turn: "
-                        "pin more vertices, or along more axes",
-                        where.name, element);
+    return report_error(
+        report, where,
+        "'%s' is static, but its pins leave the piece with element %d free to turn: "
+        "pin more vertices, or along more axes",
+        where.name, element);
 }
 
 // `places` has each piece's lowest vertex at first, and then its place among the supports.
@@ -52,7 +53,8 @@ static pb_status check_pieces(const fem_body *body, int *places, arena *memory, 
     const vertex_body *vertices = body->vertices;
     const cell_mesh *mesh = &vertices->description->mesh;
     int count = 0;
-    for (int i = 0; i < vertices->count; i++) places[i] = places[i] == i ? count++ : places[places[i]];
+    for (int i = 0; i < vertices->count; i++)
+        places[i] = places[i] == i ? count++ : places[places[i]];
     piece_support *supports = ARENA_ZEROED(memory, piece_support, count);
     if (!supports) return error_no_memory(report->error);
     const vec3 base = vec3_load(mesh->vertices);
@@ -63,7 +65,8 @@ static pb_status check_pieces(const fem_body *body, int *places, arena *memory, 
         add_hold(&supports[places[vertex]], arm, k < 0 ? plane : vertices->holds[k].axis);
     }
     for (int e = 0; e < mesh->cell_count; e++) {
-        const piece_support *own = &supports[places[mesh->cells[(size_t)e * cell_corners(mesh->type)]]];
+        const piece_support *own =
+            &supports[places[mesh->cells[(size_t)e * cell_corners(mesh->type)]]];
         if (own->axes != 7 || (body->description->kind == FEM_SOLID && own->rank < 6))
             return refuse(body, e, own, report);
     }

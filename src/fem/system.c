@@ -5,7 +5,8 @@
 static solve_space *space_new(const fem_body *body, arena *memory)
 {
     const solve_space space = {.solver = sparse_solver_new(body->plan, memory),
-                               .matrix = ARENA_ARRAY(memory, double, sparse_length(&body->pattern))};
+                               .matrix =
+                                   ARENA_ARRAY(memory, double, sparse_length(&body->pattern))};
     return space.solver ? arena_copy(memory, &space, sizeof space) : NULL;
 }
 

@@ -39,7 +39,8 @@ static void declare_properties(declaration *d, mpm_body *body)
         const int count = given->properties[p].is_per_particle ? given->count : 0;
         if (count) body->row_count = count, body->strides[p] = mpm_properties[p].width;
         body->property_fields[p] = next_field(d);
-        body->properties[p] = declare_property(d, &mpm_properties[p], &given->origin.name, given->properties[p].values, count);
+        body->properties[p] = declare_property(d, &mpm_properties[p], &given->origin.name,
+                                               given->properties[p].values, count);
     }
 }
 
