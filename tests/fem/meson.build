@@ -2,5 +2,7 @@ core_tests += files(
   'element_rig.c',
   'test_bars.c',
   'test_cloth.c',
+  'test_contact.c',
+  'test_steps.c',
 )
 subdir('solid')

@@ -1,10 +1,7 @@
 // Whole substeps: the same bits however they are run, no allocation once warm, and recovery from a
 // refused one.
-#include <stdlib.h>
-
-#include "pullback/pullback.h"
-#include "tests/support/allocator.h"
-#include "tests/support/lane_numbers.h"
+#include "tests/engine/repeats.h"
+#include "tests/support/testing.h"
 
 // Bodies that meet each other, the floor and a blade, with a pin and an emitter.
 static const char MIXTURE[] =
@@ -27,142 +24,22 @@ static const char CROWD[] =
     "<mpm name='a' material='muscle' young='5e3' vel='0.3 0 -0.4' angvel='1 2 3' sampling='random'>"
     "<shape type='box' size='0.12 0.12 0.05' pos='0 0 0.051'/></mpm></pullback>";
 
-typedef struct {
-    const pb_model *model;
-    int steps, threads;
-    pb_tape_options tape;
-} plan;
-
-typedef struct {
-    double *numbers; // the whole state at the end, and then every gradient
-    size_t count, peak_bytes;
-    int failures;
-} outcome;
-
-// A call may fail once for want of memory, and is then tried again.
-static bool has_failed(bool is_failure, const pb_error *error, outcome *result)
-{
-    require(!is_failure || (error->status == PB_ERROR_MEMORY && ++result->failures == 1), "%s",
-            error->message);
-    return is_failure;
-}
-
-#define PERSIST(succeeds) \
-    while (has_failed(!(succeeds), &error, result)) continue
-
-// The loss is on every body's centre of mass at every step.
-static pb_status go_back(const plan *p, pb_tape *tape, outcome *result, pb_error *error)
-{
-    pb_tape_rewind(tape);
-    for (int step = 0; step < p->steps; step++) {
-        for (pb_field f = 0; f < pb_model_field_count(p->model); f++)
-            if (strstr(pb_model_field_info(p->model, f)->name, ".com"))
-                TRY(pb_grad_add(tape, f, (double[]){1, -2, 3}, 3, error));
-        TRY(pb_step_back(tape, error));
-    }
-    result->count = pb_model_state_length(p->model);
-    for (pb_field f = 0; f < pb_model_field_count(p->model); f++) {
-        const pb_field_info *info = pb_model_field_info(p->model, f);
-        if (info->role == PB_OUTPUT) continue;
-        TRY(pb_grad_get(tape, f, result->numbers + result->count, info->length, error));
-        result->count += info->length;
-    }
-    return PB_OK;
-}
-
-static void run_on(const plan *p, pb_sim *sim, pb_tape *tape, outcome *result)
-{
-    pb_error error = {0};
-    pb_tape_clear(tape);
-    PERSIST(pb_sim_reset(sim, NULL, &error) == PB_OK);
-    for (int step = 0; step < p->steps; step++) PERSIST(pb_step(sim, &error) == PB_OK);
-    PERSIST(pb_sim_save(sim, result->numbers, pb_model_state_length(p->model), &error) == PB_OK);
-    PERSIST(go_back(p, tape, result, &error) == PB_OK);
-    result->peak_bytes = pb_tape_get_stats(tape)->peak_bytes;
-}
-
-// Runs it again if `is_repeated`, which must allocate nothing.
-static void run(plan p, bool is_repeated, outcome *result)
-{
-    pb_error error = {0};
-    pb_sim *sim;
-    pb_tape *tape;
-    p.tape.size = sizeof p.tape;
-    result->failures = 0;
-    PERSIST(sim = pb_sim_new(
-                p.model, &(pb_sim_options){sizeof(pb_sim_options), .threads = p.threads}, &error));
-    PERSIST(tape = pb_tape_new(sim, &p.tape, &error));
-    run_on(&p, sim, tape, result);
-    const long requests = allocator_requests();
-    if (is_repeated) run_on(&p, sim, tape, result);
-    assert_int_equal(allocator_requests(), requests);
-    pb_tape_free(tape);
-    pb_sim_free(sim);
-}
-
-static outcome outcome_new(const pb_model *model)
-{
-    const outcome made = {.numbers =
-                              calloc(3 * pb_model_state_length(model) + 1000, sizeof(double))};
-    require(made.numbers, "out of memory");
-    return made;
-}
-
-static void assert_same_outcome(const char *what, const outcome *got, const outcome *wanted)
-{
-    assert_int_equal(got->count, wanted->count);
-    assert_same_bits(what, got->numbers, wanted->numbers, wanted->count);
-}
-
-// Small budgets make substeps run out of room half way, and go again from what they recall.
 static void every_budget_gives_the_same_bits(void **state)
 {
     (void)state;
-    pb_model *model = load_scene(MIXTURE, "");
-    outcome wanted = outcome_new(model), got = outcome_new(model);
-    run((plan){model, 6, 1, {0}}, true, &wanted);
-    run((plan){model, 6, 1, {.window = 3}}, true, &got);
-    assert_same_outcome("a window", &got, &wanted);
-    for (size_t share = 3; share < 10; share++) {
-        run((plan){model, 6, 1, {.memory = wanted.peak_bytes * share / 12}}, false, &got);
-        assert_same_outcome("a budget", &got, &wanted);
-    }
-    free(wanted.numbers), free(got.numbers);
-    pb_model_free(model);
+    assert_same_for_every_budget(MIXTURE);
 }
 
 static void every_thread_count_gives_the_same_bits(void **state)
 {
     (void)state;
-    pb_model *model = load_scene(CROWD, "");
-    outcome wanted = outcome_new(model), got = outcome_new(model);
-    run((plan){model, 1, 1, {0}}, false, &wanted);
-    for (int threads = 2; threads <= 3; threads++) {
-        run((plan){model, 1, threads, {0}}, false, &got);
-        assert_same_outcome("threads", &got, &wanted);
-    }
-    free(wanted.numbers), free(got.numbers);
-    pb_model_free(model);
+    assert_same_for_every_thread_count(CROWD);
 }
 
 static void each_refused_allocation_is_survived(void **state)
 {
     (void)state;
-    pb_model *model = load_scene(MIXTURE, "");
-    outcome wanted = outcome_new(model), got = outcome_new(model);
-    const plan p = {model, 2, 1, {.window = 3}};
-    run(p, false, &wanted);
-    const long blocks = allocator_blocks();
-    for (long count = 0; count == 0 || got.failures; count++) {
-        allocator_refuse_after(count);
-        run(p, false, &got);
-        assert_int_equal(got.failures, allocator_has_refused());
-        allocator_refuse_after(-1);
-        assert_int_equal(allocator_blocks(), blocks);
-        assert_same_outcome("after a refusal", &got, &wanted);
-    }
-    free(wanted.numbers), free(got.numbers);
-    pb_model_free(model);
+    assert_survives_refused_allocations(MIXTURE);
 }
 
 SUITE(mpm, cmocka_unit_test(every_budget_gives_the_same_bits),

@@ -1,2 +1,3 @@
 core_tests += files(
+  'test_balance.c',
 )

@@ -1,0 +1,88 @@
+// Whole substeps under each integrator: their adjoints, and the same bits however they are run.
+#include "tests/engine/repeats.h"
+#include "tests/engine/scene_check.h"
+#include "tests/support/lane_numbers.h"
+
+// A cube of five tetrahedra, and a ball that presses one corner while it spins.
+#define CUBE(option, attributes, children)                                                     \
+    "<pullback version='1'><option " option "/>"                                               \
+    "<tool name='ball' size='0.05' pos='0.075 0.07 0.135' vel='-0.02 0.01 -0.05' angvel='1 2 " \
+    "3' friction='0.4' softness='0.01'/>"                                                      \
+    "<fem name='cube' young='1e4' poisson='0.3' " attributes "><shape type='box' "             \
+    "size='0.05 0.05 0.05' pos='0 0 0.05' counts='1 1 1'/>" children "</fem></pullback>"
+
+#define PINS                                                                  \
+    "<pin name='hard' side='-x' axes='x z' offset='0.001 0 0.002'/>"          \
+    "<pin name='soft' side='-y' axes='y' stiffness='300' per_vertex='true'/>" \
+    "<load name='push' side='+z' force='1 -2 -3'/>"
+
+#define DAMPED "damping_alpha='2' damping_beta='0.002' vel='0.1 0 0' "
+
+#define COMMON                                                                                 \
+    "cube.rest cube.young cube.poisson cube.density hard.offset soft.offset soft.anchor "      \
+    "soft.stiffness push.force gravity ball.pos ball.vel ball.angvel ball.size ball.friction " \
+    "ball.softness "
+
+#define DYNAMIC COMMON "cube.pos cube.vel cube.damping_alpha cube.damping_beta "
+
+#define EXPLICIT CUBE("timestep='0.004' substeps='2'", DAMPED "material='muscle'", PINS)
+#define IMPLICIT(more) \
+    CUBE("timestep='0.02' substeps='2'", DAMPED "integrator='implicit' " more, PINS)
+
+static void explicit_steps_have_their_adjoint(void **state)
+{
+    (void)state;
+    SKIP_IN_SINGLE_PRECISION();
+    assert_scene_adjoint(EXPLICIT, 2, DYNAMIC "cube.activation ");
+}
+
+static void implicit_steps_have_their_adjoint(void **state)
+{
+    (void)state;
+    SKIP_IN_SINGLE_PRECISION();
+    assert_scene_adjoint(IMPLICIT("material='muscle' solver='pcg'"), 1,
+                         DYNAMIC "cube.activation cube.contact_stiffness ");
+}
+
+static void static_steps_have_their_adjoint(void **state)
+{
+    (void)state;
+    SKIP_IN_SINGLE_PRECISION();
+    assert_scene_adjoint(CUBE("timestep='0.02'", "integrator='static' material='corotated'", PINS),
+                         2, COMMON "cube.contact_stiffness ");
+}
+
+// The second has the matrix of a linear body until it touches the ball, and the third no contact.
+static void every_budget_gives_the_same_bits(void **state)
+{
+    (void)state;
+    assert_same_for_every_budget(EXPLICIT);
+    assert_same_for_every_budget(IMPLICIT("solver='pcg' pos='0 0 -0.004'"));
+    assert_same_for_every_budget(IMPLICIT("material='neohookean' pos='1 0 0'"));
+}
+
+static void every_thread_count_gives_the_same_bits(void **state)
+{
+    (void)state;
+#define CROWD(integrator)                                                                       \
+    "<pullback version='1'><option timestep='0.0005'/><worldbody><geom type='plane' size='1 1 " \
+    "1'/></worldbody><fem material='neohookean' young='1e4' vel='0.1 0 -1' solver='pcg' "       \
+    "integrator='" integrator "'><shape type='box' size='0.07 0.07 0.07' pos='0 0 0.07' "       \
+    "counts='14 14 14'/></fem></pullback>"
+    assert_same_for_every_thread_count(CROWD("explicit"));
+    assert_same_for_every_thread_count(CROWD("implicit"));
+}
+
+static void each_refused_allocation_is_survived(void **state)
+{
+    (void)state;
+    assert_survives_refused_allocations(EXPLICIT);
+    assert_survives_refused_allocations(IMPLICIT("material='corotated'"));
+}
+
+SUITE(fem, cmocka_unit_test(explicit_steps_have_their_adjoint),
+      cmocka_unit_test(implicit_steps_have_their_adjoint),
+      cmocka_unit_test(static_steps_have_their_adjoint),
+      cmocka_unit_test(every_budget_gives_the_same_bits),
+      cmocka_unit_test(every_thread_count_gives_the_same_bits),
+      cmocka_unit_test(each_refused_allocation_is_survived))

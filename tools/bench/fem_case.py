@@ -1,0 +1,95 @@
+"""A free block of tetrahedra that starts twisted and spinning: the same mesh for every engine."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+Arrays = dict[str, Array]
+
+YOUNG, POISSON, DENSITY = 1e5, 0.3, 1000.0
+EDGE = 0.01  # [m] of a cube, which is five tetrahedra
+HEIGHT = 1.0  # [m] far above any floor
+OBSERVED = ("pos", "vel")
+RESIDUAL = 1e-6  # of an implicit step, over the elastic forces
+
+# Corners by their bits x, y, z. Every other cube is mirrored, so that faces match.
+CUBE = np.array([[0, 3, 5, 6], [1, 0, 3, 5], [2, 0, 3, 6], [4, 0, 5, 6], [7, 3, 5, 6]])
+
+
+@dataclass(frozen=True)
+class Case:
+    engine: str = "pullback"
+    material: str = "neohookean"
+    integrator: str = "explicit"
+    threads: int = 1
+    precision: str = "double"
+    lattice: tuple[int, int, int] = (16, 16, 16)
+
+    family = "fem"
+
+    @property
+    def substep(self) -> float:
+        """[s] An implicit one is 25 times the explicit one, which is near its limit."""
+        return 2e-4 if self.integrator == "explicit" else 5e-3
+
+    @property
+    def substeps(self) -> int:
+        return 50 if self.integrator == "explicit" else 5
+
+    @property
+    def count(self) -> int:
+        return len(CUBE) * int(np.prod(self.lattice))
+
+    @cached_property
+    def rest(self) -> Array:
+        nodes = np.indices(np.add(self.lattice, 1)).reshape(3, -1).T
+        return np.asarray(EDGE * (nodes - np.divide(self.lattice, 2)) + [0, 0, HEIGHT])
+
+    @cached_property
+    def tetrahedra(self) -> NDArray[np.int64]:
+        cubes = np.indices(self.lattice).reshape(3, -1).T
+        corners = cubes[:, None] + np.array(list(product((0, 1), repeat=3)))
+        numbers = np.ravel_multi_index(tuple(corners.transpose(2, 0, 1)), np.add(self.lattice, 1))
+        chosen = CUBE.ravel() ^ (cubes.sum(axis=1) % 2)[:, None]
+        cells = np.take_along_axis(numbers, chosen, axis=1).reshape(-1, 4)
+        is_inverted = np.linalg.det(edges(self.rest, cells)) < 0
+        cells[is_inverted] = cells[is_inverted][:, [1, 0, 2, 3]]
+        return np.asarray(cells)
+
+    def start(self) -> Arrays:
+        """Strains reach about 10%."""
+        x, y, z = (self.rest - [0, 0, HEIGHT]).T
+        side = EDGE * max(self.lattice)
+        twist = 0.3 * z / side
+        shift = np.stack([-y * twist, x * twist, 0.05 * z], axis=1)
+        velocity = np.stack([y, -x, 0.2 * side * np.sin(6 * x / side)], axis=1)
+        return {"pos": self.rest + shift, "vel": velocity}
+
+    def weights(self) -> Arrays:
+        random = np.random.default_rng(0)
+        return {name: random.normal(size=self.rest.shape) for name in OBSERVED}
+
+
+def edges(positions: Array, cells: NDArray[np.int64]) -> Array:
+    """Of each tetrahedron, from its first corner, as rows."""
+    return np.asarray(positions[cells[:, 1:]] - positions[cells[:, :1]])
+
+
+def linear_residual(case: Case, before: Arrays, after: Arrays) -> float:
+    """How far a backward Euler step of the linear material is from balance, by its own sums."""
+    cells, rest = case.tetrahedra, edges(case.rest, case.tetrahedra)
+    volumes, inverses = np.linalg.det(rest) / 6, np.linalg.inv(rest)
+    slopes = inverses @ edges(after["pos"] - case.rest, cells)
+    mu = YOUNG / (2 + 2 * POISSON)
+    dilation = np.trace(slopes, axis1=1, axis2=2)[:, None, None] * np.eye(3)
+    stresses = mu * (slopes + slopes.swapaxes(1, 2) + 2 * POISSON / (1 - 2 * POISSON) * dilation)
+    pulls = volumes[:, None, None] * inverses.swapaxes(1, 2) @ stresses
+    forces, masses = np.zeros_like(case.rest), np.zeros((len(case.rest), 1))
+    np.add.at(forces, cells, np.concatenate([pulls.sum(axis=1, keepdims=True), -pulls], axis=1))
+    np.add.at(masses, cells, DENSITY / 4 * volumes[:, None, None])
+    drift = after["pos"] - before["pos"] - case.substep * before["vel"]
+    return float(np.linalg.norm(masses * drift / case.substep**2 - forces) / np.linalg.norm(forces))
