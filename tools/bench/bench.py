@@ -13,6 +13,7 @@ from pathlib import Path
 from statistics import median
 from time import perf_counter
 
+import fem_tables
 import fitting
 import large
 import mpm_tables
@@ -196,6 +197,10 @@ def main() -> None:
         "genesis": mpm_tables.against_genesis,
         "particles": mpm_tables.time_per_particle,
         "mpm-long": mpm_tables.long_gradient,
+        "fem": fem_tables.against_genesis,
+        "elements": fem_tables.time_per_element,
+        "backward": fem_tables.implicit_backward,
+        "meshing": fem_tables.meshing,
     }
     parts |= without_files
     files = MODELS | MORE_MODELS

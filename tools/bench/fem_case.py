@@ -28,6 +28,7 @@ class Case:
     threads: int = 1
     precision: str = "double"
     lattice: tuple[int, int, int] = (16, 16, 16)
+    twist: float = 0.3  # [rad] from end to end
 
     family = "fem"
 
@@ -38,7 +39,7 @@ class Case:
 
     @property
     def substeps(self) -> int:
-        return 50 if self.integrator == "explicit" else 5
+        return 50 if self.integrator == "explicit" else 1
 
     @property
     def count(self) -> int:
@@ -60,14 +61,14 @@ class Case:
         cells[is_inverted] = cells[is_inverted][:, [1, 0, 2, 3]]
         return np.asarray(cells)
 
-    def start(self) -> Arrays:
+    def start(self, rest: Array) -> Arrays:
         """Strains reach about 10%."""
-        x, y, z = (self.rest - [0, 0, HEIGHT]).T
+        x, y, z = (rest - [0, 0, HEIGHT]).T
         side = EDGE * max(self.lattice)
-        twist = 0.3 * z / side
+        twist = self.twist * z / side
         shift = np.stack([-y * twist, x * twist, 0.05 * z], axis=1)
         velocity = np.stack([y, -x, 0.2 * side * np.sin(6 * x / side)], axis=1)
-        return {"pos": self.rest + shift, "vel": velocity}
+        return {"pos": rest + shift, "vel": velocity}
 
     def weights(self) -> Arrays:
         random = np.random.default_rng(0)
@@ -79,8 +80,9 @@ def edges(positions: Array, cells: NDArray[np.int64]) -> Array:
     return np.asarray(positions[cells[:, 1:]] - positions[cells[:, :1]])
 
 
-def linear_residual(case: Case, before: Arrays, after: Arrays) -> float:
-    """How far a backward Euler step of the linear material is from balance, by its own sums."""
+def linear_residual(case: Case, after: Arrays) -> float:
+    """How far the first implicit substep of the linear material is from balance, by its own sums."""
+    before = case.start(case.rest)
     cells, rest = case.tetrahedra, edges(case.rest, case.tetrahedra)
     volumes, inverses = np.linalg.det(rest) / 6, np.linalg.inv(rest)
     slopes = inverses @ edges(after["pos"] - case.rest, cells)

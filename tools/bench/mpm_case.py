@@ -38,6 +38,8 @@ class Case:
     steps: int = 1
     memory: int = 16 * 10**9  # [bytes] of pullback's tape; by default enough to keep everything
 
+    family = "mpm"
+
     @property
     def count(self) -> int:
         return prod(self.lattice)

@@ -21,7 +21,7 @@ from mpm_case import (
     Arrays,
     Case,
 )
-from mpm_worker import given_case, serve
+from worker import given_case, serve
 
 
 def material(case: Case) -> Any:
@@ -91,4 +91,4 @@ class Engine:
 
 
 if __name__ == "__main__":
-    serve(Engine(given_case()))
+    serve(Engine(given_case(Case)))

@@ -20,7 +20,7 @@ from mpm_case import (
     Case,
     yielding_share,
 )
-from mpm_worker import given_case, serve
+from worker import given_case, serve
 
 import pullback as pb
 
@@ -103,4 +103,4 @@ class Engine:
 
 
 if __name__ == "__main__":
-    serve(Engine(given_case()))
+    serve(Engine(given_case(Case)))

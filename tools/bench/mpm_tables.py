@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 from mpm_case import SUBSTEPS, Arrays, Case
-from mpm_worker import Worker
 from report import Paths, medians, print_row, print_table
+from worker import Worker
 
 METHODS = {"forward": "forward", "gradient": "value + gradient"}
 MATERIALS = {"neohookean": "neo-Hookean", "plastic": "plastic"}
@@ -52,14 +52,14 @@ Rows = dict[str, list[float]]
 class Runner:
     """A worker that has compiled its kernels and run once."""
 
-    worker: Worker
+    worker: Worker[Case]
     version: str
     last: Arrays
     gradients: Arrays
     startup: float  # processor seconds until then
 
 
-def warm_up(worker: Worker) -> Runner:
+def warm_up(worker: Worker[Case]) -> Runner:
     results = [worker.call(method) for method in ("version", *METHODS)]
     if worker.case.engine == "pullback" and worker.call("tape")["recomputed"]:
         sys.exit(f"the tape did not keep everything in {worker.case}")

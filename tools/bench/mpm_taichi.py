@@ -19,9 +19,9 @@ from mpm_case import (
     Arrays,
     moduli_gradient,
 )
-from mpm_worker import given_case, serve
+from worker import given_case, serve
 
-case = given_case()
+case = given_case(Case)
 real, dtype = (ti.f64, np.float64) if case.precision == "double" else (ti.f32, np.float32)
 ti.init(arch=ti.cpu, default_fp=real, cpu_max_num_threads=case.threads)
 

@@ -21,9 +21,9 @@ from mpm_case import (
     Arrays,
     moduli_gradient,
 )
-from mpm_worker import given_case, serve
+from worker import given_case, serve
 
-case = given_case()
+case = given_case(Case)
 real = wp.float64 if case.precision == "double" else wp.float32
 Vector, Node = wp.types.vector(3, real), wp.types.vector(4, real)  # momentum, mass
 Matrix = wp.types.matrix((3, 3), real)

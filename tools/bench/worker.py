@@ -11,26 +11,29 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from tempfile import TemporaryFile
 from time import process_time
-from typing import Any
+from typing import Any, Generic, TypeVar
 
-from mpm_case import Case
+import fem_case
+import mpm_case
+
+Case = TypeVar("Case", fem_case.Case, mpm_case.Case)
 
 
 def python_for(case: Case) -> str:
     if case.engine != "pullback":
-        return os.environ["PULLBACK_MPM_PEERS_PYTHON"]
+        return os.environ["PULLBACK_PEERS_PYTHON"]
     return os.environ["PULLBACK_SINGLE_PYTHON"] if case.precision == "single" else sys.executable
 
 
-class Worker:
-    """Starts mpm_ENGINE.py, and calls the methods of what that serves."""
+class Worker(Generic[Case]):
+    """Starts FAMILY_ENGINE.py, and calls the methods of what that serves."""
 
     def __init__(self, case: Case) -> None:
-        self.case = case
+        self.case: Case = case
         self.processor_seconds = 0.0  # that the process has used, at its last answer
         self._connection, theirs = Pipe()
         self._log = TemporaryFile()  # noqa: SIM115
-        script = Path(__file__).with_name(f"mpm_{case.engine}.py")
+        script = Path(__file__).with_name(f"{case.family}_{case.engine}.py")
         self._process = subprocess.Popen(
             [python_for(case), script, json.dumps(asdict(case)), str(theirs.fileno())],
             pass_fds=[theirs.fileno()],
@@ -50,7 +53,7 @@ class Worker:
             sys.exit(f"{self.case} ended in {method}, with the status {status}")
         return result
 
-    def __enter__(self) -> "Worker":
+    def __enter__(self) -> "Worker[Case]":
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -59,10 +62,10 @@ class Worker:
         self._log.close()
 
 
-def given_case() -> Case:
+def given_case(kind: type[Case]) -> Case:
     """In the worker's process."""
     entries = json.loads(sys.argv[1])
-    return Case(**entries | {"lattice": tuple(entries["lattice"])})
+    return kind(**entries | {"lattice": tuple(entries["lattice"])})
 
 
 def serve(engine: object) -> None:
