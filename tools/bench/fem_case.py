@@ -81,7 +81,7 @@ def edges(positions: Array, cells: NDArray[np.int64]) -> Array:
 
 
 def linear_residual(case: Case, after: Arrays) -> float:
-    """How far the first implicit substep of the linear material is from balance, by its own sums."""
+    """How far the first implicit substep of the linear material is from balance."""
     before = case.start(case.rest)
     cells, rest = case.tetrahedra, edges(case.rest, case.tetrahedra)
     volumes, inverses = np.linalg.det(rest) / 6, np.linalg.inv(rest)

@@ -17,6 +17,7 @@ from mpm_case import (
     SUBSTEPS,
     YIELD,
     Arrays,
+    Case,
     moduli_gradient,
 )
 from worker import given_case, serve
