@@ -5,7 +5,7 @@
 // Returns the point's cotangent.
 static vec3 push_adjoint(const penalty_law *law, const obstacle *target, vec3 point,
                          const penalty_push *push, double force_bar, vec3 normal_bar,
-                         const touch_bar *bar)
+                         const penalty_bar *bar)
 {
     if (push->depth == 0) return VEC3_ZERO;
     const double width = target->softness, ramp = smaller(push->depth, width);
@@ -16,9 +16,9 @@ static vec3 push_adjoint(const penalty_law *law, const obstacle *target, vec3 po
                                  normal_bar, &bar->target->shape, bar->target->field);
 }
 
-vec3 touch_gradient_adjoint(const penalty_law *law, const obstacle *target, const carrier *owner,
-                            vec3 position, const vertex_touch *touch, vec3 gradient_bar,
-                            const touch_bar *bar)
+vec3 penalty_gradient_adjoint(const penalty_law *law, const obstacle *target, const carrier *owner,
+                              vec3 position, const vertex_touch *touch, vec3 gradient_bar,
+                              const penalty_bar *bar)
 {
     const vec3 lagged = touch->start.found.normal, t = touch->tangent;
     const double along = vec3_dot(gradient_bar, t), grip_bar = touch->drag * along;
@@ -37,12 +37,12 @@ vec3 touch_gradient_adjoint(const penalty_law *law, const obstacle *target, cons
     const vec3 surface_bar = -law->substep * slip_bar;
     bar->owner->motion =
         spatial_add(bar->owner->motion, spatial_force_at(touch->arm, surface_bar, VEC3_ZERO));
-    touch_arm_adjoint(vec3_cross(surface_bar, owner->motion.angular), bar);
+    penalty_arm_adjoint(vec3_cross(surface_bar, owner->motion.angular), bar);
     return slip_bar;
 }
 
-mat3 touch_curvature(const obstacle *target, vec3 position, const vertex_touch *touch,
-                     height_field_bar unused)
+mat3 penalty_curvature(const obstacle *target, vec3 position, const vertex_touch *touch,
+                       height_field_bar unused)
 {
     vec3 columns[3] = {0};
     shape unused_shape = {0};

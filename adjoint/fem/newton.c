@@ -2,20 +2,20 @@
 
 #include "adjoint/fem/contact.h"
 
-static touch_bar touch_bar_of(const touch_walk *walk, const vertex_balance_bar *bar,
-                              const adjoint_context *context)
+static penalty_bar touch_bar_of(const touch_walk *walk, const vertex_balance_bar *bar,
+                                const adjoint_context *context)
 {
-    return (touch_bar){&context->obstacles->items[walk->obstacle],
-                       &context->obstacles->carriers[walk->target->carrier],
-                       context->bar.of[PB_PARAMETER] +
-                           walk->problem->system->body->contact_stiffness,
-                       &bar->positions[walk->vertex]};
+    return (penalty_bar){&context->obstacles->items[walk->obstacle],
+                         &context->obstacles->carriers[walk->target->carrier],
+                         context->bar.of[PB_PARAMETER] +
+                             walk->problem->system->body->contact_stiffness,
+                         &bar->positions[walk->vertex]};
 }
 
-static vec3 walk_adjoint(const touch_walk *walk, vec3 gradient_bar, const touch_bar *bar)
+static vec3 walk_adjoint(const touch_walk *walk, vec3 gradient_bar, const penalty_bar *bar)
 {
     const step_problem *problem = walk->problem;
-    return touch_gradient_adjoint(
+    return penalty_gradient_adjoint(
         &problem->law, walk->target, &problem->obstacles->carriers[walk->target->carrier],
         problem->balance.positions[walk->vertex], &walk->touch, gradient_bar, bar);
 }
@@ -27,9 +27,9 @@ static bool load_carriers_adjoint(const step_problem *problem, const vertex_bala
     bool touches = false;
     for (touch_walk walk = {problem, .steps = problem->balance.steps}; walk_to_next_touch(&walk);
          touches = true) {
-        const touch_bar own = touch_bar_of(&walk, bar, context);
+        const penalty_bar own = touch_bar_of(&walk, bar, context);
         const spatial load_bar = own.owner->load;
-        touch_arm_adjoint(vec3_cross(touch_gradient(&walk.touch), load_bar.angular), &own);
+        penalty_arm_adjoint(vec3_cross(penalty_gradient(&walk.touch), load_bar.angular), &own);
         bar->steps[walk.vertex] +=
             walk_adjoint(&walk, spatial_velocity_at(load_bar, walk.touch.arm), &own);
     }
@@ -50,8 +50,8 @@ static bool add_curvatures(const step_problem *problem, arena *scratch, double *
             unused.size = ARENA_ZEROED(scratch, double, 4);
             if (scratch->failed) return false;
         }
-        const mat3 block = touch_curvature(walk.target, problem->balance.positions[walk.vertex],
-                                           &walk.touch, unused);
+        const mat3 block = penalty_curvature(walk.target, problem->balance.positions[walk.vertex],
+                                             &walk.touch, unused);
         sparse_add_rows(matrix, sparse_diagonal_entry(pattern, walk.vertex), block.x, block.y,
                         block.z);
     }
@@ -127,7 +127,7 @@ pb_status newton_solve_adjoint(const body_pass *pass, const step_problem *proble
                                               activations_bar(problem->system->body, context)});
     for (touch_walk walk = {problem, .steps = problem->balance.steps};
          touches && walk_to_next_touch(&walk);) {
-        const touch_bar own = touch_bar_of(&walk, bar, context);
+        const penalty_bar own = touch_bar_of(&walk, bar, context);
         (void)walk_adjoint(&walk, bar->residuals[walk.vertex], &own);
     }
     return PB_OK;

@@ -13,8 +13,8 @@ static penalty_push push_at(const penalty_law *law, const obstacle *target, vec3
     return push;
 }
 
-bool touch_find(const penalty_law *law, const obstacle *target, const carrier *owner, vec3 position,
-                vec3 step, vertex_touch *touch)
+bool penalty_find(const penalty_law *law, const obstacle *target, const carrier *owner,
+                  vec3 position, vec3 step, vertex_touch *touch)
 {
     touch->arm = position - owner->center;
     touch->slip = step - law->substep * spatial_velocity_at(owner->motion, touch->arm);
@@ -29,7 +29,7 @@ bool touch_find(const penalty_law *law, const obstacle *target, const carrier *o
     return true;
 }
 
-double touch_potential(const penalty_law *law, const obstacle *target, const vertex_touch *touch)
+double penalty_potential(const penalty_law *law, const obstacle *target, const vertex_touch *touch)
 {
     const double d = touch->end.depth, w = target->softness;
     const double y = touch->distance, e = law->stiction;
@@ -38,7 +38,7 @@ double touch_potential(const penalty_law *law, const obstacle *target, const ver
     return normal + touch->grip * (y < e ? y * y * (1 - y / (3 * e)) / e : y - e / 3);
 }
 
-mat3 touch_hessian(const vertex_touch *touch)
+mat3 penalty_hessian(const vertex_touch *touch)
 {
     const vec3 n = touch->end.found.normal, lagged = touch->start.found.normal, t = touch->tangent;
     const mat3 across = mat3_scale_add(-1, mat3_outer(lagged, lagged), MAT3_IDENTITY);

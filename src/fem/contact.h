@@ -37,19 +37,19 @@ typedef struct {
 } vertex_touch;
 
 // Returns whether the vertex touches at the start or at the end.
-bool touch_find(const penalty_law *law, const obstacle *target, const carrier *owner, vec3 position,
-                vec3 step, vertex_touch *touch);
+bool penalty_find(const penalty_law *law, const obstacle *target, const carrier *owner,
+                  vec3 position, vec3 step, vertex_touch *touch);
 
 // [J]
-double touch_potential(const penalty_law *law, const obstacle *target, const vertex_touch *touch);
+double penalty_potential(const penalty_law *law, const obstacle *target, const vertex_touch *touch);
 
 // [N] the potential's derivative by the step, and so the force on the obstacle.
-static inline vec3 touch_gradient(const vertex_touch *touch)
+static inline vec3 penalty_gradient(const vertex_touch *touch)
 {
     return touch->grip * touch->drag * touch->tangent - touch->end.force * touch->end.found.normal;
 }
 
 // Its derivative but for the surface's curvature, which leaves it positive semidefinite.
-mat3 touch_hessian(const vertex_touch *touch);
+mat3 penalty_hessian(const vertex_touch *touch);
 
 #endif

@@ -32,8 +32,8 @@ bool walk_to_next_touch(touch_walk *walk)
         const obstacle *target = walk->target = &problem->obstacles->items[walk->obstacle];
         while (!target->yields && walk->next < body->surface_count) {
             const int i = walk->vertex = body->surface[walk->next++];
-            if (touch_find(&problem->law, target, &problem->obstacles->carriers[target->carrier],
-                           problem->balance.positions[i], walk->steps[i], &walk->touch))
+            if (penalty_find(&problem->law, target, &problem->obstacles->carriers[target->carrier],
+                             problem->balance.positions[i], walk->steps[i], &walk->touch))
                 return true;
         }
     }
@@ -51,8 +51,8 @@ void problem_evaluate(const step_problem *problem, const vec3 *momenta, iterate 
     double contact = 0;
     at->touches = false;
     for (touch_walk walk = {problem, .steps = at->steps}; walk_to_next_touch(&walk);) {
-        contact += touch_potential(&problem->law, walk.target, &walk.touch);
-        at->residuals[walk.vertex] += touch_gradient(&walk.touch);
+        contact += penalty_potential(&problem->law, walk.target, &walk.touch);
+        at->residuals[walk.vertex] += penalty_gradient(&walk.touch);
         at->touches = true;
     }
     vec3 value = VEC3_ZERO, size = VEC3_ZERO, squares = VEC3_ZERO;
@@ -89,7 +89,7 @@ bool problem_assemble(const step_problem *problem, const vec3 *steps, bool is_cl
         add_to_diagonal(&body->pattern, i, problem->balance.diagonal[i], matrix);
     bool touches = false;
     for (touch_walk walk = {problem, .steps = steps}; walk_to_next_touch(&walk); touches = true) {
-        const mat3 block = touch_hessian(&walk.touch);
+        const mat3 block = penalty_hessian(&walk.touch);
         sparse_add_rows(matrix, sparse_diagonal_entry(&body->pattern, walk.vertex), block.x,
                         block.y, block.z);
     }
@@ -101,6 +101,6 @@ void problem_load_carriers(const step_problem *problem, const vec3 *steps)
     for (touch_walk walk = {problem, .steps = steps}; walk_to_next_touch(&walk);) {
         spatial *load = &problem->obstacles->carriers[walk.target->carrier].load;
         *load = spatial_add(
-            *load, spatial_force_at(walk.touch.arm, touch_gradient(&walk.touch), VEC3_ZERO));
+            *load, spatial_force_at(walk.touch.arm, penalty_gradient(&walk.touch), VEC3_ZERO));
     }
 }

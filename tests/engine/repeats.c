@@ -1,6 +1,7 @@
 #include "tests/engine/repeats.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "pullback/pullback.h"
 #include "tests/support/allocator.h"

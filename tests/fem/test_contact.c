@@ -32,7 +32,8 @@ static meeting meet(const double *x, double stiction)
                   .softness = x[SOFTNESS]},
                  {center, .motion = {vec3_load(x + SPIN), vec3_load(x + VELOCITY)}},
                  .position = vec3_load(x + POSITION)};
-    assert_true(touch_find(&m.law, &m.target, &m.owner, m.position, vec3_load(x + STEP), &m.touch));
+    assert_true(
+        penalty_find(&m.law, &m.target, &m.owner, m.position, vec3_load(x + STEP), &m.touch));
     return m;
 }
 
@@ -42,10 +43,10 @@ static void touch_pair(const void *stiction, const double *x, double *x_bar, los
     obstacle_bar target_bar = {0};
     carrier owner_bar = {0};
     vec3 position_bar = VEC3_ZERO;
-    const touch_bar bar = {&target_bar, &owner_bar, x_bar + STIFFNESS, &position_bar};
+    const penalty_bar bar = {&target_bar, &owner_bar, x_bar + STIFFNESS, &position_bar};
     vec3_add_to(x_bar + STEP,
-                touch_gradient_adjoint(&m.law, &m.target, &m.owner, m.position, &m.touch,
-                                       weigh_vec3(l, touch_gradient(&m.touch)), &bar));
+                penalty_gradient_adjoint(&m.law, &m.target, &m.owner, m.position, &m.touch,
+                                         weigh_vec3(l, penalty_gradient(&m.touch)), &bar));
     vec3_add_to(x_bar + POSITION, position_bar);
     vec3_add_to(x_bar + CENTER, owner_bar.center + target_bar.shape.position);
     vec3_add_to(x_bar + SIZE, target_bar.shape.size);
@@ -60,11 +61,11 @@ static void derivatives_pair(const void *stiction, const double *x, double *x_ba
 {
     const meeting m = meet(x, *(const double *)stiction);
     const mat3 exact =
-        mat3_add(touch_hessian(&m.touch),
-                 touch_curvature(&m.target, m.position, &m.touch, (height_field_bar){0}));
-    const double potential_bar = weigh(l, touch_potential(&m.law, &m.target, &m.touch));
-    vec3_add_to(x_bar + STEP, potential_bar * touch_gradient(&m.touch) +
-                                  mat3_apply(exact, weigh_vec3(l, touch_gradient(&m.touch))));
+        mat3_add(penalty_hessian(&m.touch),
+                 penalty_curvature(&m.target, m.position, &m.touch, (height_field_bar){0}));
+    const double potential_bar = weigh(l, penalty_potential(&m.law, &m.target, &m.touch));
+    vec3_add_to(x_bar + STEP, potential_bar * penalty_gradient(&m.touch) +
+                                  mat3_apply(exact, weigh_vec3(l, penalty_gradient(&m.touch))));
 }
 
 // Sticking and sliding, within the softness and beyond it.
@@ -94,7 +95,7 @@ static void sliding_friction_is_coulombs(void **state)
     const double x[LENGTH] = {
         [POSITION + 2] = 0.91, [STEP] = 1e-6, [SIZE] = 1, 1, 1, [STIFFNESS] = 20, 0.5};
     const vertex_touch touch = meet(x, 1e-7).touch;
-    const vec3 gradient = touch_gradient(&touch);
+    const vec3 gradient = penalty_gradient(&touch);
     assert_close(gradient[2], -2, 1e-9);
     assert_close(gradient[0], 1, 1e-5);
 }
