@@ -5,7 +5,7 @@
 #include "src/fem/solver.h"
 
 static const element_adjoint *const kinds[FEM_KIND_COUNT] = {&solid_adjoint, &bar_adjoint,
-                                                             &bar_adjoint};
+                                                             &cloth_adjoint};
 
 static void *create(const void *instance, double *parameters_bar, arena *memory)
 {

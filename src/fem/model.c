@@ -13,7 +13,7 @@ static const double CONTACT_STIFFENING = 100;
 static const double DYNAMIC_FACTOR_COST = 600, STATIC_FACTOR_COST = 20000;
 
 static const element_kind *const kinds[FEM_KIND_COUNT] = {&solid_elements, &bar_elements,
-                                                          &bar_elements};
+                                                          &cloth_elements};
 
 element_parameters body_parameters(const fem_body *body, double *parameters)
 {
