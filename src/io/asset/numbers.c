@@ -40,7 +40,7 @@ pb_status asset_refuse_table(const asset_file *file, const pb_error *cause)
 pb_status asset_table(const asset_file *file, log_table *table)
 {
     *table = (log_table){.path = file->path};
-    pb_error cause;
+    pb_error cause = {0};
     if (delimited_read(&(log_reading){file->memory, file->memory, file->contents, table, &cause}) !=
         PB_OK)
         return asset_refuse_table(file, &cause);
@@ -80,7 +80,7 @@ static pb_status read_columns(const asset_file *file, number_request wanted, dou
     TRY(asset_table(file, &table));
     if (table.column_count == 0) return asset_error(file, "%s", "has no numbers");
     const size_t width = (size_t)wanted.width;
-    pb_error cause;
+    pb_error cause = {0};
     const log_column *first = !wanted.is_chosen && table.column_count == width
                                   ? table.columns
                                   : log_find(&table, wanted.column, &cause);

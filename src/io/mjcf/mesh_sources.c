@@ -198,11 +198,15 @@ pb_status read_pieces(mesh_body *body, double spacing, mesh_piece **pieces, int 
 {
     mjcf_reader *reader = body->reader;
     solid_draft solid = {0};
+    size_t children = 0;
+    XML_EACH_CHILD (child, body->element) children++;
+    body->sources = ARENA_ARRAY(reader->scratch, const xml_element *, children);
+    if (!body->sources) return error_no_memory(reader->report->error);
     XML_EACH_CHILD (child, body->element) {
         if (word_index(MESH_SOURCE_TAGS, child->tag, false) < 0 || is_paint(child)) continue;
         mesh_piece piece = {
             .source = body->source_count, .place = POSE_IDENTITY, .scale = vec3_make(1, 1, 1)};
-        APPEND_IN(reader, reader->scratch, body->sources, body->source_count, child);
+        body->sources[body->source_count++] = child;
         piece_reading job = {body, attributes_of(reader, child), spacing};
         pass_over(&job.from, "name");
         pass_over(&job.from, body->value_names);
