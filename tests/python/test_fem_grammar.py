@@ -60,6 +60,7 @@ def assert_refused(text, line, message, **assets):
         (FLAT, ['<rectangle size="1" counts="2 2" spacing="1"/>'], "either counts or a spacing"),
         (FLAT, ['<rectangle size="1" spacing="1e-5"/>'], "it has about 8e+10 elements"),
         (FLAT, ['<circle radius="1" spacing="1e-5"/>'], "a body may have 33554432"),
+        (FLAT, ['<circle radius="1" smoothing="-1"/>'], "smoothing is -1"),
         (FLAT, ['<circle radius="-1"/>'], "radius is -1"),
         (FLAT, ['<polygon points="0 0  1 1  1 0  0 1"/>'], "cross"),
         (FLAT, ['<polygon points="0 0  1 1"/>'], "2 numbers for each of 3 or more points"),

@@ -30,8 +30,7 @@ pb_status polygon_circle(const double centre[2], double radius, double spacing, 
     return PB_OK;
 }
 
-// [m^2]
-static double polygon_area(const polygon *shape)
+double polygon_area(const polygon *shape)
 {
     double area = 0;
     for (int i = 0; i < shape->loop_count; i++) {

@@ -33,6 +33,9 @@ typedef struct {
     int smoothing;  // sweeps that move the inner vertices
 } triangulation_settings;
 
+// [m^2]
+double polygon_area(const polygon *shape);
+
 // [m] for some hundreds of triangles.
 double polygon_spacing(const polygon *shape);
 

@@ -93,31 +93,7 @@ pb_status read_line(piece_reading *job, mesh_piece *piece)
 
 // ---- <polygon> and <circle>
 
-static pb_status trace_circle(piece_reading *job, const xml_element *element, const double *centre,
-                              double radius, polygon_loop *loop)
-{
-    enum { LEAST_SIDES = 12, USUAL_SIDES = 24 };
-    mjcf_reader *reader = job->body->reader;
-    if (radius < LEAST_LENGTH || radius + fabs(centre[0]) + fabs(centre[1]) > MOST_LENGTH)
-        return element_error(reader->report, element, "radius is %g: give a positive length",
-                             radius);
-    // A multiple of 4 has vertices at the ends of both axes.
-    const double sides = job->spacing
-                             ? larger(4 * round(PI * radius / (2 * job->spacing)), LEAST_SIDES)
-                             : USUAL_SIDES;
-    TRY(check_cell_count(job->body, element, sides));
-    double *points = ARENA_ARRAY(reader->scratch, double, 2 * sides);
-    if (!points) return error_no_memory(reader->report->error);
-    for (size_t i = 0; i < (size_t)sides; i++) {
-        points[2 * i] = centre[0] + radius * cos(2 * PI * (double)i / sides);
-        points[2 * i + 1] = centre[1] + radius * sin(2 * PI * (double)i / sides);
-    }
-    loop->points = points;
-    loop->count = (int)sides;
-    return PB_OK;
-}
-
-// It leaves the element open.
+// It ends the attributes, and leaves the children.
 static pb_status read_loop(piece_reading *job, attributes *from, polygon_loop *loop)
 {
     const xml_element *element = from->element;
@@ -126,7 +102,9 @@ static pb_status read_loop(piece_reading *job, attributes *from, polygon_loop *l
         xml_is(element, "circle") || (loop->is_hole && !xml_value(element, "points"));
     if (is_round) {
         read_number(from, "radius", &radius);
-        if (loop->is_hole) read_numbers(from, "center", 2, 2, centre);
+        read_numbers(from, "center", 2, 2, centre);
+        if (radius + fabs(centre[0]) + fabs(centre[1]) > MOST_LENGTH)
+            attributes_fail(from, "it is too large, or too far away: lengths are in metres");
     } else {
         loop->count = read_points(job, from, "points", 2, 3, &points);
         loop->points = points;
@@ -134,20 +112,12 @@ static pb_status read_loop(piece_reading *job, attributes *from, polygon_loop *l
     if (loop->is_hole && is_round == !xml_value(element, "radius"))
         attributes_fail(from, "give it either points, or a radius and a center");
     require(from, is_round ? "radius" : "points");
-    TRY(from->status);
-    return is_round ? trace_circle(job, element, centre, radius, loop) : PB_OK;
-}
-
-// [m^2]
-static double loop_area(const polygon_loop *loop)
-{
-    double twice = 0;
-    for (int i = 0; i < loop->count; i++) {
-        const double *a = loop->points + 2 * i, *b = loop->points + 2 * ((i + 1) % loop->count);
-        twice +=
-            (a[0] - loop->points[0]) * (b[1] - a[1]) - (a[1] - loop->points[1]) * (b[0] - a[0]);
-    }
-    return fabs(twice) / 2;
+    if (from->status != PB_OK || !is_round) return from->status;
+    pb_error cause;
+    if (polygon_circle(centre, radius, job->spacing, job->body->reader->scratch, loop, &cause) ==
+        PB_OK)
+        return PB_OK;
+    return refuse_meshing(job->body, element, &cause);
 }
 
 pb_status read_outline(piece_reading *job, mesh_piece *piece)
@@ -157,9 +127,13 @@ pb_status read_outline(piece_reading *job, mesh_piece *piece)
     const xml_element *element = job->from.element;
     polygon_loop *loops = NULL, outline = {0};
     polygon whole = {.normal = body->plane == NO_PLANE ? 2 : body->plane};
+    triangulation_settings settings = {job->spacing, DEFAULT_SMOOTHING};
+    read_integer(&job->from, "smoothing", &settings.smoothing);
+    if (settings.smoothing < 0 || settings.smoothing > MOST_SMOOTHING)
+        attributes_fail(&job->from, "smoothing is %d: give from 0 to %d sweeps", settings.smoothing,
+                        MOST_SMOOTHING);
     TRY(read_loop(job, &job->from, &outline));
     APPEND_IN(reader, reader->scratch, loops, whole.loop_count, outline);
-    double area = loop_area(&outline);
     XML_EACH_CHILD (child, element) {
         TRY(element_expect(reader->report, child, "hole"));
         attributes from = attributes_of(reader, child);
@@ -168,14 +142,13 @@ pb_status read_outline(piece_reading *job, mesh_piece *piece)
         TRY(read_loop(job, &from, &hole));
         TRY(attributes_end_leaf(&from));
         APPEND_IN(reader, reader->scratch, loops, whole.loop_count, hole);
-        area -= loop_area(&hole);
     }
     whole.loops = loops;
     if (job->spacing)
-        TRY(check_cell_count(body, element, area / (sqrt(3) / 4 * job->spacing * job->spacing)));
+        TRY(check_cell_count(body, element,
+                             polygon_area(&whole) / (sqrt(3) / 4 * job->spacing * job->spacing)));
     pb_error cause;
-    if (triangulate_polygon(&whole, (triangulation_settings){job->spacing, DEFAULT_SMOOTHING},
-                            reader->scratch, &piece->mesh, &cause) != PB_OK)
+    if (triangulate_polygon(&whole, settings, reader->scratch, &piece->mesh, &cause) != PB_OK)
         return refuse_meshing(body, element, &cause);
     // The first group is this piece's boundary, which need not be the body's.
     piece->mesh.groups++;
