@@ -120,8 +120,8 @@ void solid_damp_adjoint(const solid_batch *batch, bool wants_moduli, solid_batch
                        lanes_splat(1 / batch->state->substep);
         if (!solid_batch_is_damped(batch)) continue;
         if (wants_moduli) {
-            bar->mu[k] += damping_rate(batch, k) * moduli_bar.shear;
-            bar->lambda[k] += damping_rate(batch, k) * moduli_bar.volume;
+            bar->mu[k] += beta_rate(batch, k) * moduli_bar.shear;
+            bar->lambda[k] += beta_rate(batch, k) * moduli_bar.volume;
         }
         if (!is_linear) {
             const tensor stress = damping_stress(batch, k, &strain);

@@ -128,7 +128,7 @@ static void find_tangent(const solid_batch *batch, bool is_clamped, batch_tangen
             corotated_stiffness(sigma, mu, lambda, is_clamped, s);
         tensor_set(&tangent->tension[k], TENSOR_ZERO);
         if (!solid_batch_is_damped(batch)) continue;
-        add_damping(sigma, damping_rate(batch, k) * mu, damping_rate(batch, k) * lambda, s);
+        add_damping(sigma, beta_rate(batch, k) * mu, beta_rate(batch, k) * lambda, s);
         if (model == ELASTIC_LINEAR) continue;
         const tensor strain = strain_change(batch, k);
         const tensor stress = damping_stress(batch, k, &strain);
@@ -181,20 +181,21 @@ static void find_terms(const solid_batch *batch, int k, const tensor *v, bool is
                        corner_terms *terms)
 {
     const int size = batch->layout->corner_count;
-    terms->slopes[0] = (triple){{LANES_ZERO}};
-    for (int corner = 1; corner < size; corner++) {
-        terms->slopes[corner] = batch->slopes[k].rows[corner - 1];
-        terms->slopes[0] =
-            triple_scale_add(lanes_splat(-1), terms->slopes[corner], terms->slopes[0]);
+    const tensor *given = &batch->slopes[k];
+    for (int i = 0; i < 3; i++) {
+        for (int edge = 0; edge < 3; edge++) terms->slopes[edge + 1].at[i] = given->at[edge][i];
+        const lanes sum = given->at[0][i] + given->at[1][i];
+        terms->slopes[0].at[i] = size == 3 ? -sum : -sum - given->at[2][i];
     }
-    for (int corner = 0; corner < size; corner++)
-        terms->turned[corner] = tensor_apply(v, terms->slopes[corner]);
+    for (int corner = 0; corner < MOST_CELL_CORNERS; corner++)
+        for (int i = 0; i < 3; i++)
+            terms->turned[corner].at[i] = triple_dot(v->rows[i], terms->slopes[corner]);
     terms->is_bowing = batch->layout->groups && batch->layout->model != ELASTIC_LINEAR;
     if (!terms->is_bowing) return;
     const muscle m = muscle_of(batch, k);
     const lanes pull =
         m.inverse_length * (is_clamped ? lanes_at_least(m.tension, LANES_ZERO) : m.tension);
-    terms->bowing = tensor_shift(&TENSOR_ZERO, pull);
+    tensor_set(&terms->bowing, tensor_shift(&TENSOR_ZERO, pull));
     tensor_add_outer(&terms->bowing, triple_scale(-pull, m.direction), m.direction);
     for (int corner = 0; corner < size; corner++)
         terms->reaches[corner] = triple_dot(m.fibre, terms->slopes[corner]);

@@ -108,8 +108,8 @@ double solid_potential(const solid_batch *batch)
         if (solid_batch_is_damped(batch)) {
             const tensor strain = strain_change(batch, k);
             const unit_energy spent = hooke_energy(&strain, tensor_trace(&strain));
-            unit.shear += damping_rate(batch, k) * spent.shear;
-            unit.volume += damping_rate(batch, k) * spent.volume;
+            unit.shear += beta_rate(batch, k) * spent.shear;
+            unit.volume += beta_rate(batch, k) * spent.volume;
         }
         lanes density = solid_batch_constant(batch, k, SOLID_MU) * unit.shear +
                         solid_batch_constant(batch, k, SOLID_LAMBDA) * unit.volume;

@@ -82,7 +82,7 @@ INLINED muscle muscle_of(const solid_batch *batch, int k)
 lanes solid_fibre_strain(const solid_batch *batch, int k);
 
 // beta / h
-INLINED lanes damping_rate(const solid_batch *batch, int k)
+INLINED lanes beta_rate(const solid_batch *batch, int k)
 {
     return solid_batch_constant(batch, k, SOLID_BETA) * lanes_splat(1 / batch->state->substep);
 }
@@ -101,7 +101,7 @@ INLINED tensor strain_change(const solid_batch *batch, int k)
 // The weight times (beta / h) dW/de at a symmetric strain.
 INLINED tensor damping_stress(const solid_batch *batch, int k, const tensor *strain)
 {
-    const lanes rate = damping_rate(batch, k);
+    const lanes rate = beta_rate(batch, k);
     return hooke_stress(rate * solid_batch_weighted(batch, k, SOLID_MU),
                         rate * solid_batch_weighted(batch, k, SOLID_LAMBDA), strain);
 }

@@ -19,6 +19,7 @@ void solid_decompose(const solid_batch *batch, svd *results)
 {
     const int plane = batch->layout->plane;
     tensor matrices[SOLID_BATCH];
+    // No batch is empty, which the compiler cannot know.
     for (int k = 0; k == 0 || k < batch->count; k++) {
         tensor_set(&matrices[k], solid_batch_deformation(batch, k));
         // As the largest stretch by far, the normal's stays apart and keeps its sign.

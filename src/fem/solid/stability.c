@@ -3,19 +3,16 @@
 // sliver then costs little, since its vertices have their other elements' masses.
 #include "src/fem/solid/stability.h"
 
-#include "src/fem/solid/material.h"
+#include "src/fem/damping.h"
+#include "src/fem/solid/batch.h"
 
 // How many times stiffer than at rest a deformed solid may become.
 static const double STIFFENING[] = {
     [ELASTIC_LINEAR] = 1.05, [ELASTIC_COROTATED] = 1.2, [ELASTIC_NEOHOOKEAN] = 1.5};
 
 typedef struct {
-    double stiffness, damping; // [N/m], [N s/m]
-} vertex_bound;
-
-typedef struct {
     solid_source source;
-    vertex_bound *bounds;
+    vertex_stiffness *bounds;
 } bounding;
 
 // For any weights w, and G the sum of g g^T / w over the corners' g = grad phi, a displacement u
@@ -56,14 +53,15 @@ static double bound_chunk(const void *context, int chunk, int first, int end)
         solid_batch_read(&batch, job->source, slot, end);
         for (int k = 0; k < batch.count; k++) {
             lanes weights[MOST_CELL_CORNERS];
-            const lanes stiffness = bound_stiffness(&batch, k, weights);
+            const lanes stiffness =
+                (real)STIFFENING[layout->model] * bound_stiffness(&batch, k, weights);
             const lanes beta = solid_batch_constant(&batch, k, SOLID_BETA);
             const int *corner = layout->order.corners + (size_t)size * (size_t)(slot + LANES * k);
             for (int lane = 0; lane < LANES; lane++)
                 for (int a = 0; a < size; a++) {
-                    vertex_bound *bound = &job->bounds[*corner++];
-                    bound->stiffness += stiffness[lane] * weights[a][lane];
-                    bound->damping += stiffness[lane] * weights[a][lane] * beta[lane];
+                    vertex_stiffness *bound = &job->bounds[*corner++];
+                    bound->elastic += stiffness[lane] * weights[a][lane];
+                    bound->viscous += stiffness[lane] * weights[a][lane] * beta[lane];
                 }
         }
     }
@@ -76,14 +74,8 @@ double solid_stable_substep(const void *made, const double *masses, arena *scrat
     const solid_layout *layout = instance->layout;
     const int count = layout->body->vertices.mesh.vertex_count;
     const element_state at_rest = {.positions = instance->rest};
-    const bounding job = {{instance, &at_rest}, ARENA_ZEROED(scratch, vertex_bound, count)};
+    const bounding job = {{instance, &at_rest}, ARENA_ZEROED(scratch, vertex_stiffness, count)};
     if (!job.bounds) return INFINITY;
     cell_order_scatter(&layout->order, 1, bound_chunk, &job);
-    double stable = INFINITY;
-    for (int vertex = 0; vertex < count; vertex++) {
-        const double k = job.bounds[vertex].stiffness, d = job.bounds[vertex].damping;
-        const double m = 4 * masses[vertex] / STIFFENING[layout->model];
-        if (k > 0) stable = smaller(stable, m > 0 ? m / (d + sqrt(d * d + m * k)) : 0);
-    }
-    return stable;
+    return longest_stable_substep(job.bounds, masses, count);
 }
