@@ -1,5 +1,5 @@
 <pullback version="1" model="rope">
-  <!-- A stiff rope with a bob swings from a soft hook, at ten times an explicit rope's substep. -->
+  <!-- A stiff rope with a bob swings from a soft hook, in steps far too long for an explicit one. -->
   <option timestep="0.004"/>
 
   <spring name="rope" integrator="backward_euler" stiffness="2e4" damping="0.5" mass="0.01"

@@ -24,11 +24,10 @@ struct sparse_solver {
     symmetric_solver symmetric;
     unsymmetric_solver unsymmetric;
     direct_solver *direct;
-    double *values;          // the matrix, if it is one that gets factored
-    bool is_loaded;          // `values` holds one
-    bool is_scaled;          // `symmetric` holds it
-    sparse_outcome factored; // how `direct` fared; SPARSE_NO_MEMORY if it has yet to
-    double *sizes;           // a vector of the diagonal's magnitudes
+    double *values; // the matrix, if it is one that gets factored
+    bool is_loaded; // `values` holds one
+    bool is_scaled; // `symmetric` holds it
+    double *sizes;  // a vector of the diagonal's magnitudes
     double *right_side, *residual, *correction;
     sparse_work work;
 };
@@ -125,7 +124,7 @@ void sparse_solver_load(sparse_solver *solver, const double *values, int threads
             return;
         numbers_copy(solver->values, values, sparse_length(pattern));
         solver->is_loaded = true;
-        solver->factored = SPARSE_NO_MEMORY;
+        if (HAS_CHOLMOD && solver->direct) direct_solver_load(solver->direct, solver->values);
     }
     measure_diagonal(pattern, values, solver->sizes);
     solver->is_scaled = !solver->values;
@@ -133,24 +132,21 @@ void sparse_solver_load(sparse_solver *solver, const double *values, int threads
     if (!pattern->is_symmetric) unsymmetric_solver_load(&solver->unsymmetric, values);
 }
 
-static sparse_outcome run_round(sparse_solver *solver, bool is_indefinite,
-                                const sparse_round *round)
+// A symmetric matrix that is found indefinite goes on to the later ones.
+typedef enum { PLANNED, INDEFINITE_FACTORS, MINIMAL_RESIDUALS } approach;
+
+static sparse_outcome run_round(sparse_solver *solver, approach way, const sparse_round *round)
 {
     const sparse_plan *plan = solver->plan;
     if (!plan->pattern.is_symmetric) return biconjugate_gradients(&solver->unsymmetric, round);
-    if (is_indefinite) {
+    if (way == MINIMAL_RESIDUALS) {
         if (!solver->is_scaled)
             scaled_matrix_load(&solver->symmetric.matrix, solver->values, round->threads);
         solver->is_scaled = true;
         return minimal_residuals(&solver->symmetric, round);
     }
-    if (HAS_CHOLMOD && solver->direct) {
-        if (solver->factored == SPARSE_NO_MEMORY) {
-            solver->factored = direct_factor(solver->direct, solver->values);
-            solver->work.factorisations++;
-        }
-        return solver->factored ? solver->factored : direct_substitute(solver->direct, round);
-    }
+    if (HAS_CHOLMOD && solver->direct)
+        return (way == PLANNED ? direct_definite : direct_indefinite)(solver->direct, round);
     if (plan->method == SPARSE_JACOBI) return jacobi_iterations(&solver->symmetric, round);
     if (plan->method == SPARSE_GAUSS_SEIDEL)
         return gauss_seidel_iterations(&solver->symmetric, round);
@@ -181,8 +177,8 @@ static residual_size update_residual(sparse_solver *solver, const sparse_request
 
 enum { MOST_ROUNDS = 20 };
 
-static sparse_outcome refine(sparse_solver *solver, const sparse_request *request,
-                             bool is_indefinite, double *x)
+static sparse_outcome refine(sparse_solver *solver, const sparse_request *request, approach way,
+                             double *x)
 {
     const size_t length = sparse_vector_length(&solver->plan->pattern);
     const double start = vector_norm(solver->right_side, length);
@@ -196,7 +192,7 @@ static sparse_outcome refine(sparse_solver *solver, const sparse_request *reques
     for (int count = 0; count < MOST_ROUNDS; count++) {
         round.reduction = smaller(0.5 * aim / last, 0.5);
         vector_clear(solver->correction, length);
-        const sparse_outcome outcome = run_round(solver, is_indefinite, &round);
+        const sparse_outcome outcome = run_round(solver, way, &round);
         if (outcome == SPARSE_INDEFINITE || outcome == SPARSE_NO_MEMORY) return outcome;
         vector_mix(x, 1, solver->correction, 1, length);
         const residual_size now = update_residual(solver, request, x);
@@ -205,7 +201,9 @@ static sparse_outcome refine(sparse_solver *solver, const sparse_request *reques
         if (now.norm <= larger(goal, 4 * now.round_off)) return SPARSE_SOLVED;
         const bool is_near_round_off = now.norm <= 1000 * (now.round_off + DBL_EPSILON * start);
         if (is_near_round_off && (outcome || now.norm > last / 2)) return SPARSE_SOLVED;
-        if (outcome) return outcome;
+        // MINRES never raises the residual, unless round-off has taken over in the same way.
+        if (outcome)
+            return way == MINIMAL_RESIDUALS && now.norm > start ? SPARSE_INDEFINITE : outcome;
         round.may_resume = !is_near_round_off && (count == 0 || now.norm < last);
         last = now.norm;
         aim = larger(goal, now.round_off);
@@ -232,10 +230,13 @@ sparse_outcome sparse_solve(sparse_solver *solver, const sparse_request *request
     // A power of two changes no digit, and keeps squares from overflow and underflow.
     const double unit = ldexp(1, ilogb(larger(largest, DBL_MIN)));
     vector_mix(b, 0, b, 1 / unit, length);
-    sparse_outcome outcome = refine(solver, request, false, solution);
+    sparse_outcome outcome = refine(solver, request, PLANNED, solution);
     if (outcome == SPARSE_INDEFINITE && request->may_be_indefinite &&
-        solver->plan->pattern.is_symmetric)
-        outcome = refine(solver, request, true, solution);
+        solver->plan->pattern.is_symmetric) {
+        if (solver->direct) outcome = refine(solver, request, INDEFINITE_FACTORS, solution);
+        if (outcome == SPARSE_INDEFINITE || outcome == SPARSE_UNCONVERGED)
+            outcome = refine(solver, request, MINIMAL_RESIDUALS, solution);
+    }
     if (outcome == SPARSE_INDEFINITE) vector_clear(solution, length);
     vector_mix(solution, 0, solution, unit, length);
     return outcome;

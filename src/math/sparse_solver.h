@@ -8,7 +8,7 @@
 #include "src/math/sparse.h"
 
 typedef enum {
-    SPARSE_PCG,     // or MINRES where it is indefinite, or a method for unsymmetric matrices
+    SPARSE_PCG,     // or MINRES where it is indefinite, or BiCGSTAB where it is unsymmetric
     SPARSE_CHOLMOD, // where the build has it and the matrix is symmetric; else as SPARSE_PCG
     SPARSE_JACOBI,
     SPARSE_GAUSS_SEIDEL

@@ -150,6 +150,19 @@ static void check_method(problem *p, sparse_method method)
     assemble(p, 0.3, 0);
     sparse_solver_load(solver, p->values, 1);
     assert_solves(p, solver, (sparse_request){.tolerance = 1e-13});
+    assert_int_equal(sparse_solver_work(solver).iterations == 0,
+                     method == SPARSE_CHOLMOD && sparse_has_cholmod());
+
+    // No factorisation without pivoting survives a diagonal of zeros. With blocks, each of which
+    // has a low rank, that makes the matrix singular.
+    for (int node = 0, area = p->pattern.width * p->pattern.width; node < 60; node++)
+        for (int i = 0; i < area; i++) p->values[p->pattern.starts[node] * area + i] = 0;
+    sparse_solver_load(solver, p->values, 1);
+    const sparse_request request = {1e-11, .may_be_indefinite = true};
+    if (p->pattern.width == 1)
+        assert_solves(p, solver, request);
+    else if (method == SPARSE_PCG)
+        assert_int_equal(sparse_solve(solver, &request, p->b, p->x), SPARSE_INDEFINITE);
 }
 
 static void every_method_solves_definite_and_indefinite_systems(void **state)
@@ -229,6 +242,12 @@ static void threads_and_earlier_solves_change_no_bit(void **state)
         assert_int_equal(sparse_solve(solver, &(sparse_request){1e-6, .threads = 3}, p.b, again),
                          SPARSE_SOLVED);
         assert_same_bits("solution", again, p.x, p.length);
+    }
+    assemble(&p, -0.5, 0);
+    sparse_solver *solver = solver_for(&p, SPARSE_CHOLMOD);
+    if (sparse_has_cholmod()) {
+        assert_solves(&p, solver, (sparse_request){1e-8, .may_be_indefinite = true});
+        assert_int_equal(sparse_solver_work(solver).iterations, 0);
     }
     assert_int_equal(sparse_factor_cost(&p.pattern, p.held) < 1000, sparse_has_cholmod());
     arena_free(&p.memory);

@@ -19,19 +19,28 @@ struct direct_plan {
     double operations;
 };
 
+typedef struct {
+    cholmod_factor *factor;
+    sparse_outcome outcome; // SPARSE_NO_MEMORY until the loaded matrix has been factored
+    cholmod_dense *work[2];
+} factoring;
+
 struct direct_solver {
     const direct_plan *plan;
+    const double *values;
     cholmod_sparse lower;
-    cholmod_dense right_side, *solution, *work[2];
-    cholmod_factor *factor;
+    cholmod_dense right_side, *solution;
+    factoring definite, indefinite;
     cholmod_common common;
 };
+
+// For each entry of the matrix, the most operations of L D L^T: some thousand iterations' time.
+enum { MOST_INDEFINITE_OPERATIONS = 2000 };
 
 static void start_common(cholmod_common *common)
 {
     cholmod_l_start(common);
     common->print = 0;
-    common->final_ll = true; // L D L^T would let an indefinite matrix through
     common->quick_return_if_not_posdef = true;
     common->useGPU = 0;
 }
@@ -121,9 +130,12 @@ double direct_operations(const direct_plan *plan)
 static void release_solver(void *object)
 {
     direct_solver *solver = object;
-    cholmod_l_free_factor(&solver->factor, &solver->common);
+    factoring *both[] = {&solver->definite, &solver->indefinite};
+    for (int k = 0; k < 2; k++) {
+        cholmod_l_free_factor(&both[k]->factor, &solver->common);
+        for (int i = 0; i < 2; i++) cholmod_l_free_dense(&both[k]->work[i], &solver->common);
+    }
     cholmod_l_free_dense(&solver->solution, &solver->common);
-    for (int i = 0; i < 2; i++) cholmod_l_free_dense(&solver->work[i], &solver->common);
     cholmod_l_finish(&solver->common);
 }
 
@@ -149,37 +161,67 @@ direct_solver *direct_solver_new(const direct_plan *plan, arena *memory)
     return !memory->failed && arena_on_free(memory, release_solver, solver) ? solver : NULL;
 }
 
-sparse_outcome direct_factor(direct_solver *solver, const double *values)
+void direct_solver_load(direct_solver *solver, const double *values)
 {
-    cholmod_common *common = &solver->common;
-    if (!solver->factor) solver->factor = cholmod_l_copy_factor(solver->plan->factor, common);
-    if (!solver->factor) return SPARSE_NO_MEMORY;
-    const int *sources = solver->plan->unknowns.sources;
-    double *numbers = solver->lower.x;
-    for (size_t k = 0; k < solver->lower.nzmax; k++) numbers[k] = values[sources[k]];
-
-    // CHOLMOD's loops name their own count of threads, so no region may be active at all.
-    const int threads = threads_begin_blas(), levels = omp_get_max_active_levels();
-    omp_set_max_active_levels(0);
-    cholmod_l_factorize(&solver->lower, solver->factor, common);
-    omp_set_max_active_levels(levels);
-    threads_end_blas(threads);
-    if (common->status < CHOLMOD_OK) return SPARSE_NO_MEMORY;
-    return solver->factor->minor < solver->factor->n ? SPARSE_INDEFINITE : SPARSE_SOLVED;
+    solver->values = values;
+    solver->definite.outcome = solver->indefinite.outcome = SPARSE_NO_MEMORY;
 }
 
-sparse_outcome direct_substitute(direct_solver *solver, const sparse_round *round)
+static sparse_outcome factor(direct_solver *solver, factoring *own)
+{
+    cholmod_common *common = &solver->common;
+    const bool is_definite = own == &solver->definite;
+    common->final_ll = is_definite;
+    if (!own->factor) {
+        own->factor = cholmod_l_copy_factor(solver->plan->factor, common);
+        if (own->factor && !is_definite)
+            cholmod_l_change_factor(CHOLMOD_PATTERN, false, false, true, true, own->factor, common);
+        if (!own->factor) return SPARSE_NO_MEMORY;
+    }
+    const int *sources = solver->plan->unknowns.sources;
+    double *numbers = solver->lower.x;
+    for (size_t k = 0; k < solver->lower.nzmax; k++) numbers[k] = solver->values[sources[k]];
+    cholmod_l_factorize(&solver->lower, own->factor, common);
+    if (common->status < CHOLMOD_OK) return SPARSE_NO_MEMORY;
+    return own->factor->minor < own->factor->n ? SPARSE_INDEFINITE : SPARSE_SOLVED;
+}
+
+static sparse_outcome substitute(direct_solver *solver, factoring *own, const sparse_round *round)
 {
     const unknown_matrix *unknowns = &solver->plan->unknowns;
     double *right_side = solver->right_side.x;
     for (int i = 0; i < unknowns->count; i++) right_side[i] = round->residual[unknowns->places[i]];
-    const int threads = threads_begin_blas();
-    const bool is_solved =
-        cholmod_l_solve2(CHOLMOD_LDLt, solver->factor, &solver->right_side, NULL, &solver->solution,
-                         NULL, &solver->work[0], &solver->work[1], &solver->common);
-    threads_end_blas(threads);
-    if (!is_solved) return SPARSE_NO_MEMORY;
+    if (!cholmod_l_solve2(CHOLMOD_LDLt, own->factor, &solver->right_side, NULL, &solver->solution,
+                          NULL, &own->work[0], &own->work[1], &solver->common))
+        return SPARSE_NO_MEMORY;
     const double *solution = solver->solution->x;
     for (int i = 0; i < unknowns->count; i++) round->correction[unknowns->places[i]] = solution[i];
     return SPARSE_SOLVED;
+}
+
+// CHOLMOD's loops name their own count of threads, so no parallel region may be active at all.
+static sparse_outcome solve_alone(direct_solver *solver, factoring *own, const sparse_round *round)
+{
+    const int threads = threads_begin_blas(), levels = omp_get_max_active_levels();
+    omp_set_max_active_levels(0);
+    if (own->outcome == SPARSE_NO_MEMORY) {
+        own->outcome = factor(solver, own);
+        round->work->factorisations++;
+    }
+    const sparse_outcome outcome = own->outcome ? own->outcome : substitute(solver, own, round);
+    omp_set_max_active_levels(levels);
+    threads_end_blas(threads);
+    return outcome;
+}
+
+sparse_outcome direct_definite(direct_solver *solver, const sparse_round *round)
+{
+    return solve_alone(solver, &solver->definite, round);
+}
+
+sparse_outcome direct_indefinite(direct_solver *solver, const sparse_round *round)
+{
+    if (solver->plan->operations > MOST_INDEFINITE_OPERATIONS * (double)solver->lower.nzmax)
+        return SPARSE_INDEFINITE;
+    return solve_alone(solver, &solver->indefinite, round);
 }

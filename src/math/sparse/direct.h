@@ -16,10 +16,14 @@ double direct_operations(const direct_plan *plan);
 typedef struct direct_solver direct_solver;
 direct_solver *direct_solver_new(const direct_plan *plan, arena *memory);
 
-// SPARSE_INDEFINITE unless the matrix is positive definite.
-sparse_outcome direct_factor(direct_solver *solver, const double *values);
+// Keeps `values`, which must stay as they are until the next call, and forgets the factors.
+void direct_solver_load(direct_solver *solver, const double *values);
 
-// With a factor that succeeded.
-sparse_outcome direct_substitute(direct_solver *solver, const sparse_round *round);
+// By L L^T. SPARSE_INDEFINITE unless the matrix is positive definite.
+sparse_outcome direct_definite(direct_solver *solver, const sparse_round *round);
+
+// By L D L^T without pivoting, which may be unstable. It has no dense kernels, so it gives
+// SPARSE_INDEFINITE at once where iterating is likely to be faster.
+sparse_outcome direct_indefinite(direct_solver *solver, const sparse_round *round);
 
 #endif

@@ -63,17 +63,22 @@ INLINED void scatter(triangle l, int row, wide own, double *y)
     }
 }
 
-typedef enum { MULTIPLY, FORWARD, DIRECTION_BACKWARD, DIRECTION_FORWARD, ADVANCE } pass_kind;
+typedef enum { MULTIPLY, FORWARD, DIRECTION_BACKWARD, DIRECTION_FORWARD, ADVANCE } sweep_kind;
+
+typedef struct {
+    sweep_kind kind;
+    enum { INSIDE, BORDER } part;
+} sweep;
 
 typedef struct {
     const scaled_matrix *matrix;
-    pass_kind kind;
     const double *from; // of MULTIPLY and FORWARD
     double *to;
     conjugate_vectors vectors; // of the others
     double factor;             // beta or alpha
-    int first_group;
-    direction_sums *sums; // for each group
+    const sweep *sweeps;       // what each slice gets, in turn
+    int sweep_count;
+    direction_sums *sums; // for each slice
 } pass;
 
 INLINED void multiply_rows(triangle l, const pass *job, int first, int end)
@@ -141,12 +146,12 @@ INLINED direction_sums advance_rows(triangle l, const pass *job, int first, int 
     return (direction_sums){.square = wide_sum(square)};
 }
 
-INLINED direction_sums run_group(bool has_blocks, const pass *job, int group)
+INLINED direction_sums run_group(bool has_blocks, const pass *job, sweep_kind kind, int group)
 {
     const sparse_layout *layout = job->matrix->layout;
     const triangle l = {has_blocks, layout->starts, layout->columns, job->matrix->lower};
     const int first = layout->group_starts[group], end = layout->group_starts[group + 1];
-    switch (job->kind) {
+    switch (kind) {
     case MULTIPLY: multiply_rows(l, job, first, end); break;
     case FORWARD: forward_rows(l, job, first, end); break;
     case DIRECTION_BACKWARD: direction_backward_rows(l, job, first, end); break;
@@ -156,53 +161,71 @@ INLINED direction_sums run_group(bool has_blocks, const pass *job, int group)
     return (direction_sums){0};
 }
 
-// A backward sweep takes the groups backwards too, to start on what is still in the cache.
-static void run_groups(const void *context, int first, int end)
+static void run_slices(const void *context, int first, int end)
 {
     const pass *job = context;
-    for (int k = first; k < end; k++) {
-        const int group =
-            job->first_group + (job->kind == DIRECTION_BACKWARD ? first + end - 1 - k : k);
-        job->sums[group] = job->matrix->layout->width == 1 ? run_group(false, job, group)
-                                                           : run_group(true, job, group);
+    const sparse_layout *layout = job->matrix->layout;
+    for (int slice = first; slice < end; slice++)
+        for (const sweep *own = job->sweeps; own < job->sweeps + job->sweep_count; own++) {
+            const int group = slice + (own->part == BORDER ? layout->slice_count : 0);
+            const direction_sums sums = layout->width == 1 ? run_group(false, job, own->kind, group)
+                                                           : run_group(true, job, own->kind, group);
+            job->sums[slice].curvature += sums.curvature;
+            job->sums[slice].square += sums.square;
+        }
+}
+
+// Adds the slices' sums to the total, in their order.
+static void run_pass(pass job, const sweep *sweeps, int count, int threads, direction_sums *total)
+{
+    const int slices = job.matrix->layout->slice_count;
+    direction_sums sums[MOST_SLICES];
+    memset(sums, 0, (size_t)slices * sizeof *sums);
+    job.sweeps = sweeps, job.sweep_count = count, job.sums = sums;
+    parallel_for(threads, slices, run_slices, &job);
+    for (int slice = 0; total && slice < slices; slice++) {
+        total->curvature += sums[slice].curvature;
+        total->square += sums[slice].square;
     }
 }
 
-static direction_sums run_pass(pass job, int threads)
+static void sweep_in_order(pass job, sweep_kind kind, int threads)
 {
-    const int slices = job.matrix->layout->slice_count;
-    direction_sums sums[2 * MOST_SLICES], total = {0};
-    job.sums = sums;
-    for (int phase = 0; phase < 2; phase++) {
-        job.first_group = phase == (job.kind == DIRECTION_BACKWARD) ? 0 : slices;
-        parallel_for(threads, slices, run_groups, &job);
-    }
-    for (int group = 0; group < 2 * slices; group++) {
-        total.curvature += sums[group].curvature;
-        total.square += sums[group].square;
-    }
-    return total;
+    run_pass(job, &(sweep){kind, INSIDE}, 1, threads, NULL);
+    run_pass(job, &(sweep){kind, BORDER}, 1, threads, NULL);
 }
 
 void sweep_multiply(const scaled_matrix *matrix, const double *x, double *y, int threads)
 {
-    run_pass((pass){matrix, MULTIPLY, .from = x, .to = y}, threads);
+    sweep_in_order((pass){matrix, .from = x, .to = y}, MULTIPLY, threads);
 }
 
 void sweep_forward(const scaled_matrix *matrix, const double *x, double *y, int threads)
 {
-    run_pass((pass){matrix, FORWARD, .from = x, .to = y}, threads);
+    sweep_in_order((pass){matrix, .from = x, .to = y}, FORWARD, threads);
 }
 
+// An inside goes forward again at once, while its entries are in the cache.
 direction_sums sweep_direction(const scaled_matrix *matrix, const conjugate_vectors *vectors,
                                double beta, int threads)
 {
-    run_pass((pass){matrix, DIRECTION_BACKWARD, .vectors = *vectors, .factor = beta}, threads);
-    return run_pass((pass){matrix, DIRECTION_FORWARD, .vectors = *vectors}, threads);
+    static const sweep sweeps[] = {{DIRECTION_BACKWARD, BORDER},
+                                   {DIRECTION_BACKWARD, INSIDE},
+                                   {DIRECTION_FORWARD, INSIDE},
+                                   {DIRECTION_FORWARD, BORDER}};
+    const pass job = {matrix, .vectors = *vectors, .factor = beta};
+    direction_sums total = {0};
+    run_pass(job, sweeps, 1, threads, NULL);
+    run_pass(job, sweeps + 1, 2, threads, &total);
+    run_pass(job, sweeps + 3, 1, threads, &total);
+    return total;
 }
 
 double sweep_advance(const scaled_matrix *matrix, const conjugate_vectors *vectors, double alpha,
                      int threads)
 {
-    return run_pass((pass){matrix, ADVANCE, .vectors = *vectors, .factor = alpha}, threads).square;
+    direction_sums total = {0};
+    run_pass((pass){matrix, .vectors = *vectors, .factor = alpha},
+             (sweep[]){{ADVANCE, INSIDE}, {ADVANCE, BORDER}}, 2, threads, &total);
+    return total.square;
 }
