@@ -1,6 +1,6 @@
 #include "tests/fem/element_rig.h"
 
-#include <lapacke.h>
+#include "src/math/dense.h"
 
 static const double SUBSTEP = 0.1;
 
@@ -208,10 +208,8 @@ void rig_check_derivatives(element_rig *rig)
 // In rising order. The matrix is lost.
 static void find_eigenvalues(dense matrix, double values[RIG_UNKNOWNS])
 {
-    double work[3 * RIG_UNKNOWNS];
-    assert_int_equal(LAPACKE_dsyev_work(LAPACK_COL_MAJOR, 'N', 'U', RIG_UNKNOWNS, matrix[0],
-                                        RIG_UNKNOWNS, values, work, COUNT(work)),
-                     0);
+    double work[DENSE_EIGEN_WORK * RIG_UNKNOWNS];
+    assert_true(dense_eigenvectors(matrix[0], RIG_UNKNOWNS, values, work));
 }
 
 void rig_check_clamping(element_rig *rig, bool is_above)
