@@ -118,7 +118,7 @@ static pb_status prepare(const void *adjoint, const adjoint_context *context)
             body_parameters(body, context->values.of[PB_PARAMETER]);
         const element_parameters bar = body_parameters(body, context->bar.of[PB_PARAMETER]);
         own->kind->prepare(own->elements, &parameters,
-                           pass->vertices.points.masses + body->vertices->first, &bar);
+                           pass->vertices.masses + body->vertices->first, &bar);
     }
     return PB_OK;
 }

@@ -30,7 +30,7 @@ void spring_system_prepare_adjoint(const spring_pass *pass, const adjoint_contex
     const spring_model *model = pass->system->model;
     for (int b = 0; b < model->set.body_count; b++) {
         const network *net = &model->networks[b];
-        const double *masses_bar = pass->vertices.points.masses + net->body->first;
+        const double *masses_bar = pass->vertices.masses + net->body->first;
         derive_springs_adjoint(net, pass->system->vertices.masses + net->body->first, context,
                                pass->rooms[b].springs);
         for (int i = 0; i < net->body->count; i++)

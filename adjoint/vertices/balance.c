@@ -8,7 +8,8 @@ vertex_balance_bar vertex_balance_bar_of(const vertex_pass *pass, int body, fiel
                                 .residuals = residuals,
                                 .positions = (vec3 *)pass->points.positions + first,
                                 .results = (vec3 *)pass->points.velocities + first,
-                                .masses = pass->points.masses + first,
+                                .masses = pass->masses + first,
+                                .shown = pass->points.masses + first,
                                 .fields = bar};
 }
 
@@ -45,15 +46,16 @@ static void momenta_adjoint(const vertex_balance *balance, const vertex_balance_
     const vertex_body *body = balance->body;
     const double rate = 1 / balance->substep;
     const double inertia = inertia_rate(body, balance->parameters, balance->substep);
-    vec3 inertia_bar = VEC3_ZERO;
+    const double square = balance->substep * balance->substep;
+    double inertia_bar = 0;
     for (int i = 0; i < body->count; i++) {
-        const vec3 z = bar->residuals[i], step = balance->steps[i];
-        bar->masses[i] += vec3_dot(z, inertia * step - rate * balance->drifted[i]);
-        inertia_bar += balance->masses[i] * z * step;
+        const vec3 z = bar->residuals[i];
+        const double diagonal_bar = vec3_dot(z, balance->steps[i]) + square * bar->shown[i];
+        bar->masses[i] += inertia * diagonal_bar - rate * vec3_dot(z, balance->drifted[i]);
+        inertia_bar += balance->masses[i] * diagonal_bar;
         bar->results[i] = -rate * balance->masses[i] * z;
     }
-    if (!body->is_static)
-        bar->fields.of[PB_PARAMETER][body->damping] += rate * wide_sum(inertia_bar);
+    if (!body->is_static) bar->fields.of[PB_PARAMETER][body->damping] += rate * inertia_bar;
 }
 
 static void loads_adjoint(const vertex_body *body, const vertex_balance_bar *bar)

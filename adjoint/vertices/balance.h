@@ -17,6 +17,7 @@ typedef struct {
     vec3 *positions; // at the substep's start
     vec3 *results;
     double *masses;
+    const double *shown; // of the masses that the coupler saw
     field_values fields; // the solver's stretches; the velocities at the start are among them
 } vertex_balance_bar;
 

@@ -4,15 +4,16 @@ vertex_pass vertex_pass_new(const vertex_system *system, arena *memory)
 {
     const int count = system->set->point_count;
     return (vertex_pass){system,
+                         ARENA_ZEROED(memory, double, count),
                          {.velocities = (double *)ARENA_ARRAY(memory, vec3, count),
-                          .masses = ARENA_ZEROED(memory, double, count),
+                          .masses = ARENA_ARRAY(memory, double, count),
                           .positions = (double *)ARENA_ARRAY(memory, vec3, count)},
                          ARENA_ARRAY(memory, vec3, count)};
 }
 
 void vertex_pass_restart(vertex_pass *pass)
 {
-    memset(pass->points.masses, 0, sizeof(double) * (size_t)pass->system->set->point_count);
+    memset(pass->masses, 0, sizeof(double) * (size_t)pass->system->set->point_count);
 }
 
 static void move_anchors_adjoint(const vertex_body *body, double share,
@@ -33,6 +34,7 @@ void vertices_move_adjoint(const vertex_pass *pass, const adjoint_context *conte
 {
     const vertex_set *set = pass->system->set;
     const double h = context->substep, rate = 1 / h;
+    memset(pass->points.masses, 0, sizeof(double) * (size_t)set->point_count);
     for (const vertex_body *body = set->bodies; body < set->bodies + set->body_count; body++) {
         vec3 *results_bar = (vec3 *)pass->points.velocities + body->first;
         vec3 *positions_bar = (vec3 *)pass->points.positions + body->first;

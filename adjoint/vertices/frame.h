@@ -8,6 +8,7 @@
 // `prepare`; all else lasts for one substep.
 typedef struct {
     const vertex_system *system;
+    double *masses;
     point_set_bar points;
     vec3 *steps;
 } vertex_pass;

@@ -35,7 +35,7 @@ void vertex_outputs_adjoint(const vertex_pass *pass, const adjoint_context *cont
         }
         if (marks_sums(body, seeded))
             mass_sums_adjoint(body, pass->system->masses + body->first, context,
-                              pass->points.masses + body->first);
+                              pass->masses + body->first);
     }
 }
 

@@ -6,6 +6,7 @@
 vertex_system vertex_system_new(const vertex_set *set, arena *memory)
 {
     return (vertex_system){set, ARENA_ZEROED(memory, double, set->point_count),
+                           ARENA_ARRAY(memory, double, set->point_count),
                            ARENA_ARRAY(memory, vec3, set->point_count)};
 }
 
@@ -23,6 +24,7 @@ pb_status vertex_system_prepare(const vertex_system *system, const solver_contex
                                  "vertex %d of '%s' has the mass %g, which must be positive", i,
                                  vertex_body_name(body), masses[i]);
             diagonal[i] = wide_splat(rate * masses[i]);
+            system->shown[body->first + i] = h * h * rate * masses[i];
         }
         for (const hold *own = body->holds; own < body->holds + body->hold_count; own++) {
             if (own->is_hard) continue;
@@ -65,7 +67,7 @@ pb_status vertices_show(const vertex_system *system, const solver_context *conte
     const int count = set->point_count;
     arena *memory = context->frame;
     *frame = (vertex_frame){.points = {.count = count,
-                                       .masses = system->masses,
+                                       .masses = system->shown,
                                        .names = set->names,
                                        .meets = set->meets},
                             .share = 1.0 / context->substeps_left};

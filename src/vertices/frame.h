@@ -9,6 +9,7 @@
 typedef struct {
     const vertex_set *set;
     double *masses; // [kg] the solver's to write
+    double *shown;  // [kg] m (1 + alpha h): an impulse is damped too
     vec3 *diagonal; // D [N/m], see src/vertices/balance.h
 } vertex_system;
 

@@ -66,7 +66,6 @@ static void scene_pair(const void *context, const double *x, double *x_bar, loss
         if (info_of(check, f)->role == PB_STATE || info_of(check, f)->role == PB_OUTPUT)
             weigh_field(check, f, l);
     if (!l->needs_adjoint) return;
-    add_gradients(check, true, x_bar);
     for (int step = 0; step < check->steps; step++) {
         assert_ok(pb_step_back(check->tape, &error));
         add_gradients(check, true, x_bar);

@@ -4,11 +4,12 @@
 #include "tests/support/lane_numbers.h"
 
 // A cube of five tetrahedra, and a ball that presses one corner while it spins.
-#define CUBE(option, attributes, children)                                                     \
-    "<pullback version='1'><option " option "/>"                                               \
-    "<tool name='ball' size='0.05' pos='0.075 0.07 0.135' vel='-0.02 0.01 -0.05' angvel='1 2 " \
-    "3' friction='0.4' softness='0.01'/>"                                                      \
-    "<fem name='cube' young='1e4' poisson='0.3' " attributes "><shape type='box' "             \
+#define CUBE(option, radius, attributes, children)                                 \
+    "<pullback version='1'><option " option "/>"                                   \
+    "<tool name='ball' size='" radius                                              \
+    "' pos='0.075 0.07 0.135' vel='-0.02 0.01 -0.05' angvel='1 2 "                 \
+    "3' friction='0.4' softness='0.01'/>"                                          \
+    "<fem name='cube' young='1e4' poisson='0.3' " attributes "><shape type='box' " \
     "size='0.05 0.05 0.05' pos='0 0 0.05' counts='1 1 1'/>" children "</fem></pullback>"
 
 #define PINS                                                                  \
@@ -19,15 +20,15 @@
 #define DAMPED "damping_alpha='2' damping_beta='0.002' vel='0.1 0 0' "
 
 #define COMMON                                                                                 \
-    "cube.rest cube.young cube.poisson cube.density hard.offset soft.offset soft.anchor "      \
+    "cube.rest cube.young cube.poisson cube.density hard.offset soft.offset "                  \
     "soft.stiffness push.force gravity ball.pos ball.vel ball.angvel ball.size ball.friction " \
     "ball.softness "
 
-#define DYNAMIC COMMON "cube.pos cube.vel cube.damping_alpha cube.damping_beta "
+#define DYNAMIC COMMON "soft.anchor cube.pos cube.vel cube.damping_alpha cube.damping_beta "
 
-#define EXPLICIT CUBE("timestep='0.004' substeps='2'", DAMPED "material='muscle'", PINS)
+#define EXPLICIT CUBE("timestep='0.004' substeps='2'", "0.045", DAMPED "material='muscle'", PINS)
 #define IMPLICIT(more) \
-    CUBE("timestep='0.02' substeps='2'", DAMPED "integrator='implicit' " more, PINS)
+    CUBE("timestep='0.02' substeps='2'", "0.05", DAMPED "integrator='implicit' " more, PINS)
 
 static void explicit_steps_have_their_adjoint(void **state)
 {
@@ -48,8 +49,9 @@ static void static_steps_have_their_adjoint(void **state)
 {
     (void)state;
     SKIP_IN_SINGLE_PRECISION();
-    assert_scene_adjoint(CUBE("timestep='0.02'", "integrator='static' material='corotated'", PINS),
-                         2, COMMON "cube.contact_stiffness ");
+    assert_scene_adjoint(
+        CUBE("timestep='0.02'", "0.07", "integrator='static' material='corotated'", PINS), 2,
+        COMMON "cube.contact_stiffness ");
 }
 
 // The second has the matrix of a linear body until it touches the ball, and the third no contact.

@@ -140,13 +140,13 @@ def test_a_block_sticks_within_the_angle_of_friction(integrator):
 
 @pytest.mark.parametrize("integrator", INTEGRATORS)
 def test_a_plate_compresses_a_block(integrator):
-    plate = '<tool name="plate" type="box" size=".2 .2 .01" pos="0 0 .06" friction="0" softness="1e-4"/>'
+    plate = '<tool name="plate" type="box" size=".2 .2 .01" pos="0 0 .06" friction="0" softness="1e-6"/>'
     body = block(integrator, settling(integrator), '<pin name="base" side="-z"/>')
     speeds = np.zeros((40, 3))
     speeds[:10, 2] = -0.025
     model = load(plate + body, gravity="0 0 0")
     force, base = last(model, 40, "plate.force", "base.force", plate_vel=speeds)
-    assert force == pytest.approx([0, 0, 1e5 * 0.01 * 0.05], rel=0.02, abs=1e-6)
+    assert force == pytest.approx([0, 0, 1e5 * 0.01 * 0.05], rel=0.015, abs=1e-6)
     assert base == pytest.approx(force, abs=1e-4)
 
 
@@ -163,7 +163,7 @@ def test_a_rigid_ball_shares_its_momentum(integrator):
 @pytest.mark.parametrize("integrator", INTEGRATORS)
 def test_a_force_field_acts_as_gravity_does(integrator):
     body = block(integrator, children='<pin side="-x"/>')
-    field = '<force type="constant" acceleration="0 0 -9.81" on="fem"/>'
+    field = '<force name="pull" type="constant" acceleration="0 0 -9.81" on="fem"/>'
     ends = [
         last(model, 3, "block.pos")[0]
         for model in (load(body), load(body + field, gravity="0 0 0"))
@@ -206,12 +206,12 @@ def test_an_unconverged_solve_names_the_step_and_keeps_the_state(integrator):
     )
     simulation = pb.Simulation(model)
     simulation.step()
-    simulation["tip.force"] = [0, 300, -500]
+    simulation.set("tip.force", [0, 300, -500])
     with pytest.raises(
         pb.Error, match=r"step 1: Newton's method did not converge for 'block'.*vertex \d"
     ):
         simulation.step()
-    assert simulation["block.pos"] == pytest.approx(model["block.pos"], abs=1e-12)
+    assert simulation.get("block.pos") == pytest.approx(model["block.pos"], abs=1e-12)
 
 
 def test_too_long_a_substep_names_the_stable_one():

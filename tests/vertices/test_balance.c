@@ -93,7 +93,7 @@ static void substep_pair(const void *lag, const double *x, double *x_bar, loss *
     balance_divide_adjoint(&balance, &bar);
     balance_begin_adjoint(&balance, &bar);
     vertices_show_adjoint(&pass, &context);
-    for (int i = 0; i < VERTICES; i++) *x_bar++ += pass.points.masses[i];
+    for (int i = 0; i < VERTICES; i++) *x_bar++ += pass.masses[i];
     for (int role = PB_STATE; role <= PB_PARAMETER; role++)
         for (size_t i = 0; i < r.model.lengths[role]; i++) *x_bar++ += context.bar.of[role][i];
     arena_free(&r.memory);
