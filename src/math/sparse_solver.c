@@ -69,15 +69,19 @@ const sparse_plan *sparse_plan_new(const sparse_pattern *pattern, const uint8_t 
 
 double sparse_factor_cost(const sparse_pattern *pattern, const uint8_t *held)
 {
-    arena memory = {0};
-    const sparse_plan *plan = sparse_plan_new(pattern, held, SPARSE_CHOLMOD, &memory);
-    double cost = INFINITY;
-    if (HAS_CHOLMOD && plan && plan->direct) {
-        const double rows = plan->layout.row_count, width = pattern->width;
-        const double entries = plan->layout.starts[plan->layout.row_count];
-        cost = direct_operations(plan->direct) / (4 * entries * width * width + 16 * rows * width);
+    arena scratch = {0};
+    sparse_graph graph;
+    double cost = INFINITY, unknowns = 0;
+    for (int node = 0; node < pattern->node_count; node++)
+        unknowns += __builtin_popcount(free_components(pattern, held, node));
+    if (HAS_CHOLMOD && pattern->is_symmetric && unknowns > 0 &&
+        sparse_graph_fill(&graph, pattern, held, &scratch)) {
+        const double width = pattern->width, entries = graph.starts[pattern->node_count];
+        const double iteration = 2 * entries * width * width + 16 * width * graph.free_count;
+        cost =
+            direct_operations(&graph, &scratch) * pow(unknowns / graph.free_count, 3) / iteration;
     }
-    arena_free(&memory);
+    arena_free(&scratch);
     return cost;
 }
 

@@ -103,7 +103,7 @@ static mesh_group group_of(const linking *job, int kind, int first, arena *memor
     const cell_mesh *links = &job->links[kind];
     mesh_group group = {names[kind], ARENA_ZEROED(memory, int, links->vertex_count), 0,
                         ARENA_ARRAY(memory, int, links->cell_count), links->cell_count};
-    if (memory->failed) return group;
+    if (!group.vertices || !group.cells) return group;
     for (int k = 0; k < links->cell_count; k++) group.cells[k] = first + k;
     for (int k = 0; k < 2 * links->cell_count; k++) group.vertices[links->cells[k]] = 1;
     for (int v = 0; v < links->vertex_count; v++)

@@ -122,9 +122,13 @@ const direct_plan *direct_plan_new(const sparse_graph *graph, arena *memory, are
     return plan->factor ? plan : NULL;
 }
 
-double direct_operations(const direct_plan *plan)
+double direct_operations(const sparse_graph *graph, arena *scratch)
 {
-    return plan->operations;
+    cholmod_common common;
+    start_common(&common);
+    const double operations = elimination_order(graph, &common, scratch) ? common.fl : INFINITY;
+    cholmod_l_finish(&common);
+    return operations;
 }
 
 static void release_solver(void *object)

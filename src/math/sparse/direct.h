@@ -10,8 +10,8 @@
 typedef struct direct_plan direct_plan;
 const direct_plan *direct_plan_new(const sparse_graph *graph, arena *memory, arena *scratch);
 
-// Of one factorisation.
-double direct_operations(const direct_plan *plan);
+// Of one factorisation with one unknown at each node, or infinity if there is no memory.
+double direct_operations(const sparse_graph *graph, arena *scratch);
 
 typedef struct direct_solver direct_solver;
 direct_solver *direct_solver_new(const direct_plan *plan, arena *memory);
