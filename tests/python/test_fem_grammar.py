@@ -142,8 +142,8 @@ def test_a_wrong_body_is_named_with_its_line(opening, children, message):
 @pytest.mark.parametrize(
     ("corners", "message"),
     [
-        ('tetrahedra="0 1 2 3  1 3 2 4"', "element 1 is inverted"),
-        ('tetrahedra="0 1 2 3  1 2 3 4  0 1 4 2"', "element 2 is inverted"),
+        ('tetrahedra="0 1 2 3  1 3 2 4"', "element 1 of 'b' is inverted"),
+        ('tetrahedra="0 1 2 3  1 2 3 4  0 1 4 2"', "element 2 of 'b' is inverted"),
     ],
 )
 def test_one_inverted_element_is_never_repaired(corners, message):
@@ -208,8 +208,8 @@ def test_bodies_take_includes_settings_and_keyframes():
     simulation = pb.Simulation(model)
     simulation.reset("turned")
     simulation.step()
-    assert simulation["qpos"][0] == pytest.approx(1)
-    np.testing.assert_allclose(simulation["b.pos"][0], [-2, -1, -0.99])
+    assert simulation.get("qpos")[0] == pytest.approx(1)
+    np.testing.assert_allclose(simulation.get("b.pos")[0], [-2, -1, -0.99])
 
 
 @pytest.mark.parametrize("name", ["bracket", "muscle", "truss"])
