@@ -30,7 +30,7 @@ typedef struct {
 
     const pb_field *fields; // to check; NULL is every state, input and parameter
     size_t field_count;
-    const pb_field *observed; // by the loss; NULL is every state and output
+    const pb_field *observed; // by the loss; NULL is every state and output but von_mises
     size_t observed_count;
 
     bool each_entry; // a row for each entry of each field, in place of one for each field

@@ -45,6 +45,13 @@ static bool can_be_observed(pb_role role)
     return role == PB_STATE || role == PB_OUTPUT;
 }
 
+// Von Mises stress is a norm, so it has a kink wherever a body starts at rest.
+static bool is_left_out_by_default(const pb_field_info *info)
+{
+    const char *dot = strrchr(info->name, '.');
+    return dot && strcmp(dot, ".von_mises") == 0;
+}
+
 // Replaces the caller's list, or NULL for all that fit, with one free of repeats and empty fields.
 static pb_status resolve_fields(experiment *test, const pb_field **fields, size_t *count,
                                 bool (*fits)(pb_role), const char *use)
@@ -63,6 +70,7 @@ static pb_status resolve_fields(experiment *test, const pb_field **fields, size_
                              "%s cannot be %s: gradients go from states and outputs to states, "
                              "inputs and parameters",
                              info->name, use);
+        if (!given && is_left_out_by_default(info)) continue;
         if (fits(info->role) && info->length > 0 && !is_listed(list, kept, field))
             list[kept++] = field;
     }

@@ -242,3 +242,17 @@ def test_a_saved_scene_keeps_the_files_of_its_meshes_and_values(tmp_path):
     saved = pb.load(tmp_path / "saved.xml")
     assert saved["b.young"] == 7
     np.testing.assert_array_equal(saved["b.rest"], np.vstack([np.zeros(3), np.eye(3)]))
+
+
+def test_gradcheck_passes_a_body_that_starts_with_no_stress():
+    model = pb.loads(scene("fem", BAR, '<pin side="-x"/>'))
+    check = pb.gradcheck(model, steps=3, fields=["b.pos", "b.rest"])
+    assert [row.verdict for row in check.rows.values()] == ["right", "right"]
+
+
+def test_identify_finds_a_stiffness_that_is_a_hundred_times_off():
+    model = pb.loads(scene('truss young="1e8"', ROD, '<pin side="-x" stiffness="2000"/>'))
+    out = pb.rollout(model, steps=10, values={"b.pin0.stiffness": 20}, observe=["b.pos"])
+    log = {"time": model.timestep * np.arange(11), "b.pos[0][2]": out["b.pos"][:, 0, 2]}
+    fit = pb.identify(model, log, ["b.pin0.stiffness"])
+    assert fit.values["b.pin0.stiffness"] == pytest.approx(20, rel=1e-4)

@@ -74,7 +74,7 @@ static pb_status describe_states(setting *job)
     if (job->has_other_states && job->options.segment > 0 && isfinite(job->options.segment))
         return error_set(job->error, PB_ERROR_ARGUMENT,
                          "segments need a scene of rigid bodies alone, since no measurement gives "
-                         "the strain of each particle: fit whole trials, or cut the logs short");
+                         "each particle or vertex: fit whole trials, or cut the logs short");
     return PB_OK;
 }
 

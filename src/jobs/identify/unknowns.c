@@ -1,5 +1,6 @@
 #include "src/jobs/identify/unknowns.h"
 
+#include "src/io/names.h"
 #include "src/io/trajectory.h"
 #include "src/jobs/identify/inertias.h"
 #include "src/jobs/states.h"
@@ -107,8 +108,9 @@ static bool moves_by_factors(const pb_field_info *info)
     if (strcmp(info->name, "body_mass") == 0 || strcmp(info->name, "body_inertia") == 0)
         return true;
     return strchr(info->name, '.') && info->lower == 0 &&
-           (strncmp(info->unit, "Pa", 2) == 0 || strcmp(info->unit, "kg/m^3") == 0 ||
-            strstr(info->unit, " K)"));
+           (strncmp(info->unit, "Pa", 2) == 0 || strstr(info->unit, " K)") ||
+            word_index("kg/m^3 kg N/m m^2", info->unit, false) >= 0 ||
+            strcmp(info->unit, "N m") == 0);
 }
 
 // `largest` keeps what largest_of_kind gave, at the places of each field's first row.

@@ -186,7 +186,7 @@ def gradcheck(
         steps: the rollout's length: by default 100, or fewer with many particles.
         values: a state's start, a parameter, or an input, held or as (steps, *shape). Inputs that
             are not given move a little around the file's values.
-        observe: the fields in the loss; by default every state and output.
+        observe: the fields in the loss; by default every state and output but `von_mises`.
         fields: those to check; by default every state, input and parameter.
         entries: a row for each entry of each field, in place of one for each field.
         settle: steps that run first, and are not differentiated.
