@@ -46,7 +46,9 @@ def errors(log: Log, factors: tuple[float, ...], report: str | None = None) -> N
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=0, help="of the noise")
-    parser.add_argument("--log", help="a CSV file for the readings, which `pullback identify` takes")
+    parser.add_argument(
+        "--log", help="a CSV file for the readings, which `pullback identify` takes"
+    )
     parser.add_argument("--report", help="an HTML file for the last fit")
     arguments = parser.parse_args()
     log, worst = measure(arguments.seed), 0.0

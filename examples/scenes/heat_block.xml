@@ -1,5 +1,5 @@
-<!-- A steady block of tetrahedra: a chip in its base makes heat, a laser shines on its top, and air
-     cools all of it. Beside it a stirred tank, in lumped quadrilaterals, mixes a warm patch. -->
+<!-- A steady block of tetrahedra: a chip in its base makes heat, a laser and the sun shine on
+     it, and air cools it. Beside it a stirred tank, in lumped quadrilaterals, carries a warm patch. -->
 <pullback version="1" model="heat_block">
   <option timestep="0.5"/>
   <heat name="block" integrator="steady" conductivity="15" capacity="3.9e6" temperature="293"
@@ -8,6 +8,7 @@
     <source name="chip" type="box" pos="-0.1 0 -0.05" size="0.05 0.05 0.025" power_density="4e5"/>
     <spot name="laser" on="boundary" side="+z" power="150" center="0.1 0.03 0.075" width="0.05"
           quadrature="monte_carlo" points="32" seed="1"/>
+    <flux name="sun" side="-y" flux="800"/>
     <convection name="air" part="boundary" coefficient="20" ambient="293"/>
     <probe name="core" pos="-0.1 0.01 -0.04"/>
   </heat>

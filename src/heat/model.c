@@ -8,50 +8,58 @@
 #define STEADY_FACTOR 1500
 #define TRANSIENT_FACTOR 1e4
 
-static size_t spread_count(heat_spread spread, int elements, int nodes)
-{
-    return spread == HEAT_UNIFORM ? 1 : (size_t)(spread == HEAT_BY_NODE ? nodes : elements);
-}
-
 // The numbers in the mesh, of some of its nodes or elements.
-static const char *const *label_numbers(const int *numbers, size_t count, arena *memory)
+static const char *const *label_numbers(const int *numbers, int count, arena *memory)
 {
     const char **labels = ARENA_ARRAY(memory, const char *, count);
-    for (size_t i = 0; labels && i < count; i++) labels[i] = arena_format(memory, "%d", numbers[i]);
+    for (int i = 0; labels && i < count; i++) labels[i] = arena_format(memory, "%d", numbers[i]);
     return labels;
+}
+
+// A field of one number, which its entity's name labels.
+static field_plan single(const char *name, const char *unit, pb_role role, const origin *entity)
+{
+    return (field_plan){name, unit, role, {1}, .labels = &entity->name};
+}
+
+static size_t declare_amount(declaration *d, field_plan plan, const double *start)
+{
+    plan.upper = INFINITY;
+    plan.start = start;
+    return declare_field(d, plan);
+}
+
+static size_t declare_value(const heat_body *body, const heat_term_description *own, declaration *d)
+{
+    const char *const *words = heat_term_values[own->kind];
+    field_plan plan = single(words[0], words[1], PB_INPUT, &own->origin);
+    plan.start = own->value.values;
+    if (own->value.spread == HEAT_BY_NODE) {
+        plan.shape[0] = own->node_count;
+        plan.labels = label_numbers(own->nodes, own->node_count, d->memory);
+    } else if (own->value.spread == HEAT_BY_ELEMENT) {
+        const bool has_facets = own->patch.kind.type != body->elements->kind.type;
+        plan.shape[0] = own->patch.count;
+        plan.labels =
+            has_facets ? NULL : label_numbers(own->patch.owners, own->patch.count, d->memory);
+    }
+    return declare_field(d, plan);
 }
 
 static void declare_term(const heat_body *body, heat_term *term, declaration *d)
 {
     const heat_term_description *own = term->description;
-    const heat_spread spread = own->value.spread;
-    const size_t count = spread_count(spread, own->patch.count, own->node_count);
-    const int *numbers = spread == HEAT_BY_NODE ? own->nodes : own->patch.owners;
-    const bool has_numbers =
-        spread == HEAT_BY_NODE ||
-        (spread == HEAT_BY_ELEMENT && own->patch.kind.type == body->elements->kind.type && numbers);
     d->prefix = own->origin.name;
-    term->value =
-        declare_field(d, (field_plan){heat_term_values[own->kind][0],
-                                      heat_term_values[own->kind][1],
-                                      PB_INPUT,
-                                      {count},
-                                      has_numbers ? label_numbers(numbers, count, d->memory) : NULL,
-                                      .start = own->value.values});
+    term->value = declare_value(body, own, d);
     if (own->kind == HEAT_SPOT) {
         term->centre = declare_field(
             d, (field_plan){"center", "m", PB_INPUT, {3}, AXIS_LABELS, .start = own->centre});
-        term->width = declare_field(
-            d, (field_plan){"width", "m", PB_INPUT, {1}, .upper = INFINITY, .start = &own->width});
+        term->width = declare_amount(d, single("width", "m", PB_INPUT, &own->origin), &own->width);
     }
     if (own->kind == HEAT_CONVECTION)
-        term->coefficient = declare_field(d, (field_plan){"coefficient",
-                                                          "W/(m^2 K)",
-                                                          PB_PARAMETER,
-                                                          {1},
-                                                          .upper = INFINITY,
-                                                          .start = &own->coefficient});
-    term->flow = declare_field(d, (field_plan){"flow", "W", PB_STATE, .shape = {1}});
+        term->coefficient = declare_amount(
+            d, single("coefficient", "W/(m^2 K)", PB_PARAMETER, &own->origin), &own->coefficient);
+    term->flow = declare_field(d, single("flow", "W", PB_STATE, &own->origin));
 }
 
 static void declare_parameters(heat_body *body, declaration *d)
@@ -62,19 +70,12 @@ static void declare_parameters(heat_body *body, declaration *d)
         (field_plan){
             "rest", "m", PB_PARAMETER, {body->node_count, 3}, .start = own->mesh.linear.vertices});
     for (int k = 0; k < HEAT_PROPERTY_COUNT; k++) {
-        const property_info *info = &heat_properties[k];
         const heat_values *given = &own->properties[k];
-        if (!given->values) continue;
-        field_plan plan = {info->name,
-                           info->unit,
-                           PB_PARAMETER,
-                           {spread_count(given->spread, body->elements->count, body->node_count)},
-                           .lower = info->lower,
-                           .upper = info->upper,
-                           .start = given->values};
-        if (info->width == 3) plan.shape[given->spread != HEAT_UNIFORM] = 3;
-        if (info->width == 3 && given->spread == HEAT_UNIFORM) plan.labels = AXIS_LABELS;
-        body->properties[k] = declare_field(d, plan);
+        const int count = given->spread == HEAT_BY_NODE ? body->node_count : body->elements->count;
+        if (given->values)
+            body->properties[k] =
+                declare_property(d, &heat_properties[k], &own->origin.name, given->values,
+                                 given->spread == HEAT_UNIFORM ? 0 : count);
     }
 }
 
@@ -84,11 +85,12 @@ static void declare_outputs(heat_body *body, declaration *d)
     const char **names = ARENA_ARRAY(d->memory, const char *, own->probe_count);
     for (int p = 0; names && p < own->probe_count; p++) names[p] = own->probes[p].origin.name;
     const field_plan plans[HEAT_OUTPUT_COUNT] = {
-        [HEAT_STORED] = {"heat", "J", PB_OUTPUT, .shape = {1}},
-        [HEAT_MEAN] = {"mean_temperature", "K", PB_OUTPUT, .shape = {1}},
+        [HEAT_STORED] = single("heat", "J", PB_OUTPUT, &own->origin),
+        [HEAT_MEAN] = single("mean_temperature", "K", PB_OUTPUT, &own->origin),
         [HEAT_FLUXES] = {"flux", "W/m^2", PB_OUTPUT, .shape = {body->elements->count, 3}},
         [HEAT_PROBES] = {"probes", "K", PB_OUTPUT, .shape = {own->probe_count}, .labels = names},
-        [HEAT_ADVECTED] = {"advected", "W", PB_OUTPUT, .shape = {body->is_advected}}};
+        [HEAT_ADVECTED] = {
+            "advected", "W", PB_OUTPUT, {body->is_advected}, .labels = &own->origin.name}};
     for (int k = 0; k < HEAT_OUTPUT_COUNT; k++) {
         body->output_fields[k] = plans[k].shape[0] ? next_field(d) : -1;
         if (plans[k].shape[0]) body->outputs[k] = declare_field(d, plans[k]);

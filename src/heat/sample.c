@@ -1,9 +1,9 @@
 #include "src/heat/sample.h"
 
 // For each node, which function of each coordinate it has: that of 0, of 1 or of the middle.
-static const int SEGMENT_FACTORS[3][2] = {{0, 0}, {1, 0}, {2, 0}};
-static const int SQUARE_FACTORS[9][2] = {{0, 0}, {1, 0}, {1, 1}, {0, 1}, {2, 0},
-                                         {1, 2}, {2, 1}, {0, 2}, {2, 2}};
+static const int SEGMENT_FACTORS[MOST_ELEMENT_NODES][2] = {{0, 0}, {1, 0}, {2, 0}};
+static const int SQUARE_FACTORS[MOST_ELEMENT_NODES][2] = {{0, 0}, {1, 0}, {1, 1}, {0, 1}, {2, 0},
+                                                          {1, 2}, {2, 1}, {0, 2}, {2, 2}};
 
 const double *element_centre(element_kind kind)
 {

@@ -14,11 +14,14 @@ static double domain_measure(quadrature_domain domain)
 }
 
 // The product of a rule for each axis.
-static quadrature_rule product(const quadrature_rule *lines, int dimension, arena *memory)
+static quadrature_rule product(const quadrature_rule lines[3], int dimension, arena *memory)
 {
+    if (dimension > 3) return (quadrature_rule){0};
     int count = 1;
-    for (int axis = 0; axis < dimension; axis++) count *= lines[axis].count;
-    if (memory->failed) return (quadrature_rule){0};
+    for (int axis = 0; axis < dimension; axis++) {
+        if (!lines[axis].points) return (quadrature_rule){0};
+        count *= lines[axis].count;
+    }
     const quadrature_rule rule = rule_new(count, memory);
     for (int p = 0; rule.points && p < count; p++) {
         rule.points[p].weight = 1;
@@ -69,7 +72,7 @@ static quadrature_rule gauss_line(int count, int power, arena *memory)
 // A simplex is a cube in which each axis spans what the earlier ones leave of 1.
 static quadrature_rule gauss(int count, quadrature_domain domain, arena *memory)
 {
-    quadrature_rule lines[3];
+    quadrature_rule lines[3] = {0};
     for (int axis = 0; axis < domain.dimension; axis++)
         lines[axis] =
             gauss_line(count, domain.is_simplex ? domain.dimension - 1 - axis : 0, memory);
