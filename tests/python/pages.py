@@ -48,17 +48,18 @@ def positions(track, frame):
 
 
 def clouds(html):
-    """Each cloud's record, with its `times`, and each of its channels as (moments, particles)."""
+    """The record of each cloud and body, with its `times`, and each channel as (moments, items)."""
     found = []
     for line in RECORDS.search(html).group().splitlines():
         record = {key: unpack(value) for key, value in json.loads(line).items()}
-        if record["kind"] == "swarm":
+        if record["kind"] in ("swarm", "fabric"):
             swarm = record
-        elif record["kind"] == "cloud":
+        elif record["kind"] in ("cloud", "body"):
             found.append(swarm | record)
         elif record["kind"] == "channel":
             planes = np.frombuffer(zlib.decompress(record["levels"]), np.uint8).astype(int)
-            low, high = planes.reshape(-1, 2, found[-1]["count"]).transpose(1, 0, 2)
+            count = record.get("count", found[-1]["count"])
+            low, high = planes.reshape(-1, 2, count).transpose(1, 0, 2)
             folded = low + 256 * high
             levels = (folded // 2 ^ -(folded % 2)).cumsum(1).cumsum(0) % 2**16
             found[-1][record["name"]] = record["low"] + record["step"] * levels

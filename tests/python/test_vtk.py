@@ -3,50 +3,14 @@
 import resource
 import subprocess
 import sys
-from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from command import BALL, SCENES, pullback, write_scene
 from dishes import GOAL, JET, MUSCLE, ROLLER, SNOW, dish, lump
+from grids import LINE, TRIANGLE, VERTEX, part, read_series
 
 import pullback as pb
-
-TYPES = {"Float32": "<f4", "Float64": "<f8", "Int32": "<i4", "UInt8": "u1"}
-VERTEX, LINE, TRIANGLE = 1, 3, 5
-
-
-def read_grid(path):
-    head, data = path.read_bytes().split(b'<AppendedData encoding="raw">\n_', 1)
-    root = ElementTree.fromstring(head + b"</VTKFile>")
-    assert root.get("pullback_format") == "1" and data.endswith(b"</VTKFile>\n")
-    grid = {}
-    for array in root.iterfind(".//*[@offset]"):
-        at, count = int(array.get("offset")), int(array.get("NumberOfTuples"))
-        raw = data[at + 8 : at + 8 + int.from_bytes(data[at : at + 8], "little")]
-        if array.get("type") == "String":
-            values = raw.decode().split("\0")[:-1]
-        else:
-            values = np.frombuffer(raw, TYPES[array.get("type")])
-            values = values if array.get("NumberOfComponents") == "1" else values.reshape(-1, 3)
-        assert len(values) == count
-        grid[array.get("Name")] = values
-    sizes = np.select([grid["types"] == kind for kind in (VERTEX, LINE, TRIANGLE)], [1, 2, 3])
-    assert sizes.cumsum().tolist() == grid["offsets"].tolist()
-    assert sizes.sum() == len(grid["connectivity"])
-    assert grid["connectivity"].max(initial=-1) < len(grid["points"])
-    return grid
-
-
-def read_series(path):
-    steps = ElementTree.parse(path).findall("Collection/DataSet")
-    grids = [read_grid(path.parent / step.get("file")) for step in steps]
-    assert [grid["TimeValue"][0] for grid in grids] == [float(s.get("timestep")) for s in steps]
-    return grids
-
-
-def part(grid, name, array="points"):
-    return grid[array][grid["body"] == grid["body_names"].index(name)]
 
 
 def enclosed_volume(grid, name):

@@ -75,7 +75,7 @@ static mesh_quantity quantity_of(const lister *job, const char *name, int width,
     const pb_field_info *info = pb_model_field_info(job->model, field);
     const bool is_shared = info && info->role == PB_PARAMETER && info->length == (size_t)width;
     const int run = place == IN_CELLS ? job->cells_in_element : 1;
-    return (mesh_quantity){name, field, width, place == IN_CELLS, NULL, is_shared ? 0 : run};
+    return (mesh_quantity){name, field, width, place == IN_CELLS, .run = is_shared ? 0 : run};
 }
 
 static void add_quantity(const lister *job, const char *name, int width, int place)
@@ -97,7 +97,9 @@ static void add_vertex_body(lister *job, const vertex_body_description *body)
     for (const load_description *load = body->loads; load < body->loads + body->load_count; load++)
         add_part(job,
                  (pb_mesh_part){load->origin.name, load->vertices, NULL, (size_t)load->count, 0});
-    add_quantity(job, "reaction", 3, AT_VERTICES);
+    mesh_quantity reaction = quantity_of(job, "reaction", 3, AT_VERTICES);
+    reaction.has_history = true;
+    append_quantity(job, reaction);
     add_quantity(job, "tension", 1, IN_CELLS);
 }
 

@@ -15,8 +15,9 @@ typedef struct {
     pb_field field;
     int width; // numbers in one value
     bool is_of_cells;
-    const int *rows; // the field's value that each has, or -1 for zero; NULL where they go in turn
-    int run;         // how many in turn share a value; 0 if all do
+    bool has_history; // it does not follow from the fields of the state
+    const int *rows;  // the field's value that each has, or -1 for zero; NULL where they go in turn
+    int run;          // how many in turn share a value; 0 if all do
 } mesh_quantity;
 
 typedef struct drawn_mesh drawn_mesh;

@@ -148,6 +148,19 @@ double cloud_number(const cloud_state *state, cloud_field field, size_t p)
     return group < 0 ? 0 : state->fields[field][group];
 }
 
+// The force of a damped spring needs them. A row beside one that is not finite has none.
+static pb_status set_mean_velocities(const drawn_mesh *of, mesh_state *state, pb_sim *sim,
+                                     arena *memory, pb_error *error)
+{
+    const size_t count = of->shown.vertex_count;
+    double *velocities = ARENA_ARRAY(memory, double, 3 * count);
+    if (!velocities) return error_no_memory(error);
+    for (size_t v = 0; v < count; v++) vec3_store(velocities + 3 * v, mesh_velocity(state, v));
+    if (pb_set(sim, of->velocity, velocities, 3 * count, NULL) != PB_OK)
+        state->neighbour = (neighbour_row){0};
+    return PB_OK;
+}
+
 pb_status moment_mesh(const scenery *all, const drawn_mesh *of, moment now, arena *memory,
                       mesh_state *state, pb_error *error)
 {
@@ -158,9 +171,10 @@ pb_status moment_mesh(const scenery *all, const drawn_mesh *of, moment now, aren
     TRY(moment_field(all, now, of->position, memory, &state->positions, error));
     if (of->velocity >= 0 && (!now.motion || motion_values(now.motion, of->velocity)))
         TRY(moment_field(all, now, of->velocity, memory, &state->velocities, error));
-    else if (now.motion)
-        state->neighbour = find_neighbour(all->model, now, of->position);
-    return check_finite(state->positions, of->shown.vertex_count, "vertex", of->shown.name, error);
+    TRY(check_finite(state->positions, of->shown.vertex_count, "vertex", of->shown.name, error));
+    if (!now.motion || state->velocities || of->velocity < 0) return PB_OK;
+    state->neighbour = find_neighbour(all->model, now, of->position);
+    return set_mean_velocities(of, state, now.sim, memory, error);
 }
 
 vec3 mesh_velocity(const mesh_state *state, size_t vertex)

@@ -41,6 +41,7 @@ static pb_status add_quantity(annotation *job, moment now, const mesh_quantity *
                               size_t count, pb_error *error)
 {
     if (!varies_anywhere(job->all, own->name)) return PB_OK;
+    if (own->has_history && now.motion && !motion_values(now.motion, own->field)) return PB_OK;
     const pb_role role = pb_model_field_info(job->all->model, own->field)->role;
     float *array = array_named(job, own->is_of_cells, own->name, own->width,
                                role == PB_PARAMETER || role == PB_STATE ? NAN : 0);

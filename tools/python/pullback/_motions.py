@@ -14,6 +14,9 @@ from ._native import new_text
 
 MOST_ENVIRONMENTS = 8
 
+_OF_BODIES = (".pos", ".quat", ".temperature")
+_SHOWN = ("qpos", "mocap_pos", "mocap_quat", ".pos", ".temperature")
+
 Rows = Mapping[str, ArrayLike]
 
 
@@ -43,9 +46,9 @@ def _environments(model: Model, trajectory: Rows) -> list[dict[str, Array]]:
         if depth not in (1, 2) or array.shape[depth:] != shape:
             raise ArgumentError(f"{name}: expected rows of shape {shape}, got {array.shape}")
         leading.add(array.shape[:depth])
-    moving = any(name.endswith(("qpos", "mocap_pos", "mocap_quat", ".pos")) for name in arrays)
+    moving = any(name.endswith(_SHOWN) for name in arrays)
     if not moving and not {"xpos", "xquat"} <= arrays.keys():
-        places = [name for name in model._states if name.endswith((".pos", ".quat"))]
+        places = [name for name in model._states if name.endswith(_OF_BODIES)]
         needs = ", ".join(places) or "qpos, or xpos and xquat"
         raise ArgumentError(f"a replay needs {needs}: observe them in the rollout")
     if len(leading) > 1:
