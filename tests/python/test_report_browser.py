@@ -142,6 +142,33 @@ def test_particles_are_drawn_once_they_are_out(browser, tmp_path, head):
     assert differ(picture(browser), shaded)
 
 
+@pytest.mark.parametrize("head", ["", NO_WEBGL], ids=["webgl", "outlines"])
+def test_a_planar_mesh_is_faced_and_coloured(browser, tmp_path, head):
+    model = pb.loads("""<pullback version="1"><fem name="bar" plane="yz" rgba="0 1 0 1">
+        <rectangle size="0.1 0.05" counts="8 4"/><pin side="-y"/></fem></pullback>""")
+    rows = model["bar.rest"] * [[[1, 1, 1]], [[1, 1.01, 1]]]
+    html = pb.replay(model, {"bar.pos": rows}, times=[0, 1]).html
+    (tmp_path / "page.html").write_text(html.replace("<body>", "<body>" + head))
+    browser.open(tmp_path / "page.html", **SMALL)
+    while not browser.each("canvas") and not browser.complaints:
+        browser.settle()
+
+    def share(channel):
+        pixels = picture(browser)
+        return np.mean(pixels[..., channel] - pixels[..., channel - 1] > 60)
+
+    assert share(2) > 0.25 and browser.each(".key")[0].endswith(" kPa")
+    browser.enter("Time", 1)
+    assert share(0) > 0.25
+    if head:
+        return
+    browser.enter("Colours", "Body colours")
+    true_size = picture(browser)
+    assert share(1) > 0.25 and browser.each(".key") == []
+    browser.enter("Displacements", "Magnified \u00d730")
+    assert differ(picture(browser), true_size)
+
+
 def test_replays_in_a_notebook_keep_apart(browser, swings, tmp_path):
     probe = """<script>onerror = (error) => parent.postMessage(error, "*");
         const waiting = setInterval(() => {

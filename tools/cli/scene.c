@@ -157,7 +157,7 @@ mesh_totals scene_mesh_totals(const scene *loaded)
     return totals;
 }
 
-static bool is_of_mesh(const pb_model *model, const pb_field_info *info)
+bool field_is_of_mesh(const pb_model *model, const pb_field_info *info)
 {
     for (int i = 0; pb_model_mesh(model, i); i++)
         if (field_belongs_to(info, pb_model_mesh(model, i)->name)) return true;
@@ -170,7 +170,7 @@ size_t scene_particle_count(const scene *loaded)
     for (pb_field field = 0; field < pb_model_field_count(loaded->model); field++) {
         const pb_field_info *info = pb_model_field_info(loaded->model, field);
         if (info->role == PB_STATE && info->rank == 2 && fnmatch("*.pos", info->name, 0) == 0 &&
-            !is_of_mesh(loaded->model, info))
+            !field_is_of_mesh(loaded->model, info))
             count += info->shape[0];
     }
     return count;

@@ -56,8 +56,9 @@ typedef struct {
 
 mesh_totals scene_mesh_totals(const scene *loaded);
 
-// Whether the field is ENTITY.FIELD of this entity.
+// Whether the field is ENTITY.FIELD of this entity, or of any mesh.
 bool field_belongs_to(const pb_field_info *info, const char *entity);
+bool field_is_of_mesh(const pb_model *model, const pb_field_info *info);
 
 // A field's present values, in the scene's arena.
 pb_status scene_values(scene *loaded, pb_field field, double **values, pb_error *error);

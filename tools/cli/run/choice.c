@@ -27,6 +27,12 @@ static bool sums_up_a_body(const pb_model *model, const pb_field_info *info)
     return false;
 }
 
+static bool is_listed(const pb_model *model, const pb_field_info *info)
+{
+    if (info->role != PB_STATE) return sums_up_a_body(model, info);
+    return field_is_of_mesh(model, info) ? info->length <= MOST_LISTED_ROWS : !field_is_bulk(info);
+}
+
 pb_status run_choose_fields(scene *loaded, field_list *observed, pb_error *error)
 {
     TRY(scene_fields(loaded, "--observe", ALL_ROLES, STATES, observed, error));
@@ -39,8 +45,7 @@ pb_status run_choose_fields(scene *loaded, field_list *observed, pb_error *error
     if (format == OUTPUT_NPZ) return PB_OK;
     observed->count = 0;
     for (pb_field field = 0; !is_unused && field < pb_model_field_count(loaded->model); field++) {
-        const pb_field_info *info = pb_model_field_info(loaded->model, field);
-        if (info->role == PB_STATE ? !field_is_bulk(info) : sums_up_a_body(loaded->model, info))
+        if (is_listed(loaded->model, pb_model_field_info(loaded->model, field)))
             field_list_add(observed, field);
     }
     return PB_OK;

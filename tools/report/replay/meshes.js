@@ -150,6 +150,7 @@ function placeBody(body, time, { shade, magnification, showsEdges }, scale, ghos
   const own = ghost ? undefined : shade;
   const ramp = body.channels[own] && shadeNamed(own).ramp;
   const plain = shade && !ramp ? [...STILL_COLOR, mesh.color[3]] : mesh.color;
+  const isCloth = mesh.triangles && !mesh.isFaceted && !mesh.carrier && !body.isFlat.includes(true);
   const isChain = body.isFlat.filter(Boolean).length > 1 || mesh.count < body.count;
   return {
     ...body.shapeAt(time, magnification, own, scale),
@@ -161,6 +162,8 @@ function placeBody(body, time, { shade, magnification, showsEdges }, scale, ghos
     casts: !body.isFlat.includes(true),
     showsEdges: showsEdges && !ghost,
     radius: isChain ? 0.007 * size : Math.min(0.04 * mesh.edge, 0.007 * size),
+    // Only a cloth's vertices touch what it lies on, so its faces are drawn a little nearer.
+    advance: isCloth ? Math.min(0.15 * mesh.edge, 0.009 * size) : 0,
     // Light would falsify a colour scale, so it gets no more say than the shape needs.
     relief: ramp ? (mesh.triangles && body.isFlat.includes(true) ? 0 : 0.7) : 1,
   };
@@ -173,6 +176,7 @@ function placePins(body, time, { magnification, shade, colors }, scale) {
     origin,
     radius: clamp(0.22 * mesh.edge, 0.003 * size, 0.013 * size),
     color: [...colors.pin, 1],
+    isMark: true,
   };
 }
 

@@ -180,7 +180,7 @@ class Painter {
     const { gl } = this;
     const { mesh, rods, origin, color, ramp, radius, relief, isGhost } = body;
     this.#use(`${rods ? "rod" : "sheet"}${ink ? "Ink" : ""}`, {
-      lift: MESH_LIFT * (isOutline ? 6 : isGhost ? 0.5 : 2),
+      lift: MESH_LIFT * (isOutline ? 6 : isGhost ? 0.5 : 2) + body.advance / eye.distance,
       ...uniforms,
       position: subtract(origin, eye.target),
       color: ink ?? color,
@@ -266,7 +266,7 @@ class Painter {
     this.#use("depth", { view: lightView });
     const casts = ({ prop, color }) => prop.shape !== "plane" && !prop.isEdge && color[3] > 0.55;
     this.#draw([...shot.solids, ...shot.glasses].filter(casts), shot);
-    const dense = shot.clouds.filter(({ color }) => color[3] > 0.55);
+    const dense = shot.clouds.filter(({ color, isMark }) => color[3] > 0.55 && !isMark);
     this.#drawClouds(dense, shot, "disc", { view: lightView, zoom: 1 / texel });
     for (const body of shot.bodies.filter((one) => one.casts && one.color[3] > 0.55))
       this.#drawBody(body, shot, { view: lightView, zoom: 1 / texel, lift: 0 }, body.color);

@@ -5,15 +5,14 @@ const RAMPS = {
   rising: [0.2, 0.24, 0.66, 0.12, 0.72, 0.62, 1, 0.9, 0.25],
   signed: [0.16, 0.4, 0.86, 0.9, 0.89, 0.86, 0.86, 0.2, 0.16],
   pulling: [0.1, 0.36, 0.92, 0.66, 0.67, 0.69, 0.9, 0.14, 0.1], // thin rods need a darker middle
-  straining: [0.2, 0.46, 0.88, 0.98, 0.88, 0.42, 0.86, 0.16, 0.14],
+  straining: [0.16, 0.44, 0.9, 1, 0.96, 0.68, 0.88, 0.15, 0.1],
   warming: [0.17, 0.17, 0.52, 0.84, 0.27, 0.4, 1, 0.92, 0.45],
 };
 
-// A mesh starts in the first of these that it has and that is a default.
 const SHADES = {
   temperature: { title: "Temperature", ramp: RAMPS.warming, isDefault: true },
-  von_mises: { title: "Von Mises stress", ramp: RAMPS.straining, isDefault: true, isSize: true },
   tension: { title: "Tension", ramp: RAMPS.pulling, isDefault: true, isSigned: true },
+  von_mises: { title: "Von Mises stress", ramp: RAMPS.straining, isDefault: true, isSize: true },
   speed: { title: "Speed", unit: "m/s", ramp: RAMPS.rising },
   J: {
     title: "Compression",
@@ -37,10 +36,12 @@ function shadesOf({ clouds, bodies }) {
   return [...all].filter((name) => !["x", "y", "z"].includes(name));
 }
 
-// Particles keep their own colours at first, and so does all that is shown with them.
+// The default that most meshes have. With particles, everything starts in its own colour.
 function firstShade(motion) {
-  const hasParticles = motion.clouds.some(({ isTarget }) => !isTarget);
-  return hasParticles ? undefined : shadesOf(motion).find((name) => SHADES[name]?.isDefault);
+  if (motion.clouds.some(({ isTarget }) => !isTarget)) return undefined;
+  const count = (name) => motion.bodies.filter(({ channels }) => channels[name]).length;
+  const defaults = shadesOf(motion).filter((name) => SHADES[name]?.isDefault);
+  return defaults.sort((a, b) => count(b) - count(a))[0];
 }
 
 // The values at the ends of a shade's ramp, or nothing. Meshes have the same in all motions.
