@@ -1,5 +1,5 @@
-sources += files(
-)
 sources += files('lattice.c', 'tetrahedra_quality.c')
 sources += files('polygon.c')
 subdir('planar')
+sources += files('tetrahedra.c')
+subdir('volume')

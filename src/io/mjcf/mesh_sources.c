@@ -5,7 +5,6 @@
 #include "src/io/mjcf/mesh_pieces.h"
 #include "src/io/mjcf/shapes.h"
 
-#pragma weak tetrahedra_fill
 // With no spacing, a solid or a rectangle has about so many cubes or squares of it.
 enum { USUAL_BLOCKS = 150 };
 
@@ -167,7 +166,6 @@ static pb_status fill_solid(mesh_body *body, const solid_draft *solid, mesh_piec
                              "its shapes leave nothing: each cuts those before it, so cut less");
     const double spacing = solid->spacing ? solid->spacing : cbrt(volume / USUAL_BLOCKS);
     TRY(check_cell_count(body, element, CELLS_IN_A_CUBE * volume / pow(spacing, 3)));
-    if (!tetrahedra_fill) return element_error(reader->report, element, "give it counts");
     const char *warning;
     pb_error cause;
     if (tetrahedra_fill(whole, spacing, reader->scratch, &piece->mesh, &warning, &cause) != PB_OK)
