@@ -158,6 +158,7 @@ static int *open_sides(const cell_mesh *mesh, arena *scratch)
 {
     const int count = 3 * mesh->cell_count;
     key_table sides = key_table_new(count, scratch);
+    require(sides.slots && sides.keys, "out of memory");
     for (int i = 0; i < count; i++) {
         const uint64_t from = mesh->cells[i], to = mesh->cells[i - i % 3 + (i + 1) % 3];
         require(key_table_enter(&sides, from << 32 | to) == i, "two triangles have one side");

@@ -52,7 +52,9 @@ pb_status arguments_parse(arguments *parsed, const flag *taken, const char *oper
     *parsed = (arguments){.taken = taken, .given = ARENA_ZEROED(memory, text_list, flag_count)};
     for (size_t i = 0; parsed->given && i < flag_count; i++)
         parsed->given[i].items = ARENA_ARRAY(memory, const char *, count);
-    char *noun = arena_format(memory, "%s", operand);
+    const bool is_optional = operand[0] == '[';
+    char *noun = arena_format(memory, "%.*s", (int)strcspn(operand + is_optional, "]"),
+                              operand + is_optional);
     if (!noun || !parsed->given || memory->failed) return error_no_memory(error);
     for (char *letter = noun; *letter; letter++) *letter = (char)tolower(*letter);
 
@@ -68,7 +70,7 @@ pb_status arguments_parse(arguments *parsed, const flag *taken, const char *oper
         else
             parsed->scene = words[at];
     }
-    if (!parsed->scene && !argument_text(parsed, "--help"))
+    if (!parsed->scene && !is_optional && !argument_text(parsed, "--help"))
         return error_set(error, PB_ERROR_ARGUMENT, "a %s file is needed", noun);
     return PB_OK;
 }
@@ -162,4 +164,20 @@ pb_status argument_steps(const arguments *parsed, double timestep, long least, l
                          timestep, least, MOST_STEPS);
     *steps = (long)count;
     return PB_OK;
+}
+
+#define SEPARATORS ", \t\n"
+
+pb_status read_number_list(arena *memory, const char *text, pb_numbers *numbers, pb_error *error)
+{
+    double *values = ARENA_ARRAY(memory, double, strlen(text) / 2 + 1);
+    if (!values) return error_no_memory(error);
+    *numbers = (pb_numbers){.data = values};
+    for (char *end; *(text += strspn(text, SEPARATORS)); text = end) {
+        values[numbers->length++] = strtod(text, &end);
+        if (end == text || !strchr(SEPARATORS, *end))
+            return error_set(error, PB_ERROR_ARGUMENT, "'%.*s' is not a number",
+                             (int)strcspn(text, SEPARATORS), text);
+    }
+    return numbers->length ? PB_OK : error_set(error, PB_ERROR_ARGUMENT, "there is no number");
 }

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "pullback/optimize.h"
 #include "src/base/arena.h"
 
 typedef struct {
@@ -40,7 +41,7 @@ typedef struct {
     {NULL, NULL, NULL}
 // clang-format on
 
-// `operand` is what the command's file is, such as "SCENE".
+// `operand` is what the command's file is, such as "SCENE"; in brackets if it may be left out.
 pb_status arguments_parse(arguments *parsed, const flag *taken, const char *operand, int count,
                           char **words, arena *memory, pb_error *error);
 
@@ -60,6 +61,9 @@ pb_status argument_positive(const arguments *parsed, const char *name, double *n
                             pb_error *error);
 pb_status argument_choice(const arguments *parsed, const char *name, const char *words, int *choice,
                           pb_error *error);
+
+// One or more, with commas or spaces between them. They need not be finite.
+pb_status read_number_list(arena *memory, const char *text, pb_numbers *numbers, pb_error *error);
 
 // The steps that --steps or --duration ask for. Leaves `steps` as it is if neither was given.
 pb_status argument_steps(const arguments *parsed, double timestep, long least, long *steps,

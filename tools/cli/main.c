@@ -8,8 +8,8 @@
 
 enum { EXIT_JOB_FAILED = 1, EXIT_BAD_INPUT = 2 };
 
-static const command *const commands[] = {&info_command, &run_command, &gradcheck_command,
-                                          &optimize_command, &identify_command};
+static const command *const commands[] = {&info_command,     &run_command,      &gradcheck_command,
+                                          &optimize_command, &identify_command, &mesh_command};
 enum { COMMAND_COUNT = sizeof commands / sizeof(const command *) };
 
 static const char *operand_of(const command *chosen)
@@ -23,15 +23,16 @@ static void print_overview(FILE *stream)
                 "Differentiable physics. A SCENE is an MJCF, URDF or pullback file.\n\n",
                 stream);
     for (int i = 0; i < COMMAND_COUNT; i++)
-        (void)fprintf(stream, "  %-9s %-5s  %s\n", commands[i]->name, operand_of(commands[i]),
+        (void)fprintf(stream, "  %-9s %-6s  %s\n", commands[i]->name, operand_of(commands[i]),
                       commands[i]->summary);
     (void)fputs("\nExamples:\n"
                 "  pullback info robot.urdf --floating\n"
                 "  pullback run scene.xml --duration 5 --output motion.csv\n"
                 "  pullback gradcheck scene.xml --steps 100\n"
                 "  pullback optimize task.xml --report motion.html\n"
-                "  pullback identify scene.xml --data trial*.csv --fit 'body_mass[trunk]'\n\n"
-                "All but info take --report FILE.html, for a page with a replay and plots.\n"
+                "  pullback identify scene.xml --data trial*.csv --fit 'body_mass[trunk]'\n"
+                "  pullback mesh part.stl --spacing 0.005 --output part.msh\n\n"
+                "All but info and mesh take --report FILE.html, for a replay and plots.\n"
                 "Ctrl-C ends optimize and identify with the best result so far, and under mpirun\n"
                 "they share their work among the ranks.\n\n"
                 "`pullback COMMAND --help` lists a command's flags; `pullback --version` prints\n"
@@ -98,7 +99,7 @@ static pb_status carry_out(const command *chosen, int count, char **words, scene
     }
     if (!chosen->opens_scene) TRY(scene_open(loaded, chosen->default_option, error));
     *job_started = true;
-    console_catch_signals(loaded->team != NULL);
+    if (!chosen->catches_signals) console_catch_signals(loaded->team != NULL);
     const pb_status status = chosen->run(loaded, error);
     console_end_progress();
     return status;

@@ -1,6 +1,6 @@
 command_sources = files('arguments.c', 'assignment.c', 'console.c', 'info.c', 'json.c', 'main.c',
                         'ranks.c', 'scene.c', 'table.c')
-foreach folder : ['run', 'gradcheck', 'optimize', 'identify']
+foreach folder : ['run', 'gradcheck', 'optimize', 'identify', 'mesh']
   subdir(folder)
 endforeach
 

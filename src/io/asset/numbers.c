@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "src/io/log/formats.h"
+#include "src/io/log/si.h"
 
 pb_status asset_array(const asset_file *file, npy_array *array)
 {
@@ -61,11 +62,21 @@ static pb_status read_array(const asset_file *file, size_t width, double **numbe
     return PB_OK;
 }
 
+static const char *unit_text(const log_column *column)
+{
+    const char *rest = column->name + log_bare_length(column->name);
+    return column->unit ? column->unit : rest + strspn(rest, " ([");
+}
+
+double log_column_unit(const log_column *column)
+{
+    return unit_in_si(unit_text(column));
+}
+
 static pb_status check_column(const asset_file *file, const log_column *column, const char *unit)
 {
     if (column->fault) return asset_error(file, "cannot be used: %s", column->fault);
-    const char *rest = column->name + log_bare_length(column->name);
-    const char *named = column->unit ? column->unit : rest + strspn(rest, " ([");
+    const char *named = unit_text(column);
     const size_t length = strcspn(named, ")]");
     if (length == 0 || (length == strcspn(unit, ")") && strncmp(named, unit, length) == 0))
         return PB_OK;

@@ -10,6 +10,9 @@
 pb_status asset_array(const asset_file *file, npy_array *array);
 pb_status asset_table(const asset_file *file, log_table *table);
 
+// The factor to SI of the unit that a column names; 1 if it names none.
+double log_column_unit(const log_column *column);
+
 // All of an array's items, row by row.
 void array_numbers(const npy_array *array, double *numbers);
 

@@ -4,7 +4,6 @@
 
 #include "src/io/asset/mesh.h"
 #include "src/io/asset/numbers.h"
-#include "src/io/log/si.h"
 #include "src/io/path.h"
 
 static pb_status make_room(const asset_file *file, size_t count, point_list *list)
@@ -52,8 +51,7 @@ static pb_status read_table(const asset_file *file, point_list *list)
     for (int axis = 0; axis < 3; axis++) {
         const log_column *column = find_axis(&table, axis, &cause);
         if (!column) return asset_refuse_table(file, &cause);
-        const char *rest = column->name + log_bare_length(column->name);
-        const double unit = unit_in_si(column->unit ? column->unit : rest + strspn(rest, " (["));
+        const double unit = log_column_unit(column);
         for (size_t p = 0; p < table.row_count; p++)
             list->points[3 * p + (size_t)axis] = unit * column->values[p];
     }

@@ -7,23 +7,6 @@
 #include "tools/cli/console.h"
 #include "tools/cli/optimize/output.h"
 
-#define SEPARATORS ", \t\n"
-
-static pb_status read_number_list(arena *memory, const char *text, pb_numbers *numbers,
-                                  pb_error *error)
-{
-    double *values = ARENA_ARRAY(memory, double, strlen(text) / 2 + 1);
-    if (!values) return error_no_memory(error);
-    *numbers = (pb_numbers){.data = values};
-    for (char *end; *(text += strspn(text, SEPARATORS)); text = end) {
-        values[numbers->length++] = strtod(text, &end);
-        if (end == text || !strchr(SEPARATORS, *end))
-            return error_set(error, PB_ERROR_ARGUMENT, "'%.*s' is not a number",
-                             (int)strcspn(text, SEPARATORS), text);
-    }
-    return numbers->length ? PB_OK : error_set(error, PB_ERROR_ARGUMENT, "there is no number");
-}
-
 static pb_status read_settings(scene *loaded, pb_optimize_options *options, pb_error *error)
 {
     const text_list given = argument_list(&loaded->flags, "--set");
