@@ -4,6 +4,9 @@
 
 #include "src/geometry/cell_mesh.h"
 
+// With no spacing, a solid or a rectangle has about so many cubes or squares of it.
+enum { USUAL_BLOCKS = 150 };
+
 // As many counts are positive as the cells have dimensions. Along an axis whose count is 0 the mesh
 // is flat, and lies at `lower`.
 typedef struct {

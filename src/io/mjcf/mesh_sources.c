@@ -5,9 +5,6 @@
 #include "src/io/mjcf/mesh_pieces.h"
 #include "src/io/mjcf/shapes.h"
 
-// With no spacing, a solid or a rectangle has about so many cubes or squares of it.
-enum { USUAL_BLOCKS = 150 };
-
 void read_mesh_spacing(attributes *from, double *spacing)
 {
     if (read_number(from, "spacing", spacing) &&

@@ -6,7 +6,7 @@
 #include "tools/cli/json.h"
 #include "tools/cli/table.h"
 
-enum { PARTS_SHOWN = 12 };
+enum { PARTS_SHOWN = 6 };
 
 static const struct {
     const char *one, *many, *measure, *unit, *facets;

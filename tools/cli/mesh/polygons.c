@@ -91,7 +91,8 @@ static pb_status read_table(loop_list *list, const asset_file *file, pb_error *e
     TRY(start_loop(list, "", false, error));
     double *points = ARENA_ARRAY(file->memory, double, 2 * table.row_count);
     if (!points) return error_no_memory(error);
-    const bool is_named = table.column_count != 2 || log_find(&table, "x", NULL) == &table.columns[1];
+    const bool is_named =
+        table.column_count != 2 || log_find(&table, "x", NULL) == &table.columns[1];
     for (int axis = 0; axis < 2; axis++) {
         const log_column *column =
             is_named ? log_find(&table, axis ? "y" : "x", error) : &table.columns[axis];
@@ -99,7 +100,8 @@ static pb_status read_table(loop_list *list, const asset_file *file, pb_error *e
         if (column->fault) return error_set(error, PB_ERROR_ARGUMENT, "%s", column->fault);
         const double unit = log_column_unit(column);
         if (unit != 1 && list->job->scale != 1)
-            return asset_error(file, "gives the unit of \"%.100s\": leave --scale out", column->name);
+            return asset_error(file, "gives the unit of \"%.100s\": leave --scale out",
+                               column->name);
         for (size_t row = 0; row < table.row_count; row++)
             points[2 * row + axis] = list->job->scale * unit * column->values[row];
     }

@@ -1,10 +1,8 @@
+#include "src/geometry/meshing/lattice.h"
 #include "src/geometry/meshing/tetrahedra.h"
 #include "src/io/asset/mesh.h"
 #include "src/io/path.h"
 #include "tools/cli/mesh/sources.h"
-
-// With no spacing, a solid has about so many cubes of it.
-enum { USUAL_CUBES = 1000 };
 
 static pb_status fill(mesh_job *job, region_part *part, pb_error *error)
 {
@@ -12,7 +10,7 @@ static pb_status fill(mesh_job *job, region_part *part, pb_error *error)
     part->form.shape.axes = MAT3_IDENTITY;
     region_part_bound(part);
     const region whole = {part, 1};
-    const double spacing = job->spacing ? job->spacing : cbrt(region_volume(whole) / USUAL_CUBES);
+    const double spacing = job->spacing ? job->spacing : cbrt(region_volume(whole) / USUAL_BLOCKS);
     if (tetrahedra_fill(whole, spacing, job->memory, &job->mesh, &warning, error) != PB_OK) {
         if (path) error_prefix(error, "%s: ", path);
         return error->status;
