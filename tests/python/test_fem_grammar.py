@@ -51,6 +51,7 @@ def assert_refused(text, line, message, **assets):
         ("fem", [f"<mesh {CORNERS}/>"], "give it a file, or vertices and one of"),
         ("fem", ['<mesh vertices="0 0" segments="0 1"/>'], "three numbers for each, but has 2"),
         ("fem", ['<mesh file="none.msh"/>'], 'mesh in fem "b": "none.msh" cannot be read'),
+        ("fem", [f'<shape file="{SCENES}/meshes/bracket.msh"/>'], "give it to a <mesh>"),
         ("fem", [STRIP], "it makes a surface, but its body is a solid"),
         ("cloth", [ROD], "it makes segments, which a <cloth> cannot have"),
         (FLAT, [BAR], "it makes tetrahedra, but its body has a plane"),

@@ -227,6 +227,10 @@ static pb_status flatten(const asset_file *file, const struct aiScene *scene, me
 static pb_status read_msh(const asset_file *file, triangle_mesh *mesh)
 {
     TRY(asset_check_length(file, MSH_HEADER));
+    if (memcmp(file->contents.bytes, "$MeshFormat", strlen("$MeshFormat")) == 0)
+        return asset_error(file, "%s",
+                           "is a Gmsh file, which has cells already: give it to a <mesh> in a body "
+                           "such as a <fem>");
     const uint64_t points = asset_integer(file, 0), normals = asset_integer(file, 4);
     const uint64_t texture_points = asset_integer(file, 8), triangles = asset_integer(file, 12);
     const uint64_t faces_at = MSH_HEADER + 12 * (points + normals) + 8 * texture_points;

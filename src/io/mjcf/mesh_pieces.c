@@ -109,7 +109,8 @@ static pb_status settle_winding(const mesh_body *body, mesh_piece *piece)
         const double winding = winding_of(mesh, c, body->plane);
         balance += (winding > 0) - (winding < 0);
     }
-    if (balance >= 0 || (piece->is_given && balance == -1)) return PB_OK;
+    const bool is_lone = piece->is_given && balance == -1 && mesh->type != CELL_QUADRILATERAL;
+    if (balance >= 0 || is_lone) return PB_OK;
     turn_over(mesh);
     if (!piece->is_given) return PB_OK;
     return element_warning(body->reader->report, body->sources[piece->source],
