@@ -153,7 +153,6 @@ static int find_owner(const solid_draft *solid, vec3 centre)
 
 static pb_status fill_solid(mesh_body *body, const solid_draft *solid, mesh_piece *piece)
 {
-    enum { CELLS_IN_A_CUBE = 6 };
     mjcf_reader *reader = body->reader;
     const xml_element *element = solid->count > 1 ? body->element : body->sources[piece->source];
     const region whole = {solid->parts, solid->count};
@@ -162,7 +161,8 @@ static pb_status fill_solid(mesh_body *body, const solid_draft *solid, mesh_piec
         return element_error(reader->report, element,
                              "its shapes leave nothing: each cuts those before it, so cut less");
     const double spacing = solid->spacing ? solid->spacing : cbrt(volume / USUAL_BLOCKS);
-    TRY(check_cell_count(body, element, CELLS_IN_A_CUBE * volume / pow(spacing, 3)));
+    const bool is_lattice = solid->count == 1 && solid->parts->form.type == SHAPE_BOX;
+    TRY(check_cell_count(body, element, (is_lattice ? 5 : 12) * volume / pow(spacing, 3)));
     const char *warning;
     pb_error cause;
     if (tetrahedra_fill(whole, spacing, reader->scratch, &piece->mesh, &warning, &cause) != PB_OK)
