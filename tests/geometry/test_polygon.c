@@ -51,7 +51,7 @@ static void a_thousand_polygons_are_tiled_with_wide_angles(void **state)
 {
     (void)state;
     int all = 0, all_thin = 0, all_excused = 0, worst_seed = 0;
-    double worst = 1;
+    double worst = 1, worst_of_all = 1;
     for (int seed = 0; seed < 1000; seed++) {
         arena_clear(&memory);
         const polygon shape = seeded_polygon(seed, &memory);
@@ -64,11 +64,12 @@ static void a_thousand_polygons_are_tiled_with_wide_angles(void **state)
         }
         const double share = (double)(mesh.cell_count - thin) / (mesh.cell_count - excused);
         if (share < worst) worst = share, worst_seed = seed;
+        worst_of_all = fmin(worst_of_all, 1 - (double)thin / mesh.cell_count);
         all += mesh.cell_count, all_thin += thin, all_excused += excused;
     }
-    print_message("%d triangles: %.2f%% above 30 degrees; outside sharp corners %.2f%%, and %.2f%% "
-                  "in the worst polygon, of seed %d\n",
-                  all, 100.0 * (all - all_thin) / all,
+    print_message("Of %d triangles %.2f%% are above 30 degrees, and in the worst polygon %.2f%%.\n",
+                  all, 100.0 * (all - all_thin) / all, 100 * worst_of_all);
+    print_message("Outside sharp corners: %.2f%%, and %.2f%% with the seed %d.\n",
                   100.0 * (all - all_thin) / (all - all_excused), 100 * worst, worst_seed);
     assert_true(worst >= 0.95);
     assert_true(all_thin <= 0.05 * all);
