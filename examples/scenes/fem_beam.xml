@@ -9,7 +9,7 @@
 
   <fem name="beam" material="corotated" young="2e6" poisson="0.3" density="500" integrator="implicit"
        damping_alpha="0.3" damping_beta="0.002" pos="0.6 0 1" rgba="0.3 0.55 0.9 1">
-    <shape type="box" size="0.6 0.08 0.07" counts="9 2 2"/>
+    <shape type="box" size="0.6 0.08 0.07" counts="6 2 2"/>
     <paint type="box" size="0.2 0.1 0.1" pos="-0.4 0 0" young="4e6"/>
     <pin name="clamp" side="-x"/>
     <load name="tip" side="+x" force="0 -30 0"/>
