@@ -2,6 +2,7 @@ core_tests += files(
   'element_rig.c',
   'test_bars.c',
   'test_cloth.c',
+  'test_cloth_steps.c',
   'test_contact.c',
   'test_steps.c',
 )

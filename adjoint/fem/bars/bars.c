@@ -11,7 +11,7 @@ static void *create(const void *instance, arena *memory)
 {
     const bar_instance *bars = instance;
     bar_pass *pass = ARENA_ARRAY(memory, bar_pass, 1);
-    bar_constants *constants_bar = ARENA_ZEROED(memory, bar_constants, bars->layout->count);
+    bar_constants *constants_bar = ARENA_ZEROED(memory, bar_constants, bars->layout->order.count);
     if (!pass || !constants_bar) return NULL;
     *pass = (bar_pass){bars, constants_bar};
     return pass;
@@ -21,7 +21,7 @@ static void restart(void *context, const element_wants *wants)
 {
     const bar_pass *pass = context;
     (void)wants;
-    memset(pass->constants_bar, 0, sizeof(bar_constants) * (size_t)pass->bars->layout->count);
+    memset(pass->constants_bar, 0, sizeof(bar_constants) * (size_t)pass->bars->layout->order.count);
 }
 
 static void span_adjoint(const int ends[2], vec3 span_bar, vec3 *positions_bar)
@@ -46,28 +46,46 @@ static vec3 tension_adjoint(const bar_constants *own, const bar_response *bar, d
     return own->stiffness * tension_bar * bar->now.direction;
 }
 
-static void gradient_adjoint(void *context, const element_state *state, const vec3 *gradient_bar,
-                             const element_state_bar *state_bar)
+typedef struct {
+    const bar_pass *pass;
+    const element_state *state;
+    const vec3 *gradient_bar;
+    const element_state_bar *state_bar;
+} bar_reversal;
+
+static double reverse_chunk(const void *context, int chunk, int first, int end)
 {
-    const bar_pass *pass = context;
+    const bar_reversal *job = context;
+    const bar_pass *pass = job->pass;
+    const element_state *state = job->state;
     const bar_layout *layout = pass->bars->layout;
     const vec3 axes = bar_axes(layout);
     const double rate = damping_rate(state);
-    for (int i = 0; i < layout->count; i++) {
-        const int *ends = layout->ends + 2 * i;
+    (void)chunk;
+    end = bar_chunk_end(layout, end);
+    for (int i = first; i < end; i++) {
+        const int *ends = layout->order.corners + 2 * i;
         const bar_constants *own = &pass->bars->constants[i];
         const bar_response bar =
             bar_respond(own, ends, axes, state->positions, state->previous, rate);
-        const vec3 pull_bar = axes * (gradient_bar[ends[1]] - gradient_bar[ends[0]]);
+        const vec3 pull_bar = axes * (job->gradient_bar[ends[1]] - job->gradient_bar[ends[0]]);
         const double tension_bar = vec3_dot(pull_bar, bar.now.direction);
         const double change_bar = bar.drag * tension_bar;
         pass->constants_bar[i].viscosity += rate * bar.change * tension_bar;
         const vec3 span_bar = direction_adjoint(&bar.now, bar.tension * pull_bar) +
                               tension_adjoint(own, &bar, tension_bar, &pass->constants_bar[i]) +
                               change_bar * bar.now.direction;
-        span_adjoint(ends, span_bar, state_bar->positions);
-        span_adjoint(ends, -change_bar * bar.before.direction, state_bar->previous);
+        span_adjoint(ends, span_bar, job->state_bar->positions);
+        span_adjoint(ends, -change_bar * bar.before.direction, job->state_bar->previous);
     }
+    return 0;
+}
+
+static void gradient_adjoint(void *context, const element_state *state, const vec3 *gradient_bar,
+                             const element_state_bar *state_bar)
+{
+    const bar_reversal job = {context, state, gradient_bar, state_bar};
+    cell_order_scatter(&job.pass->bars->layout->order, state->threads, reverse_chunk, &job);
 }
 
 static void potential_adjoint(void *context, const element_state *state, double potential_bar,
@@ -75,8 +93,8 @@ static void potential_adjoint(void *context, const element_state *state, double 
 {
     const bar_pass *pass = context;
     const bar_layout *layout = pass->bars->layout;
-    for (int i = 0; i < layout->count; i++) {
-        const int *ends = layout->ends + 2 * i;
+    for (int i = 0; i < layout->order.count; i++) {
+        const int *ends = layout->order.corners + 2 * i;
         const bar_response bar = bar_respond(&pass->bars->constants[i], ends, bar_axes(layout),
                                              state->positions, NULL, 0);
         const double stretch_bar = potential_bar * bar.tension;
@@ -103,8 +121,9 @@ static void stresses_adjoint(void *context, const element_state *state,
     const bar_pass *pass = context;
     const bar_layout *layout = pass->bars->layout;
     const vec3 axes = bar_axes(layout);
-    for (int i = 0; i < layout->count; i++) {
-        const int *ends = layout->ends + 2 * i;
+    for (int i = 0; i < layout->order.count; i++) {
+        const int *ends = layout->order.corners + 2 * i;
+        const int element = layout->order.cliques[i];
         const bar_constants *own = &pass->bars->constants[i];
         bar_constants *own_bar = &pass->constants_bar[i];
         const bar_response bar = bar_respond(own, ends, axes, state->positions, NULL, 0);
@@ -115,15 +134,16 @@ static void stresses_adjoint(void *context, const element_state *state,
         vec3 traction_bar = VEC3_ZERO;
         double *const *of = results_bar->of;
         const vec3 direction_bar =
-            outer_adjoint(of[STRESS_CAUCHY], i, traction, bar.now.direction, &traction_bar);
+            outer_adjoint(of[STRESS_CAUCHY], element, traction, bar.now.direction, &traction_bar);
         const vec3 stretched_bar =
-            outer_adjoint(of[STRESS_KIRCHHOFF], i, traction, stretched, &traction_bar);
-        const vec3 axis_bar = outer_adjoint(of[STRESS_PIOLA], i, traction, axis, &traction_bar);
+            outer_adjoint(of[STRESS_KIRCHHOFF], element, traction, stretched, &traction_bar);
+        const vec3 axis_bar =
+            outer_adjoint(of[STRESS_PIOLA], element, traction, axis, &traction_bar);
         double stress_bar = vec3_dot(traction_bar, bar.now.direction);
         if (of[STRESS_VON_MISES])
-            stress_bar += of[STRESS_VON_MISES][i] * ((stress > 0) - (stress < 0));
+            stress_bar += of[STRESS_VON_MISES][element] * ((stress > 0) - (stress < 0));
         const double tension_bar =
-            stress_bar / own->area + (results_bar->tensions ? results_bar->tensions[i] : 0);
+            stress_bar / own->area + (results_bar->tensions ? results_bar->tensions[element] : 0);
 
         own_bar->area -= stress_bar * stress / own->area;
         own_bar->span += axis_bar / own->length;
@@ -141,20 +161,23 @@ static void prepare_adjoint(const void *context, const element_parameters *param
 {
     const bar_pass *pass = context;
     const bar_layout *layout = pass->bars->layout;
-    for (int i = 0; i < layout->count; i++) {
-        const int *ends = layout->ends + 2 * i;
+    for (int i = 0; i < layout->order.count; i++) {
+        const int *ends = layout->order.corners + 2 * i;
+        const int element = layout->order.cliques[i];
         const bar_constants *own = &pass->bars->constants[i], *own_bar = &pass->constants_bar[i];
-        const double young = *element_property(parameters, FEM_YOUNG, i);
-        const double density = *element_property(parameters, FEM_DENSITY, i);
-        const double beta = *element_property(parameters, FEM_DAMPING_BETA, i);
+        const double young = *element_property(parameters, FEM_YOUNG, element);
+        const double density = *element_property(parameters, FEM_DENSITY, element);
+        const double beta = *element_property(parameters, FEM_DAMPING_BETA, element);
 
         const double mass_bar = (masses_bar[ends[0]] + masses_bar[ends[1]]) / 2;
         const double stiffness_bar = own_bar->stiffness + beta * own_bar->viscosity;
-        *element_property(parameters_bar, FEM_DENSITY, i) += mass_bar * own->area * own->length;
-        *element_property(parameters_bar, FEM_DAMPING_BETA, i) +=
+        *element_property(parameters_bar, FEM_DENSITY, element) +=
+            mass_bar * own->area * own->length;
+        *element_property(parameters_bar, FEM_DAMPING_BETA, element) +=
             own_bar->viscosity * own->stiffness;
-        *element_property(parameters_bar, FEM_YOUNG, i) += stiffness_bar * own->area / own->length;
-        *element_property(parameters_bar, FEM_AREA, i) +=
+        *element_property(parameters_bar, FEM_YOUNG, element) +=
+            stiffness_bar * own->area / own->length;
+        *element_property(parameters_bar, FEM_AREA, element) +=
             own_bar->area + stiffness_bar * young / own->length + mass_bar * density * own->length;
         const double length_bar = own_bar->length + mass_bar * density * own->area -
                                   stiffness_bar * own->stiffness / own->length;

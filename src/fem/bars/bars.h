@@ -5,11 +5,12 @@
 #define FEM_BARS_BARS_H
 
 #include "src/fem/damping.h"
+#include "src/geometry/cell_order.h"
 
 typedef struct {
     const char *name;
-    int count, vertex_count;
-    const int *ends;    // two for each bar
+    int vertex_count;
+    cell_order order;   // all else goes by its slots
     const int *entries; // of the matrix: each end with itself, and then the two together
     int plane;
 } bar_layout;
@@ -27,6 +28,12 @@ typedef struct {
     const bar_layout *layout;
     bar_constants *constants;
 } bar_instance;
+
+// A chunk's end, without the padding.
+static inline int bar_chunk_end(const bar_layout *layout, int end)
+{
+    return end < layout->order.count ? end : layout->order.count;
+}
 
 // 1 along the axes on which the bars move.
 static inline vec3 bar_axes(const bar_layout *layout)

@@ -175,8 +175,9 @@ void cloth_add_hessian(const void *instance, const element_state *state, bool is
     cell_order_scatter(&cloth->layout->order, state->threads, assemble_chunk, &job);
 }
 
-// The substep is stable until every thread is stretched by this much.
-static const real STABLE_STRAIN = (real)0.15;
+// The substep is stable until every thread is stretched by this much, and until the triangles are
+// so squeezed that their hinges are this many times stiffer.
+static const real STABLE_STRAIN = (real)0.15, HINGE_STIFFENING = 2;
 
 // In any direction a membrane is no stiffer than its greatest modulus makes the Laplacian.
 static void bound_membrane(const membrane_constants *own, lanes *elastic, lanes *viscous)
@@ -202,7 +203,8 @@ static void bound_bending(const cloth_instance *cloth, int slot, lanes *elastic,
     cloth_batch batch;
     patch_hessian hessian = {0};
     cloth_respond_once(cloth, &(element_state){.positions = cloth->rest}, slot, &batch);
-    add_angle_products(&cloth->bendings[slot / LANES], &batch.pose, lanes_splat(1), &hessian);
+    add_angle_products(&cloth->bendings[slot / LANES], &batch.pose, lanes_splat(HINGE_STIFFENING),
+                       &hessian);
     for (int k = 0; k < PATCH; k++)
         for (int l = 0; l < PATCH; l++) {
             const tensor *block = k < l ? &hessian.at[k][l] : &hessian.at[l][k];
