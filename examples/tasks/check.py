@@ -22,7 +22,7 @@ import pullback as pb
 TASKS = Path(__file__).resolve().parent
 Array = NDArray[np.float64]
 Inputs = dict[str, Array]  # by field, with a row for each step
-INPUTS = ("ctrl", "roller.vel", "roller.angvel", "walker.activation")
+INPUTS = ("ctrl", "roller.vel", "roller.angvel", "walker.activation", "left.offset", "right.offset")
 Goal = tuple[str, float, float, float]  # what is measured, its value, and its least and most
 
 
@@ -133,11 +133,30 @@ def soft_walker(inputs: Inputs) -> list[Goal]:
     ]
 
 
+def cloth_land(inputs: Inputs) -> list[Goal]:
+    model = pb.load(TASKS.parent / "scenes" / "tablecloth.xml")
+    steps = len(inputs["left.offset"])
+    out = pb.rollout(model, steps, inputs, ["sheet.pos", "sheet.vel"])
+    rest, turn = model["sheet.rest"], np.exp(1j * np.radians(30))
+    mark = 0.3 + 0.1j + turn * (0.3 - rest[:, 2] + 1j * rest[:, 1])  # x + iy of each vertex
+    first, last = (
+        np.hypot(abs(pos[:, 0] + 1j * pos[:, 1] - mark), pos[:, 2] - 0.003)
+        for pos in out["sheet.pos"][[0, -1]]
+    )
+    return [
+        ("first mean distance of the vertices from their places [m]", first.mean(), 0.5, np.inf),
+        ("final mean distance [m]", last.mean(), 0, 0.01),
+        ("final greatest distance [m]", last.max(), 0, 0.03),
+        ("highest vertex then [m]", out["sheet.pos"][-1, :, 2].max(), 0, 0.01),
+        ("fastest vertex then [m/s]", np.linalg.norm(out["sheet.vel"][-1], axis=1).max(), 0, 0.2),
+    ]
+
+
 CHECKS: dict[str, Callable[[Inputs], list[Goal]]] = {
     check.__name__: check
     for check in (
         *(cartpole_swingup, two_balls, hopper_run, humanoid_getup, arm_push, quadruped_jump),
-        *(dough_roll, soft_walker),
+        *(dough_roll, soft_walker, cloth_land),
     )
 }
 
