@@ -420,6 +420,27 @@ static void what_is_written_reads_back(void **state)
     }
 }
 
+static void many_groups_take_little_room(void **state)
+{
+    enum { EDGES = 300 };
+    reading *last = *state;
+    cell_mesh mesh;
+    const lattice line = {CELL_SEGMENT, {10 * EDGES}, .upper = {1}};
+    assert_int_equal(lattice_mesh(&line, &last->memory, &mesh, NULL), PB_OK);
+    mesh_group groups[EDGES];
+    for (int g = 0; g < EDGES; g++)
+        groups[g] = (mesh_group){arena_format(&last->memory, "edge%d", g), mesh.cells + 20 * g,
+                                 .vertex_count = 2};
+    mesh.groups = groups;
+    mesh.group_count = EDGES;
+    assert_int_equal(cell_mesh_write(&mesh, "a.vtu", NULL), PB_OK);
+    const cell_mesh read = mesh_at(last, "a.vtu", CUT_QUADRILATERALS);
+    assert_same_mesh(&read, &mesh);
+    file_text text;
+    assert_int_equal(text_read_file(&last->memory, "a.vtu", &text), 0);
+    assert_in_range(text.length, 1, 200000);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -431,6 +452,7 @@ int main(void)
         READING_TEST(repairs_are_reported),
         READING_TEST(faults_are_named),
         READING_TEST(what_is_written_reads_back),
+        READING_TEST(many_groups_take_little_room),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

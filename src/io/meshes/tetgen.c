@@ -61,7 +61,7 @@ static pb_status read_nodes(tetgen_reader *reader)
 {
     mesh_draft *draft = reader->draft;
     scanner *from = &draft->from;
-    int count;
+    int count = 0;
     TRY(open_table(draft, sibling(reader, "node", "NODE"), &count));
     const int64_t dimension = optional_integer(from, 3), extra_count = optional_integer(from, 0);
     const bool has_markers = optional_integer(from, 0) != 0;
@@ -86,10 +86,12 @@ static pb_status read_nodes(tetgen_reader *reader)
 // The range is checked here, so that the message names this file.
 static void read_cell(mesh_draft *draft, const char *subject, int corners, int nodes)
 {
-    static const draft_kind kinds[] = {DRAFT_LINE, DRAFT_POLYGON, DRAFT_TETRAHEDRON};
+    const draft_kind kind = corners == 4   ? DRAFT_TETRAHEDRON
+                            : corners == 3 ? DRAFT_POLYGON
+                                           : DRAFT_LINE;
     scanner *from = &draft->from;
     const int64_t number = start_record(from, subject);
-    draft_add_cell(draft, kinds[corners - 2], number, nodes > corners);
+    draft_add_cell(draft, kind, number, nodes > corners);
     for (int i = 0; i < nodes; i++) {
         const int64_t node = scan_integer(from, STORED_INT32), point = node - draft->first_number;
         if (point < 0 || point >= draft->point_count)
@@ -104,7 +106,7 @@ static pb_status read_elements(tetgen_reader *reader)
 {
     mesh_draft *draft = reader->draft;
     scanner *from = &draft->from;
-    int count;
+    int count = 0;
     TRY(open_table(draft, sibling(reader, "ele", "ELE"), &count));
     const int64_t nodes = optional_integer(from, reader->dimension + 1);
     const int64_t extra_count = optional_integer(from, 0);
@@ -131,7 +133,7 @@ static pb_status read_facets(const tetgen_reader *reader, int corners)
     asset_file *file =
         corners == 3 ? sibling(reader, "face", "FACE") : sibling(reader, "edge", "EDGE");
     if (file && !source_exists(file->report, file->path)) return PB_OK;
-    int count;
+    int count = 0;
     TRY(open_table(draft, file, &count));
     if (!optional_integer(from, 0)) return from->status;
     for (int c = 0; c < count && scan_is_sound(from); c++) {

@@ -4,6 +4,9 @@
 
 #include "src/io/meshes/draft.h"
 
+// An array of field data with this before its name lists the points of a group.
+#define POINT_LIST_PREFIX "points of "
+
 // As either format spells it. Its `bytes` are 0 if it is no type of number.
 stored_type vtk_type_named(const char *name);
 

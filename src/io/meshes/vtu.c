@@ -29,7 +29,7 @@ static bool decode_base64(byte_source *source, char *bytes, size_t count)
 {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     while (count > 0 && source->at < source->end) {
-        const char c = *source->at++, *digit = memchr(digits, c, 64);
+        const char c = *source->at++, *digit = c ? strchr(digits, c) : NULL;
         if (c == '=') source->bit_count = 0;
         if (!digit && c != '=' && (unsigned char)c > ' ') return false;
         if (!digit) continue;
@@ -194,6 +194,28 @@ static pb_status read_groups(const vtu_reader *reader, const xml_element *data, 
     return reader->from->status;
 }
 
+static pb_status read_point_lists(const vtu_reader *reader, const xml_element *data)
+{
+    if (!data) return PB_OK;
+    mesh_draft *draft = reader->draft;
+    XML_EACH_CHILD (array, data) {
+        const char *name = value_or(array, "Name", "");
+        if (strncmp(name, POINT_LIST_PREFIX, strlen(POINT_LIST_PREFIX)) != 0) continue;
+        const int count = (int)whole_attribute(reader, array, "NumberOfTuples", "");
+        stored_type type;
+        TRY(open_array(reader, array, name, &type));
+        const index_list points = vtk_scan_indices(draft, count, type);
+        const int group = draft_group_named(draft, name + strlen(POINT_LIST_PREFIX));
+        for (int i = 0; i < points.count; i++) {
+            if (points.items[i] >= draft->point_count)
+                return scan_error(reader->from, "has %d in %s, which is out of range",
+                                  points.items[i], name);
+            draft_group_point(draft, group, points.items[i]);
+        }
+    }
+    return reader->from->status;
+}
+
 static pb_status read_piece(const vtu_reader *reader, const xml_element *piece)
 {
     const int point_count = (int)whole_attribute(reader, piece, "NumberOfPoints", "");
@@ -210,6 +232,7 @@ static pb_status read_piece(const vtu_reader *reader, const xml_element *piece)
     TRY(read_indices(reader, piece, "connectivity", ends.count ? ends.items[ends.count - 1] : 0,
                      &nodes));
     vtk_add_cells(reader->draft, types, ends, nodes);
+    TRY(read_point_lists(reader, child_of(piece->parent, "FieldData", NULL)));
     TRY(read_groups(reader, child_of(piece, "PointData", NULL), false));
     return read_groups(reader, child_of(piece, "CellData", NULL), true);
 }

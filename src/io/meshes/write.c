@@ -1,5 +1,5 @@
 #include "src/io/decimal.h"
-#include "src/io/meshes/meshes.h"
+#include "src/io/meshes/vtk_cells.h"
 #include "src/io/path.h"
 #include "src/io/staged_file.h"
 #include "src/io/vtk/grid.h"
@@ -13,11 +13,15 @@ static uint8_t *mask_of(const int *items, int count, int size, arena *memory)
     return mask;
 }
 
+// A mask takes a byte for each vertex, and an outline may have thousands of edges as groups.
+enum { MOST_MASKS = 64 };
+
 static bool write_vtu(const cell_mesh *mesh, arena *memory, FILE *stream)
 {
     vtk_array *of_points = ARENA_ARRAY(memory, vtk_array, mesh->group_count);
     vtk_array *of_cells = ARENA_ARRAY(memory, vtk_array, mesh->group_count);
-    if (!of_points || !of_cells) return false;
+    vtk_array *lists = ARENA_ARRAY(memory, vtk_array, mesh->group_count);
+    if (!of_points || !of_cells || !lists) return false;
     const vtk_cells cells = {vtk_cell_of(mesh->type), mesh->cells, (size_t)mesh->cell_count};
     vtk_grid grid = {mesh->vertices,
                      VTK_FLOAT64,
@@ -25,9 +29,16 @@ static bool write_vtu(const cell_mesh *mesh, arena *memory, FILE *stream)
                      &cells,
                      1,
                      .point_arrays = of_points,
-                     .cell_arrays = of_cells};
+                     .cell_arrays = of_cells,
+                     .global_arrays = lists};
     for (const mesh_group *group = mesh->groups; group < mesh->groups + mesh->group_count;
          group++) {
+        if (mesh->group_count > MOST_MASKS && !group->cell_count) {
+            lists[grid.global_array_count++] =
+                (vtk_array){arena_format(memory, POINT_LIST_PREFIX "%s", group->name), VTK_INT32, 1,
+                            group->vertices, (size_t)group->vertex_count};
+            continue;
+        }
         of_points[grid.point_array_count++] =
             (vtk_array){group->name, VTK_UINT8, 1,
                         mask_of(group->vertices, group->vertex_count, mesh->vertex_count, memory),

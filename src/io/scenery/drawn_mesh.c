@@ -21,7 +21,7 @@ static pb_field field_of(const lister *job, const char *body, const char *name)
     return pb_model_field(job->model, arena_format(job->memory, "%s.%s", body, name), NULL);
 }
 
-static void add_part(const lister *job, pb_mesh_part part)
+static void append_part(const lister *job, pb_mesh_part part)
 {
     pb_mesh *shown = &job->last->shown;
     pb_mesh_part *parts =
@@ -29,6 +29,18 @@ static void add_part(const lister *job, pb_mesh_part part)
     if (!parts) return;
     parts[shown->part_count++] = part;
     shown->parts = parts;
+}
+
+// A pin, say, takes the place of a part of the mesh that has its name.
+static void add_part(const lister *job, pb_mesh_part part)
+{
+    const pb_mesh *shown = &job->last->shown;
+    size_t p = 0;
+    while (p < shown->part_count && strcmp(shown->parts[p].name, part.name) != 0) p++;
+    if (p < shown->part_count)
+        ((pb_mesh_part *)shown->parts)[p] = part;
+    else
+        append_part(job, part);
 }
 
 static drawn_mesh *add_mesh(lister *job, const char *name, const cell_mesh *mesh)
@@ -50,8 +62,8 @@ static drawn_mesh *add_mesh(lister *job, const char *name, const cell_mesh *mesh
            sizeof *usual_colors);
     job->cells_in_element = 1;
     for (const mesh_group *own = mesh->groups; own < mesh->groups + mesh->group_count; own++)
-        add_part(job, (pb_mesh_part){own->name, own->vertices, own->cells,
-                                     (size_t)own->vertex_count, (size_t)own->cell_count});
+        append_part(job, (pb_mesh_part){own->name, own->vertices, own->cells,
+                                        (size_t)own->vertex_count, (size_t)own->cell_count});
     return made;
 }
 

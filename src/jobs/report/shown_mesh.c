@@ -100,13 +100,14 @@ static bool keep_shown(const coarsening *job, shown_mesh *shown, arena *memory, 
     shown->sources = arena_copy(memory, job->sources, sizeof(int) * (size_t)job->cell_count);
     shown->cells = ARENA_ARRAY(memory, int, corner_count);
     shown->vertices = ARENA_ARRAY(memory, int, shown->vertex_count);
-    if (shown->of->is_pinned) shown->is_pinned = ARENA_ZEROED(memory, uint8_t, shown->vertex_count);
+    const uint8_t *is_pinned = shown->of->is_pinned;
+    shown->is_pinned = ARENA_ZEROED(memory, uint8_t, shown->vertex_count);
     if (memory->failed) return false;
     for (int i = 0; i < corner_count; i++) shown->cells[i] = numbers[job->cells[i]] - 1;
     for (int v = 0; v < count; v++) {
         const int leader = numbers[job->leaders[v]];
         if (numbers[v]) shown->vertices[numbers[v] - 1] = v;
-        if (shown->is_pinned && leader) shown->is_pinned[leader - 1] |= shown->of->is_pinned[v];
+        if (is_pinned && leader) shown->is_pinned[leader - 1] |= is_pinned[v];
     }
     return true;
 }
@@ -161,7 +162,7 @@ void shown_mesh_write(const shown_mesh *shown, FILE *stream)
     for (int i = 0; i < shown->width * shown->cell_count; i++) pack_add(&list, shown->cells[i]);
     pack_close(&list);
     list = pack_open(stream, "pins", type);
-    for (int v = 0; shown->is_pinned && v < shown->vertex_count; v++)
+    for (int v = 0; v < shown->vertex_count; v++)
         if (shown->is_pinned[v]) pack_add(&list, v);
     pack_close(&list);
     record_close(stream);

@@ -15,7 +15,7 @@ typedef struct {
     int *vertices;      // the mesh's vertex that each is, rising
     int *cells;         // their corners, among those vertices
     int *sources;       // the mesh's cell that each is or bounds
-    uint8_t *is_pinned; // of each vertex, for all that it stands for; or NULL
+    uint8_t *is_pinned; // of each vertex, for all that it stands for
     double edge;        // [m] the usual length of one
 } shown_mesh;
 
