@@ -9,7 +9,7 @@ core_tests += files(
 )
 core_tests += files('meshes.c', 'test_distance.c', 'test_solid_mesh.c')
 core_tests += files('test_sample.c')
-core_tests += files('test_cell_mesh.c', 'test_embedding.c')
+core_tests += files('test_cell_mesh.c', 'test_embedding.c', 'test_tetrahedra.c')
 core_tests += files('test_predicates.c')
 core_tests += files('test_polygon.c', 'tilings.c')
 core_tests += files('test_cell_order.c')

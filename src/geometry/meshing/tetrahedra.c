@@ -1,11 +1,14 @@
 #include "src/geometry/meshing/tetrahedra.h"
 
+#include <stdio.h>
+
 #include "src/base/memory.h"
 #include "src/geometry/extent.h"
 #include "src/geometry/meshing/lattice.h"
 #include "src/geometry/meshing/volume/audit.h"
 #include "src/geometry/meshing/volume/finish.h"
 #include "src/geometry/meshing/volume/improve.h"
+#include "src/geometry/meshing/volume/pieces.h"
 #include "src/geometry/meshing/volume/stuffing.h"
 
 // A solid that is thinner than this many spacings all over is refused.
@@ -76,6 +79,11 @@ static vec3 to_world(const filling *job, vec3 point)
     return job->frame.position + mat3_apply(job->frame.axes, point);
 }
 
+static double greatest_of(vec3 size)
+{
+    return larger(size[0], larger(size[1], size[2]));
+}
+
 static pb_status check_count(const filling *job, double cells)
 {
     const double spacing = job->surface.spacing;
@@ -86,7 +94,7 @@ static pb_status check_count(const filling *job, double cells)
                      "a spacing of %g m would make about %.2g tetrahedra of a solid that is %.3g m "
                      "across, and there is room for %.2g: use a greater spacing, and see that "
                      "lengths are in metres",
-                     spacing, cells, vec3_norm(job->frame.size), most);
+                     spacing, cells, greatest_of(job->frame.size), most);
 }
 
 static double least_of(vec3 size)
@@ -102,12 +110,12 @@ static pb_status check_spacing(const filling *job)
         return error_set(job->error, PB_ERROR_ARGUMENT,
                          "the solid is %.3g m thick, too thin for a spacing of %g m: use a "
                          "spacing of %.3g m or less",
-                         width, spacing, width);
+                         width, spacing, width / 2);
     if (stuffing_points(job->frame.size / spacing) > MOST_LATTICE_POINTS)
         return error_set(job->error, PB_ERROR_ARGUMENT,
                          "the solid spreads over %.3g m, too far for a spacing of %g m: use a "
                          "greater spacing, or make a body of each piece",
-                         vec3_norm(job->frame.size), spacing);
+                         greatest_of(job->frame.size), spacing);
     return PB_OK;
 }
 
@@ -119,33 +127,27 @@ static pb_status refuse_thin(const filling *job)
                      job->surface.spacing);
 }
 
-// Gives the text of a place, or NULL if there is no memory.
-static const char *place_text(filling *job, vec3 in_spacings)
+typedef struct {
+    char text[64];
+} place_name;
+
+static place_name name_place(const filling *job, vec3 in_spacings)
 {
     vec3 at = to_world(job, job->surface.spacing * in_spacings);
     at = wide_select(wide_absolute(at) < 1e-3 * job->surface.spacing, VEC3_ZERO, at);
-    return arena_format(&job->scratch, "(%.4g, %.4g, %.4g)", at[0], at[1], at[2]);
+    place_name name;
+    (void)snprintf(name.text, sizeof name.text, "(%.4g, %.4g, %.4g)", at[0], at[1], at[2]);
+    return name;
 }
 
-static pb_status check_closed(filling *job, const working_mesh *w)
+static pb_status check_closed(const filling *job, const working_mesh *w)
 {
     const stray_point hole = audit_holes(w);
     if (hole.distance == 0) return PB_OK;
-    const char *place = place_text(job, hole.point);
-    if (!place) return error_no_memory(job->error);
     return error_set(job->error, PB_ERROR_ARGUMENT,
                      "the surface is open: near %s it has a hole about %.2g m wide, which is more "
                      "than the spacing; close it",
-                     place, 2 * hole.distance * job->surface.spacing);
-}
-
-static int find_pinch(const working_mesh *w)
-{
-    for (int v = 0; v < w->vertex_count; v++)
-        if (w->vertices[v].is_on_surface && w->vertices[v].first_cell != NO_CELL &&
-            working_is_pinched(w, v))
-            return v;
-    return -1;
+                     name_place(job, hole.point).text, 2 * hole.distance * job->surface.spacing);
 }
 
 static pb_status judge(filling *job, const working_mesh *w, double volume, const char **warning)
@@ -155,24 +157,19 @@ static pb_status judge(filling *job, const working_mesh *w, double volume, const
     stray_point lost;
     if (!audit_lost_surface(w, job->frame.size / spacing, &job->scratch, &lost))
         return error_no_memory(job->error);
-    const int pinch = lost.distance > 0 ? -1 : find_pinch(w);
-    const char *place = place_text(job, pinch < 0 ? lost.point : w->points[pinch]), *fault;
-    if (!place) return error_no_memory(job->error);
     if (lost.distance > 0)
-        fault =
-            arena_format(&job->scratch, "leaves out a thin part, gap or hole near %s, and ", place);
-    else if (pinch >= 0)
-        fault = arena_format(
-            &job->scratch, "has parts that meet only at a vertex or an edge near %s, and ", place);
+        *warning = arena_format(job->memory,
+                                "at a spacing of %g m the mesh misses a thin part, gap or hole "
+                                "near %s, and has %.1f%% of the solid's volume: use a smaller "
+                                "spacing",
+                                spacing, name_place(job, lost.point).text, 100 * share);
     else if (fabs(share - 1) > VOLUME_NOTED)
-        fault = "";
+        *warning = arena_format(job->memory,
+                                "at a spacing of %g m the mesh has %.1f%% of the solid's volume: "
+                                "use a smaller spacing",
+                                spacing, 100 * share);
     else
         return PB_OK;
-    *warning = fault ? arena_format(job->memory,
-                                    "at a spacing of %g m the mesh %shas %.1f%% of the solid's "
-                                    "volume: use a smaller spacing",
-                                    spacing, fault, 100 * share)
-                     : NULL;
     return *warning ? PB_OK : error_no_memory(job->error);
 }
 
@@ -187,14 +184,15 @@ static pb_status fill_solid(filling *job, cell_mesh *mesh, const char **warning)
     TRY(check_count(job, first.cell_count));
     if (!working_open(&first, &job->surface, &job->scratch, &w)) return error_no_memory(job->error);
     TRY(check_closed(job, &w));
+    tidy_pieces(&w);
     improve_tetrahedra(&w);
     if (!finish_tetrahedra(&w, job->memory, &job->scratch, mesh))
         return error_no_memory(job->error);
     return judge(job, &w, tetrahedra_measure(mesh).volume, warning);
 }
 
-// A side that is shorter than the spacing gets one interval, so no box is too thin.
-static pb_status fill_box(filling *job, cell_mesh *mesh)
+// A side that is shorter than the spacing gets one interval, so no box is too thin to be meshed.
+static pb_status fill_box(filling *job, cell_mesh *mesh, const char **warning)
 {
     lattice box = {.type = CELL_TETRAHEDRON};
     double cells = 5;
@@ -204,7 +202,17 @@ static pb_status fill_box(filling *job, cell_mesh *mesh)
         cells *= larger(round(box.upper[axis] / job->surface.spacing), 1);
     }
     TRY(check_count(job, cells));
-    return lattice_mesh(&box, job->memory, mesh, job->error);
+    TRY(lattice_mesh(&box, job->memory, mesh, job->error));
+    const double width = least_of(job->frame.size);
+    bool is_flat = false;
+    for (int axis = 0; axis < 3; axis++)
+        is_flat |= width < LEAST_WIDTH * box.upper[axis] / box.counts[axis];
+    if (!is_flat) return PB_OK;
+    *warning = arena_format(job->memory,
+                            "the box is %.3g m thick, so a spacing of %g m makes flat tetrahedra, "
+                            "which resist bending too much: use a spacing of %.3g m or less",
+                            width, job->surface.spacing, width / 2);
+    return *warning ? PB_OK : error_no_memory(job->error);
 }
 
 static pb_status fill(filling *job, region whole, cell_mesh *mesh, const char **warning)
@@ -216,7 +224,7 @@ static pb_status fill(filling *job, region whole, cell_mesh *mesh, const char **
     TRY(take_parts(job, whole));
     const region own = job->surface.whole;
     if (own.count == 1 && !own.parts->form.solid) job->surface.growth = 0;
-    TRY(own.count == 1 && own.parts->form.type == SHAPE_BOX ? fill_box(job, mesh)
+    TRY(own.count == 1 && own.parts->form.type == SHAPE_BOX ? fill_box(job, mesh, warning)
                                                             : fill_solid(job, mesh, warning));
     for (size_t v = 0; v < (size_t)mesh->vertex_count; v++)
         vec3_store(mesh->vertices + 3 * v, to_world(job, vec3_load(mesh->vertices + 3 * v)));

@@ -8,8 +8,8 @@
 // Meshes a region in the world's axes, with edges of about `spacing` [m]. A lone box becomes a
 // lattice, with the groups of its sides. The parts have their bounds and volumes set.
 //
-// `warning` becomes NULL, or a text in `memory` that says what of the solid the mesh leaves out.
-// No message names a file or a line.
+// `warning` becomes NULL, or a text in `memory` that says where the spacing is too great for the
+// solid. No message names a file or a line.
 pb_status tetrahedra_fill(region whole, double spacing, arena *memory, cell_mesh *mesh,
                           const char **warning, pb_error *error);
 

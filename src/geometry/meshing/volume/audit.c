@@ -2,8 +2,10 @@
 
 #include "src/geometry/triangle_tree.h"
 
-// A mesh whose boundary comes this near to all of the surface leaves nothing out.
-#define NEAR_ENOUGH 0.4
+// A point of the surface is lost if it is farther than this from a boundary that runs along the
+// surface, or from one that runs across it, as at the stump of a thin part.
+#define NEAR_ALONG 0.4
+#define NEAR_ACROSS 0.16
 
 typedef struct {
     const solid_surface *surface;
@@ -13,20 +15,33 @@ typedef struct {
     stray_point *found;
 } survey;
 
-static void try_point(const survey *s, vec3 point)
+static bool runs_across(const triangle *t, vec3 normal)
 {
-    const vec3 unit = vec3_make(1, 1, 1);
-    const double least = larger(s->found->distance, NEAR_ENOUGH);
-    if (triangle_tree_closest(s->boundary, unit, point, least) >= 0 ||
-        !surface_has(s->surface, point))
-        return;
-    const int closest = triangle_tree_closest(s->boundary, unit, point, INFINITY);
-    if (closest < 0) return;
-    const triangle t = tree_triangle(s->boundary, closest, unit);
-    *s->found = (stray_point){triangle_closest(&t, point).distance, point};
+    return vec3_dot(vec3_normalize(triangle_area(t)), normal) < 0.35;
 }
 
-// Tries one point of a part's surface for each half spacing, however thin the part is.
+// Notes a point of a part's surface if it is the most lost so far. False if it is on the boundary,
+// or nearly so.
+static bool try_point(const survey *s, vec3 point)
+{
+    const vec3 unit = vec3_make(1, 1, 1);
+    if (triangle_tree_closest(s->boundary, unit, point, NEAR_ACROSS / 2) >= 0) return false;
+    const double least = larger(s->found->distance, NEAR_ACROSS);
+    surface_foot foot;
+    if (triangle_tree_closest(s->boundary, unit, point, least) >= 0 ||
+        !surface_has(s->surface, point, &foot))
+        return least < NEAR_ALONG;
+    const int closest = triangle_tree_closest(s->boundary, unit, point, INFINITY);
+    if (closest < 0) return false;
+    const triangle t = tree_triangle(s->boundary, closest, unit);
+    const double distance = triangle_closest(&t, point).distance;
+    if (runs_across(&t, foot.normal) || distance > NEAR_ALONG)
+        *s->found = (stray_point){distance, point};
+    return true;
+}
+
+// Tries one point of a part's surface for each half spacing, however thin the part is, and twice as
+// many each way where it leaves the boundary.
 static void search_cube(const survey *s, vec3 lower, double side)
 {
     const double spacing = s->surface->spacing, radius = 0.87 * side;
@@ -36,8 +51,8 @@ static void search_cube(const survey *s, vec3 lower, double side)
         !distance_find(s->form, spacing * centre, spacing * radius, &near) ||
         near.distance < -spacing * radius)
         return;
-    if (side <= 0.5) try_point(s, centre - near.distance / spacing * near.normal);
-    for (int k = 0; side > 0.5 && k < 8; k++)
+    if (side <= 0.5 && !try_point(s, centre - near.distance / spacing * near.normal)) return;
+    for (int k = 0; side > 0.25 && k < 8; k++)
         search_cube(s, lower + side / 2 * vec3_make(k & 1, k >> 1 & 1, k >> 2), side / 2);
 }
 
@@ -49,11 +64,25 @@ static bool build_boundary(const working_mesh *w, arena *scratch, triangle_tree 
         if (cell->corners[0] == NO_CELL || !is_cap(cell)) continue;
         triangles = arena_extend(scratch, triangles, count, sizeof *triangles);
         if (!triangles) return false;
-        for (int k = 0; k < 3; k++) triangles[count].corners[k] = w->points[cell->corners[k]];
-        count++;
+        triangles[count++] = cap_triangle(w, cell);
     }
     int *order = ARENA_ARRAY(scratch, int, count);
     return order && triangle_tree_build(triangles, count, scratch, scratch, tree, order);
+}
+
+// The wall of a pinhole in a thin part is near to all of the surface, but runs across it.
+static stray_point find_pinhole(const working_mesh *w)
+{
+    stray_point found = {0};
+    for (int c = 0; c < w->cell_count; c++) {
+        const working_cell *cell = &w->cells[c];
+        if (cell->corners[0] == NO_CELL || !is_cap(cell)) continue;
+        const triangle t = cap_triangle(w, cell);
+        const double distance = vec3_norm(triangle_center(&t) - w->feet[c].point);
+        if (distance > larger(found.distance, 0.1) && runs_across(&t, w->feet[c].normal))
+            found = (stray_point){distance, triangle_center(&t)};
+    }
+    return found;
 }
 
 bool audit_lost_surface(const working_mesh *w, vec3 size, arena *scratch, stray_point *found)
@@ -67,6 +96,7 @@ bool audit_lost_surface(const working_mesh *w, vec3 size, arena *scratch, stray_
     for (const region_part *part = whole.parts; part < whole.parts + whole.count; part++)
         search_cube(&(survey){w->surface, &part->form, &boundary, size, found},
                     vec3_make(-0.25, -0.25, -0.25), side);
+    if (found->distance == 0) *found = find_pinhole(w);
     return true;
 }
 

@@ -10,8 +10,8 @@ typedef struct {
     vec3 point;
 } stray_point;
 
-// The point of the solid's surface that is farthest from the mesh's boundary. False if there is no
-// memory.
+// The place where the mesh's boundary and the solid's surface are farthest apart. False if there is
+// no memory.
 bool audit_lost_surface(const working_mesh *w, vec3 size, arena *scratch, stray_point *found);
 
 // The vertex of the boundary that is farthest from any part, since it covers a hole in a surface.

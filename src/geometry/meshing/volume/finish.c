@@ -14,17 +14,25 @@ static void order_by_halves(tree_point *points, int first, int end)
     order_by_halves(points, middle, end);
 }
 
-// Takes back the growth of the parts.
+// Takes back the growth of the parts, and what is left of the way to a crease.
 static vec3 final_point(const working_mesh *w, int vertex)
 {
     solid_surface exact = *w->surface;
     exact.growth = 0;
     const vec3 point = w->points[vertex];
-    surface_foot foot;
-    const bool moves = w->vertices[vertex].is_on_surface &&
-                       surface_project(&exact, point, VEC3_ZERO, &foot) &&
-                       vec3_norm(foot.point - point) < 0.01;
-    return exact.spacing * (moves ? foot.point : point);
+    cell_star star;
+    if (!w->vertices[vertex].is_on_surface || !working_star(w, &vertex, 1, &star))
+        return exact.spacing * point;
+    surface_foot around[MOST_AROUND];
+    int count = 0;
+    for (int i = 0; i < star.count; i++)
+        if (is_cap(&w->cells[star.cells[i]])) around[count++] = w->feet[star.cells[i]];
+    surface_site site;
+    for (int seeks_crease = 1; seeks_crease >= 0; seeks_crease--)
+        if (surface_settle(&exact, point, VEC3_ZERO, around, seeks_crease * count, &site) &&
+            vec3_norm(site.point - point) < 0.005)
+            return exact.spacing * site.point;
+    return exact.spacing * point;
 }
 
 // A tetrahedron is listed with the last of its corners.
@@ -50,7 +58,7 @@ bool finish_tetrahedra(const working_mesh *w, arena *memory, arena *scratch, cel
     int count = 0;
     size_t cell_count = 0;
     for (int v = 0; v < w->vertex_count; v++) {
-        if (w->vertices[v].first_cell == NO_CELL) continue;
+        if (!is_used(w, v)) continue;
         vec3_store(order[count].at, final_point(w, v));
         order[count++].index = v;
     }

@@ -5,6 +5,7 @@
 
 #define LEAST_MEAN_SQUARE 0.85
 #define LONG_EDGE_SQUARE 2.0
+#define SLIGHT_SQUARE 0.1
 #define LOST_MISFIT 4.0
 
 static inline void place_corners(const working_mesh *w, const working_cell *cell, int apex,
@@ -51,7 +52,8 @@ static double misfit(const working_mesh *w, const vec3 at[4], surface_foot *foot
         return LOST_MISFIT;
     }
     const vec3 tilt = area / size - foot->normal, away = 2 * (centre - foot->point);
-    return size / 2 * (vec3_dot(tilt, tilt) + vec3_dot(away, away));
+    const double square = vec3_dot(tilt, tilt) + vec3_dot(away, away);
+    return size / 2 * square * square / (square + SLIGHT_SQUARE);
 }
 
 static double cube(double x)

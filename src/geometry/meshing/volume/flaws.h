@@ -6,8 +6,9 @@
 // flat, small or too long. The sum is that of the inverse squared heights, so it bounds both the
 // dihedral angles and the highest frequency.
 //
-// The misfit is a triangle's area times |n - n_s|^2 + (2 d)^2, where n_s is the normal of the
-// surface over its centre, at the distance d. It is large where a triangle cuts across a crease.
+// The misfit is a triangle's area times e^2 / (e + 0.1). Here e = |n - n_s|^2 + (2 d)^2, and n_s is
+// the normal of the surface over its centre, at the distance d. It is large where a triangle cuts
+// across a crease, and slight where the surface is only curved.
 #ifndef GEOMETRY_MESHING_VOLUME_FLAWS_H
 #define GEOMETRY_MESHING_VOLUME_FLAWS_H
 

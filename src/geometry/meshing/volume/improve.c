@@ -43,6 +43,24 @@ static void look_around(const working_mesh *w, const cell_star *star, surroundin
     near->outward /= vec3_norm(near->outward) + TINY;
 }
 
+// In a thin part, a cap that cuts off the rim is still nearest to the broad faces. The rim is found
+// in the direction of the cap's tilt. False if no more is found.
+static bool look_sideways(const working_mesh *w, const cell_star *star, surroundings *near)
+{
+    const int known = near->count;
+    for (int i = 0; i < star->count && near->count < MOST_AROUND; i++) {
+        const working_cell *cell = &w->cells[star->cells[i]];
+        if (!is_cap(cell) || cell->flaw < MISFIT_ABOVE) continue;
+        const triangle t = cap_triangle(w, cell);
+        const vec3 tilt =
+            vec3_reject(vec3_normalize(triangle_area(&t)), w->feet[star->cells[i]].normal);
+        if (vec3_norm(tilt) > 0.3)
+            near->count += surface_cast(w->surface, triangle_center(&t), vec3_normalize(tilt),
+                                        &near->feet[near->count]);
+    }
+    return near->count > known;
+}
+
 static bool settle(const working_mesh *w, const surroundings *near, bool seeks_crease, vec3 point,
                    surface_site *site)
 {
@@ -72,21 +90,22 @@ static bool slide(working_mesh *w, const surroundings *near, surface_site site, 
     return false;
 }
 
-static void move_on_surface(working_mesh *w, const surroundings *near, working_edit *move)
+static bool move_on_surface(working_mesh *w, const surroundings *near, working_edit *move)
 {
     const vec3 start = w->points[move->apex];
     surface_site site;
     const bool has_crease = settle(w, near, true, start, &site) && site.bar_count > 1;
     const bool is_on_crease = has_crease && vec3_norm(site.point - start) < ON_CREASE;
     if (has_crease && !is_on_crease) {
-        if (move_to(w, site.point, -CREASE_WORTH, move)) return;
+        if (move_to(w, site.point, -CREASE_WORTH, move)) return true;
         if (settle(w, near, false, (start + site.point) / 2, &site) &&
             move_to(w, site.point, LEAST_GAIN, move))
-            return;
+            return true;
     }
-    if (near->distortion < MOVE_ABOVE) return;
-    if (is_on_crease && (slide(w, near, site, move) || near->distortion < RELEASE_ABOVE)) return;
-    if (settle(w, near, false, start, &site)) (void)slide(w, near, site, move);
+    if (near->distortion < MOVE_ABOVE) return false;
+    if (is_on_crease && slide(w, near, site, move)) return true;
+    if (is_on_crease && near->distortion < RELEASE_ABOVE) return false;
+    return settle(w, near, false, start, &site) && slide(w, near, site, move);
 }
 
 static void move_vertex(working_mesh *w, int vertex)
@@ -98,10 +117,13 @@ static void move_vertex(working_mesh *w, int vertex)
     look_around(w, &star, &near);
     if (near.count == 0 && near.distortion < MOVE_ABOVE) return;
     if (!working_plan(w, &vertex, 1, &star, vertex, &move)) return;
-    if (near.count > 0)
-        move_on_surface(w, &near, &move);
-    else if (flaws_relax(w, &(surface_site){0}, &move))
-        (void)move_to(w, move.point, LEAST_GAIN, &move);
+    surface_site site = {0};
+    if (near.count == 0) {
+        if (flaws_relax(w, &site, &move)) (void)move_to(w, move.point, LEAST_GAIN, &move);
+    } else if (!move_on_surface(w, &near, &move) && look_sideways(w, &star, &near) &&
+               settle(w, &near, true, w->points[vertex], &site)) {
+        (void)move_to(w, site.point, LEAST_GAIN, &move);
+    }
 }
 
 // The best edit so far, and room for the next one.
@@ -135,9 +157,7 @@ static void try_removals(contest *c, const int *simplex, int size, const cell_st
     memcpy(seen, simplex, sizeof *seen * (size_t)size);
     for (int i = 0; i < 4 * star->count; i++) {
         const int apex = c->mesh->cells[star->cells[i / 4]].corners[i % 4];
-        int at = 0;
-        while (at < count && seen[at] != apex) at++;
-        if (at < count || apex == VOID) continue;
+        if (apex == VOID || list_has(seen, count, apex)) continue;
         seen[count++] = apex;
         try_apex(c, simplex, size, star, apex);
     }
@@ -148,6 +168,8 @@ static void try_split(contest *c, const int edge[2], const cell_star *star)
     const working_mesh *w = c->mesh;
     surroundings near;
     look_around(w, star, &near);
+    if (near.count == 2 && vec3_dot(near.feet[0].normal, near.feet[1].normal) > 0.9)
+        (void)look_sideways(w, star, &near);
     surface_site site = {.point = (w->points[edge[0]] + w->points[edge[1]]) / 2};
     if (near.count > 0 ? near.misfit < MISFIT_ABOVE || !settle(w, &near, true, site.point, &site)
                        : vec3_norm(site.point - w->points[edge[0]]) < 0.5)
@@ -206,7 +228,7 @@ void improve_tetrahedra(working_mesh *w)
     static const struct {
         double misfit_weight;
         int rounds;
-    } stages[] = {{3000, 6}, {500, 6}};
+    } stages[] = {{20000, 6}, {3000, 6}};
     flaws_measure(w);
     for (size_t s = 0; s < sizeof stages / sizeof *stages; s++) {
         w->misfit_weight = stages[s].misfit_weight;

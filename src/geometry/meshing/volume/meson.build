@@ -3,6 +3,7 @@ sources += files(
   'finish.c',
   'flaws.c',
   'improve.c',
+  'pieces.c',
   'stuffing.c',
   'surface.c',
   'working_mesh.c',

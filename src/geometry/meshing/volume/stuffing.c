@@ -136,20 +136,20 @@ static vec3 cut_point(const stuffing *s, const edge_cut *cut)
     return inner + cut->share * (s->vertices[cut->ends[1]].point - inner);
 }
 
-// Below 1, the cut is too near to that end.
+// Between a cut and one end of its edge, as a share of the farthest that the end may move.
 static double room_at(const edge_cut *cut, int end)
 {
     return fabs(end - cut->share) / (cut->is_long ? LONG_SHARE : SHORT_SHARE);
 }
 
 // Moves the inner or the outer ends of edges to cuts that are too near, which removes their others.
-static void warp(stuffing *s, int end)
+static void warp(stuffing *s, int end, double least_room)
 {
     for (int c = 0; c < s->cut_count; c++) {
         const edge_cut *cut = &s->cuts[c];
         int *best = &s->vertices[cut->ends[end]].cut;
-        if (is_live(s, cut) && room_at(cut, end) < (*best < 0 ? 1 : room_at(&s->cuts[*best], end)))
-            *best = c;
+        const double room = *best < 0 ? least_room : room_at(&s->cuts[*best], end);
+        if (is_live(s, cut) && room_at(cut, end) < room) *best = c;
     }
     for (int v = 0; v < s->vertex_count; v++) {
         stuffed_vertex *moved = &s->vertices[v];
@@ -267,9 +267,9 @@ static bool stuff(stuffing *s, vec3 size)
         if (s->numbers[i] != NO_VERTEX && s->numbers[i] < inside_count &&
             !cut_edges_from(s, node_of(s, i), s->numbers[i]))
             return false;
-    // Outer ends go first, which leaves more of a thin part.
-    warp(s, 1);
-    warp(s, 0);
+    // Outer ends go first and inner ones only if they must, which leaves more of a thin part.
+    warp(s, 1, 1);
+    warp(s, 0, 0.6);
     if (!place_cuts(s)) return false;
     for (int i = 0; i < point_count; i += 2)
         if (s->numbers[i] != NO_VERTEX && !clip_from(s, node_of(s, i))) return false;

@@ -3,7 +3,7 @@
 // Normals that differ by an angle with a greater sine than this, 28 degrees, have a crease between.
 #define CREASE_SINE 0.47
 
-#define REACH 1.0
+#define REACH 1.5
 #define TOLERANCE (SURFACE_GROWTH / 8)
 
 bool surface_holds(const solid_surface *s, vec3 point)
@@ -55,16 +55,15 @@ static bool descend(const solid_surface *s, vec3 point, double reach, surface_fo
     return false;
 }
 
-bool surface_has(const solid_surface *s, vec3 point)
+bool surface_has(const solid_surface *s, vec3 point, surface_foot *foot)
 {
-    surface_foot foot;
-    return descend(s, point, 4 * (s->whole.count + 1) * SURFACE_GROWTH, &foot);
+    return descend(s, point, 4 * (s->whole.count + 1) * SURFACE_GROWTH, foot);
 }
 
 // Over a gap in a mesh there is no normal, so the way's direction stands for it.
-static bool march(const solid_surface *s, vec3 point, vec3 outward, surface_foot *foot)
+bool surface_cast(const solid_surface *s, vec3 point, vec3 outward, surface_foot *foot)
 {
-    enum { STEPS = 4 };
+    enum { STEPS = 6 };
     const bool is_inside = surface_holds(s, point);
     const vec3 step = (is_inside ? REACH : -REACH) / STEPS * outward;
     for (int taken = 0; taken < STEPS; taken++, point += step) {
@@ -79,7 +78,7 @@ static bool march(const solid_surface *s, vec3 point, vec3 outward, surface_foot
 
 bool surface_project(const solid_surface *s, vec3 point, vec3 outward, surface_foot *foot)
 {
-    return descend(s, point, REACH, foot) || march(s, point, outward, foot);
+    return descend(s, point, REACH, foot) || surface_cast(s, point, outward, foot);
 }
 
 // Picks the one, two or three tangent planes that differ most, and gives their count.

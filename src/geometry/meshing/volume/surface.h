@@ -31,10 +31,14 @@ bool surface_holds(const solid_surface *s, vec3 point);
 double surface_crossing(const solid_surface *s, vec3 inside, vec3 outside);
 
 // Whether a point of one part's surface is on that of the whole.
-bool surface_has(const solid_surface *s, vec3 point);
+bool surface_has(const solid_surface *s, vec3 point, surface_foot *foot);
+
+// The first point on the way out from a point of the solid, or on the way back from one outside it.
+// These searches fail if the surface is well over a spacing away.
+bool surface_cast(const solid_surface *s, vec3 point, vec3 outward, surface_foot *foot);
 
 // The nearest point, or one near to it. Across a seam or a gap the search goes along `outward`,
-// which has unit length or none. False if there is none within a spacing.
+// which has unit length or none.
 bool surface_project(const solid_surface *s, vec3 point, vec3 outward, surface_foot *foot);
 
 // The same, but on the crease or at the corner, if there is one between the points `around`.

@@ -124,13 +124,6 @@ static bool is_sphere(const vertex_link *link)
     return vertex_count >= 4 && 6 * vertex_count - link->count == 12;
 }
 
-static bool star_has(const cell_star *star, int cell)
-{
-    for (int i = 0; i < star->count; i++)
-        if (star->cells[i] == cell) return true;
-    return false;
-}
-
 bool working_stays_simple(const working_mesh *w, const working_edit *edit)
 {
     cell_star star;
@@ -138,18 +131,10 @@ bool working_stays_simple(const working_mesh *w, const working_edit *edit)
     vertex_link link;
     link.count = 0;
     for (int i = 0; i < star.count; i++)
-        if (!star_has(&edit->old, star.cells[i]))
+        if (!list_has(edit->old.cells, edit->old.count, star.cells[i]))
             extend_link(&link, &w->cells[star.cells[i]], edit->apex);
     for (int i = 0; i < edit->count; i++) extend_link(&link, &edit->cells[i], edit->apex);
     return is_sphere(&link);
-}
-
-bool working_is_pinched(const working_mesh *w, int vertex)
-{
-    working_edit none;
-    none.apex = vertex;
-    none.count = none.old.count = 0;
-    return !working_stays_simple(w, &none);
 }
 
 void working_apply(working_mesh *w, const working_edit *edit)

@@ -6,6 +6,7 @@
 
 #include "src/geometry/cell_mesh.h"
 #include "src/geometry/meshing/volume/surface.h"
+#include "src/geometry/triangle.h"
 
 enum { VOID = -1, NO_CELL = -2, MOST_AROUND = 96 };
 
@@ -54,6 +55,24 @@ static inline bool is_cap(const working_cell *cell)
     return cell->corners[3] == VOID;
 }
 
+static inline triangle cap_triangle(const working_mesh *w, const working_cell *cap)
+{
+    const int *corners = cap->corners;
+    return (triangle){{w->points[corners[0]], w->points[corners[1]], w->points[corners[2]]}};
+}
+
+static inline bool is_used(const working_mesh *w, int vertex)
+{
+    return w->vertices[vertex].first_cell != NO_CELL;
+}
+
+static inline bool list_has(const int *list, int count, int item)
+{
+    for (int i = 0; i < count; i++)
+        if (list[i] == item) return true;
+    return false;
+}
+
 // Which corner a vertex is, or -1.
 static inline int corner_number(const working_cell *cell, int vertex)
 {
@@ -78,8 +97,5 @@ bool working_plan(const working_mesh *w, const int *simplex, int size, const cel
 bool working_stays_simple(const working_mesh *w, const working_edit *edit);
 
 void working_apply(working_mesh *w, const working_edit *edit);
-
-// Whether parts of the mesh meet only at this vertex, or only along an edge from it.
-bool working_is_pinched(const working_mesh *w, int vertex);
 
 #endif
