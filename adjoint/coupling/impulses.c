@@ -18,7 +18,7 @@ static vec3 law_adjoint(const coupler_frame *frame, const point_contact *c,
     target_bar->restitution += law_bar->restitution;
     const double distance_bar =
         c->side ? 0
-                : contact_weight_adjoint(c->distance, target->softness, law_bar->weight,
+                : contact_weight_adjoint(c->gap, target->softness, law_bar->weight,
                                          &target_bar->softness);
     return distance_find_adjoint(
         &target->collider, point_vector(frame->sets[c->set].points->positions, c->point),

@@ -36,9 +36,9 @@ static bool load_carriers_adjoint(const step_problem *problem, const vertex_bala
     return touches;
 }
 
-static bool add_curvatures(const step_problem *problem, arena *scratch, double *matrix)
+static bool add_touches(const step_problem *problem, arena *scratch, double *matrix)
 {
-    const sparse_pattern *pattern = &problem->system->body->pattern;
+
     const height_field *field = NULL;
     height_field_bar unused = {0};
     for (touch_walk walk = {problem, .steps = problem->balance.steps}; walk_to_next_touch(&walk);) {
@@ -50,10 +50,12 @@ static bool add_curvatures(const step_problem *problem, arena *scratch, double *
             unused.size = ARENA_ZEROED(scratch, double, 4);
             if (scratch->failed) return false;
         }
-        const mat3 block = penalty_curvature(walk.target, problem->balance.positions[walk.vertex],
-                                             &walk.touch, unused);
-        sparse_add_rows(matrix, sparse_diagonal_entry(pattern, walk.vertex), block.x, block.y,
-                        block.z);
+        const mat3 curvature = penalty_curvature(
+            walk.target, problem->balance.positions[walk.vertex], &walk.touch, unused);
+        add_touch_block(&walk,
+                        mat3_add(curvature, penalty_hessian(&problem->law, walk.target, &walk.touch,
+                                                            present_forces(&walk.touch))),
+                        matrix);
     }
     return true;
 }
@@ -66,9 +68,9 @@ static bool load_hessian(const step_problem *problem, bool touches, const adjoin
     const bool is_constant = body->kind->is_linear(body->layout) && !touches;
     if (is_constant && space->is_constant) return true;
     space->is_constant = false;
-    (void)problem_assemble(problem, problem->balance.steps, false, space->matrix);
+    problem_assemble(problem, problem->balance.steps, false, space->matrix);
     if (context->scratch->failed ||
-        (touches && !add_curvatures(problem, context->scratch, space->matrix)))
+        (touches && !add_touches(problem, context->scratch, space->matrix)))
         return false;
     sparse_solver_load(space->solver, space->matrix, context->threads);
     space->is_constant = is_constant;
@@ -92,8 +94,7 @@ static pb_status solve_for_residuals(const step_problem *problem, const vertex_b
     vec3 *solution = ARENA_ARRAY(context->scratch, vec3, body->count);
     if (context->scratch->failed) return error_no_memory(context->error);
     if (body->hold_count) add_product(problem, bar->residuals, solution, bar->steps);
-    for (int i = 0; i < body->count; i++)
-        right_side[i] = wide_select(held_axes(body, i), VEC3_ZERO, -bar->steps[i]);
+    for (int i = 0; i < body->count; i++) right_side[i] = free_part(body, i, -bar->steps[i]);
     const sparse_request request = {context->tolerance, .may_be_indefinite = true,
                                     .threads = context->threads};
     const sparse_outcome outcome = sparse_solve(problem->system->space->solver, &request,

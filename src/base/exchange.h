@@ -41,6 +41,9 @@ typedef struct {
     double *results;          // [m/s] the coupler writes each: with gravity, fields and contact
     const uint8_t *meets;     // for each point; NULL if all meet all
 
+    const double *margins; // [m] how much nearer each is to every surface; NULL for none
+    double most_margin;
+
     int pressed_count; // the last points lie against blades
     const blade_contact *pressed;
 } point_set;

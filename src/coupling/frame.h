@@ -25,6 +25,7 @@ typedef struct {
     vec3 normal;     // the obstacle's outward one
     vec3 before;     // the point's velocity before this contact [m/s]
     double distance; // [m]
+    double gap;      // [m] that, less the point's margin
     int triangle;
     int set, point, obstacle;
     int side; // that of a pressed point; otherwise 0

@@ -23,8 +23,8 @@ static inline contact_view contact_view_of(const coupler_frame *frame, const poi
     const carrier *owner = &frame->carriers[target->carrier];
     const vec3 arm = point_vector(points->positions, c->point) - owner->center;
     return (contact_view){{c->side < 0 ? -c->normal : c->normal,
-                           c->side ? 1 : contact_weight(c->distance, target->softness),
-                           target->friction, target->restitution},
+                           c->side ? 1 : contact_weight(c->gap, target->softness), target->friction,
+                           target->restitution},
                           arm,
                           spatial_velocity_at(owner->motion, arm),
                           points->masses[c->point] * (1 / substep),

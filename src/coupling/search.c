@@ -44,7 +44,8 @@ static void cull_chunk(const set_search *search, int chunk)
     for (int o = 0; o < search->obstacle_count; o++) {
         const obstacle *target = &search->frame->obstacles[o];
         if (presses_on(search, first, end, o) ||
-            distance_may_reach(&target->collider, lower, upper, target->softness))
+            distance_may_reach(&target->collider, lower, upper,
+                               target->softness + search->points->most_margin))
             own->near[own->near_count++] = o;
     }
 }
@@ -58,17 +59,19 @@ static void search_point(const set_search *search, int i, chunk_search *own)
 {
     const blade_contact *pressing = pressing_of(search->points, i);
     const unsigned meets = search->points->meets ? search->points->meets[i] : MEETS_ALL;
+    const double margin = search->points->margins ? search->points->margins[i] : 0;
     const int blade = pressing ? search->frame->blade_obstacles[pressing->blade] : -1;
     for (const int *o = own->near; o < own->near + own->near_count; o++) {
         const obstacle *target = &search->frame->obstacles[*o];
         surface_distance found;
         if (!(meets & (target->yields ? MEETS_LINKS : MEETS_PRESCRIBED)) ||
             !distance_find(&target->collider, point_vector(search->points->positions, i),
-                           *o == blade ? INFINITY : target->softness, &found))
+                           *o == blade ? INFINITY : target->softness + margin, &found))
             continue;
         own->found.items[own->found.count++] =
             (point_contact){.normal = found.normal,
                             .distance = found.distance,
+                            .gap = found.distance - margin,
                             .triangle = found.triangle,
                             .set = search->set,
                             .point = i,

@@ -2,16 +2,21 @@
 #include "src/base/parallel.h"
 #include "src/engine/coupling.h"
 
+// A static cloth that swings far takes some hundreds.
+enum { USUAL_ITERATIONS = 1000 };
+
 solver_context sim_context(pb_sim *sim, int slot, const field_values *values, pb_error *error)
 {
+    const rigid_options *options = &sim->model->scene.rigid.options;
     return (solver_context){.values = slot_values(&sim->model->slots[slot], values),
                             .scratch = &sim->scratch,
                             .threads = sim->threads,
                             .error = error,
                             .time = values->of[PB_STATE][STATE_TIME],
                             .substep = model_substep(sim->model),
-                            .tolerance = sim->model->scene.rigid.options.tolerance,
-                            .iterations = sim->model->scene.rigid.options.iterations};
+                            .tolerance = options->tolerance,
+                            .iterations =
+                                options->has_cap ? options->iterations : USUAL_ITERATIONS};
 }
 
 observed_solver sim_observed(const pb_sim *sim, int slot, const field_values *values)

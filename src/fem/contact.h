@@ -49,7 +49,32 @@ static inline vec3 penalty_gradient(const vertex_touch *touch)
     return touch->grip * touch->drag * touch->tangent - touch->end.force * touch->end.found.normal;
 }
 
-// Its derivative but for the surface's curvature, which leaves it positive semidefinite.
-mat3 penalty_hessian(const vertex_touch *touch);
+// The forces that Newton's method expects at its solution. It does far better with these as
+// unknowns of their own (Chan, Golub and Mulet, 1999). Without them it sees no resistance along a
+// slide, and shoots through the narrow range where a vertex sticks; and it leaves a deep overlap by
+// halves.
+typedef struct {
+    vec3 share;  // friction over the grip, at most 1 long
+    double push; // N
+} expected_forces;
+
+static inline expected_forces present_forces(const vertex_touch *touch)
+{
+    return (expected_forces){touch->drag * touch->tangent, touch->end.force};
+}
+
+// Positive semidefinite. With the present forces it is the gradient's derivative, but for the
+// surface's curvature.
+mat3 penalty_hessian(const penalty_law *law, const obstacle *target, const vertex_touch *touch,
+                     expected_forces expected);
+
+// By that matrix, after the step has changed by `change`.
+expected_forces forces_after(const penalty_law *law, const obstacle *target,
+                             const vertex_touch *touch, expected_forces expected, vec3 change);
+
+// Nearly what penalty_hessian leaves out, from the normals at two points beside the vertex. It is
+// for Newton's matrix; the adjoint has the exact one.
+mat3 penalty_curvature_estimate(const obstacle *target, vec3 position, const vertex_touch *touch,
+                                double edge);
 
 #endif

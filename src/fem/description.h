@@ -60,9 +60,10 @@ typedef struct {
     fem_integrator integrator;
     fem_linear_solver solver;
 
+    double margin; // [m] from a surface, where contact begins
+
     // The contact of implicit and static bodies.
     double contact_stiffness; // [N/m] at each vertex; 0 follows from the material and the mesh
-    double margin;            // [m] from a surface, where contact begins
     double stiction_speed;    // [m/s] below which friction falls to zero
 
     const struct embedding *skin; // a finer surface that rides on the elements, or NULL

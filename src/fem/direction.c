@@ -30,8 +30,40 @@ static double measure_noise(direction_finder *finder, const double *matrix)
     return stiffness / mass;
 }
 
+// A touch that is new to the solve expects the push of the substep's start. NULL if there is no
+// memory.
+static expected_forces *expectation_of(direction_finder *finder, const touch_walk *walk)
+{
+    expectation **link = &finder->expectations[walk->vertex];
+    while (*link && (*link)->obstacle != walk->obstacle) link = &(*link)->next;
+    if (*link) return &(*link)->forces;
+    const expectation made = {
+        {present_forces(&walk->touch).share, walk->touch.start.force}, NULL, walk->obstacle};
+    *link = arena_copy(finder->problem->elements.scratch, &made, sizeof made);
+    return *link ? &(*link)->forces : NULL;
+}
+
+static void assemble(direction_finder *finder, const iterate *at, bool is_clamped, double *matrix)
+{
+    const step_problem *problem = finder->problem;
+    problem_assemble(problem, at->steps, is_clamped, matrix);
+    for (touch_walk walk = {problem, .steps = at->steps};
+         at->touches && walk_to_next_touch(&walk);) {
+        const expected_forces *expected = expectation_of(finder, &walk);
+        if (!expected) return;
+        add_touch_block(&walk, penalty_hessian(&problem->law, walk.target, &walk.touch, *expected),
+                        matrix);
+        if (!is_clamped)
+            add_touch_block(&walk,
+                            penalty_curvature_estimate(walk.target,
+                                                       problem->balance.positions[walk.vertex],
+                                                       &walk.touch, problem->balance.body->edge),
+                            matrix);
+    }
+}
+
 // Writes the matrix that is tried, from the exact one. False if there is no memory.
-static bool blend_matrices(direction_finder *finder, const vec3 *steps, bool is_first)
+static bool blend_matrices(direction_finder *finder, const iterate *at, bool is_first)
 {
     const step_problem *problem = finder->problem;
     const fem_body *body = problem->system->body;
@@ -45,7 +77,7 @@ static bool blend_matrices(direction_finder *finder, const vec3 *steps, bool is_
     if (scratch->failed) return false;
     if (is_first) {
         numbers_copy(finder->exact, matrix, length);
-        (void)problem_assemble(problem, steps, true, finder->clamped);
+        assemble(finder, at, true, finder->clamped);
     }
     for (size_t k = 0; k < length; k++)
         matrix[k] = finder->exact[k] + finder->blend * (finder->clamped[k] - finder->exact[k]);
@@ -85,12 +117,12 @@ sparse_outcome direction_find(direction_finder *finder, const iterate *at, doubl
     if (is_loaded)
         problem_place(problem, at->steps);
     else
-        (void)problem_assemble(problem, at->steps, false, space->matrix);
+        assemble(finder, at, false, space->matrix);
     const double least_shift = LEAST_SHIFT * measure_noise(finder, space->matrix);
     bool has_clamped = false;
     for (int k = 0; k < MOST_TRIES; k++) {
         if (finder->blend > 0) {
-            if (!blend_matrices(finder, at->steps, !has_clamped)) return SPARSE_NO_MEMORY;
+            if (!blend_matrices(finder, at, !has_clamped)) return SPARSE_NO_MEMORY;
             has_clamped = true;
         }
         if (finder->shift > 0) shift_matrix(problem, finder->shift);
@@ -109,4 +141,24 @@ sparse_outcome direction_find(direction_finder *finder, const iterate *at, doubl
 void direction_trust(direction_finder *finder)
 {
     finder->blend = finder->blend > LEAST_BLEND ? finder->blend / BLEND_FACTOR : 0;
+}
+
+bool direction_begin(direction_finder *finder, const step_problem *problem)
+{
+    const int count = problem->obstacles->count ? problem->balance.body->count : 0;
+    *finder = (direction_finder){
+        problem, .expectations = ARENA_ZEROED(problem->elements.scratch, expectation *, count)};
+    return finder->expectations != NULL;
+}
+
+void direction_follow(direction_finder *finder, const iterate *at, const vec3 *direction)
+{
+    const step_problem *problem = finder->problem;
+    for (touch_walk walk = {problem, .steps = at->steps};
+         at->touches && walk_to_next_touch(&walk);) {
+        expected_forces *expected = expectation_of(finder, &walk);
+        if (expected)
+            *expected = forces_after(&problem->law, walk.target, &walk.touch, *expected,
+                                     direction[walk.vertex]);
+    }
 }

@@ -7,21 +7,33 @@
 
 #include "src/fem/problem.h"
 
-// Start one for each substep with the problem, and the rest zero.
+typedef struct expectation {
+    expected_forces forces;
+    struct expectation *next;
+    int obstacle;
+} expectation;
+
 typedef struct {
     const step_problem *problem;
     double blend; // the clamped Hessian's share that is tried first
     double shift; // [1/s^2] times the masses, added to the diagonal
     double *exact, *clamped;
+    expectation **expectations; // for each vertex, a list of its touches
 
     // What the positions' round-off does to the residuals' norm [N], and its energy [J].
     double residual_noise, energy_noise;
 } direction_finder;
 
+// For one substep. False if there is no memory.
+bool direction_begin(direction_finder *finder, const step_problem *problem);
+
 // Solves H direction = right_side along the free axes, to a relative tolerance, with H at `at`.
 // Where `carried` is given, the right side is minus H times that instead.
 sparse_outcome direction_find(direction_finder *finder, const iterate *at, double tolerance,
                               const vec3 *carried, vec3 *right_side, vec3 *direction);
+
+// Moves the expected forces of contact along a direction that was found at `at`.
+void direction_follow(direction_finder *finder, const iterate *at, const vec3 *direction);
 
 // After a whole step the next matrix may be nearer to the exact one.
 void direction_trust(direction_finder *finder);

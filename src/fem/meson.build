@@ -12,6 +12,7 @@ sources += files(
   'cloth/layout.c',
   'cloth/rest.c',
   'cloth/stresses.c',
+  'search.c',
   'solver.c',
   'support.c',
   'system.c',

@@ -135,7 +135,8 @@ static pb_status create_body(fem_model *model, const fem_body_description *given
     vertex_body *vertices = &model->vertices.bodies[model->vertices.body_count];
     *vertices = (vertex_body){.description = &given->vertices,
                               .is_static = given->integrator == FEM_STATIC,
-                              .meets = meets[given->integrator]};
+                              .meets = meets[given->integrator],
+                              .margin = given->margin};
     TRY(vertex_body_declare(&model->vertices, d, report));
     *body = (fem_body){given, vertices, kinds[given->kind],
                        .extent = mesh_extent(&given->vertices.mesh)};

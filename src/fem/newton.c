@@ -1,212 +1,150 @@
 #include "src/fem/newton.h"
 
-#include <float.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "src/fem/direction.h"
-
-static const double ARMIJO = 1e-4;
+#include "src/fem/search.h"
 
 // The loosest relative tolerance of a linear solve.
 static const double LOOSEST_SOLVE = 1e-2;
 
-// What is within this many times its estimated round-off counts as that.
-static const double NOISE_MARGIN = 100;
-
 // Of the mean edge: pins that move farther take the body with them in the first guess.
 static const double CARRIED_BEYOND = 0.1;
 
-enum { MOST_CUTS = 40 };
-
-typedef struct {
-    const step_problem *problem;
-    const vertex_body *body;
-    direction_finder finder;
-    vec3 *momenta, *right_side, *direction;
-    iterate at, trial;
-} newton;
-
-static void accept_trial(newton *n)
-{
-    const iterate left = n->at;
-    n->at = n->trial;
-    n->trial = left;
-}
-
 // A guess in which the pins jump would turn the elements beside them inside out.
-static sparse_outcome follow_pins(newton *n)
+static sparse_outcome follow_pins(descent *d)
 {
-    vec3 *gaps = n->trial.steps, *steps = n->at.steps, most = VEC3_ZERO;
-    memcpy(gaps, steps, sizeof(vec3) * (size_t)n->body->count);
-    balance_hold(&n->problem->balance, gaps);
-    for (int i = 0; i < n->body->count; i++) {
+    vec3 *gaps = d->trial.steps, *steps = d->at.steps, most = VEC3_ZERO;
+    memcpy(gaps, steps, sizeof(vec3) * (size_t)d->body->count);
+    balance_hold(&d->problem->balance, gaps);
+    for (int i = 0; i < d->body->count; i++) {
         gaps[i] -= steps[i];
         most = wide_select(wide_absolute(gaps[i]) > most, wide_absolute(gaps[i]), most);
     }
-    if (wide_sum(most) <= CARRIED_BEYOND * n->body->edge) return SPARSE_SOLVED;
-    problem_evaluate(n->problem, n->momenta, &n->at);
+    if (wide_sum(most) <= CARRIED_BEYOND * d->body->edge) return SPARSE_SOLVED;
+    problem_evaluate(d->problem, d->momenta, &d->at);
     const sparse_outcome outcome =
-        direction_find(&n->finder, &n->at, 1e-4, gaps, n->right_side, n->direction);
-    for (int i = 0; outcome == SPARSE_SOLVED && i < n->body->count; i++)
-        steps[i] += n->direction[i];
+        direction_find(&d->finder, &d->at, 1e-4, gaps, d->right_side, d->direction);
+    for (int i = 0; outcome == SPARSE_SOLVED && i < d->body->count; i++)
+        steps[i] += d->direction[i];
     return outcome;
 }
 
-// The body goes on as it moves, or falls freely, whichever has the lower potential.
-static bool guess(newton *n)
+// The body goes on as it moves. One that touches may rather stop, and one that nothing holds fall
+// freely.
+static bool guess(descent *d)
 {
-    const vertex_balance *balance = &n->problem->balance;
-    for (int i = 0; i < n->body->count; i++)
-        n->at.steps[i] = balance->substep * balance->velocities[i];
-    if (follow_pins(n) == SPARSE_NO_MEMORY) return false;
-    balance_hold(balance, n->at.steps);
-    problem_evaluate(n->problem, n->momenta, &n->at);
-    if (n->body->hold_count || n->at.touches) return true;
-    for (int i = 0; i < n->body->count; i++)
-        n->trial.steps[i] = -n->momenta[i] / balance->diagonal[i];
-    balance_hold(balance, n->trial.steps);
-    problem_evaluate(n->problem, n->momenta, &n->trial);
-    if (n->trial.value < n->at.value) accept_trial(n);
+    const vertex_balance *balance = &d->problem->balance;
+    for (int i = 0; i < d->body->count; i++)
+        d->at.steps[i] = balance->substep * balance->velocities[i];
+    if (follow_pins(d) == SPARSE_NO_MEMORY) return false;
+    balance_hold(balance, d->at.steps);
+    problem_evaluate(d->problem, d->momenta, &d->at);
+    if (d->body->is_static || (d->body->hold_count && !d->at.touches)) return true;
+    for (int i = 0; i < d->body->count; i++)
+        d->trial.steps[i] = d->at.touches ? VEC3_ZERO : -d->momenta[i] / balance->diagonal[i];
+    balance_hold(balance, d->trial.steps);
+    problem_evaluate(d->problem, d->momenta, &d->trial);
+    if (d->trial.value < d->at.value) descent_take_trial(d);
     return true;
-}
-
-static double slope_at(const newton *n, const iterate *at)
-{
-    vec3 sum = VEC3_ZERO;
-    for (int i = 0; i < n->body->count; i++) sum += at->residuals[i] * n->direction[i];
-    return wide_sum(sum);
-}
-
-static void try_length(newton *n, double length)
-{
-    for (int i = 0; i < n->body->count; i++)
-        n->trial.steps[i] = n->at.steps[i] + length * n->direction[i];
-    problem_evaluate(n->problem, n->momenta, &n->trial);
-}
-
-static bool is_at_round_off(const newton *n, const iterate *at)
-{
-    return at->norm <= NOISE_MARGIN * n->finder.residual_noise;
-}
-
-// Leaves the trial at the length that it returns, which is 0 if nothing is lower. Where round-off
-// hides the fall, the slopes tell it (Hager and Zhang, 2005).
-static double search_line(newton *n)
-{
-    const double slope = slope_at(n, &n->at), floor = n->finder.energy_noise;
-    const double noise =
-        NOISE_MARGIN * (DBL_EPSILON * n->at.size + floor + sqrt(floor * fabs(n->at.potential)));
-    double length = 1;
-    for (int k = 0; k < MOST_CUTS; k++) {
-        try_length(n, length);
-        double change = n->trial.value - n->at.value;
-        if (fabs(change) <= noise) change = length * (slope + slope_at(n, &n->trial)) / 2;
-        if (change <= ARMIJO * length * slope || is_at_round_off(n, &n->trial)) return length;
-        const double least = -slope * length / (2 * (change - slope * length)); // of a parabola
-        length *= least > 0.1 ? smaller(least, 0.5) : 0.1;
-    }
-    return 0;
 }
 
 // Slack cloth and bars have no stiffness across themselves. This much of the masses keeps a step
 // within the body's extent, and vanishes with the residual, so convergence stays quadratic.
-static double slack_shift(const newton *n)
+static double slack_shift(const descent *d)
 {
-    const fem_body *body = n->problem->system->body;
-    if (!n->body->is_static || body->description->kind == FEM_SOLID) return 0;
+    const fem_body *body = d->problem->system->body;
+    if (!d->body->is_static || body->description->kind == FEM_SOLID) return 0;
     double squares = 0, mass = 0;
-    for (int i = 0; i < n->body->count; i++) {
-        squares += vec3_dot(n->right_side[i], n->right_side[i]) / n->problem->balance.masses[i];
-        mass += n->problem->balance.masses[i];
+    for (int i = 0; i < d->body->count; i++) {
+        squares += vec3_dot(d->right_side[i], d->right_side[i]) / d->problem->balance.masses[i];
+        mass += d->problem->balance.masses[i];
     }
     return sqrt(squares / mass) / body->extent;
 }
 
-static pb_status refuse(const newton *n, int iterations, double scale, pb_error *error)
-{
-    int worst = 0;
-    double most = 0;
-    for (int i = 0; i < n->body->count; i++) {
-        const double force =
-            vec3_norm(wide_select(held_axes(n->body, i), VEC3_ZERO, n->at.residuals[i]));
-        if (!(force <= most) && !isnan(most)) most = force, worst = i;
-    }
-    if (!isfinite(n->at.norm))
-        return error_set(error, PB_ERROR_DIVERGED,
-                         "the forces on vertex %d of '%s' overflow: check its state and its loads",
-                         worst, vertex_body_name(n->body));
-    return error_set(error, PB_ERROR_DIVERGED,
-                     "Newton's method did not converge for '%s' in %d iteration%s: the residual is "
-                     "%.2g of the forces, and greatest at vertex %d (%.2g N). %s, or raise "
-                     "`iterations`",
-                     vertex_body_name(n->body), iterations, iterations == 1 ? "" : "s",
-                     n->at.norm / scale, worst, most,
-                     n->body->is_static ? "Apply the loads and move the pins over more steps"
-                                        : "Use more substeps");
-}
-
 // [N] of gravity and the force fields. A body in free fall has no other force to go by.
-static double weight_norm(const newton *n)
+static double weight_norm(const vertex_balance *balance)
 {
-    const vertex_balance *balance = &n->problem->balance;
     vec3 squares = VEC3_ZERO;
-    for (int i = 0; i < n->body->count; i++) {
+    for (int i = 0; i < balance->body->count; i++) {
         const vec3 impulse = balance->masses[i] * (balance->results[i] - balance->velocities[i]);
         squares += impulse * impulse;
     }
     return sqrt(wide_sum(squares)) / balance->substep;
 }
 
-static pb_status minimise(newton *n, const solver_context *context)
+static pb_status refuse(const descent *d, int iterations, double scale, pb_error *error)
 {
-    const fem_body *body = n->problem->system->body;
-    const double weight = weight_norm(n);
+    int worst = 0;
+    double most = 0;
+    for (int i = 0; i < d->body->count; i++) {
+        const double force = vec3_norm(free_part(d->body, i, d->at.residuals[i]));
+        if (!(force <= most) && !isnan(most)) most = force, worst = i;
+    }
+    if (!isfinite(d->at.norm))
+        return error_set(error, PB_ERROR_DIVERGED,
+                         "the forces on vertex %d of '%s' overflow: check its state and its loads",
+                         worst, vertex_body_name(d->body));
+    return error_set(error, PB_ERROR_DIVERGED,
+                     "Newton's method did not converge for '%s' in %d iteration%s: the residual is "
+                     "%.2g of the forces, and greatest at vertex %d (%.2g N). %s, or raise "
+                     "`iterations`",
+                     vertex_body_name(d->body), iterations, iterations == 1 ? "" : "s",
+                     d->at.norm / scale, worst, most,
+                     d->body->is_static ? "Apply the loads and move the pins over more steps"
+                                        : "Use more substeps");
+}
+
+// A linear body's one solve goes all the way. Others are solved no better than the next
+// linearisation will be.
+static sparse_outcome find_direction(descent *d, double scale, double wanted)
+{
+    const fem_body *body = d->problem->system->body;
+    const bool is_linear = body->kind->is_linear(body->layout) && !d->at.touches;
+    const double loosest = is_linear ? 0 : smaller(LOOSEST_SOLVE, d->at.norm / scale);
+    for (int i = 0; i < d->body->count; i++)
+        d->right_side[i] = free_part(d->body, i, -d->at.residuals[i]);
+    d->finder.shift = slack_shift(d);
+    return direction_find(&d->finder, &d->at, larger(loosest, 0.5 * wanted / d->at.norm), NULL,
+                          d->right_side, d->direction);
+}
+
+static pb_status minimise(descent *d, const solver_context *context)
+{
+    const double weight = weight_norm(&d->problem->balance);
     for (int k = 0;; k++) {
-        const double scale = larger(n->at.forces, weight);
-        const double wanted = context->tolerance * scale, norm = n->at.norm;
-        if (norm <= wanted) return PB_OK;
-        if (k == context->iterations || !isfinite(norm)) return refuse(n, k, scale, context->error);
-        for (int i = 0; i < n->body->count; i++)
-            n->right_side[i] = wide_select(held_axes(n->body, i), VEC3_ZERO, -n->at.residuals[i]);
-        const bool is_linear = body->kind->is_linear(body->layout) && !n->at.touches;
-        const double loosest = is_linear ? 0 : smaller(LOOSEST_SOLVE, norm / scale);
-        n->finder.shift = slack_shift(n);
-        const sparse_outcome outcome =
-            direction_find(&n->finder, &n->at, larger(loosest, 0.3 * wanted / norm), NULL,
-                           n->right_side, n->direction);
+        const double scale = larger(d->at.forces, weight), wanted = context->tolerance * scale;
+        const double norm = d->at.norm;
+        if (norm <= wanted && isfinite(norm)) return PB_OK;
+        if (k == context->iterations || !isfinite(norm)) return refuse(d, k, scale, context->error);
+        const sparse_outcome outcome = find_direction(d, scale, wanted);
         if (outcome == SPARSE_NO_MEMORY || context->scratch->failed)
             return error_no_memory(context->error);
-        const double length = outcome == SPARSE_INDEFINITE ? 0 : search_line(n);
+        const bool has_moved = descent_advance(d, outcome != SPARSE_INDEFINITE);
         if (getenv("PB_TRACE"))
             fprintf(stderr,
-                    "t %.4f k %d r %.2e scale %.2e noise %.1e blend %g shift %.1e length %g pcg "
+                    "t %.4f k %d r %.2e scale %.2e noise %.1e blend %g shift %.1e strikes %d pcg "
                     "%ld fact %ld\n",
-                    context->time, k, norm, scale, n->finder.residual_noise, n->finder.blend,
-                    n->finder.shift, length,
-                    sparse_solver_work(n->problem->system->space->solver).iterations,
-                    sparse_solver_work(n->problem->system->space->solver).factorisations);
-        if (length > 0) accept_trial(n);
-        if (is_at_round_off(n, &n->at) && n->at.norm > norm / 2) return PB_OK;
-        if (length == 0) return refuse(n, k + 1, scale, context->error);
-        if (length == 1) direction_trust(&n->finder);
+                    context->time, k, norm, scale, d->finder.residual_noise, d->finder.blend,
+                    d->finder.shift, d->strikes,
+                    sparse_solver_work(d->problem->system->space->solver).iterations,
+                    sparse_solver_work(d->problem->system->space->solver).factorisations);
+        if (is_at_round_off(d, &d->at) && d->at.norm > norm / 2) return PB_OK;
+        if (!has_moved) return refuse(d, k + 1, scale, context->error);
     }
 }
 
 pb_status newton_solve(const step_problem *problem, const solver_context *context)
 {
     const vertex_balance *balance = &problem->balance;
-    newton n = {problem, balance->body, .finder = {.problem = problem}};
-    vec3 **arrays[] = {&n.momenta,      &n.right_side,  &n.direction,      &n.at.steps,
-                       &n.at.residuals, &n.trial.steps, &n.trial.residuals};
-    for (size_t k = 0; k < sizeof arrays / sizeof *arrays; k++)
-        if (!(*arrays[k] = ARENA_ARRAY(context->scratch, vec3, n.body->count)))
-            return error_no_memory(context->error);
-    balance_begin(balance, context->threads, n.momenta);
-    if (!guess(&n)) return error_no_memory(context->error);
-    TRY(minimise(&n, context));
-    memcpy(balance->steps, n.at.steps, sizeof(vec3) * (size_t)n.body->count);
-    balance_end(balance, n.at.residuals, context->values.of[PB_STATE]);
-    if (n.at.touches) problem_load_carriers(problem, balance->steps);
+    descent d;
+    if (!descent_make(problem, &d)) return error_no_memory(context->error);
+    balance_begin(balance, context->threads, d.momenta);
+    if (!guess(&d)) return error_no_memory(context->error);
+    TRY(minimise(&d, context));
+    memcpy(balance->steps, d.at.steps, sizeof(vec3) * (size_t)d.body->count);
+    balance_end(balance, d.at.residuals, context->values.of[PB_STATE]);
+    if (d.at.touches) problem_load_carriers(problem, balance->steps);
     return PB_OK;
 }

@@ -77,7 +77,7 @@ void problem_evaluate(const step_problem *problem, const vec3 *momenta, iterate 
     at->forces = sqrt(larger(wide_sum(inner_squares), wide_sum(outer_squares)));
 }
 
-bool problem_assemble(const step_problem *problem, const vec3 *steps, bool is_clamped,
+void problem_assemble(const step_problem *problem, const vec3 *steps, bool is_clamped,
                       double *matrix)
 {
     const fem_body *body = problem->system->body;
@@ -87,13 +87,6 @@ bool problem_assemble(const step_problem *problem, const vec3 *steps, bool is_cl
     body->kind->add_hessian(problem->system->elements, &problem->elements, is_clamped, matrix);
     for (int i = 0; i < body->vertices->count; i++)
         add_to_diagonal(&body->pattern, i, problem->balance.diagonal[i], matrix);
-    bool touches = false;
-    for (touch_walk walk = {problem, .steps = steps}; walk_to_next_touch(&walk); touches = true) {
-        const mat3 block = penalty_hessian(&walk.touch);
-        sparse_add_rows(matrix, sparse_diagonal_entry(&body->pattern, walk.vertex), block.x,
-                        block.y, block.z);
-    }
-    return touches;
 }
 
 void problem_load_carriers(const step_problem *problem, const vec3 *steps)

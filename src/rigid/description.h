@@ -206,6 +206,7 @@ typedef struct {
     integrator_type integrator;
     solve_method method;
     int iterations; // the cap on Newton's steps: the user's override, or at least 100
+    bool has_cap;   // the user chose that number
     double tolerance, impratio, gravity[3];
     double softening;                   // [m] the least width of a contact's onset; 0 is off
     bool is_elliptic;                   // the friction cone; otherwise it is a pyramid

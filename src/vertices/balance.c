@@ -96,8 +96,7 @@ static void divide_residuals(const void *context, int first, int end)
     const vertex_balance balance = *(const vertex_balance *)context;
     const double rate = 1 / balance.substep;
     for (int i = first; i < end; i++) {
-        const vec3 step = wide_select(held_axes(balance.body, i), VEC3_ZERO,
-                                      -balance.steps[i] / balance.diagonal[i]);
+        const vec3 step = free_part(balance.body, i, -balance.steps[i] / balance.diagonal[i]);
         balance.steps[i] = step;
         balance.results[i] = rate * step;
     }

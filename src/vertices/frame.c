@@ -69,7 +69,9 @@ pb_status vertices_show(const vertex_system *system, const solver_context *conte
     *frame = (vertex_frame){.points = {.count = count,
                                        .masses = system->shown,
                                        .names = set->names,
-                                       .meets = set->meets},
+                                       .meets = set->meets,
+                                       .margins = set->margins,
+                                       .most_margin = set->most_margin},
                             .share = 1.0 / context->substeps_left};
     frame->points.positions = (double *)ARENA_ARRAY(memory, vec3, count);
     frame->points.velocities = (double *)ARENA_ARRAY(memory, vec3, count);

@@ -47,6 +47,11 @@ static inline wide_mask held_axes(const vertex_body *body, int vertex)
     return ((wide_mask){1, 2, 4, 0} & body->held[vertex]) != 0;
 }
 
+static inline vec3 free_part(const vertex_body *body, int vertex, vec3 vector)
+{
+    return wide_select(held_axes(body, vertex), VEC3_ZERO, vector);
+}
+
 // A soft pin's anchors follow its offsets.
 static inline double anchor_travel(double anchor, double offset, double share)
 {

@@ -189,10 +189,14 @@ pb_status vertex_set_end(vertex_set *set, declaration *d, load_report *report)
 {
     set->names = ARENA_ARRAY(d->memory, uint64_t, set->point_count);
     set->meets = ARENA_ZEROED(d->memory, uint8_t, set->point_count);
+    set->margins = ARENA_ZEROED(d->memory, double, set->point_count);
     if (!declaration_end(d)) return error_no_memory(report->error);
     for (int i = 0; i < set->point_count; i++) set->names[i] = (uint64_t)i;
     for (const vertex_body *body = set->bodies; body < set->bodies + set->body_count; body++)
-        for (int k = 0; k < body->surface_count; k++)
+        for (int k = 0; k < body->surface_count; k++) {
             set->meets[body->first + body->surface[k]] = body->meets;
+            set->margins[body->first + body->surface[k]] = body->margin;
+            set->most_margin = fmax(set->most_margin, body->margin);
+        }
     return PB_OK;
 }

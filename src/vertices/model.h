@@ -30,6 +30,7 @@ typedef struct {
     bool is_static; // it has weight, but no inertia and no velocity
     double lag;     // x' = x + h (lag v + (1 - lag) v')
     uint8_t meets;  // what the coupler tries its surface against
+    double margin;  // [m] from a surface, where contact begins
 
     int count, first; // its vertices, and the first among the set's points
     double edge;      // [m] the mean length of one
@@ -53,6 +54,7 @@ typedef struct {
     int body_count, point_count;
     uint64_t *names;
     uint8_t *meets;
+    double *margins, most_margin;
 } vertex_set;
 
 // Declares the fields of the set's next body, and leaves the declaration with its name as prefix.

@@ -61,7 +61,7 @@ static void derivatives_pair(const void *stiction, const double *x, double *x_ba
 {
     const meeting m = meet(x, *(const double *)stiction);
     const mat3 exact =
-        mat3_add(penalty_hessian(&m.touch),
+        mat3_add(penalty_hessian(&m.law, &m.target, &m.touch, present_forces(&m.touch)),
                  penalty_curvature(&m.target, m.position, &m.touch, (height_field_bar){0}));
     const double potential_bar = weigh(l, penalty_potential(&m.law, &m.target, &m.touch));
     vec3_add_to(x_bar + STEP, potential_bar * penalty_gradient(&m.touch) +

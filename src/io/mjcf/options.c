@@ -106,7 +106,8 @@ static void read_solver(rigid_options *options, attributes *from, requests *aske
     const int cap = read_count(from, "iterations", is_override);
     if (cap >= 0) {
         note(&asked->few_iterations, from, !is_override && cap < FEW_ITERATIONS);
-        options->iterations = is_override || cap > LEAST_ITERATIONS ? cap : LEAST_ITERATIONS;
+        options->has_cap = is_override || cap > LEAST_ITERATIONS;
+        options->iterations = options->has_cap ? cap : LEAST_ITERATIONS;
     }
     read_amount(from, "tolerance", &options->tolerance);
     read_positive(from, "impratio", &options->impratio);
