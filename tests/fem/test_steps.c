@@ -49,9 +49,9 @@ static void static_steps_have_their_adjoint(void **state)
 {
     (void)state;
     SKIP_IN_SINGLE_PRECISION();
-    assert_scene_adjoint(
-        CUBE("timestep='0.02'", "0.07", "integrator='static' material='corotated'", PINS), 2,
-        COMMON "cube.contact_stiffness ");
+    assert_scene_adjoint(CUBE("timestep='0.02' gravity='0 0 20'", "0.05",
+                              "integrator='static' material='corotated'", PINS),
+                         2, COMMON "cube.contact_stiffness ");
 }
 
 // The second has the matrix of a linear body until it touches the ball, and the third no contact.
