@@ -11,8 +11,8 @@ typedef struct {
 // A leaf's part of hinge_pull, whose cotangents are z. It adds the moment times the second
 // derivative of the angle along z (src/fem/cloth/hessian.c has the formula, where the last term is
 // made symmetric; the two leaves' sum is so anyway), and returns the leaf's turn along z.
-INLINED lanes leaf_adjoint(const hinge *h, const hinge_leaf *leaf, int i, int apex, lanes moment,
-                           const patch *z, patch *x_bar)
+STAGE lanes leaf_adjoint(const hinge *h, const hinge_leaf *leaf, int i, int apex, lanes moment,
+                         const patch *z, patch *x_bar)
 {
     const triple slide = triple_subtract(z->at[LAST(i)], z->at[NEXT(i)]);
     const triple lift =
@@ -46,8 +46,8 @@ INLINED triple bending_pull_adjoint(const bending_pose *pose, triple moments, co
 }
 
 // Of a pose's angles. `bar` may be NULL.
-INLINED void angles_adjoint(const bending_pose *pose, triple angles_bar, patch *x_bar,
-                            bending_cotangents *bar)
+STAGE void angles_adjoint(const bending_pose *pose, triple angles_bar, patch *x_bar,
+                          bending_cotangents *bar)
 {
     bending_pull(pose, angles_bar, x_bar);
     if (!bar) return;
@@ -56,7 +56,7 @@ INLINED void angles_adjoint(const bending_pose *pose, triple angles_bar, patch *
 }
 
 // Of a^T K b.
-INLINED void stiffness_adjoint(triple a, triple b, bending_cotangents *bar)
+STAGE void stiffness_adjoint(triple a, triple b, bending_cotangents *bar)
 {
     if (!bar) return;
     for (int i = 0; i < 3; i++)

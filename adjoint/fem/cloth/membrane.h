@@ -16,8 +16,8 @@ INLINED symmetric_pair pair_scale(lanes s, symmetric_pair a)
 }
 
 // P's share of R : (P^T A P) / 2 is A P R.
-INLINED void slopes_adjoint(const membrane_constants *own, symmetric_pair a, symmetric_pair r,
-                            membrane_constants *own_bar)
+STAGE void slopes_adjoint(const membrane_constants *own, symmetric_pair a, symmetric_pair r,
+                          membrane_constants *own_bar)
 {
     lanes product[2][2];
     for (int edge = 0; edge < 2; edge++) {
@@ -45,9 +45,9 @@ INLINED void strain_adjoint(const membrane_constants *own, const membrane_respon
 
 // Of the elastic pulls, whose cotangents are z. The loss is S : w / 2, where w is the change in
 // the strain when the corners move by z, which is returned.
-INLINED symmetric_pair membrane_adjoint(const membrane_constants *own,
-                                        const membrane_response *membrane, const patch *x,
-                                        const patch *z, patch *x_bar, membrane_cotangents *bar)
+STAGE symmetric_pair membrane_adjoint(const membrane_constants *own,
+                                      const membrane_response *membrane, const patch *x,
+                                      const patch *z, patch *x_bar, membrane_cotangents *bar)
 {
     const symmetric_pair motion = {2 * triple_dot(z->at[1], x->at[1]),
                                    triple_dot(z->at[1], x->at[2]) + triple_dot(z->at[2], x->at[1]),
@@ -70,10 +70,10 @@ INLINED symmetric_pair membrane_adjoint(const membrane_constants *own,
 }
 
 // The rest of it for the damping's stress. `rate` is 1 / h.
-INLINED void membrane_damping_adjoint(const membrane_constants *own,
-                                      const membrane_response *membrane, real rate,
-                                      symmetric_pair w, const patch *x, const patch *y,
-                                      patch *x_bar, patch *y_bar, membrane_cotangents *bar)
+STAGE void membrane_damping_adjoint(const membrane_constants *own,
+                                    const membrane_response *membrane, real rate, symmetric_pair w,
+                                    const patch *x, const patch *y, patch *x_bar, patch *y_bar,
+                                    membrane_cotangents *bar)
 {
     const lanes drag = rate * own->beta;
     const symmetric_pair change_bar = linear_stress(own, drag, w);

@@ -58,8 +58,8 @@ INLINED void leaf_finish(hinge_leaf *leaf, const hinge *h, triple normal, lanes 
 }
 
 // The hinge that faces corner i. It starts at the next corner, and ends at the last.
-INLINED void hinge_measure(const bending_constants *own, const patch *x, const patch_normal *normal,
-                           int i, hinge *h)
+STAGE void hinge_measure(const bending_constants *own, const patch *x, const patch_normal *normal,
+                         int i, hinge *h)
 {
     h->edge = triple_subtract(x->at[LAST(i)], x->at[NEXT(i)]);
     h->own.reach = triple_subtract(x->at[i], x->at[NEXT(i)]);
@@ -81,7 +81,7 @@ typedef struct {
 
 // The three angles are found side by side, since each is a long chain. Their products are not
 // fused, so that they are exactly zero at rest.
-INLINED void bending_pose_at(const bending_constants *own, const patch *x, bending_pose *pose)
+STAGE void bending_pose_at(const bending_constants *own, const patch *x, bending_pose *pose)
 {
     const patch_normal normal = patch_normal_of(own, x);
     UNROLLED for (int i = 0; i < 3; i++) hinge_measure(own, x, &normal, i, &pose->hinges[i]);
@@ -108,7 +108,7 @@ INLINED void leaf_push(const hinge_leaf *leaf, int i, int apex, triple force, pa
 }
 
 // Adds the moment times the gradient of hinge i's angle.
-INLINED void hinge_pull(const hinge *h, int i, lanes moment, patch *forces)
+STAGE void hinge_pull(const hinge *h, int i, lanes moment, patch *forces)
 {
     leaf_push(&h->own, i, i, triple_scale(moment, h->own.slope), forces);
     leaf_push(&h->wing, i, TRIANGLE + i, triple_scale(moment, h->wing.slope), forces);
@@ -131,8 +131,8 @@ typedef struct {
 } bending_response;
 
 // `drag` is beta / h. Without damping `before` is NULL.
-INLINED bending_response bending_respond(const bending_constants *own, const bending_pose *now,
-                                         const bending_pose *before, lanes drag)
+STAGE bending_response bending_respond(const bending_constants *own, const bending_pose *now,
+                                       const bending_pose *before, lanes drag)
 {
     bending_response bending;
     bending.angles = bending_angles(now);
@@ -148,8 +148,8 @@ INLINED bending_response bending_respond(const bending_constants *own, const ben
 }
 
 // [J]
-INLINED lanes bending_potential(const bending_constants *own, const bending_response *bending,
-                                lanes drag)
+STAGE lanes bending_potential(const bending_constants *own, const bending_response *bending,
+                              lanes drag)
 {
     const triple angles = bending->angles, changes = bending->changes;
     return (real)0.5 * (triple_dot(angles, tensor_apply(&own->stiffness, angles)) +

@@ -44,7 +44,7 @@ INLINED symmetric_pair along_edges(const membrane_constants *own, symmetric_pair
 }
 
 // Adds [a b] T to corners 1 and 2, where a and b are the edges' vectors.
-INLINED void membrane_pull(symmetric_pair t, const patch *edges, patch *forces)
+STAGE void membrane_pull(symmetric_pair t, const patch *edges, patch *forces)
 {
     const triple a = edges->at[1], b = edges->at[2];
     forces->at[1] = triple_scale_add(t.first, a, triple_scale_add(t.mixed, b, forces->at[1]));
@@ -111,9 +111,9 @@ INLINED lanes pair_dot(symmetric_pair a, symmetric_pair b)
 }
 
 // `drag` is beta / h. Without damping `before` is NULL.
-INLINED void membrane_respond(const membrane_constants *own, const patch_metric *rest,
-                              const patch_metric *now, const patch_metric *before, lanes drag,
-                              membrane_response *membrane)
+STAGE void membrane_respond(const membrane_constants *own, const patch_metric *rest,
+                            const patch_metric *now, const patch_metric *before, lanes drag,
+                            membrane_response *membrane)
 {
     membrane->growth = metric_change(now, rest);
     membrane->strain = along_threads(own, membrane->growth);
@@ -130,8 +130,8 @@ INLINED void membrane_respond(const membrane_constants *own, const patch_metric 
 }
 
 // [J]
-INLINED lanes membrane_potential(const membrane_constants *own, const membrane_response *membrane,
-                                 lanes drag)
+STAGE lanes membrane_potential(const membrane_constants *own, const membrane_response *membrane,
+                               lanes drag)
 {
     const lanes threads =
         thread_work(&membrane->warp, own->limiting) + thread_work(&membrane->weft, own->limiting);

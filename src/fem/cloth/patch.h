@@ -7,6 +7,13 @@
 #include "src/math/tensor.h"
 #include "src/math/vec3.h"
 
+// A large step of a kernel. Inlined under the sanitizers, these take minutes to compile.
+#ifdef __SANITIZE_ADDRESS__
+#define STAGE static __attribute__((noinline, unused))
+#else
+#define STAGE INLINED
+#endif
+
 enum { TRIANGLE = 3, PATCH = 6 };
 
 // A vector at each vertex: its position or its motion less that of vertex 0, or a force.
