@@ -52,7 +52,7 @@ static double bound_chunk(const void *context, int chunk, int first, int end)
     for (int slot = first; slot < end; slot += SOLID_BATCH_SLOTS) {
         solid_batch_read(&batch, job->source, slot, end);
         for (int k = 0; k < batch.count; k++) {
-            lanes weights[MOST_CELL_CORNERS];
+            lanes weights[MOST_CELL_CORNERS] = {0};
             const lanes stiffness =
                 (real)STIFFENING[layout->model] * bound_stiffness(&batch, k, weights);
             const lanes beta = solid_batch_constant(&batch, k, SOLID_BETA);

@@ -1,6 +1,7 @@
 // The derivatives of solids against differences: adjoints, forces and Hessians.
 #include <stdio.h>
 
+#include "src/fem/solid/model.h"
 #include "src/math/dense.h"
 #include "tests/fem/solid/specimen.h"
 
@@ -276,6 +277,8 @@ static void test_threads_change_no_bit(void **state)
     specimen s;
     specimen_open(&s, (recipe){ELASTIC_COROTATED, NO_PLANE, .has_muscles = true, .beta = 0.3,
                                .counts = {79, 5, 3}, .jitter = 0.15});
+    const cell_order *order = &((const solid_layout *)s.layout)->order;
+    assert_true(order->chunk_count >= 3 * order->colour_count); // or one thread would do it all
     specimen_shake(&s, 0.4);
     for (kernel which = 0; which < KERNEL_COUNT; which++) {
         double values[2];
