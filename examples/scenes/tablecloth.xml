@@ -10,10 +10,10 @@
   </worldbody>
 
   <cloth name="sheet" integrator="implicit" young="2e4" poisson="0.3" density="300"
-         bending_stiffness="1e-4" damping_alpha="4" damping_beta="0.01" margin="0.003"
-         stiction_speed="0.05" pos="-0.3 0 0.3" euler="0 -90 0" rgba="0.85 0.25 0.3 1">
-    <rectangle size="0.2" counts="8 8"/>
-    <pin name="left" vertices="80" stiffness="8"/>
-    <pin name="right" vertices="8" stiffness="8"/>
+         bending_stiffness="2e-4" damping_alpha="4" damping_beta="0.01" margin="0.003"
+         stiction_speed="0.1" pos="-0.3 0 0.3" euler="0 -90 0" rgba="0.85 0.25 0.3 1">
+    <rectangle size="0.2" counts="6 6"/>
+    <pin name="left" vertices="48" stiffness="8"/>
+    <pin name="right" vertices="6" stiffness="8"/>
   </cloth>
 </pullback>
