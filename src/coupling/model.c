@@ -31,6 +31,17 @@ static void list_obstacles(coupler_model *model)
     }
 }
 
+const geom_description *coupled_link_geom(const coupler_model *model)
+{
+    const rigid_model *rigid = model->partners.rigid;
+    for (int o = 0; o < model->obstacle_count; o++) {
+        const int g = model->obstacles[o] - model->tool_count;
+        if (g >= 0 && rigid->bodies[rigid->scene->geoms[g].body].dof >= 0)
+            return &rigid->scene->geoms[g];
+    }
+    return NULL;
+}
+
 static void list_mocaps(coupler_model *model)
 {
     const rigid_model *rigid = model->partners.rigid;
@@ -58,10 +69,11 @@ static pb_status build_solids(const coupler_model *model, load_report *report)
             solid_mesh_from_hull(&rigid->meshes[geom->asset].hull, report->memory, solid);
         if (status == SOLID_MESH_NO_MEMORY) return error_no_memory(report->error);
         if (status != SOLID_MESH_OK)
-            return report_error(report, geom->origin,
-                                "the mesh of geom '%s' encloses nothing, so it cannot meet "
-                                "particles: leave it out with <coupling geom enabled=\"false\">",
-                                geom->origin.name);
+            return report_error(
+                report, geom->origin,
+                "the mesh of geom '%s' encloses nothing, so it cannot meet "
+                "particles or meshes: leave it out with <coupling geom enabled=\"false\">",
+                geom->origin.name);
     }
     return PB_OK;
 }

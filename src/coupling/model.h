@@ -81,6 +81,9 @@ static inline const surface_description *surface_of(const coupler_model *model, 
 // The tools and geoms that cut.
 int count_blades(const coupling_description *coupling, const rigid_description *rigid);
 
+// The first geom of a moving body that is coupled, or NULL.
+const geom_description *coupled_link_geom(const coupler_model *model);
+
 // In place of the `create` of coupling_solver, which may have no fields and still be needed.
 pb_status coupler_create(const coupling_description *coupling, const coupling_partners *partners,
                          load_report *report, solver_model *declared);

@@ -72,9 +72,21 @@ static pb_status warn_of_blind_sensors(const sensors_description *sensors, load_
     for (int i = 0; i < sensors->count; i++)
         if (sensors->items[i].type == SENSOR_TOUCH || sensors->items[i].type == SENSOR_CONTACT)
             TRY(report_warning(report, sensors->items[i].origin,
-                               "sensor '%s' reads contacts between geoms, and none with particles: "
-                               "for those use a force sensor or xfrc_coupling",
+                               "sensor '%s' reads contacts between geoms, and none with particles "
+                               "or meshes: for those use a force sensor or xfrc_coupling",
                                sensors->items[i].origin.name));
+    return PB_OK;
+}
+
+static pb_status warn_of_static_bodies(const fem_description *fem, const geom_description *link,
+                                       load_report *report)
+{
+    for (int b = 0; link && b < fem->body_count; b++)
+        if (fem->bodies[b].integrator == FEM_STATIC)
+            TRY(report_warning(report, fem->bodies[b].vertices.origin,
+                               "'%s' is static, so moving bodies' geoms, such as '%s', pass "
+                               "through it: make it implicit or explicit",
+                               fem->bodies[b].vertices.origin.name, link->origin.name));
     return PB_OK;
 }
 
@@ -91,6 +103,7 @@ static pb_status create_coupler(const pb_model *model, load_report *report, solv
     }
     if (!partners.has_points && !scene->coupling.tool_count && !scene->forces.count) return PB_OK;
     TRY(coupler_create(&scene->coupling, &partners, report, made));
+    TRY(warn_of_static_bodies(&scene->fem, coupled_link_geom(made->data), report));
     return couples_geoms(made->data) ? warn_of_blind_sensors(&scene->sensors, report) : PB_OK;
 }
 

@@ -1,8 +1,5 @@
 #include "src/fem/newton.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
 #include "src/fem/search.h"
 
 // The loosest relative tolerance of a linear solve.
@@ -122,14 +119,6 @@ static pb_status minimise(descent *d, const solver_context *context)
         if (outcome == SPARSE_NO_MEMORY || context->scratch->failed)
             return error_no_memory(context->error);
         const bool has_moved = descent_advance(d, outcome != SPARSE_INDEFINITE);
-        if (getenv("PB_TRACE"))
-            fprintf(stderr,
-                    "t %.4f k %d r %.2e scale %.2e noise %.1e blend %g shift %.1e strikes %d pcg "
-                    "%ld fact %ld\n",
-                    context->time, k, norm, scale, d->finder.residual_noise, d->finder.blend,
-                    d->finder.shift, d->strikes,
-                    sparse_solver_work(d->problem->system->space->solver).iterations,
-                    sparse_solver_work(d->problem->system->space->solver).factorisations);
         if (is_at_round_off(d, &d->at) && d->at.norm > norm / 2) return PB_OK;
         if (!has_moved) return refuse(d, k + 1, scale, context->error);
     }

@@ -1,4 +1,7 @@
 // Whole substeps under each integrator: their adjoints, and the same bits however they are run.
+#include "pullback/pullback.h"
+#include "src/engine/sim.h"
+#include "src/fem/system.h"
 #include "tests/engine/repeats.h"
 #include "tests/engine/scene_check.h"
 #include "tests/support/lane_numbers.h"
@@ -82,7 +85,48 @@ static void each_refused_allocation_is_survived(void **state)
     assert_survives_refused_allocations(IMPLICIT("material='corotated'"));
 }
 
-SUITE(fem, cmocka_unit_test(explicit_steps_have_their_adjoint),
+typedef struct {
+    long solves, factorisations, assemblies;
+} step_work;
+
+static step_work work_since(const pb_sim *sim, step_work before)
+{
+    const solve_space *space = ((const fem_system *)sim->instances[1])->bodies[0].space;
+    const sparse_work work = sparse_solver_work(space->solver);
+    return (step_work){work.solves - before.solves, work.factorisations - before.factorisations,
+                       space->assemblies - before.assemblies};
+}
+
+// Returns the forward substep's solves.
+static long assert_work_backward(const char *scene, long assemblies)
+{
+    pb_model *model = load_scene(scene, "substeps=1");
+    pb_sim *sim = pb_sim_new(model, NULL, NULL);
+    pb_tape *tape = pb_tape_new(sim, NULL, NULL);
+    assert_ok(pb_step(sim, &error));
+    const step_work forward = work_since(sim, (step_work){0});
+    assert_ok(
+        pb_grad_add(tape, pb_model_field(model, "cube.com", NULL), (double[]){1, 2, 3}, 3, &error));
+    assert_ok(pb_step_back(tape, &error));
+    const step_work backward = work_since(sim, forward);
+    assert_int_equal(backward.solves, 1);
+    assert_int_equal(backward.assemblies, assemblies);
+    assert_true(backward.factorisations <= assemblies);
+    pb_tape_free(tape);
+    pb_sim_free(sim);
+    pb_model_free(model);
+    return forward.solves;
+}
+
+static void a_substep_goes_backward_by_one_solve(void **state)
+{
+    (void)state;
+    assert_true(assert_work_backward(IMPLICIT("material='neohookean'"), 1) > 2);
+    assert_true(assert_work_backward(IMPLICIT("pos='1 0 0'"), 0) >= 1);
+}
+
+SUITE(fem, cmocka_unit_test(a_substep_goes_backward_by_one_solve),
+      cmocka_unit_test(explicit_steps_have_their_adjoint),
       cmocka_unit_test(implicit_steps_have_their_adjoint),
       cmocka_unit_test(static_steps_have_their_adjoint),
       cmocka_unit_test(every_budget_gives_the_same_bits),

@@ -140,7 +140,8 @@ def test_a_block_sticks_within_the_angle_of_friction(integrator):
 
 @pytest.mark.parametrize("integrator", INTEGRATORS)
 def test_a_plate_compresses_a_block(integrator):
-    plate = '<tool name="plate" type="box" size=".2 .2 .01" pos="0 0 .06" friction="0" softness="1e-6"/>'
+    plate = """<tool name="plate" type="box" size=".2 .2 .01" pos="0 0 .06" friction="0"
+        softness="1e-6"/>"""
     body = block(integrator, settling(integrator), '<pin name="base" side="-z"/>')
     speeds = np.zeros((40, 3))
     speeds[:10, 2] = -0.025
@@ -178,7 +179,7 @@ def test_a_force_field_acts_as_gravity_does(integrator):
         ('<pin side="-z" axes="x y"/>', "along z"),
         ('<pin vertices="0 1 2"/>', "free to turn"),
         (
-            '<pin side="-z" type="box" size=".1 .1 .1"/><shape type="box" size=".1 .1 .1" pos="1 0 1" counts="1 1 1"/>',
+            '<pin side="-z"/><shape type="box" size=".1 .1 .1" pos="1 0 1" counts="1 1 1"/>',
             "element 40",
         ),
     ],
@@ -240,8 +241,45 @@ def test_a_value_of_zero_is_refused(name, message):
 @pytest.mark.parametrize("solver", ["pcg", "auto"])
 def test_a_slack_static_body_has_no_gradient(solver):
     rope = f"""<truss name="rope" integrator="static" solver="{solver}">
-        <line fromto="0 0 0 1 0 0" counts="3"/><pin vertices="0 3"/><load name="pull" vertices="1"/></truss>"""
+        <line fromto="0 0 0 1 0 0" counts="3"/><pin vertices="0 3"/>
+        <load name="pull" vertices="1"/></truss>"""
     model = load(rope, gravity="0 0 0")
     out, back = pb.vjp(model, 1, {"pull.force": np.zeros((1, 3))}, ["rope.pos"])
     with pytest.raises(pb.Error, match="'rope' has no gradient here"):
         back({"rope.pos": np.ones_like(out["rope.pos"])})
+
+
+def test_a_static_body_warns_that_moving_bodies_pass_through_it():
+    ball = '<worldbody><body><freejoint/><geom name="ball" size=".04"/></body></worldbody>'
+    with pytest.warns(UserWarning, match="'block' is static.*'ball'"):
+        load(ball + block("static", children='<pin side="-x"/>'))
+
+
+@pytest.mark.parametrize("integrator", DYNAMIC)
+def test_a_body_rests_at_its_margin(integrator):
+    ground = '<tool name="ground" type="plane" softness="1e-4" pos="0 0 -.01"/>'
+    model = load(ground + block(integrator, settling(integrator) + ' margin=".005"'))
+    (pos,) = last(model, 100, "block.pos")
+    assert pos[:, 2].min() == pytest.approx(-0.005, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("body", "center"),
+    [
+        # A chain and a cloth that are far stiffer than heavy fall through a right angle.
+        ('<truss {}><line fromto="0 0 0 1 0 0" counts="30"/><pin vertices="0"/></truss>', -0.5),
+        ('<cloth {}><rectangle size=".3" counts="6 6"/><pin side="-x"/></cloth>', -0.3),
+    ],
+)
+def test_slack_static_bodies_hang(body, center):
+    (com,) = last(load(body.format('name="it" integrator="static" young="1e8"')), 1, "it.com")
+    assert com[2] == pytest.approx(center, abs=1e-4)
+
+
+def test_a_stiff_cube_tumbles_to_rest_in_few_iterations():
+    body = block(
+        "implicit", 'material="neohookean" vel="1 0 -2" euler="20 30 0" pos="0 0 .1"', young=1e9
+    )
+    model = load('<tool name="ground" type="plane"/>' + body, iterations=40)
+    (force,) = last(model, 80, "ground.force")
+    assert force == pytest.approx([0, 0, -MASS * GRAVITY], abs=1e-4)

@@ -34,8 +34,8 @@ class Case:
 
     @property
     def substep(self) -> float:
-        """[s] An implicit one is 25 times the explicit one, which is near its limit."""
-        return 2e-4 if self.integrator == "explicit" else 5e-3
+        """[s] The explicit one is stable in both engines."""
+        return 1e-4 if self.integrator == "explicit" else 5e-3
 
     @property
     def substeps(self) -> int:
@@ -47,7 +47,7 @@ class Case:
 
     @cached_property
     def rest(self) -> Array:
-        nodes = np.indices(np.add(self.lattice, 1)).reshape(3, -1).T
+        nodes = np.indices([side + 1 for side in self.lattice]).reshape(3, -1).T
         return np.asarray(EDGE * (nodes - np.divide(self.lattice, 2)) + [0, 0, HEIGHT])
 
     @cached_property
@@ -80,18 +80,43 @@ def edges(positions: Array, cells: NDArray[np.int64]) -> Array:
     return np.asarray(positions[cells[:, 1:]] - positions[cells[:, :1]])
 
 
-def linear_residual(case: Case, after: Arrays) -> float:
-    """How far the first implicit substep of the linear material is from balance."""
-    before = case.start(case.rest)
-    cells, rest = case.tetrahedra, edges(case.rest, case.tetrahedra)
-    volumes, inverses = np.linalg.det(rest) / 6, np.linalg.inv(rest)
-    slopes = inverses @ edges(after["pos"] - case.rest, cells)
+def corner_forces(case: Case, positions: Array) -> tuple[Array, Array]:
+    """Of the linear material on each corner of each tetrahedron, and the tetrahedra's masses."""
+    rest = edges(case.rest, case.tetrahedra)
+    volumes, inverses = np.linalg.det(rest)[:, None, None] / 6, np.linalg.inv(rest)
+    slopes = inverses @ edges(positions - case.rest, case.tetrahedra)
     mu = YOUNG / (2 + 2 * POISSON)
     dilation = np.trace(slopes, axis1=1, axis2=2)[:, None, None] * np.eye(3)
     stresses = mu * (slopes + slopes.swapaxes(1, 2) + 2 * POISSON / (1 - 2 * POISSON) * dilation)
-    pulls = volumes[:, None, None] * inverses.swapaxes(1, 2) @ stresses
-    forces, masses = np.zeros_like(case.rest), np.zeros((len(case.rest), 1))
-    np.add.at(forces, cells, np.concatenate([pulls.sum(axis=1, keepdims=True), -pulls], axis=1))
-    np.add.at(masses, cells, DENSITY / 4 * volumes[:, None, None])
+    pulls = volumes * inverses.swapaxes(1, 2) @ stresses
+    return np.concatenate([pulls.sum(axis=1, keepdims=True), -pulls], axis=1), DENSITY * volumes
+
+
+def at_vertices(case: Case, corner_values: Array) -> Array:
+    sums = np.zeros_like(case.rest)
+    np.add.at(sums, case.tetrahedra, corner_values)
+    return sums
+
+
+def linear_residual(case: Case, after: Arrays) -> float:
+    """How far the first implicit substep of the linear material is from balance."""
+    before = case.start(case.rest)
+    pulls, masses = corner_forces(case, after["pos"])
+    forces = at_vertices(case, pulls)
     drift = after["pos"] - before["pos"] - case.substep * before["vel"]
-    return float(np.linalg.norm(masses * drift / case.substep**2 - forces) / np.linalg.norm(forces))
+    inertia = at_vertices(case, masses / 4) * drift / case.substep**2
+    return float(np.linalg.norm(inertia - forces) / np.linalg.norm(forces))
+
+
+def linear_end(case: Case) -> Array:
+    """The positions after the explicit substeps of the linear material. Genesis divides a force by
+    its element's mass, and not by its vertex's."""
+    positions, velocities = case.start(case.rest).values()
+    for _ in range(case.substeps):
+        pulls, masses = corner_forces(case, positions)
+        if case.engine == "genesis":
+            velocities += case.substep * at_vertices(case, pulls / masses)
+        else:
+            velocities += case.substep * at_vertices(case, pulls) / at_vertices(case, masses / 4)
+        positions += case.substep * velocities
+    return positions

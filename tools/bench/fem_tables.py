@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from fem_case import RESIDUAL, Case, linear_residual
+from fem_case import RESIDUAL, Case, linear_end, linear_residual
 from report import Paths, medians, print_row, print_table
 from worker import Worker
 
@@ -22,6 +22,7 @@ CASES = {
 }
 SIZES = {"10,140": (13, 13, 12), "102,060": (27, 27, 28), "1,009,490": (59, 59, 58)}
 AGREEMENT = 1e-8  # [m] of the linear material, in positions that move by millimetres
+FARTHEST = 0.05  # [m]
 
 Workers = dict[str, Worker[Case]]
 
@@ -41,17 +42,18 @@ def nanoseconds(jobs: list[tuple[Worker[Case], str]], repeats: int) -> list[floa
     ]
 
 
-def check_same_work(name: str, ours: Worker[Case], theirs: Worker[Case]) -> None:
-    case, ends = ours.case, [worker.call("forward") for worker in (ours, theirs)]
-    difference = np.abs(ends[0]["pos"] - ends[1]["pos"]).max()
-    print(f"{name}: positions differ by {difference:.1e} m")
+def check_work(name: str, worker: Worker[Case]) -> None:
+    """The linear material is held to sums of NumPy's own, and the others must stay stable."""
+    case, end = worker.case, worker.call("forward")
     if case.material != "linear":
-        return
-    residuals = [linear_residual(case, end) for end in ends if case.integrator == "implicit"]
-    if residuals:
-        print(f"{name}: the residuals are {residuals[0]:.1e} and {residuals[1]:.1e}")
-    if difference > AGREEMENT or any(residual > RESIDUAL for residual in residuals):
-        sys.exit(f"the engines do different work in {case}")
+        what, error, most = "it moves by", np.abs(end["pos"] - case.rest).max(), FARTHEST
+    elif case.integrator == "implicit":
+        what, error, most = "the residual is", linear_residual(case, end), RESIDUAL
+    else:
+        what, error, most = "it is off by", np.abs(end["pos"] - linear_end(case)).max(), AGREEMENT
+    print(f"{name}, in {case.engine}: {what} {error:.1e}")
+    if not error <= most:
+        sys.exit(f"that is above {most}")
 
 
 def against_genesis(_paths: Paths, repeats: int) -> None:
@@ -64,7 +66,8 @@ def against_genesis(_paths: Paths, repeats: int) -> None:
         }
         with running(cases) as workers:
             ours, theirs = workers["pullback 1"], workers["genesis 1"]
-            check_same_work(name, ours, theirs)
+            check_work(name, ours)
+            check_work(name, theirs)
             jobs = [(worker, "forward") for worker in workers.values()] + [(ours, "gradient")]
             one, two, peer_one, peer_two, gradient = nanoseconds(jobs, repeats)
             version, fault = theirs.call("version"), theirs.call("gradient_fault")
