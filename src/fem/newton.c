@@ -1,6 +1,7 @@
 #include "src/fem/newton.h"
 
 #include "src/fem/search.h"
+#include "src/fem/support.h"
 
 // The loosest relative tolerance of a linear solve.
 static const double LOOSEST_SOLVE = 1e-2;
@@ -131,7 +132,10 @@ pb_status newton_solve(const step_problem *problem, const solver_context *contex
     if (!descent_make(problem, &d)) return error_no_memory(context->error);
     balance_begin(balance, context->threads, d.momenta);
     if (!guess(&d)) return error_no_memory(context->error);
-    TRY(minimise(&d, context));
+    const pb_status status = minimise(&d, context);
+    if (d.body->is_static && status != PB_ERROR_MEMORY)
+        TRY(check_joints(problem->system->body, d.at.steps, context->error));
+    TRY(status);
     memcpy(balance->steps, d.at.steps, sizeof(vec3) * (size_t)d.body->count);
     balance_end(balance, d.at.residuals, context->values.of[PB_STATE]);
     if (d.at.touches) problem_load_carriers(problem, balance->steps);

@@ -3,6 +3,9 @@
 // A motion counts as held if this share of it, measured over the body's extent, meets a pin.
 static const double LEAST_HOLD = 1e-7;
 
+// Of the extent, along one edge.
+static const double TORN_BEYOND = 1e3;
+
 // The rigid motions that pins resist, as an orthonormal basis: a velocity, and a spin times the
 // extent.
 typedef struct {
@@ -81,4 +84,21 @@ pb_status check_support(const fem_body *body, load_report *report)
         pieces ? check_pieces(body, pieces, &memory, report) : error_no_memory(report->error);
     arena_free(&memory);
     return status;
+}
+
+pb_status check_joints(const fem_body *body, const vec3 *steps, pb_error *error)
+{
+    const cell_mesh *mesh = &body->description->vertices.mesh;
+    const size_t corners = (size_t)cell_corners(mesh->type);
+    for (int e = 0; e < mesh->cell_count; e++) {
+        const int *own = mesh->cells + corners * (size_t)e;
+        for (size_t k = 1; k < corners; k++)
+            if (vec3_norm(steps[own[k]] - steps[own[0]]) > TORN_BEYOND * body->extent)
+                return error_set(
+                    error, PB_ERROR_DIVERGED,
+                    "'%s' is static, but nothing holds element %d against its load: look for a "
+                    "part that hinges on a vertex or an edge, and check the units",
+                    fem_body_name(body), e);
+    }
+    return PB_OK;
 }

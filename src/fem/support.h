@@ -7,4 +7,8 @@
 // not be free to turn either; cloth and bars may hang.
 pb_status check_support(const fem_body *body, load_report *report);
 
+// The same for a part that is joined to the rest by a mere vertex or edge, which shows only as
+// steps that tear the body apart.
+pb_status check_joints(const fem_body *body, const vec3 *steps, pb_error *error);
+
 #endif

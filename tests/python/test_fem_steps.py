@@ -1,5 +1,8 @@
 """The integrators of finite elements with pins, loads and contact: known answers, and bad input."""
 
+import re
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -283,3 +286,22 @@ def test_a_stiff_cube_tumbles_to_rest_in_few_iterations():
     model = load('<tool name="ground" type="plane"/>' + body, iterations=40)
     (force,) = last(model, 80, "ground.force")
     assert force == pytest.approx([0, 0, -MASS * GRAVITY], abs=1e-4)
+
+
+@pytest.mark.parametrize("solver", ["pcg", "auto"])
+@pytest.mark.parametrize("young", [1e4, 2e11])
+def test_a_static_part_on_a_hinge_is_named(solver, young):
+    body = f"""<fem name="pair" integrator="static" plane="xz" solver="{solver}" young="{young}">
+        <mesh vertices="0 0 0  1 0 0  1 0 1  2 0 1  2 0 2" triangles="0 1 2  2 3 4"/>
+        <pin vertices="0 1"/></fem>"""
+    with pytest.raises(pb.Error, match="step 0: 'pair' is static, but nothing holds element 1"):
+        last(load(body), 1, "pair.pos")
+
+
+@pytest.mark.parametrize("page", ["fem", "springs", "heat", "meshes"])
+def test_the_manual_runs(page):
+    manual = (Path(__file__).parents[2] / "docs" / f"{page}.md").read_text(encoding="utf-8")
+    names = {"np": np, "pb": pb}
+    for code in re.findall(r"```python\n(.*?)```", manual, flags=re.DOTALL):
+        exec(code, names)
+    assert len(names) > 3

@@ -3,6 +3,7 @@
 
 #include "src/jobs/clock.h"
 #include "src/jobs/optimize/search.h"
+#include "src/jobs/states.h"
 
 static const double POLL_PERIOD = 0.05; // [s]
 enum { STEPS_BETWEEN_LOOKS = 4 };       // at the clock
@@ -17,7 +18,7 @@ static void ask_watcher(search *s)
 bool search_should_stop(search *s, size_t step)
 {
     if (!s->may_stop) return false;
-    const bool has_long_steps = isfinite(pb_model_stable_substep(s->p->model));
+    const bool has_long_steps = has_other_states(s->p->model);
     if ((has_long_steps || step % STEPS_BETWEEN_LOOKS == 0) &&
         pthread_equal(pthread_self(), s->caller) && clock_seconds() >= s->next_poll)
         ask_watcher(s);
