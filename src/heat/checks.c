@@ -20,7 +20,7 @@ static pb_status check_values(const heat_body *body, const double *parameters, p
 }
 
 // As long as the measure, and reversed where an element is inside out.
-static vec3 orientation(element_kind kind, const vec3 *rest, const double *at)
+static vec3 orientation(element_type kind, const vec3 *rest, const double *at)
 {
     sample s;
     sample_at(kind, rest, at, &s);
@@ -30,7 +30,7 @@ static vec3 orientation(element_kind kind, const vec3 *rest, const double *at)
 }
 
 // NULL for a sound element.
-static const char *fault_of(element_kind kind, const vec3 *rest)
+static const char *fault_of(element_type kind, const vec3 *rest)
 {
     double size = 0;
     for (int a = 1; a < element_nodes(kind); a++) size = larger(size, vec3_norm(rest[a] - rest[0]));

@@ -40,7 +40,7 @@ void element_integrate(const heat_element *e, quadrature_rule rule, element_matr
 // The scales give h the length of an edge where all edges are equal.
 void find_delay_terms(const heat_element *e, delay_terms *d)
 {
-    const element_kind linear = {e->kind.type, 1};
+    const element_type linear = {e->kind.type, 1};
     const int corners = cell_corners(linear.type), order = e->kind.order;
     const bool is_square = linear.type == CELL_QUADRILATERAL;
     sample_at(linear, e->rest, element_centre(linear), &d->corners);

@@ -6,7 +6,7 @@
 
 // The same struct holds the cotangents.
 typedef struct {
-    element_kind kind;
+    element_type kind;
     bool is_advected;
     vec3 rest[MOST_ELEMENT_NODES];     // [m]
     vec3 velocity[MOST_ELEMENT_NODES]; // u [m/s], if it is advected

@@ -11,7 +11,7 @@ static void keep_inside(quadrature_domain domain, double *at)
 }
 
 // Leaves the sample at the point or, if that is outside, at a place near it on the element.
-static void approach(element_kind kind, const vec3 *rest, vec3 point, sample *s)
+static void approach(element_type kind, const vec3 *rest, vec3 point, sample *s)
 {
     double at[3];
     memcpy(at, element_centre(kind), sizeof at);

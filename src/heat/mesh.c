@@ -2,7 +2,7 @@
 
 #include "src/math/sparse.h"
 
-static int edge_count(element_kind kind)
+static int edge_count(element_type kind)
 {
     return kind.order == 1 ? 0 : kind.type == CELL_SEGMENT ? 1 : kind.type == CELL_POINT ? 0 : 4;
 }
@@ -17,7 +17,7 @@ typedef struct {
 // The nodes of quadratic elements, but for their centres.
 static int *add_middles(const cell_mesh *cells, edge_middles *middles, arena *memory)
 {
-    const element_kind kind = {cells->type, 2};
+    const element_type kind = {cells->type, 2};
     const int corners = cell_corners(kind.type), size = element_nodes(kind);
     int *nodes = ARENA_ARRAY(memory, int, (size_t)size *(size_t)cells->cell_count);
     for (size_t e = 0; nodes && e < (size_t)cells->cell_count; e++) {
@@ -103,7 +103,7 @@ bool heat_mesh_make(const cell_mesh *cells, int order, arena *memory, heat_mesh 
 
 void heat_mesh_interpolate(const heat_mesh *mesh, int width, double *values)
 {
-    const element_kind kind = mesh->elements.kind;
+    const element_type kind = mesh->elements.kind;
     const int corners = cell_corners(kind.type);
     for (int e = 0; e < mesh->elements.count; e++) {
         const int *own = nodes_of(&mesh->elements, e);
@@ -121,7 +121,7 @@ enum { IS_CHOSEN = 1, IS_OUTER = 2 };
 
 static void choose_middles(const heat_mesh *mesh, char *marks)
 {
-    const element_kind kind = mesh->elements.kind;
+    const element_type kind = mesh->elements.kind;
     const int corners = cell_corners(kind.type);
     for (int i = 0; i < mesh->boundary.count * element_nodes(mesh->boundary.kind); i++)
         marks[mesh->boundary.nodes[i]] |= IS_OUTER;

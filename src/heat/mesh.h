@@ -11,21 +11,21 @@ enum { MOST_ELEMENT_NODES = 9 };
 typedef struct {
     cell_type type;
     int order; // 1; or 2, which points, segments and quadrilaterals may have
-} element_kind;
+} element_type;
 
-static inline int element_nodes(element_kind kind)
+static inline int element_nodes(element_type kind)
 {
     if (kind.order == 1 || kind.type == CELL_POINT) return cell_corners(kind.type);
     return kind.type == CELL_SEGMENT ? 3 : 9;
 }
 
-static inline int element_dimension(element_kind kind)
+static inline int element_dimension(element_type kind)
 {
     return (int)kind.type - (kind.type >= CELL_QUADRILATERAL);
 }
 
 typedef struct {
-    element_kind kind;
+    element_type kind;
     int count;
     const int *nodes;  // of each
     const int *owners; // the body's element that each is or bounds; NULL for the body's own list

@@ -234,7 +234,7 @@ static pb_status complete_body(heat_body *body, const solver_model *declared, ar
 
 static heat_body body_new(const heat_body_description *own, arena *memory)
 {
-    const element_kind kind = own->mesh.elements.kind;
+    const element_type kind = own->mesh.elements.kind;
     const quadrature_choice exact = {.family = QUADRATURE_SIMPLEX, .order = 2 * kind.order};
     return (heat_body){.description = own,
                        .elements = &own->mesh.elements,

@@ -10,7 +10,7 @@ double nodal_sum(const heat_body *body, const double *weights, const double *val
 
 vec3 element_slope(const heat_body *body, const field_values *values, int element, sample *s)
 {
-    const element_kind kind = body->elements->kind;
+    const element_type kind = body->elements->kind;
     const int *nodes = nodes_of(body->elements, element);
     const double *temperature = values->of[PB_STATE] + body->temperature;
     vec3 rest[MOST_ELEMENT_NODES], slope = VEC3_ZERO;

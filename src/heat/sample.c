@@ -5,14 +5,14 @@ static const int SEGMENT_FACTORS[MOST_ELEMENT_NODES][2] = {{0, 0}, {1, 0}, {2, 0
 static const int SQUARE_FACTORS[MOST_ELEMENT_NODES][2] = {{0, 0}, {1, 0}, {1, 1}, {0, 1}, {2, 0},
                                                           {1, 2}, {2, 1}, {0, 2}, {2, 2}};
 
-const double *element_centre(element_kind kind)
+const double *element_centre(element_type kind)
 {
     static const double centres[][3] = {
         {0}, {0.5}, {1 / 3.0, 1 / 3.0}, {0.5, 0.5}, {0.25, 0.25, 0.25}};
     return centres[kind.type];
 }
 
-const double *node_coordinates(element_kind kind, int node)
+const double *node_coordinates(element_type kind, int node)
 {
     static const double square[9][3] = {{0, 0},   {1, 0},   {1, 1},   {0, 1},    {0.5, 0},
                                         {1, 0.5}, {0.5, 1}, {0, 0.5}, {0.5, 0.5}};
@@ -28,7 +28,7 @@ static void line_basis(int order, double t, vec3 functions[3])
     functions[2] = vec3_make(4 * t * (1 - t), 4 - 8 * t, -8);
 }
 
-static void product_basis(element_kind kind, const double at[3], sample *s)
+static void product_basis(element_type kind, const double at[3], sample *s)
 {
     vec3 first[3], second[3] = {{1, 0, 0, 0}};
     line_basis(kind.order, at[0], first);
@@ -75,7 +75,7 @@ static void find_duals(sample *s)
     }
 }
 
-void sample_at(element_kind kind, const vec3 *rest, const double at[3], sample *s)
+void sample_at(element_type kind, const vec3 *rest, const double at[3], sample *s)
 {
     s->count = element_nodes(kind);
     s->dimension = element_dimension(kind);
@@ -93,7 +93,7 @@ void sample_at(element_kind kind, const vec3 *rest, const double at[3], sample *
                           s->slopes[a][2] * s->duals[2];
 }
 
-void sample_move(element_kind kind, const vec3 *rest, const double at[3], sample *s)
+void sample_move(element_type kind, const vec3 *rest, const double at[3], sample *s)
 {
     if (is_affine(kind))
         simplex_values(at, s);

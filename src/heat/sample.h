@@ -18,26 +18,26 @@ typedef struct {
 } sample;
 
 // Where the coordinates xi range.
-static inline quadrature_domain element_domain(element_kind kind)
+static inline quadrature_domain element_domain(element_type kind)
 {
     return (quadrature_domain){element_dimension(kind), kind.type != CELL_QUADRILATERAL};
 }
 
 // Its gradients are the same at every point.
-static inline bool is_affine(element_kind kind)
+static inline bool is_affine(element_type kind)
 {
     return element_nodes(kind) == element_dimension(kind) + 1;
 }
 
-const double *element_centre(element_kind kind);
+const double *element_centre(element_type kind);
 
 // Those of a node of a segment or a quadrilateral.
-const double *node_coordinates(element_kind kind, int node);
+const double *node_coordinates(element_type kind, int node);
 
-void sample_at(element_kind kind, const vec3 *rest, const double at[3], sample *s);
+void sample_at(element_type kind, const vec3 *rest, const double at[3], sample *s);
 
 // The same for a sample that is at another point of this element.
-void sample_move(element_kind kind, const vec3 *rest, const double at[3], sample *s);
+void sample_move(element_type kind, const vec3 *rest, const double at[3], sample *s);
 
 static inline vec3 sample_blend(const sample *s, const vec3 *nodal)
 {

@@ -8,7 +8,7 @@
 // An element as a flat array: its scalars, and then each node's position and velocity.
 enum { SCALARS = 4, MOST_NUMBERS = SCALARS + 6 * MOST_ELEMENT_NODES };
 
-static heat_element element_from(element_kind kind, const double *x)
+static heat_element element_from(element_type kind, const double *x)
 {
     heat_element e = {kind,         true, .conductivity = x[0], .capacity = x[1], .section = x[2],
                       .delay = x[3]};
@@ -19,7 +19,7 @@ static heat_element element_from(element_kind kind, const double *x)
     return e;
 }
 
-static void add_element_to(double *x_bar, element_kind kind, const heat_element *bar)
+static void add_element_to(double *x_bar, element_type kind, const heat_element *bar)
 {
     vec3_add_to(x_bar, vec3_make(bar->conductivity, bar->capacity, bar->section));
     x_bar[3] += bar->delay;
@@ -31,7 +31,7 @@ static void add_element_to(double *x_bar, element_kind kind, const heat_element 
 
 static void sample_pair(const void *context, const double *x, double *x_bar, loss *l)
 {
-    heat_element e = element_from(*(const element_kind *)context, x), e_bar = {0};
+    heat_element e = element_from(*(const element_type *)context, x), e_bar = {0};
     sample s;
     sample_at(e.kind, e.rest, (double[]){0.2, 0.3, 0.1}, &s);
     sample_bar s_bar = {.measure = weigh(l, s.measure)};
@@ -48,7 +48,7 @@ static void sample_pair(const void *context, const double *x, double *x_bar, los
 
 static void matrices_pair(const void *context, const double *x, double *x_bar, loss *l)
 {
-    heat_element e = element_from(*(const element_kind *)context, x), e_bar = {0};
+    heat_element e = element_from(*(const element_type *)context, x), e_bar = {0};
     const quadrature_rule rule = {(quadrature_point[]){{{0.2, 0.3, 0.1}, 0.4}, {{0.6}, 0.7}}, 2};
     element_matrices m, m_bar = {0};
     element_integrate(&e, rule, &m);
@@ -64,7 +64,7 @@ static void matrices_pair(const void *context, const double *x, double *x_bar, l
 
 static void delay_pair(const void *context, const double *x, double *x_bar, loss *l)
 {
-    heat_element e = element_from(*(const element_kind *)context, x), e_bar = {0};
+    heat_element e = element_from(*(const element_type *)context, x), e_bar = {0};
     element_delay_adjoint(&e, weigh(l, element_delay(&e)), &e_bar);
     add_element_to(x_bar, e.kind, &e_bar);
 }
@@ -72,13 +72,13 @@ static void delay_pair(const void *context, const double *x, double *x_bar, loss
 static void element_kernels_match_differences(void **state)
 {
     (void)state;
-    static const element_kind kinds[] = {{CELL_SEGMENT, 1},       {CELL_SEGMENT, 2},
+    static const element_type kinds[] = {{CELL_SEGMENT, 1},       {CELL_SEGMENT, 2},
                                          {CELL_TRIANGLE, 1},      {CELL_QUADRILATERAL, 1},
                                          {CELL_QUADRILATERAL, 2}, {CELL_TETRAHEDRON, 1}};
     static const double speeds[] = {0, 0.01, 1, 300};
     random_stream stream = {2};
     for (size_t k = 0; k < COUNT(kinds) * COUNT(speeds); k++) {
-        const element_kind kind = kinds[k % COUNT(kinds)];
+        const element_type kind = kinds[k % COUNT(kinds)];
         double x[MOST_NUMBERS] = {0.7, 1.3, 0.4, 0.2};
         for (int a = 0; a < element_nodes(kind); a++) {
             const vec3 place =
