@@ -114,10 +114,12 @@ sparse_outcome direction_find(direction_finder *finder, const iterate *at, doubl
     solve_space *space = problem->system->space;
     const bool is_constant = body->kind->is_linear(body->layout) && !at->touches;
     const bool is_loaded = is_constant && space->is_constant;
+    space->is_constant = is_loaded;
     if (is_loaded)
         problem_place(problem, at->steps);
     else
         assemble(finder, at, false, space->matrix);
+    if (problem->elements.scratch->failed) return SPARSE_NO_MEMORY;
     const double least_shift = LEAST_SHIFT * measure_noise(finder, space->matrix);
     bool has_clamped = false;
     for (int k = 0; k < MOST_TRIES; k++) {
