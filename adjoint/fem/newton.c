@@ -95,8 +95,9 @@ static pb_status solve_for_residuals(const step_problem *problem, const vertex_b
     if (context->scratch->failed) return error_no_memory(context->error);
     if (body->hold_count) add_product(problem, bar->residuals, solution, bar->steps);
     for (int i = 0; i < body->count; i++) right_side[i] = free_part(body, i, -bar->steps[i]);
-    const sparse_request request = {context->tolerance, .may_be_indefinite = true,
-                                    .threads = context->threads};
+    const sparse_request request = {
+        context->tolerance, .may_be_indefinite = true, .threads = context->threads,
+        .patience = solve_patience(problem->system->body, problem->system->space->is_constant)};
     const sparse_outcome outcome = sparse_solve(problem->system->space->solver, &request,
                                                 (double *)right_side, (double *)solution);
     if (outcome == SPARSE_NO_MEMORY) return error_no_memory(context->error);

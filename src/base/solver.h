@@ -40,6 +40,7 @@ typedef struct {
     const blade_set *blades;         // in a substep of a scene that has any
     double tolerance;                // the relative residual of a solve
     int iterations;                  // the most steps of a Newton solve
+    struct caller_poll *poll;        // for a solve that may take long
 
     // In a substep of a solver with points.
     const struct obstacle_set *obstacles;

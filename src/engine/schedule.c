@@ -14,6 +14,7 @@ solver_context sim_context(pb_sim *sim, int slot, const field_values *values, pb
                             .error = error,
                             .time = values->of[PB_STATE][STATE_TIME],
                             .substep = model_substep(sim->model),
+                            .poll = &sim->poll,
                             .tolerance = options->tolerance,
                             .iterations =
                                 options->has_cap ? options->iterations : USUAL_ITERATIONS};

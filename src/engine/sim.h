@@ -3,8 +3,8 @@
 #define ENGINE_SIM_H
 
 #include "pullback/tape.h"
+#include "src/base/poll.h"
 #include "src/engine/model.h"
-#include "src/engine/poll.h"
 
 // What a substep leaves for its adjoint.
 typedef struct substep_frame {

@@ -92,9 +92,10 @@ static void shift_matrix(const step_problem *problem, double shift)
                         problem->system->space->matrix);
 }
 
-static sparse_outcome solve(const step_problem *problem, double tolerance, const vec3 *carried,
+static sparse_outcome solve(direction_finder *finder, double tolerance, const vec3 *carried,
                             vec3 *right_side, vec3 *direction)
 {
+    const step_problem *problem = finder->problem;
     const fem_body *body = problem->system->body;
     const solve_space *space = problem->system->space;
     if (carried) {
@@ -102,8 +103,15 @@ static sparse_outcome solve(const step_problem *problem, double tolerance, const
                         (double *)right_side);
         for (int i = 0; i < body->vertices->count; i++) right_side[i] = -right_side[i];
     }
-    const sparse_request request = {tolerance, .threads = problem->elements.threads};
-    return sparse_solve(space->solver, &request, (double *)right_side, (double *)direction);
+    const sparse_request request = {
+        tolerance, .threads = problem->elements.threads,
+        .patience = finder->factors ? 0 : solve_patience(body, space->is_constant)};
+    const long before = sparse_solver_work(space->solver).iterations;
+    const sparse_outcome outcome =
+        sparse_solve(space->solver, &request, (double *)right_side, (double *)direction);
+    finder->factors |= request.patience &&
+                       sparse_solver_work(space->solver).iterations - before >= request.patience;
+    return outcome;
 }
 
 sparse_outcome direction_find(direction_finder *finder, const iterate *at, double tolerance,
@@ -131,7 +139,7 @@ sparse_outcome direction_find(direction_finder *finder, const iterate *at, doubl
         space->is_constant = is_constant && finder->blend == 0 && finder->shift == 0;
         if (!is_loaded || !space->is_constant)
             sparse_solver_load(space->solver, space->matrix, problem->elements.threads);
-        const sparse_outcome outcome = solve(problem, tolerance, carried, right_side, direction);
+        const sparse_outcome outcome = solve(finder, tolerance, carried, right_side, direction);
         if (outcome != SPARSE_INDEFINITE) return outcome;
         if (finder->blend == 0 && finder->shift > 0) shift_matrix(problem, -finder->shift);
         if (finder->blend == 1) finder->shift = larger(10 * finder->shift, least_shift);

@@ -17,6 +17,7 @@ typedef struct {
     const step_problem *problem;
     double blend; // the clamped Hessian's share that is tried first
     double shift; // [1/s^2] times the masses, added to the diagonal
+    bool factors; // PCG has taken too long
     double *exact, *clamped;
     expectation **expectations; // for each vertex, a list of its touches
 

@@ -8,9 +8,9 @@
 // A vertex's contact is this much stiffer than its elements.
 static const double CONTACT_STIFFENING = 100;
 
-// The most iterations of PCG that a factorisation may cost, for `auto` to choose it. Without
-// inertia PCG needs many more.
-static const double DYNAMIC_FACTOR_COST = 600, STATIC_FACTOR_COST = 20000;
+// For `auto`, a factorisation's operations over those of an iteration of PCG: up to the first it
+// factors at once, as a linear body does up to the second, and beyond the third never.
+static const double CHEAP_FACTOR = 20, LASTING_FACTOR = 600, DEAR_FACTOR = 20000;
 
 static const element_kind *const kinds[FEM_KIND_COUNT] = {&solid_elements, &bar_elements,
                                                           &cloth_elements};
@@ -108,19 +108,29 @@ static double mesh_extent(const cell_mesh *mesh)
     return vec3_norm(upper - lower);
 }
 
+// Which method is faster depends on the stiffness and the substep. If PCG runs for as long as a
+// factorisation would take, the solve takes at most twice as long as the better of them.
+static void choose_patience(fem_body *body, double cost)
+{
+    if (cost <= CHEAP_FACTOR || cost > DEAR_FACTOR) return;
+    body->patience = lround(120 + cost / 2); // dense blocks go faster, and small ones slower
+    body->factors_constant_matrix = cost <= LASTING_FACTOR;
+}
+
 static pb_status plan_solves(fem_body *body, load_report *report)
 {
     const fem_body_description *given = body->description;
     const uint8_t *held = body->vertices->held;
-    const double most = body->vertices->is_static ? STATIC_FACTOR_COST : DYNAMIC_FACTOR_COST;
     bool factors = given->solver == FEM_CHOLMOD;
-    if (factors && !sparse_has_cholmod()) {
-        factors = false;
-        TRY(report_warning(report, given->vertices.origin,
-                           "'%s' is solved by PCG, since this build has no CHOLMOD",
-                           fem_body_name(body)));
+    if (factors && !sparse_has_cholmod())
+        return report_error(report, given->vertices.origin,
+                            "this build has no CHOLMOD: give '%s' solver=\"auto\"",
+                            fem_body_name(body));
+    if (given->solver == FEM_AUTOMATIC) {
+        const double cost = sparse_factor_cost(&body->pattern, held);
+        factors = cost <= DEAR_FACTOR;
+        choose_patience(body, cost);
     }
-    if (given->solver == FEM_AUTOMATIC) factors = sparse_factor_cost(&body->pattern, held) <= most;
     body->plan = sparse_plan_new(&body->pattern, held, factors ? SPARSE_CHOLMOD : SPARSE_PCG,
                                  report->memory);
     return body->plan ? PB_OK : error_no_memory(report->error);

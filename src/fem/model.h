@@ -15,9 +15,11 @@ typedef struct {
     const vertex_body *vertices;
     const element_kind *kind;
     const void *layout;
-    sparse_pattern pattern;  // unless it is explicit
-    const sparse_plan *plan; // the same
-    double extent;           // [m] the diagonal of its box at rest
+    sparse_pattern pattern;       // unless it is explicit
+    const sparse_plan *plan;      // the same
+    long patience;                // of a sparse_request
+    bool factors_constant_matrix; // at once
+    double extent;                // [m] the diagonal of its box at rest
 
     size_t activation, contact_stiffness, properties[FEM_PROPERTY_COUNT];
     size_t energy, stresses[STRESS_COUNT], tension, skin;
@@ -40,6 +42,11 @@ element_parameters body_parameters(const fem_body *body, double *parameters);
 static inline const char *fem_body_name(const fem_body *body)
 {
     return vertex_body_name(body->vertices);
+}
+
+static inline long solve_patience(const fem_body *body, bool is_constant)
+{
+    return is_constant && body->factors_constant_matrix ? 0 : body->patience;
 }
 
 static inline bool is_explicit(const fem_body *body)

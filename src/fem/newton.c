@@ -1,5 +1,6 @@
 #include "src/fem/newton.h"
 
+#include "src/base/poll.h"
 #include "src/fem/search.h"
 #include "src/fem/support.h"
 
@@ -116,6 +117,8 @@ static pb_status minimise(descent *d, const solver_context *context)
         const double norm = d->at.norm;
         if (norm <= wanted && isfinite(norm)) return PB_OK;
         if (k == context->iterations || !isfinite(norm)) return refuse(d, k, scale, context->error);
+        if (poll_says_stop(context->poll))
+            return error_set(context->error, PB_ERROR_INTERRUPTED, "interrupted");
         const sparse_outcome outcome = find_direction(d, scale, wanted);
         if (outcome == SPARSE_NO_MEMORY || context->scratch->failed)
             return error_no_memory(context->error);

@@ -137,17 +137,18 @@ void sparse_solver_load(sparse_solver *solver, const double *values, int threads
 }
 
 // A symmetric matrix that is found indefinite goes on to the later ones.
-typedef enum { PLANNED, INDEFINITE_FACTORS, MINIMAL_RESIDUALS } approach;
+typedef enum { TRIAL_ITERATIONS, PLANNED, INDEFINITE_FACTORS, MINIMAL_RESIDUALS } approach;
 
 static sparse_outcome run_round(sparse_solver *solver, approach way, const sparse_round *round)
 {
     const sparse_plan *plan = solver->plan;
     if (!plan->pattern.is_symmetric) return biconjugate_gradients(&solver->unsymmetric, round);
-    if (way == MINIMAL_RESIDUALS) {
+    if (way == TRIAL_ITERATIONS || way == MINIMAL_RESIDUALS) {
         if (!solver->is_scaled)
             scaled_matrix_load(&solver->symmetric.matrix, solver->values, round->threads);
         solver->is_scaled = true;
-        return minimal_residuals(&solver->symmetric, round);
+        return (way == TRIAL_ITERATIONS ? conjugate_gradients
+                                        : minimal_residuals)(&solver->symmetric, round);
     }
     if (HAS_CHOLMOD && solver->direct)
         return (way == PLANNED ? direct_definite : direct_indefinite)(solver->direct, round);
@@ -187,9 +188,12 @@ static sparse_outcome refine(sparse_solver *solver, const sparse_request *reques
     const size_t length = sparse_vector_length(&solver->plan->pattern);
     const double start = vector_norm(solver->right_side, length);
     const double goal = larger(request->tolerance, 4 * DBL_EPSILON) * start;
-    sparse_round round = {solver->residual, solver->correction,
-                          .is_transposed = request->is_transposed, .threads = request->threads,
-                          .work = &solver->work};
+    sparse_round round = {solver->residual,
+                          solver->correction,
+                          .is_transposed = request->is_transposed,
+                          .threads = request->threads,
+                          .work = &solver->work,
+                          .most_iterations = way == TRIAL_ITERATIONS ? request->patience : 0};
     vector_clear(x, length);
     numbers_copy(solver->residual, solver->right_side, length);
     double last = start, aim = goal;
@@ -234,7 +238,10 @@ sparse_outcome sparse_solve(sparse_solver *solver, const sparse_request *request
     // A power of two changes no digit, and keeps squares from overflow and underflow.
     const double unit = ldexp(1, ilogb(larger(largest, DBL_MIN)));
     vector_mix(b, 0, b, 1 / unit, length);
-    sparse_outcome outcome = refine(solver, request, PLANNED, solution);
+    sparse_outcome outcome = solver->direct && request->patience
+                                 ? refine(solver, request, TRIAL_ITERATIONS, solution)
+                                 : SPARSE_UNCONVERGED;
+    if (outcome == SPARSE_UNCONVERGED) outcome = refine(solver, request, PLANNED, solution);
     if (outcome == SPARSE_INDEFINITE && request->may_be_indefinite &&
         solver->plan->pattern.is_symmetric) {
         if (solver->direct) outcome = refine(solver, request, INDEFINITE_FACTORS, solution);

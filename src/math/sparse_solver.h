@@ -39,6 +39,7 @@ typedef struct {
     bool may_be_indefinite; // otherwise a symmetric matrix that is found so ends the solve
     bool is_transposed;
     int threads;
+    long patience; // under CHOLMOD, the iterations of PCG that are tried before it factors
 } sparse_request;
 
 typedef enum {

@@ -57,11 +57,17 @@ static void static_steps_have_their_adjoint(void **state)
                          2, COMMON "cube.contact_stiffness ");
 }
 
-// The second has the matrix of a linear body until it touches the ball, and the third no contact.
+// So stiff and slender that PCG gives way to CHOLMOD.
+static const char ROD[] = "<pullback version='1'><option timestep='0.1'/><fem material='corotated' "
+                          "young='1e10' integrator='implicit'><shape type='box' size='0.5 0.01 "
+                          "0.01' counts='40 3 3'/><pin side='-x'/></fem></pullback>";
+
+// One cube has the matrix of a linear body until it touches the ball, and the last no contact.
 static void every_budget_gives_the_same_bits(void **state)
 {
     (void)state;
     assert_same_for_every_budget(EXPLICIT);
+    assert_same_for_every_budget(ROD);
     assert_same_for_every_budget(IMPLICIT("solver='pcg' pos='0 0 -0.004'"));
     assert_same_for_every_budget(IMPLICIT("material='neohookean' pos='1 0 0'"));
 }
@@ -125,7 +131,26 @@ static void a_substep_goes_backward_by_one_solve(void **state)
     assert_true(assert_work_backward(IMPLICIT("pos='1 0 0'"), 0) >= 1);
 }
 
-SUITE(fem, cmocka_unit_test(a_substep_goes_backward_by_one_solve),
+static bool stops(void *context)
+{
+    (void)context;
+    return true;
+}
+
+static void a_caller_can_stop_a_solve(void **state)
+{
+    (void)state;
+    pb_model *model = load_scene(IMPLICIT(""), "substeps=1");
+    pb_sim *sim = pb_sim_new(model, NULL, NULL);
+    require(sim, "out of memory");
+    sim->poll = (caller_poll){.interrupted = stops};
+    assert_fails(pb_step(sim, &error), PB_ERROR_INTERRUPTED, "step 0");
+    pb_sim_free(sim);
+    pb_model_free(model);
+}
+
+SUITE(fem, cmocka_unit_test(a_caller_can_stop_a_solve),
+      cmocka_unit_test(a_substep_goes_backward_by_one_solve),
       cmocka_unit_test(explicit_steps_have_their_adjoint),
       cmocka_unit_test(implicit_steps_have_their_adjoint),
       cmocka_unit_test(static_steps_have_their_adjoint),

@@ -253,7 +253,25 @@ static void threads_and_earlier_solves_change_no_bit(void **state)
     arena_free(&p.memory);
 }
 
-SUITE(math, cmocka_unit_test(products_agree_in_either_storage),
+static void it_factors_once_its_patience_is_spent(void **state)
+{
+    (void)state;
+    if (!sparse_has_cholmod()) skip();
+    problem p;
+    make_lattice(&p, (int[]){12, 3, 3}, 3, true);
+    assemble(&p, 1, 0);
+    sparse_solver *solver = solver_for(&p, SPARSE_CHOLMOD);
+    assert_solves(&p, solver, (sparse_request){1e-10, .patience = 1000});
+    const sparse_work patient = sparse_solver_work(solver);
+    assert_true(patient.iterations > 2 && patient.factorisations == 0);
+    assert_solves(&p, solver, (sparse_request){1e-10, .patience = 2});
+    assert_int_equal(sparse_solver_work(solver).iterations, patient.iterations + 2);
+    assert_int_equal(sparse_solver_work(solver).factorisations, 1);
+    arena_free(&p.memory);
+}
+
+SUITE(math, cmocka_unit_test(it_factors_once_its_patience_is_spent),
+      cmocka_unit_test(products_agree_in_either_storage),
       cmocka_unit_test(every_method_solves_definite_and_indefinite_systems),
       cmocka_unit_test(unsymmetric_systems_are_solved_both_ways),
       cmocka_unit_test(extreme_systems_get_their_outcomes),

@@ -12,8 +12,8 @@ enum { MOST_STATIONARY_ITERATIONS = 100000 };
 symmetric_solver symmetric_solver_new(const sparse_layout *layout, sparse_method method,
                                       arena *memory)
 {
-    symmetric_solver solver = {
-        .matrix = scaled_matrix_new(layout, method == SPARSE_PCG ? OVER_RELAXATION : 1, memory)};
+    symmetric_solver solver = {.matrix = scaled_matrix_new(
+                                   layout, method <= SPARSE_CHOLMOD ? OVER_RELAXATION : 1, memory)};
     conjugate_vectors *v = &solver.vectors;
     double **vectors[] = {&v->x, &v->r, &v->p, &v->t, &v->u, &solver.spare[0], &solver.spare[1]};
     for (size_t i = 0; i < sizeof vectors / sizeof *vectors; i++)
@@ -52,7 +52,8 @@ sparse_outcome conjugate_gradients(symmetric_solver *solver, const sparse_round 
         solver->beta = 0;
     }
     const double goal = round->reduction * round->reduction * solver->square;
-    const long most = most_krylov_iterations(length);
+    const long most =
+        round->most_iterations ? round->most_iterations : most_krylov_iterations(length);
     for (long iteration = 1; iteration <= most; iteration++) {
         const direction_sums along = sweep_direction(matrix, v, solver->beta, round->threads);
         if (!(along.curvature > LEAST_CURVATURE * along.square))

@@ -15,6 +15,7 @@ typedef struct {
     bool is_transposed;
     int threads;
     sparse_work *work;
+    long most_iterations; // of conjugate gradients; 0 leaves it to them
 } sparse_round;
 
 // In exact arithmetic a Krylov method needs no more iterations than there are unknowns. Round-off

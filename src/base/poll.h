@@ -1,13 +1,13 @@
 // Asking a caller, now and then, whether to stop.
-#ifndef ENGINE_POLL_H
-#define ENGINE_POLL_H
+#ifndef BASE_POLL_H
+#define BASE_POLL_H
 
 #include <stdbool.h>
 #include <time.h>
 
 #define POLL_PERIOD 0.05 // [s]
 
-typedef struct {
+typedef struct caller_poll {
     bool (*interrupted)(void *context); // or NULL
     void *context;
     double period, next; // [s]
