@@ -123,7 +123,7 @@ static pb_status minimise(descent *d, const solver_context *context)
         if (outcome == SPARSE_NO_MEMORY || context->scratch->failed)
             return error_no_memory(context->error);
         const bool has_moved = descent_advance(d, outcome != SPARSE_INDEFINITE);
-        if (is_at_round_off(d, &d->at) && d->at.norm > norm / 2) return PB_OK;
+        if (descent_has_stalled(d, norm)) return PB_OK;
         if (!has_moved) return refuse(d, k + 1, scale, context->error);
     }
 }

@@ -7,6 +7,9 @@ static const double ARMIJO = 1e-4;
 // What is within this many times its estimated round-off counts as that.
 static const double NOISE_MARGIN = 100;
 
+// Of the mean edge. A load may be lost in a stiff body's round-off, and still swing it far.
+static const double LONGEST_STALLED_STEP = 1e-3;
+
 enum { MOST_CUTS = 40, MOST_STRIKES = 4, CAUTIOUS_STEPS = 3 };
 
 bool descent_make(const step_problem *problem, descent *d)
@@ -26,7 +29,7 @@ void descent_take_trial(descent *d)
     d->trial = left;
 }
 
-bool is_at_round_off(const descent *d, const iterate *at)
+static bool is_at_round_off(const descent *d, const iterate *at)
 {
     return !d->strikes && at->norm <= NOISE_MARGIN * d->finder.residual_noise;
 }
@@ -64,18 +67,17 @@ static double search_line(descent *d)
     return 0;
 }
 
-static bool is_within_extent(const descent *d)
+static bool is_within(const descent *d, double length)
 {
-    const double extent = d->problem->system->body->extent;
     for (int i = 0; i < d->body->count; i++)
-        if (wide_any(~(wide_absolute(d->direction[i]) <= extent))) return false;
+        if (wide_any(~(wide_absolute(d->direction[i]) <= length))) return false;
     return true;
 }
 
 // Leaves the trial at the whole step, or back at the fallback.
 static void try_whole_step(descent *d, bool has_direction)
 {
-    if (has_direction && is_within_extent(d)) {
+    if (has_direction && is_within(d, d->problem->system->body->extent)) {
         try_length(d, 1);
         d->strikes = d->trial.value <= d->fallback_value ? 0 : d->strikes + 1;
         if (d->strikes <= MOST_STRIKES && isfinite(d->trial.norm)) {
@@ -106,4 +108,10 @@ bool descent_advance(descent *d, bool has_direction)
     }
     descent_take_trial(d);
     return true;
+}
+
+bool descent_has_stalled(const descent *d, double earlier_norm)
+{
+    return is_at_round_off(d, &d->at) && d->at.norm > earlier_norm / 2 &&
+           is_within(d, LONGEST_STALLED_STEP * d->body->edge);
 }

@@ -30,7 +30,7 @@ void descent_take_trial(descent *d);
 // Moves `at`. Returns false if it cannot: there is no direction, or nothing along it is lower.
 bool descent_advance(descent *d, bool has_direction);
 
-// Whether the residual is as small as round-off may leave it.
-bool is_at_round_off(const descent *d, const iterate *at);
+// Whether the last move, from a residual of this norm, shows that round-off lets it get no nearer.
+bool descent_has_stalled(const descent *d, double earlier_norm);
 
 #endif
