@@ -14,7 +14,7 @@ fem_system *fem_system_new(const fem_model *model, arena *memory)
 {
     const fem_system system = {model, vertex_system_new(&model->vertices, memory),
                                ARENA_ZEROED(memory, body_system, model->vertices.body_count)};
-    for (int b = 0; !memory->failed && b < model->vertices.body_count; b++) {
+    for (int b = 0; system.bodies && b < model->vertices.body_count; b++) {
         const fem_body *body = &model->bodies[b];
         body_system *own = &system.bodies[b];
         own->body = body;

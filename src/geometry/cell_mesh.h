@@ -4,7 +4,8 @@
 
 #include "src/base/arena.h"
 
-// A tetrahedron abcd has (b - a) x (c - a) . (d - a) > 0, and a quadrilateral's corners go round it.
+// A tetrahedron abcd has (b - a) x (c - a) . (d - a) > 0, and a quadrilateral's corners
+// go round it.
 typedef enum {
     CELL_POINT,
     CELL_SEGMENT,
