@@ -69,6 +69,12 @@ typedef struct {
     const struct embedding *skin; // a finer surface that rides on the elements, or NULL
 } fem_body_description;
 
+// Such a body's elements need their positions at the substep's start, even without damping.
+static inline bool has_implicit_hinges(const fem_body_description *body)
+{
+    return body->integrator == FEM_IMPLICIT && body->properties[FEM_BENDING_STIFFNESS].values;
+}
+
 typedef struct {
     fem_body_description *bodies;
     int body_count;

@@ -64,7 +64,7 @@ static pb_status prepare_body(body_system *own, double *values, double *masses, 
     const fem_body *body = own->body;
     const element_parameters parameters = body_parameters(body, values);
     TRY(check_material(body, &parameters, error));
-    own->has_damping = false;
+    own->has_damping = has_implicit_hinges(body->description);
     for (int e = 0; e < value_count(body, &parameters, FEM_DAMPING_BETA); e++)
         own->has_damping |= *element_property(&parameters, FEM_DAMPING_BETA, e) > 0;
     own->has_damping &= !body->vertices->is_static;

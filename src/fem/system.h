@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     const fem_body *body;
     void *elements;
-    bool has_damping;   // Rayleigh's beta, in some element
+    bool has_damping;   // Rayleigh's beta, in some element; or it has_implicit_hinges
     solve_space *space; // unless it is explicit
 } body_system;
 

@@ -159,3 +159,24 @@ def test_a_thrown_body_flies_with_its_momentum(integrator, tag):
     weights = np.zeros_like(out["b.com"])
     weights[-1] = [1, -2, 3]
     assert back({"b.com": weights})["b.vel"].sum(axis=0) == pytest.approx([0.1, -0.2, 0.3])
+
+
+def test_an_implicit_cloth_folds_through_itself():
+    """Folds that lie flat on the floor are where angles wrap, and each solve must converge."""
+    model = load(
+        """<tool name="floor" type="plane" friction="0.3"/>
+        <tool name="roller" type="cylinder" size="0.05856 0.05199" pos="-0.0387 0.01188 0"
+              euler="62.85 65.55 38" vel="0 0 0.00335" angvel="0 2 0" friction="1.2"/>
+        <cloth name="c" young="5.49e4" integrator="implicit" bending_stiffness="1e-6" solver="pcg"
+               pos="0 0 .2" vel="0.3488 -0.5829 -0.1111" euler="50.94 45.14 12.03">
+          <rectangle size=".12" counts="7 7"/></cloth>""",
+        gravity="0 0 -9.81",
+        timestep=0.01,
+    )
+    corners = pb.rollout(model, 40, observe=["c.pos"])["c.pos"][:, model.meshes["c"].cells]
+    normals = np.cross(corners[:, :, 1] - corners[:, :, 0], corners[:, :, 2] - corners[:, :, 0])
+    normals /= np.linalg.norm(normals, axis=-1, keepdims=True)
+    angles = np.degrees(
+        np.arccos(normals[:, model.meshes["c"].neighbours].prod(axis=2).sum(-1).clip(-1, 1))
+    )
+    assert angles.max() > 179

@@ -131,17 +131,23 @@ typedef struct {
 } bending_response;
 
 // `drag` is beta / h. Without damping `before` is NULL.
+//
+// Where an angle wraps, the products of K make the energy jump, and Newton's method would stop at
+// that step. So an implicit substep `follows` each angle on from where it was.
 STAGE bending_response bending_respond(const bending_constants *own, const bending_pose *now,
-                                       const bending_pose *before, lanes drag)
+                                       const bending_pose *before, lanes drag, bool follows)
 {
     bending_response bending;
     bending.angles = bending_angles(now);
     bending.changes = (triple){0};
     triple sum = bending.angles;
     if (before) {
-        for (int i = 0; i < 3; i++)
-            bending.changes.at[i] = lanes_wrap_angle(sum.at[i] - before->hinges[i].angle);
-        sum = triple_scale_add(drag, bending.changes, sum);
+        for (int i = 0; i < 3; i++) {
+            const lanes change = sum.at[i] - before->hinges[i].angle;
+            bending.changes.at[i] = lanes_wrap_angle(change);
+            if (follows) bending.angles.at[i] += bending.changes.at[i] - change;
+        }
+        sum = triple_scale_add(drag, bending.changes, bending.angles);
     }
     bending.moments = tensor_apply(&own->stiffness, sum);
     return bending;

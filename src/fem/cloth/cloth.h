@@ -10,8 +10,9 @@
 typedef struct {
     const char *name;
     int vertex_count;
-    int size;         // of a patch: PATCH if the cloth bends, or else TRIANGLE
-    cell_order order; // of the patches
+    int size;            // of a patch: PATCH if the cloth bends, or else TRIANGLE
+    cell_order order;    // of the patches
+    bool follows_hinges; // from y, across half a turn: see bending_respond
 
     // Of the matrix, for each slot: those of the vertices k <= l of its patch, by k and then by l.
     const int *entries;
@@ -22,7 +23,7 @@ typedef struct {
     const cloth_layout *layout;
     vec3 *rest;       // [m] of each vertex
     double *volumes;  // [m^3] of each slot
-    bool has_damping; // in some triangle
+    bool has_damping; // in some triangle; or y is needed to follow the hinges
 
     // Of each batch.
     patch_metric *metrics;
@@ -65,8 +66,8 @@ INLINED void cloth_respond(const cloth_instance *cloth, const element_state *sta
     const bending_constants *bending = &cloth->bendings[index];
     if (is_damped) bending_pose_at(bending, &batch->before, &batch->pose_before);
     bending_pose_at(bending, &batch->now, &batch->pose);
-    batch->bending =
-        bending_respond(bending, &batch->pose, is_damped ? &batch->pose_before : NULL, batch->drag);
+    batch->bending = bending_respond(bending, &batch->pose, is_damped ? &batch->pose_before : NULL,
+                                     batch->drag, cloth->layout->follows_hinges);
 }
 
 // Calls an inlined function with the patches' size and whether they are damped as its last

@@ -86,7 +86,8 @@ pb_status cloth_create(const fem_body_description *body, load_report *report,
     if (!layout || !name) return error_no_memory(report->error);
     *layout =
         (cloth_layout){name, body->vertices.mesh.vertex_count,
-                       .size = body->properties[FEM_BENDING_STIFFNESS].values ? PATCH : TRIANGLE};
+                       .size = body->properties[FEM_BENDING_STIFFNESS].values ? PATCH : TRIANGLE,
+                       .follows_hinges = has_implicit_hinges(body)};
     arena scratch = {0};
     const pb_status status = order_patches(body, report, &scratch, layout);
     arena_free(&scratch);

@@ -162,7 +162,7 @@ pb_status cloth_prepare(void *instance, const element_parameters *parameters, do
     const cloth_layout *layout = cloth->layout;
     for (int i = 0; i < layout->vertex_count; i++)
         cloth->rest[i] = vec3_load(parameters->rest + 3 * (size_t)i);
-    cloth->has_damping = false;
+    cloth->has_damping = cloth->layout->follows_hinges;
     for (int slot = 0; slot < layout->order.count; slot++)
         TRY(prepare_slot(cloth, parameters, slot, masses, error));
     for (int slot = 0; slot < layout->order.slot_count; slot += LANES) measure_batch(cloth, slot);
