@@ -54,13 +54,13 @@ static void solve_explicitly_adjoint(const body_pass *pass, const vertex_balance
                                       activations_bar(pass->system->body, context)};
     balance_divide_adjoint(balance, bar);
     elements.positions = balance->positions;
-    if (pass->system->has_damping || pass->wants_damping) {
+    if (pass->system->needs_previous || pass->wants_damping) {
         elements.previous = earlier_positions(balance, context->scratch);
         elements_bar.previous = ARENA_ZEROED(context->scratch, vec3, body->count);
         if (context->scratch->failed) return;
     }
     pass->kind->gradient(pass->elements, &elements, bar->residuals, &elements_bar);
-    for (size_t i = 0; pass->system->has_damping && i < (size_t)body->count; i++) {
+    for (size_t i = 0; pass->system->needs_previous && i < (size_t)body->count; i++) {
         bar->positions[i] += elements_bar.previous[i];
         vec3_add_to(bar->fields.of[PB_STATE] + body->velocity + 3 * i,
                     -balance->substep * elements_bar.previous[i]);

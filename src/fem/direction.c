@@ -88,8 +88,8 @@ static void shift_matrix(const step_problem *problem, double shift)
 {
     const fem_body *body = problem->system->body;
     for (int i = 0; i < body->vertices->count; i++)
-        add_to_diagonal(&body->pattern, i, wide_splat(shift * problem->balance.masses[i]),
-                        problem->system->space->matrix);
+        sparse_add_diagonal(&body->pattern, i, wide_splat(shift * problem->balance.masses[i]),
+                            problem->system->space->matrix);
 }
 
 static sparse_outcome solve(direction_finder *finder, double tolerance, const vec3 *carried,

@@ -7,7 +7,7 @@ bool problem_make(const body_system *system, vertex_balance balance, const obsta
     const double h = balance.substep;
     vec3 *moved = ARENA_ARRAY(elements.scratch, vec3, body->vertices->count);
     elements.positions = moved;
-    elements.previous = system->has_damping ? balance.positions : NULL;
+    elements.previous = system->needs_previous ? balance.positions : NULL;
     *problem = (step_problem){system,
                               balance,
                               obstacles,
@@ -58,12 +58,11 @@ void problem_evaluate(const step_problem *problem, const vec3 *momenta, iterate 
     vec3 value = VEC3_ZERO, size = VEC3_ZERO, squares = VEC3_ZERO;
     vec3 inner_squares = VEC3_ZERO, outer_squares = VEC3_ZERO;
     for (int i = 0; i < body->count; i++) {
-        const wide_mask is_held = held_axes(body, i);
         const vec3 step = at->steps[i], pull = problem->balance.diagonal[i] * step;
         const vec3 inner = at->residuals[i], outer = pull + momenta[i];
-        const vec3 work = wide_select(is_held, VEC3_ZERO, step * (pull / 2 + momenta[i]));
-        const vec3 free_outer = wide_select(is_held, VEC3_ZERO, outer);
-        const vec3 residual = wide_select(is_held, VEC3_ZERO, inner + outer);
+        const vec3 work = free_part(body, i, step * (pull / 2 + momenta[i]));
+        const vec3 free_outer = free_part(body, i, outer);
+        const vec3 residual = free_part(body, i, inner + outer);
         at->residuals[i] = inner + outer;
         value += work;
         size += wide_absolute(work) + wide_absolute(inner * problem->moved[i]);
@@ -86,7 +85,7 @@ void problem_assemble(const step_problem *problem, const vec3 *steps, bool is_cl
     memset(matrix, 0, sizeof *matrix * sparse_length(&body->pattern));
     body->kind->add_hessian(problem->system->elements, &problem->elements, is_clamped, matrix);
     for (int i = 0; i < body->vertices->count; i++)
-        add_to_diagonal(&body->pattern, i, problem->balance.diagonal[i], matrix);
+        sparse_add_diagonal(&body->pattern, i, problem->balance.diagonal[i], matrix);
 }
 
 void problem_load_carriers(const step_problem *problem, const vec3 *steps)

@@ -65,11 +65,4 @@ static inline void add_touch_block(const touch_walk *walk, mat3 block, double *m
 // Adds the forces of contact to the carriers' loads.
 void problem_load_carriers(const step_problem *problem, const vec3 *steps);
 
-static inline void add_to_diagonal(const sparse_pattern *pattern, int vertex, vec3 added,
-                                   double *matrix)
-{
-    double *block = matrix + 9 * (size_t)sparse_diagonal_entry(pattern, vertex);
-    for (int axis = 0; axis < 3; axis++) block[4 * axis] += added[axis];
-}
-
 #endif

@@ -47,7 +47,7 @@ static void solve_explicitly(const body_system *own, const vertex_balance *balan
                              element_state elements, double *state)
 {
     elements.positions = balance->positions;
-    if (own->has_damping && !(elements.previous = earlier_positions(balance, elements.scratch)))
+    if (own->needs_previous && !(elements.previous = earlier_positions(balance, elements.scratch)))
         return;
     balance_begin(balance, elements.threads, balance->steps);
     own->body->kind->evaluate(own->elements, &elements, balance->steps, NULL);

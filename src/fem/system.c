@@ -64,10 +64,10 @@ static pb_status prepare_body(body_system *own, double *values, double *masses, 
     const fem_body *body = own->body;
     const element_parameters parameters = body_parameters(body, values);
     TRY(check_material(body, &parameters, error));
-    own->has_damping = has_implicit_hinges(body->description);
+    own->needs_previous = has_implicit_hinges(body->description);
     for (int e = 0; e < value_count(body, &parameters, FEM_DAMPING_BETA); e++)
-        own->has_damping |= *element_property(&parameters, FEM_DAMPING_BETA, e) > 0;
-    own->has_damping &= !body->vertices->is_static;
+        own->needs_previous |= *element_property(&parameters, FEM_DAMPING_BETA, e) > 0;
+    own->needs_previous &= !body->vertices->is_static;
     if (own->space) own->space->is_constant = false;
     memset(masses, 0, sizeof *masses * (size_t)body->vertices->count);
     return body->kind->prepare(own->elements, &parameters, masses, error);

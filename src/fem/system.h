@@ -16,8 +16,8 @@ typedef struct {
 typedef struct {
     const fem_body *body;
     void *elements;
-    bool has_damping;   // Rayleigh's beta, in some element; or it has_implicit_hinges
-    solve_space *space; // unless it is explicit
+    bool needs_previous; // y: for Rayleigh's beta in some element, or for implicit hinges
+    solve_space *space;  // unless it is explicit
 } body_system;
 
 typedef struct {

@@ -53,6 +53,14 @@ static inline void sparse_add_rows(double *values, int entry, vec3 first, vec3 s
     vec3_add_to(block + 6, third);
 }
 
+// Adds to the three numbers on the diagonal of a node's own block.
+static inline void sparse_add_diagonal(const sparse_pattern *pattern, int node, vec3 added,
+                                       double *values)
+{
+    double *block = values + 9 * (size_t)sparse_diagonal_entry(pattern, node);
+    for (int axis = 0; axis < 3; axis++) block[4 * axis] += added[axis];
+}
+
 // result = A x, or A^T x.
 void sparse_multiply(const sparse_pattern *pattern, const double *values, bool is_transposed,
                      const double *x, double *result);

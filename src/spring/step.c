@@ -70,9 +70,7 @@ bool assemble_springs(const spring_point *point, const vec3 *diagonal, int threa
     if (matrix) {
         memset(matrix, 0, sparse_length(&net->pattern) * sizeof *matrix);
         for (int i = 0; i < net->body->count; i++)
-            for (size_t axis = 0; axis < 3; axis++)
-                matrix[9 * (size_t)sparse_diagonal_entry(&net->pattern, i) + 4 * axis] =
-                    diagonal[i][axis];
+            sparse_add_diagonal(&net->pattern, i, diagonal[i], matrix);
     }
     return cell_order_scatter(&net->order, spring_threads(net, threads), assemble_chunk,
                               &(assembly){*point, residuals, matrix}) == 0;

@@ -21,9 +21,9 @@ typedef struct {
 // The slots that pad the order have no stiffness.
 typedef struct {
     const cloth_layout *layout;
-    vec3 *rest;       // [m] of each vertex
-    double *volumes;  // [m^3] of each slot
-    bool has_damping; // in some triangle; or y is needed to follow the hinges
+    vec3 *rest;          // [m] of each vertex
+    double *volumes;     // [m^3] of each slot
+    bool needs_previous; // y: to damp some triangle, or to follow the hinges
 
     // Of each batch.
     patch_metric *metrics;
@@ -41,11 +41,11 @@ typedef struct {
     bending_response bending;
 } cloth_batch;
 
-// Leaves `previous` out where nothing damps.
+// Leaves `previous` out where nothing needs it.
 static inline element_state cloth_state(const cloth_instance *cloth, const element_state *state)
 {
     element_state own = *state;
-    if (!cloth->has_damping) own.previous = NULL;
+    if (!cloth->needs_previous) own.previous = NULL;
     return own;
 }
 

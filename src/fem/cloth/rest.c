@@ -121,7 +121,7 @@ static pb_status prepare_slot(cloth_instance *cloth, const element_parameters *p
     own->shear[lane] = (real)(volume * material.mu);
     own->limiting[lane] = (real)*element_property(parameters, FEM_STRAIN_LIMITING, element);
     own->beta[lane] = (real)beta;
-    cloth->has_damping |= beta != 0;
+    cloth->needs_previous |= beta != 0;
     cloth->volumes[slot] = volume;
     for (int k = 0; k < TRIANGLE; k++)
         masses[corners[k]] += *element_property(parameters, FEM_DENSITY, element) * volume / 3;
@@ -162,7 +162,7 @@ pb_status cloth_prepare(void *instance, const element_parameters *parameters, do
     const cloth_layout *layout = cloth->layout;
     for (int i = 0; i < layout->vertex_count; i++)
         cloth->rest[i] = vec3_load(parameters->rest + 3 * (size_t)i);
-    cloth->has_damping = cloth->layout->follows_hinges;
+    cloth->needs_previous = cloth->layout->follows_hinges;
     for (int slot = 0; slot < layout->order.count; slot++)
         TRY(prepare_slot(cloth, parameters, slot, masses, error));
     for (int slot = 0; slot < layout->order.slot_count; slot += LANES) measure_batch(cloth, slot);
