@@ -81,8 +81,13 @@ endif
 cholmod = cc.find_library('cholmod', has_headers: 'suitesparse/cholmod.h',
                           required: get_option('cholmod'))
 
+# The second library has the lock that lets threads make plans.
+fftw = dependency('fftw3', method: 'pkg-config', include_type: 'system', required: get_option('fftw'))
+fftw_threads = cc.find_library('fftw3_threads', required: get_option('fftw'))
+has_fftw = fftw.found() and fftw_threads.found()
+
 math = cc.find_library('m')
-dependencies = [math, openmp, dependency('threads'), cholmod]
+dependencies = [math, openmp, dependency('threads'), cholmod] + (has_fftw ? [fftw_threads, fftw] : [])
 foreach name, library : libraries
   dependencies += library
 endforeach

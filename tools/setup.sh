@@ -7,6 +7,7 @@ build_packages=(
     gcc libc6-dev binutils meson ninja-build pkg-config
     libopenblas-openmp-dev liblapacke-dev libxml2-dev libzip-dev
     libassimp-dev libpng-dev libqhull-dev libnlopt-dev zlib1g-dev libsuitesparse-dev
+    libfftw3-dev
 )
 python_packages=(python3-dev python3-venv)
 

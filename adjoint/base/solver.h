@@ -31,8 +31,9 @@ typedef struct {
     environs_bar *around_bar;                 // in `after_coupling` and `solve`
     const struct obstacle_set_bar *obstacles; // in `solve`
 
-    // For the outputs alone.
+    // For the outputs and `sense` alone.
     const observed_adjoint *observed; // NULL unless the solver is an observer
+    const observed_adjoint *also_observed;
     arena *frame;
     const void *evaluation; // what `evaluate` made at these values, or NULL
 } adjoint_context;
@@ -52,6 +53,9 @@ typedef struct {
     // inputs', the parameters' and the constants'. Either is NULL where it has nothing to do.
     pb_status (*after_coupling)(void *adjoint, const adjoint_context *context, const void *frame);
     pb_status (*before_coupling)(void *adjoint, const adjoint_context *context, const void *frame);
+
+    // What this adds to the cotangents of outputs goes back with the user's own.
+    pb_status (*sense)(void *adjoint, const adjoint_context *context, const void *frame);
 
     // Adds what the outputs that `seeded` marks give.
     pb_status (*outputs)(void *adjoint, const adjoint_context *context, const bool *seeded);

@@ -2,7 +2,7 @@
 // the same frames once for each row. Where it can, the rigid solver gives most of A and B at once.
 #include "pullback/jacobian.h"
 
-#include "adjoint/engine/schedule.h"
+#include "adjoint/engine/observers.h"
 #include "adjoint/rigid/jacobian.h"
 #include "adjoint/rigid/solver.h"
 #include "adjoint/rigid/tangent.h"
@@ -214,7 +214,7 @@ static pb_status step_aside(pb_sim *sim, const substep_frame **last, pb_error *e
     int done = 0;
     do {
         substep_frame *frame;
-        TRY(sim_substep(sim, &values, &sim->frame, true, &frame, error));
+        TRY(sim_substep(sim, &values, &sim->frame, SUBSTEP_IS_RECORDED, &frame, error));
         frame->previous = *last;
         *last = frame;
     } while (++done < sim->model->scene.substeps);

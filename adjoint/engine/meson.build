@@ -1,6 +1,7 @@
 sources += files(
   'coupling.c',
   'jacobian.c',
+  'observers.c',
   'rollout.c',
   'schedule.c',
 )

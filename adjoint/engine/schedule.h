@@ -27,16 +27,6 @@ void sim_adjoint_restart(sim_adjoint *adjoint);
 pb_status sim_substep_adjoint(sim_adjoint *adjoint, field_values values, const substep_frame *frame,
                               pb_error *error);
 
-// Carries the outputs' cotangents, if there are any, to what those were computed from.
-pb_status sim_outputs_adjoint(sim_adjoint *adjoint, field_values values, pb_error *error);
-
-// The same for many cotangents of one output at the simulation's own values: the first call does
-// what they share, in the simulation's frame arena, and the second takes one back.
-pb_status sim_output_evaluate(sim_adjoint *adjoint, pb_field output, const void **evaluation,
-                              pb_error *error);
-pb_status sim_output_adjoint(sim_adjoint *adjoint, pb_field output, const void *evaluation,
-                             pb_error *error);
-
 // Brings `parameter_gradients` up to date.
 pb_status sim_prepare_adjoint(sim_adjoint *adjoint, pb_error *error);
 
@@ -44,5 +34,10 @@ pb_status sim_prepare_adjoint(sim_adjoint *adjoint, pb_error *error);
 pb_status sim_adjoint_check(sim_adjoint *adjoint, double limit, pb_error *error);
 
 const solver_adjoint *adjoint_type(const sim_adjoint *adjoint, int slot);
+adjoint_context sim_adjoint_context(sim_adjoint *adjoint, int slot, const field_values *values,
+                                    const field_values *bar, pb_error *error);
+
+// Zeroes the outputs' cotangents.
+void sim_adjoint_forget_seeds(sim_adjoint *adjoint);
 
 #endif

@@ -1,12 +1,6 @@
 #include "adjoint/rigid/ghost.h"
 
 #include "adjoint/rigid/outputs.h"
-#include "src/rigid/ghost.h"
-
-typedef struct {
-    ghost_instance ghosts;
-    rigid_system_bar *bars; // of each ghost
-} ghost_pass;
 
 static void *create(const void *instance, double *parameters_bar, arena *memory)
 {

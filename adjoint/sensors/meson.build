@@ -1,3 +1,6 @@
 sources += files('actuators.c', 'contacts.c', 'coordinates.c', 'energy.c', 'frame.c',
   'frame_sensors.c', 'load.c', 'proximity.c', 'range.c', 'scene.c', 'sensors.c', 'solver.c',
   'subtree.c')
+sources += files('pad/direct.c', 'pad/grid.c', 'pad/press.c', 'pad/solver.c')
+sources += files('scan/solver.c', 'signal/solver.c')
+sources += files('thermal/network.c', 'thermal/patch.c', 'thermal/solver.c')

@@ -85,12 +85,14 @@ static pb_status substep_within_budget(run_record *record, const field_values *v
 {
     checkpoint_store *store = &record->checkpoints;
     arena *frames = &record->window.memory;
+    const bool starts_step = record->window.end % record->sim->model->scene.substeps == 0;
+    const unsigned traits = SUBSTEP_IS_RECORDED | (starts_step ? SUBSTEP_STARTS_STEP : 0);
     for (;;) {
         const bool has_frames = (*taken = arena_taken(frames)) > 0;
         const size_t held = checkpoints_reserved(store);
         frames->cap = record->budget > held ? record->budget - held : 1;
         if (!has_frames && store->capacity == 1) frames->cap = 0;
-        const pb_status status = sim_substep(record->sim, values, frames, true, frame, error);
+        const pb_status status = sim_substep(record->sim, values, frames, traits, frame, error);
         if (!frames->is_full) return status;
         if (*frame) sim_recall(record->sim, *frame, values->of[PB_STATE]);
         window_give_up(record);

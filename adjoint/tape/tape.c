@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "adjoint/engine/schedule.h"
+#include "adjoint/engine/observers.h"
 #include "adjoint/tape/record.h"
 
 // No step is taken back from a cotangent beyond this. The room that is left keeps the step's own
@@ -57,7 +57,7 @@ static void tape_abandon(pb_tape *tape)
     tape->sim = NULL;
 }
 
-static const recorder tape_recorder = {tape_step, tape_configure, tape_abandon};
+static const tape_calls calls = {tape_step, tape_configure, tape_abandon};
 
 pb_tape *pb_tape_new(pb_sim *sim, const pb_tape_options *options, pb_error *error)
 {
@@ -75,7 +75,7 @@ pb_tape *pb_tape_new(pb_sim *sim, const pb_tape_options *options, pb_error *erro
         return NULL;
     }
     sim->tape = tape;
-    sim->recorder = &tape_recorder;
+    sim->tape_calls = &calls;
     return tape;
 }
 

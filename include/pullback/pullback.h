@@ -8,11 +8,13 @@
 #include "pullback/identify.h"
 #include "pullback/jacobian.h"
 #include "pullback/job.h"
+#include "pullback/listener.h"
 #include "pullback/model.h"
 #include "pullback/optimize.h"
 #include "pullback/report.h"
 #include "pullback/rollout.h"
 #include "pullback/sim.h"
+#include "pullback/snapshot.h"
 #include "pullback/surface.h"
 #include "pullback/tape.h"
 

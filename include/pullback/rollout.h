@@ -67,6 +67,11 @@ PB_API pb_status pb_rollout_back(pb_batch *batch, const pb_values *cotangents,
                                  size_t cotangent_count, const pb_buffer *gradients,
                                  size_t gradient_count, pb_error *error);
 
+// Of `envs` whole states, such as a rollout's `end`, returns those that are `chosen` to a keyframe,
+// or to the file's start if `keyframe` is NULL.
+PB_API pb_status pb_states_reset(const pb_model *model, const char *keyframe, double *states,
+                                 size_t length, const bool *chosen, int envs, pb_error *error);
+
 // Why an environment failed in the last rollout or in the last backward pass over it, or NULL.
 PB_API const pb_error *pb_batch_failure(const pb_batch *batch, int env);
 

@@ -24,6 +24,8 @@ PB_API pb_sim *pb_sim_new(const pb_model *model, const pb_sim_options *options, 
 // A tape that outlives its simulation can only be freed.
 PB_API void pb_sim_free(pb_sim *sim);
 
+PB_API const pb_model *pb_sim_model(const pb_sim *sim);
+
 // Sets a state, input or parameter. An input keeps its value until it is set again. Values must
 // be finite and within the field's bounds. Once a tape holds steps, only inputs can be set.
 PB_API pb_status pb_set(pb_sim *sim, pb_field field, const double *values, size_t length,

@@ -7,6 +7,12 @@
 #include "src/base/field.h"
 #include "src/base/report.h"
 
+// One of a solver's own fields, by its number there, is computed from an earlier solver's output.
+typedef struct {
+    int reader;
+    pb_field source;
+} output_use;
+
 // A solver's constant part. It owns one stretch of each role's buffer, which its fields' offsets
 // count from. What no field covers of its stretch of the state is hidden: saved, but with no name
 // and no derivative.
@@ -19,6 +25,8 @@ typedef struct {
     double softness;  // [m] of the surfaces that its points meet, where the scene gives none
     bool meets_walls; // those of the domain
     bool reads_start_motions; // those of the carriers
+    const output_use *uses;   // the engine has these outputs ready for `outputs` and `sense`
+    int use_count;
 } solver_model;
 
 // What an observer's outputs read of the solver that it observes. They change none of it.
@@ -35,14 +43,15 @@ typedef struct {
     arena *scratch;      // cleared before each substep
     int threads;
     pb_error *error;                 // name the entity; the engine adds the step
-    const observed_solver *observed; // in an observer's `outputs`; otherwise NULL
-    double time;                     // [s] of the state
-    double substep;                  // [s]
-    bool is_recorded;                // the adjoint may read this substep's frame
-    const blade_set *blades;         // in a substep of a scene that has any
-    double tolerance;                // the relative residual of a solve
-    int iterations;                  // the most steps of a Newton solve
-    struct caller_poll *poll;        // for a solve that may take long
+    const observed_solver *observed; // in an observer's `outputs` and `sense`; otherwise NULL
+    const observed_solver *also_observed;
+    double time;              // [s] of the state
+    double substep;           // [s]
+    bool is_recorded;         // the adjoint may read this substep's frame
+    const blade_set *blades;  // in a substep of a scene that has any
+    double tolerance;         // the relative residual of a solve
+    int iterations;           // the most steps of a Newton solve
+    struct caller_poll *poll; // for a solve that may take long
 
     // In a substep of a solver with points.
     const environs *around;
@@ -80,6 +89,16 @@ typedef struct solver_type {
     // An earlier solver whose fields the outputs depend on too, or NULL. Without it in the scene
     // this one is absent as well.
     const struct solver_type *observes;
+    const struct solver_type *also_observes; // a second one, which may be absent
+
+    // In place of `create`, for an observer that is built on the observed model. `timestep` is in
+    // seconds.
+    pb_status (*attach)(const void *description, const void *observed, double timestep,
+                        load_report *report, solver_model *model);
+
+    // For an observer with a history. Advances that by a whole step, from the scene as it is at
+    // the step's start, and writes the new state as a substep does.
+    pb_status (*sense)(const void *instance, const solver_context *context, void **frame);
 
     // For an observer of any solvers' fields, which is shown the whole buffers and no instance. It
     // finds those fields here, once all have their places. `data` is the solver's own.

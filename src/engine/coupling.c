@@ -86,5 +86,6 @@ pb_status sim_couple(pb_sim *sim, const field_values *values, solver_context *co
 
 bool observes_loads(const pb_model *model, int slot)
 {
-    return model->coupler >= 0 && model->slots[slot].observed == SOLVER_rigid;
+    return model->coupler >= 0 && model->slots[slot].observed == SOLVER_rigid &&
+           !model->slots[slot].type->attach;
 }

@@ -18,7 +18,11 @@
 #include "src/pbd/solver.h"
 #include "src/rigid/ghost.h"
 #include "src/rigid/solver.h"
+#include "src/sensors/pad/solver.h"
+#include "src/sensors/scan/solver.h"
+#include "src/sensors/signal/solver.h"
 #include "src/sensors/solver.h"
+#include "src/sensors/thermal/solver.h"
 #include "src/smoke/solver.h"
 #include "src/sph/solver.h"
 #include "src/spring/solver.h"
@@ -79,7 +83,21 @@ static pb_status create_limiting_solvers(pb_model *model, load_report *report, s
     return choose_substeps(&model->scene, stable, report);
 }
 
-static pb_status create_solvers(pb_model *model, load_report *report)
+// The fields of the solvers so far, with the offsets that those have by now.
+static pb_status list_fields(pb_model *model, load_report *report)
+{
+    model->fields = ARENA_ARRAY(report->memory, declared_field, model->field_count);
+    if (!model->fields) return error_no_memory(report->error);
+    for (const solver_slot *slot = model->slots; slot < model->slots + model->slot_count; slot++)
+        for (int i = 0; i < slot->model.field_count; i++) {
+            declared_field *f = &model->fields[slot->first_field + i];
+            *f = slot->model.fields[i];
+            f->offset += slot->offsets[f->info.role];
+        }
+    return PB_OK;
+}
+
+static pb_status create_solvers(pb_model *model, source_finder *find_sources, load_report *report)
 {
     solver_model made[SOLVER_COUNT] = {0};
     model->scene.mpm.blade_count = count_blades(&model->scene.coupling, &model->scene.rigid);
@@ -90,16 +108,27 @@ static pb_status create_solvers(pb_model *model, load_report *report)
                             .first_field = model->field_count};
         slot.observed = slot.type->find_fields ? ALL_SLOTS : find_slot(model, slot.type->observes);
         if (slot.type->observes && slot.observed == NO_SLOT) continue;
+        slot.also_observed = find_slot(model, slot.type->also_observes);
+        if (number == SOLVER_signals && model->scene.signals.count) {
+            TRY(list_fields(model, report));
+            TRY(find_sources(model, report));
+        }
+        if (slot.type->attach)
+            TRY(slot.type->attach(description_of(model, number),
+                                  slot.observed < 0 ? NULL : model->slots[slot.observed].model.data,
+                                  model->scene.timestep, report, &slot.model));
         if (number == FIRST_PART) TRY(create_coupler(model, report, &made[SOLVER_coupling]));
         const coupler_model *coupler = made[SOLVER_coupling].data;
         if (slot.type->join && coupler)
             TRY(slot.type->join(description_of(model, number), coupler, report, &slot.model));
         if (slot.type->create && !slot.type->stable_substep)
             TRY(create_solver(model, number, model_substep(model), report, &slot.model));
-        if (slot.type->create ? slot.model.field_count == 0 : !slot.model.data) continue;
+        if (slot.type->create || slot.type->attach ? slot.model.field_count == 0 : !slot.model.data)
+            continue;
         model->field_count += slot.model.field_count;
         model->slots[model->slot_count++] = slot;
         if (slot.type->before_coupling) model->stepping_count = model->slot_count;
+        model->has_histories |= slot_senses(&slot);
     }
     model->coupler = find_slot(model, &coupling_solver);
     model->forces = find_slot(model, &forces_solver);
@@ -141,16 +170,11 @@ static double identify_layout(const pb_model *model)
 static pb_status join_fields(pb_model *model, load_report *report)
 {
     place_stretches(model);
-    model->fields = ARENA_ARRAY(report->memory, declared_field, model->field_count);
+    TRY(list_fields(model, report));
     model->initial = field_values_new(model->lengths, report->memory);
     if (report->memory->failed) return error_no_memory(report->error);
     for (int s = 0; s < model->slot_count; s++) {
         const solver_slot *slot = &model->slots[s];
-        for (int i = 0; i < slot->model.field_count; i++) {
-            declared_field *f = &model->fields[slot->first_field + i];
-            *f = slot->model.fields[i];
-            f->offset += slot->offsets[f->info.role];
-        }
         const field_values own = slot_values(slot, &model->initial);
         for (int role = 0; role < ROLE_COUNT; role++)
             memcpy(own.of[role], slot->model.initial.of[role],
@@ -185,7 +209,8 @@ static pb_status check_keyframes(const pb_model *model, load_report *report)
     return PB_OK;
 }
 
-pb_model *model_create(const scene_description *scene, load_report *report)
+pb_model *model_create(const scene_description *scene, source_finder *find_sources,
+                       load_report *report)
 {
     pb_model *model = calloc(1, sizeof *model);
     if (!model) {
@@ -193,8 +218,9 @@ pb_model *model_create(const scene_description *scene, load_report *report)
         return NULL;
     }
     model->scene = *scene;
-    if (create_solvers(model, report) != PB_OK || join_fields(model, report) != PB_OK ||
-        show_fields(model, report) != PB_OK || check_keyframes(model, report) != PB_OK) {
+    if (create_solvers(model, find_sources, report) != PB_OK ||
+        join_fields(model, report) != PB_OK || show_fields(model, report) != PB_OK ||
+        check_keyframes(model, report) != PB_OK) {
         free(model);
         return NULL;
     }

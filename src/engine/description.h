@@ -16,6 +16,10 @@
 #include "src/pbd/description.h"
 #include "src/rigid/description.h"
 #include "src/sensors/description.h"
+#include "src/sensors/pad/description.h"
+#include "src/sensors/scan/description.h"
+#include "src/sensors/signal/description.h"
+#include "src/sensors/thermal/description.h"
 #include "src/smoke/description.h"
 #include "src/sph/description.h"
 #include "src/spring/description.h"
@@ -72,6 +76,10 @@ typedef struct {
     sensors_description sensors;
     ghost_list ghosts;
     target_list targets;
+    thermal_description thermal;
+    pad_list pads;
+    scanner_list scanners;
+    signal_list signals;
 } scene_description;
 
 #endif

@@ -3,10 +3,13 @@ sources += files(
   'batch.c',
   'coupling.c',
   'create.c',
+  'listeners.c',
   'model.c',
+  'observers.c',
   'partners.c',
   'rollout.c',
   'schedule.c',
   'sim.c',
   'tangent.c',
+  'watch.c',
 )

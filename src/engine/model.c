@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "pullback/sim.h"
+#include "pullback/rollout.h"
 
 const char *pb_version(void)
 {
@@ -103,6 +103,26 @@ pb_status model_start(const pb_model *model, const char *keyframe, const field_v
         numbers_copy(field_data(f, values), entry->values, entry->length);
     }
     return PB_OK;
+}
+
+pb_status pb_states_reset(const pb_model *model, const char *keyframe, double *states,
+                          size_t length, const bool *chosen, int envs, pb_error *error)
+{
+    TRY(check_handle(model, "model", error));
+    TRY(check_handle(chosen, "choice of environments", error));
+    const size_t each = model->lengths[PB_STATE];
+    if (!states || envs < 1 || length != each * (size_t)envs)
+        return error_set(error, PB_ERROR_ARGUMENT,
+                         "%d whole states have %zu entries each, not %zu in all", envs, each,
+                         states ? length : 0);
+    arena memory = {0};
+    const field_values start = field_values_new(model->lengths, &memory);
+    const pb_status status =
+        memory.failed ? error_no_memory(error) : model_start(model, keyframe, &start, error);
+    for (int env = 0; env < envs && status == PB_OK; env++)
+        if (chosen[env]) numbers_copy(states + each * (size_t)env, start.of[PB_STATE], each);
+    arena_free(&memory);
+    return status;
 }
 
 pb_status model_check_state(const pb_model *model, const double *state, size_t length,

@@ -17,7 +17,7 @@ typedef struct {
     solver_model model;
     size_t offsets[ROLE_COUNT];
     pb_field first_field;
-    int observed; // the slot that it observes, ALL_SLOTS, or NO_SLOT
+    int observed, also_observed; // a slot, ALL_SLOTS, or NO_SLOT
 } solver_slot;
 
 struct pb_model {
@@ -26,6 +26,7 @@ struct pb_model {
     solver_slot slots[SOLVER_COUNT];
     int slot_count;
     int stepping_count;  // the first slots, which have substeps
+    bool has_histories;  // some observer senses
     int coupler, forces; // their slots, or -1
     declared_field *fields;
     int field_count;
@@ -51,6 +52,19 @@ static inline field_values slot_values(const solver_slot *slot, const field_valu
     for (int role = 0; role < ROLE_COUNT; role++)
         own.of[role] = values->of[role] + slot->offsets[role];
     return own;
+}
+
+// As SOLVERS has it. Snapshots keep these names.
+static inline const char *slot_name(const solver_slot *slot)
+{
+#define SOLVER_WORD(name) #name,
+    static const char *const names[] = {SOLVERS(SOLVER_WORD)};
+    return names[slot->number];
+}
+
+static inline bool slot_senses(const solver_slot *slot)
+{
+    return slot->type->sense && slot->model.lengths[PB_STATE] > 0;
 }
 
 // Whether the coupler knows this solver by its type's `matter`.

@@ -101,7 +101,7 @@ static pb_status run_steps(batch_run *run, pb_sim *sim, int env, int thread, siz
 
 static pb_status attach_tape(pb_sim *sim, const pb_tape_options *options, pb_error *error)
 {
-    if (sim->tape) return sim->recorder->configure(sim->tape, options, error);
+    if (sim->tape) return sim->tape_calls->configure(sim->tape, options, error);
     return pb_tape_new(sim, options, error) ? PB_OK : error->status;
 }
 

@@ -1,6 +1,8 @@
 // The order of a step: its substeps, and within each the solvers and the coupler.
 #include "src/base/parallel.h"
 #include "src/engine/coupling.h"
+#include "src/engine/listeners.h"
+#include "src/engine/observers.h"
 
 // A static cloth that swings far takes some hundreds.
 enum { USUAL_ITERATIONS = 1000 };
@@ -18,14 +20,6 @@ solver_context sim_context(pb_sim *sim, int slot, const field_values *values, pb
                             .tolerance = options->tolerance,
                             .iterations =
                                 options->has_cap ? options->iterations : USUAL_ITERATIONS};
-}
-
-observed_solver sim_observed(const pb_sim *sim, int slot, const field_values *values)
-{
-    if (slot == ALL_SLOTS)
-        return (observed_solver){NULL, *values, values->of[PB_STATE][STATE_TIME]};
-    return (observed_solver){sim->instances[slot], slot_values(&sim->model->slots[slot], values),
-                             values->of[PB_STATE][STATE_TIME]};
 }
 
 pb_status sim_prepare(pb_sim *sim, pb_error *error)
@@ -47,7 +41,7 @@ pb_status sim_prepare(pb_sim *sim, pb_error *error)
     return PB_OK;
 }
 
-pb_status sim_substep(pb_sim *sim, const field_values *values, arena *memory, bool is_recorded,
+pb_status sim_substep(pb_sim *sim, const field_values *values, arena *memory, unsigned traits,
                       substep_frame **frame, pb_error *error)
 {
     const pb_model *model = sim->model;
@@ -60,6 +54,8 @@ pb_status sim_substep(pb_sim *sim, const field_values *values, arena *memory, bo
     TRY(sim_check_interruption(sim, error));
     made->start = start;
     *frame = made;
+    if (model->has_histories && traits & SUBSTEP_STARTS_STEP)
+        TRY(sim_sense(sim, values, memory, made, error));
 
     arena_clear(&sim->scratch);
     solver_context contexts[SOLVER_COUNT];
@@ -68,7 +64,7 @@ pb_status sim_substep(pb_sim *sim, const field_values *values, arena *memory, bo
         contexts[s] = sim_context(sim, s, values, error);
         if (!model->slots[s].type->recall)
             contexts[s].start = start + model->slots[s].offsets[PB_STATE];
-        contexts[s].is_recorded = is_recorded;
+        contexts[s].is_recorded = traits & SUBSTEP_IS_RECORDED;
         contexts[s].frame = memory;
     }
     if (model->coupler >= 0) TRY(sim_couple(sim, values, contexts, made));
@@ -99,18 +95,19 @@ static pb_status step_without_tape(pb_sim *sim, pb_error *error)
     for (int k = 0; k < sim->model->scene.substeps; k++) {
         substep_frame *frame;
         arena_clear(&sim->frame);
-        TRY(sim_substep(sim, &sim->values, &sim->frame, false, &frame, error));
+        TRY(sim_substep(sim, &sim->values, &sim->frame, k ? 0 : SUBSTEP_STARTS_STEP, &frame,
+                        error));
     }
     return PB_OK;
 }
 
-pb_status pb_step(pb_sim *sim, pb_error *error)
+static pb_status take_step(pb_sim *sim, pb_error *error)
 {
     TRY(sim_prepare(sim, error));
     const size_t length = sim->model->lengths[PB_STATE];
     parallel_copy(sim->threads, sim->backup, sim->values.of[PB_STATE], length);
     const pb_status status =
-        sim->tape ? sim->recorder->step(sim->tape, error) : step_without_tape(sim, error);
+        sim->tape ? sim->tape_calls->step(sim->tape, error) : step_without_tape(sim, error);
     if (status != PB_OK) {
         numbers_copy(sim->values.of[PB_STATE], sim->backup, length);
         error_prefix(error, "step %ld: ", sim->step_count);
@@ -119,4 +116,15 @@ pb_status pb_step(pb_sim *sim, pb_error *error)
     sim->step_count++;
     sim->has_outputs = 0;
     return PB_OK;
+}
+
+pb_status pb_step(pb_sim *sim, pb_error *error)
+{
+    if (!sim->listeners) return take_step(sim, error);
+    pb_status status = listeners_before_step(sim, error);
+    if (status == PB_OK) status = take_step(sim, error);
+    if (status == PB_OK)
+        listeners_compare(sim, PB_STATE, 0, sim->model->lengths[PB_STATE], sim->backup);
+    listeners_notify(sim);
+    return status;
 }

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "src/base/threads.h"
-#include "src/coupling/instant.h"
-#include "src/engine/coupling.h"
+#include "src/engine/listeners.h"
+#include "src/engine/observers.h"
 
 static bool allocate(pb_sim *sim)
 {
@@ -56,7 +56,8 @@ pb_sim *pb_sim_new(const pb_model *model, const pb_sim_options *options, pb_erro
 void pb_sim_free(pb_sim *sim)
 {
     if (!sim) return;
-    if (sim->tape) sim->recorder->abandon(sim->tape);
+    if (sim->tape) sim->tape_calls->abandon(sim->tape);
+    listeners_abandon(sim);
     arena_free(&sim->memory);
     arena_free(&sim->frame);
     arena_free(&sim->scratch);
@@ -64,8 +65,21 @@ void pb_sim_free(pb_sim *sim)
     free(sim);
 }
 
-static pb_status check_not_held(const pb_sim *sim, const char *what, pb_error *error)
+const pb_model *pb_sim_model(const pb_sim *sim)
 {
+    return sim->model;
+}
+
+static pb_status check_not_read(const pb_sim *sim, const char *what, pb_error *error)
+{
+    if (sim->calling != CALLING_READERS) return PB_OK;
+    return error_set(error, PB_ERROR_ORDER, "%s cannot change within a callback that only reads",
+                     what);
+}
+
+pb_status sim_check_settable(const pb_sim *sim, const char *what, pb_error *error)
+{
+    TRY(check_not_read(sim, what, error));
     if (!sim->is_held) return PB_OK;
     return error_set(error, PB_ERROR_ORDER,
                      "%s cannot change during a recording: clear the tape first", what);
@@ -76,61 +90,20 @@ pb_status pb_set(pb_sim *sim, pb_field field, const double *values, size_t lengt
     if (!model_field_for(sim->model, field, values, length, error)) return PB_ERROR_ARGUMENT;
     const pb_field_info *info = &sim->model->fields[field].info;
     TRY(field_check_settable(&sim->model->fields[field], error));
-    if (info->role != PB_INPUT) TRY(check_not_held(sim, info->name, error));
+    TRY((info->role == PB_INPUT ? check_not_read : sim_check_settable)(sim, info->name, error));
     TRY(field_check_bounds(&sim->model->fields[field], values, error));
+    listeners_compare(sim, info->role, sim->model->fields[field].offset, length, values);
     numbers_copy(field_data(&sim->model->fields[field], &sim->values), values, length);
     sim->parameters_were_set |= info->role == PB_PARAMETER;
     sim->has_outputs = 0;
+    listeners_notify(sim);
     return PB_OK;
-}
-
-static pb_status compute_outputs(pb_sim *sim, int s, pb_error *error)
-{
-    const solver_slot *slot = &sim->model->slots[s];
-    TRY(sim_prepare(sim, error));
-    arena_clear(&sim->scratch);
-    solver_context context = sim_context(sim, s, &sim->values, error);
-    observed_solver observed;
-    if (slot->observed != NO_SLOT) {
-        observed = sim_observed(sim, slot->observed, &sim->values);
-        context.observed = &observed;
-    }
-    context.frame = &sim->frame;
-    const arena_mark mark = arena_position(context.frame);
-    pb_status status = PB_OK;
-    if (observes_loads(sim->model, s)) {
-        const coupled_scene scene = sim_coupled_scene(sim, &sim->values);
-        status = sensed_inputs(&scene, context.frame, &(coupled_instant){0},
-                               &observed.values.of[PB_INPUT], error);
-    }
-    if (status == PB_OK)
-        status = slot->type->outputs(sim->instances[s], &context,
-                                     sim->wanted_outputs + slot->first_field);
-    arena_rewind(context.frame, mark);
-    return status;
-}
-
-static pb_status update_outputs(pb_sim *sim, pb_field wanted, pb_error *error)
-{
-    const pb_model *model = sim->model;
-    const int s = slot_of_field(model, wanted);
-    if (!(sim->has_outputs & 1U << s) || !sim->wanted_outputs[wanted]) {
-        sim->has_outputs &= ~(1U << s);
-        sim->wanted_outputs[wanted] = true;
-        TRY(compute_outputs(sim, s, error));
-        sim->has_outputs |= 1U << s;
-    }
-    const declared_field *f = &model->fields[wanted];
-    const size_t bad = first_not_finite(field_data(f, &sim->values), f->info.length);
-    if (bad == f->info.length) return PB_OK;
-    return error_set(error, PB_ERROR_DIVERGED, "step %ld: %s overflows", sim->step_count,
-                     field_entry_name(f, bad).text);
 }
 
 pb_status pb_get(pb_sim *sim, pb_field field, double *values, size_t length, pb_error *error)
 {
     if (!model_field_for(sim->model, field, values, length, error)) return PB_ERROR_ARGUMENT;
-    if (sim->model->fields[field].info.role == PB_OUTPUT) TRY(update_outputs(sim, field, error));
+    if (sim->model->fields[field].info.role == PB_OUTPUT) TRY(sim_update_output(sim, field, error));
     numbers_copy(values, field_data(&sim->model->fields[field], &sim->values), length);
     return PB_OK;
 }
@@ -140,12 +113,27 @@ double pb_sim_time(const pb_sim *sim)
     return sim->values.of[PB_STATE][STATE_TIME];
 }
 
+static void start_anew(pb_sim *sim, long step_count, unsigned more_changes)
+{
+    sim->step_count = step_count;
+    sim->has_outputs = 0;
+    listeners_note(sim, PB_CHANGE_GEOMETRY | PB_CHANGE_VELOCITY | more_changes);
+    listeners_notify(sim);
+}
+
+void sim_replace_values(pb_sim *sim, const field_values *values, long step_count)
+{
+    for (int role = PB_STATE; role <= PB_PARAMETER; role++)
+        numbers_copy(sim->values.of[role], values->of[role], sim->model->lengths[role]);
+    sim->parameters_were_set = true;
+    start_anew(sim, step_count, PB_CHANGE_PARAMETERS);
+}
+
 pb_status pb_sim_reset(pb_sim *sim, const char *keyframe, pb_error *error)
 {
-    TRY(check_not_held(sim, "the state", error));
+    TRY(sim_check_settable(sim, "the state", error));
     TRY(model_start(sim->model, keyframe, &sim->values, error));
-    sim->step_count = 0;
-    sim->has_outputs = 0;
+    start_anew(sim, 0, 0);
     return PB_OK;
 }
 
@@ -160,10 +148,9 @@ pb_status pb_sim_save(const pb_sim *sim, double *state, size_t length, pb_error 
 
 pb_status pb_sim_restore(pb_sim *sim, const double *state, size_t length, pb_error *error)
 {
-    TRY(check_not_held(sim, "the state", error));
+    TRY(sim_check_settable(sim, "the state", error));
     TRY(model_check_state(sim->model, state, length, error));
     numbers_copy(sim->values.of[PB_STATE], state, length);
-    sim->step_count = 0;
-    sim->has_outputs = 0;
+    start_anew(sim, 0, 0);
     return PB_OK;
 }

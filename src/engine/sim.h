@@ -10,6 +10,7 @@
 typedef struct substep_frame {
     const struct substep_frame *previous; // for the tape's use
     const double *start;                  // the state before the substep, up to copied_length
+    bool has_sensed;                      // it starts a step in which histories advance
     void *solvers[];                      // by slot
 } substep_frame;
 
@@ -21,7 +22,7 @@ typedef struct {
     pb_status (*configure)(pb_tape *tape, const pb_tape_options *options, pb_error *error);
     // The simulation is being freed.
     void (*abandon)(pb_tape *tape);
-} recorder;
+} tape_calls;
 
 typedef struct linearizer linearizer;
 
@@ -41,9 +42,12 @@ struct pb_sim {
     caller_poll poll;
     linearizer *linearizer; // in `memory`, from the first step Jacobian on
 
-    const recorder *recorder;
+    const tape_calls *tape_calls;
     pb_tape *tape;
     bool is_held; // the tape depends on the state and the parameters staying as they are
+
+    struct pb_listener *listeners;
+    enum { CALLING_NONE, CALLING_SETTERS, CALLING_READERS } calling; // which callbacks are running
 };
 
 #define DEFAULT_TAPE_MEMORY ((size_t)2 << 30)
@@ -58,15 +62,23 @@ static inline pb_status sim_check_interruption(pb_sim *sim, pb_error *error)
     return error_set(error, PB_ERROR_INTERRUPTED, "interrupted");
 }
 
+// Fails while a tape or a callback depends on the state and the parameters, and names `what`.
+pb_status sim_check_settable(const pb_sim *sim, const char *what, pb_error *error);
+
+// Takes a whole state with its inputs and parameters, which the caller has checked.
+void sim_replace_values(pb_sim *sim, const field_values *values, long step_count);
+
 // Brings the derived constants up to date.
 pb_status sim_prepare(pb_sim *sim, pb_error *error);
 
 solver_context sim_context(pb_sim *sim, int slot, const field_values *values, pb_error *error);
-observed_solver sim_observed(const pb_sim *sim, int slot, const field_values *values);
+
+// Of a substep.
+enum { SUBSTEP_IS_RECORDED = 1, SUBSTEP_STARTS_STEP = 2 };
 
 // Advances `values` by one substep, with the simulation's constants, and takes the frame from
 // `memory`. If it fails, the state is undefined, and the frame is NULL or good for sim_recall.
-pb_status sim_substep(pb_sim *sim, const field_values *values, arena *memory, bool is_recorded,
+pb_status sim_substep(pb_sim *sim, const field_values *values, arena *memory, unsigned traits,
                       substep_frame **frame, pb_error *error);
 
 // Turns a later state into that before a recorded substep, as far as the substep and the outputs

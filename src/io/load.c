@@ -5,6 +5,7 @@
 #include "src/io/read.h"
 #include "src/io/scenery/drawn_mesh.h"
 #include "src/io/settings.h"
+#include "src/io/signal_sources.h"
 
 static pb_status check_overrides(const pb_override *overrides, size_t count, pb_error *error)
 {
@@ -32,7 +33,7 @@ pb_model *model_from_sources(arena *memory, model_sources *sources, pb_error *er
         load_report report = {memory, error, sources->options.lenient, .sources = sources};
         scene_description scene;
         if (scene_read(sources->path, &sources->options, &report, &scene) == PB_OK)
-            model = model_create(&scene, &report);
+            model = model_create(&scene, find_signal_sources, &report);
         sources->is_closed = true;
     }
     // A file that seems to be missing may be an answer that could not be kept.

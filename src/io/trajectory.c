@@ -41,3 +41,10 @@ char *trajectory_entry_name(arena *memory, const pb_field_info *info, size_t ind
     }
     return name;
 }
+
+bool field_belongs_to(const pb_field_info *info, const char *entity)
+{
+    const char *dot = strrchr(info->name, '.');
+    return dot && (size_t)(dot - info->name) == strlen(entity) &&
+           strncmp(info->name, entity, strlen(entity)) == 0;
+}

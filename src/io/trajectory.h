@@ -28,4 +28,7 @@ bool field_is_bulk(const pb_field_info *info);
 // The numbers that each particle, element or cell of a bulk field has.
 size_t bulk_item_width(const pb_field_info *info);
 
+// Whether the field is ENTITY.FIELD of this entity.
+bool field_belongs_to(const pb_field_info *info, const char *entity);
+
 #endif

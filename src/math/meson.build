@@ -32,3 +32,5 @@ configure_file(output: 'precision.h',
 sources += cholmod.found() ? files('sparse/direct.c') : []
 configure_file(output: 'cholmod_choice.h', configuration: {'HAS_CHOLMOD': cholmod.found() ? 1 : 0})
 sources += files('octet.c')
+sources += files('fourier.c')
+configure_file(output: 'fftw_choice.h', configuration: {'HAS_FFTW': has_fftw ? 1 : 0})

@@ -41,18 +41,23 @@ static inline shape geom_shape(const rigid_system *system, const kinematics *pla
     return (shape){frame.position, frame.rotation, system->geoms[g].size};
 }
 
-// Fills in a collider whose shape is the geom's. A mesh's moves to its hull's centre and axes.
+// [m] of a ball about the geom's position that holds it; infinite for a plane. The reach includes
+// the margin and the gap, which a file may make negative.
+static inline double geom_radius(const rigid_system *system, int g)
+{
+    const geom_description *geom = &system->model->scene->geoms[g];
+    if (geom->type == SHAPE_PLANE) return INFINITY;
+    return system->geoms[g].reach - system->parameters.geom_margin[g] - geom->gap;
+}
+
+// Fills in a collider whose shape is the geom's.
 static inline void collider_complete(const rigid_system *system, int g, collider *c)
 {
     const geom_description *geom = &system->model->scene->geoms[g];
     c->type = geom->type;
     c->field = &system->geoms[g].field;
     c->hull = NULL;
-    if (geom->type != SHAPE_MESH) return;
-    const rigid_mesh *mesh = &system->model->meshes[geom->asset];
-    c->hull = &mesh->hull;
-    c->shape.position += mat3_apply(c->shape.axes, mesh_point(mesh, c->shape.size, VEC3_ZERO));
-    c->shape.axes = mat3_multiply(c->shape.axes, mesh->rotation);
+    if (geom->type == SHAPE_MESH) collider_take_mesh(&system->model->meshes[geom->asset], c);
 }
 
 static inline collider geom_collider(const rigid_system *system, const kinematics *placed, int g)

@@ -76,9 +76,10 @@ typedef struct {
     double friction[3], margin, gap, solmix;
     softness_description softness;
     surface_description surface;
-    int asset;        // the mesh or height field, for those types
-    bool is_unseen;   // rays pass through it
-    const look *look; // or NULL
+    int asset;           // the mesh or height field, for those types
+    bool is_unseen;      // rays pass through it
+    bool is_placeholder; // its own shape is not simulated
+    const look *look;    // or NULL
 } geom_description;
 
 // A mesh that collides, as its convex hull. Its surface in the frame of a geom that uses it is
@@ -245,6 +246,7 @@ typedef struct {
 typedef struct {
     origin origin;
     rigid_description tree; // with a world of its own
+    bool is_scanned;        // some sensor's rays meet it
 } ghost_description;
 
 typedef struct {

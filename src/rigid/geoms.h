@@ -35,4 +35,12 @@ static inline vec3 mesh_point(const rigid_mesh *mesh, vec3 scale, vec3 point)
     return mat3_apply(mesh->rotation, scale * (mesh->hull.center + point) - mesh->origin);
 }
 
+// Moves a collider whose shape is a geom's to the centre and axes of its mesh's hull.
+static inline void collider_take_mesh(const rigid_mesh *mesh, collider *c)
+{
+    c->hull = &mesh->hull;
+    c->shape.position += mat3_apply(c->shape.axes, mesh_point(mesh, c->shape.size, VEC3_ZERO));
+    c->shape.axes = mat3_multiply(c->shape.axes, mesh->rotation);
+}
+
 #endif

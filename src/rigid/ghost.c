@@ -8,16 +8,18 @@ static const int rigid_numbers[GHOST_FIELD_COUNT] = {
     FIELD_body_quat, FIELD_jnt_pos,   FIELD_jnt_axis,   FIELD_site_pos,  FIELD_xpos,
     FIELD_xquat,     FIELD_site_xpos, FIELD_subtree_com};
 
-// The bodies, joints and sites alone. NULL if there is no memory.
-static rigid_model *skeleton_new(const rigid_description *tree, arena *memory)
+// The bodies, joints and sites alone, and the shapes if rays meet them. NULL if there is no memory.
+static rigid_model *skeleton_new(const ghost_description *written, arena *memory)
 {
-    const rigid_description skeleton = {.options = tree->options,
-                                        .body_count = tree->body_count,
-                                        .joint_count = tree->joint_count,
-                                        .site_count = tree->site_count,
-                                        .bodies = tree->bodies,
-                                        .joints = tree->joints,
-                                        .sites = tree->sites};
+    const rigid_description *tree = &written->tree;
+    rigid_description skeleton = {.options = tree->options,
+                                  .body_count = tree->body_count,
+                                  .joint_count = tree->joint_count,
+                                  .site_count = tree->site_count,
+                                  .bodies = tree->bodies,
+                                  .joints = tree->joints,
+                                  .sites = tree->sites};
+    if (written->is_scanned) skeleton = *tree;
     const rigid_description *kept = arena_copy(memory, &skeleton, sizeof skeleton);
     return kept ? rigid_model_new(kept, 0, memory) : NULL;
 }
@@ -54,9 +56,10 @@ static pb_status create(const void *description, double substep, load_report *re
     *declared = (solver_model){set, fields, .field_count = GHOST_FIELD_COUNT * list->count};
 
     for (int g = 0; g < list->count; g++) {
-        rigid_model *model = skeleton_new(&list->items[g].tree, memory);
+        rigid_model *model = skeleton_new(&list->items[g], memory);
         if (!model || !rigid_declare_fields(model, memory, &rigid[g]))
             return error_no_memory(report->error);
+        TRY(meshes_build(model, report));
         items[g] = (ghost){.name = list->items[g].origin.name, .model = model};
         declare_fields(&items[g], &rigid[g], fields + GHOST_FIELD_COUNT * g, declared->lengths,
                        memory);
@@ -95,10 +98,11 @@ static pb_status in_name_of(const ghost *own, pb_status status, pb_error *error)
 static pb_status prepare(void *instance, const solver_context *context)
 {
     const ghost_instance *ghosts = instance;
-    for (int g = 0; g < ghosts->set->count; g++)
-        TRY(in_name_of(&ghosts->set->items[g],
-                       rigid_system_prepare_skeleton(ghosts->systems[g], context->error),
-                       context->error));
+    for (int g = 0; g < ghosts->set->count; g++) {
+        pb_status status = rigid_system_prepare_skeleton(ghosts->systems[g], context->error);
+        if (status == PB_OK) status = geoms_prepare(ghosts->systems[g], context->error);
+        TRY(in_name_of(&ghosts->set->items[g], status, context->error));
+    }
     return PB_OK;
 }
 

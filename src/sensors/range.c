@@ -23,11 +23,7 @@ sighting sighting_of(const sensed_scene *scene, sensor_object site)
         if (geom->body == own_body || geom->is_unseen) continue;
         const vec3 center =
             pose_apply(&placed->poses[geom->body], system->geoms[g].placement.position);
-        // The reach includes the margin and the gap, which a file may make negative.
-        const double radius =
-            system->geoms[g].reach - system->parameters.geom_margin[g] - geom->gap;
-        if (geom->type != SHAPE_PLANE &&
-            !may_meet(seen.ray, seen.hit.distance, center, (1 + 1e-6) * radius))
+        if (!may_meet(seen.ray, seen.hit.distance, center, (1 + 1e-6) * geom_radius(system, g)))
             continue;
         const collider target = geom_collider(system, placed, g);
         if (ray_cast(&target, seen.ray, &seen.hit)) seen.geom = g;

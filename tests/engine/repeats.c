@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "pullback/pullback.h"
+#include "src/io/names.h"
 #include "tests/support/allocator.h"
 #include "tests/support/testing.h"
 
@@ -30,14 +31,20 @@ static bool has_failed(bool is_failure, const pb_error *error, outcome *result)
 #define PERSIST(succeeds) \
     while (has_failed(!(succeeds), &error, result)) continue
 
-// The loss is on every body's centre of mass at every step.
+// The loss is on every body's centre of mass, and every sensor's reading, at every step.
 static pb_status go_back(const plan *p, pb_tape *tape, outcome *result, pb_error *error)
 {
+    double *weights = result->numbers + pb_model_state_length(p->model);
     pb_tape_rewind(tape);
     for (int step = 0; step < p->steps; step++) {
-        for (pb_field f = 0; f < pb_model_field_count(p->model); f++)
-            if (strstr(pb_model_field_info(p->model, f)->name, ".com"))
-                TRY(pb_grad_add(tape, f, (double[]){1, -2, 3}, 3, error));
+        for (pb_field f = 0; f < pb_model_field_count(p->model); f++) {
+            const pb_field_info *info = pb_model_field_info(p->model, f);
+            const char *dot = strrchr(info->name, '.');
+            if (!dot || word_index("com com_vel reading displacement depth", dot + 1, false) < 0)
+                continue;
+            for (size_t i = 0; i < info->length; i++) weights[i] = (double[]){1, -2, 3}[i % 3];
+            TRY(pb_grad_add(tape, f, weights, info->length, error));
+        }
         TRY(pb_step_back(tape, error));
     }
     result->count = pb_model_state_length(p->model);

@@ -1,5 +1,5 @@
 // Runs a scene of deformable bodies forward and backward in several ways, which must all give the
-// same bits. The loss is on every NAME.com and NAME.com_vel.
+// same bits. The loss is on every NAME.com and NAME.com_vel, and on the readings of sensors.
 #ifndef TESTS_ENGINE_REPEATS_H
 #define TESTS_ENGINE_REPEATS_H
 

@@ -116,7 +116,7 @@ static void assert_piles_are_islands(const pb_model *model)
     require(sim, "out of memory");
     substep_frame *frame = NULL;
     assert_ok(sim_prepare(sim, &error));
-    assert_ok(sim_substep(sim, &sim->values, &sim->frame, true, &frame, &error));
+    assert_ok(sim_substep(sim, &sim->values, &sim->frame, SUBSTEP_IS_RECORDED, &frame, &error));
     const dynamics *d = &((const rigid_frame *)frame->solvers[0])->stages[0];
     assert_int_equal(d->contacts.count, 2 * PILES);
     assert_int_equal(d->solution.islands.count, PILES);

@@ -151,7 +151,7 @@ def test_what_is_not_computed_is_warned_of(scene, sensor, length, warning):
 
 
 def test_rays_pass_through_meshes_for_looks_with_a_warning(scene):
-    with pytest.warns(pb.PullbackWarning, match='see through meshes .* "lamp"'):
+    with pytest.warns(pb.PullbackWarning, match='pass through meshes .* "lamp"'):
         model = scene(f"""{ARM}<asset><mesh name="m" vertex="-1 -1 0 1 -1 0 0 1 0 0 0 1"/></asset>
             <worldbody><geom name="lamp" type="mesh" mesh="m" pos="0 0 2" mass="0" contype="0"
               conaffinity="0"/></worldbody><sensor><rangefinder site="tip"/></sensor>""")

@@ -1,1 +1,2 @@
 core_tests += files('test_sensors.c')
+core_tests += files('test_instruments.c', 'test_pad_kernels.c')

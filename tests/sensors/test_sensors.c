@@ -1,5 +1,5 @@
 // Each sensor of the example scene alone, against differences in every state, input and parameter.
-#include "adjoint/engine/schedule.h"
+#include "adjoint/engine/observers.h"
 #include "pullback/sim.h"
 #include "tests/support/allocator.h"
 #include "tests/support/differences.h"

@@ -24,6 +24,7 @@ import mpm_tables
 import numpy as np
 import peer
 import sap_tables
+import sensing
 import surface_tables
 from fresh import LONG_BUDGET, LONG_STEPS
 from report import Paths, medians, print_row, print_table
@@ -217,6 +218,8 @@ def main() -> None:
         "surface": surface_tables.against_splashsurf,
         "surface-shapes": surface_tables.accuracy,
         "coupling": coupling_tables.coupling_costs,
+        "sensors": sensing.time_sensors,
+        "recording": sensing.long_recording,
     }
     parts |= without_files
     files = MODELS | MORE_MODELS

@@ -66,9 +66,33 @@ static pb_status load_model(scene *loaded, pb_override default_option, pb_error 
     return loaded->model ? PB_OK : error->status;
 }
 
+static pb_status resume(scene *loaded, const char *path, pb_error *error)
+{
+    if (argument_text(&loaded->flags, "--keyframe"))
+        return error_set(error, PB_ERROR_ARGUMENT, "--resume and --keyframe both give the start");
+    const pb_snapshot_options options = {sizeof options,
+                                         argument_text(&loaded->flags, "--lenient")};
+    TRY(pb_snapshot_load(loaded->sim, path, &options, error));
+    for (pb_field field = 0; field < pb_model_field_count(loaded->model); field++) {
+        const pb_field_info *info = pb_model_field_info(loaded->model, field);
+        if (info->role != PB_PARAMETER) continue;
+        const arena_mark mark = arena_position(&loaded->memory);
+        double *own, *written = ARENA_ARRAY(&loaded->memory, double, info->length);
+        if (!written) return error_no_memory(error);
+        TRY(scene_values(loaded, field, &own, error));
+        TRY(pb_model_get(loaded->model, NULL, field, written, info->length, error));
+        if (memcmp(own, written, sizeof *own * info->length) != 0)
+            field_list_add(&loaded->changed, field);
+        arena_rewind(&loaded->memory, mark);
+    }
+    return PB_OK;
+}
+
 static pb_status set_values(scene *loaded, pb_error *error)
 {
     TRY(new_list(loaded, &loaded->changed, error));
+    const char *snapshot = argument_text(&loaded->flags, "--resume");
+    if (snapshot) TRY(resume(loaded, snapshot, error));
     const text_list given = argument_list(&loaded->flags, "--set");
     for (size_t i = 0; i < given.count; i++) {
         const pb_status status = assignment_apply(loaded, given.items[i], error);
@@ -138,13 +162,6 @@ pb_status scene_fields(scene *loaded, const char *which, unsigned roles, unsigne
         while (rest) TRY(add_named(loaded->model, strsep(&rest, ","), roles, fields, error));
     }
     return PB_OK;
-}
-
-bool field_belongs_to(const pb_field_info *info, const char *entity)
-{
-    const char *dot = strrchr(info->name, '.');
-    return dot && (size_t)(dot - info->name) == strlen(entity) &&
-           strncmp(info->name, entity, strlen(entity)) == 0;
 }
 
 mesh_totals scene_mesh_totals(const scene *loaded)

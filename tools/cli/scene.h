@@ -3,6 +3,7 @@
 #define CLI_SCENE_H
 
 #include "pullback/pullback.h"
+#include "src/io/trajectory.h"
 #include "tools/cli/arguments.h"
 
 typedef struct {
@@ -18,7 +19,7 @@ typedef struct {
     arena memory;
     pb_model *model;
     pb_sim *sim;
-    field_list changed;  // by --set
+    field_list changed;  // by --set, and the parameters that --resume brought
     const pb_team *team; // the other processes under mpirun, or NULL
 } scene;
 
@@ -59,8 +60,6 @@ typedef struct {
 
 mesh_totals scene_mesh_totals(const scene *loaded);
 
-// Whether the field is ENTITY.FIELD of this entity, or of any mesh.
-bool field_belongs_to(const pb_field_info *info, const char *entity);
 bool field_is_of_mesh(const pb_model *model, const pb_field_info *info);
 
 // A field's present values, in the scene's arena.

@@ -1,7 +1,7 @@
 # Each header after those that it includes.
 bound_headers = []
 foreach name : ['common', 'model', 'sim', 'tape', 'rollout', 'jacobian', 'job', 'gradcheck',
-                'distance', 'surface', 'report', 'optimize', 'identify']
+                'distance', 'surface', 'report', 'optimize', 'identify', 'snapshot', 'listener']
   bound_headers += files('../../include/pullback' / name + '.h')
 endforeach
 

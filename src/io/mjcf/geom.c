@@ -148,6 +148,7 @@ static pb_status weigh(mjcf_reader *reader, const xml_element *element, const ge
 static void make_placeholder(geom_description *geom)
 {
     geom->type = SHAPE_SPHERE;
+    geom->is_placeholder = true;
     geom->contype = geom->conaffinity = 0;
     vec3_store(geom->size, vec3_make(0.001, 0, 0));
 }
@@ -209,7 +210,7 @@ pb_status require_geom_shape(mjcf_reader *reader, int index)
 {
     geom_notes *notes = &reader->geoms[index];
     if (!notes->awaits_mesh) return PB_OK;
-    notes->awaits_mesh = false;
+    notes->awaits_mesh = reader->rigid->geoms[index].is_placeholder = false;
     return shape_from_mesh(reader, notes->mesh, true, &reader->rigid->geoms[index]);
 }
 

@@ -1,5 +1,5 @@
 // <ghost>: the bodies of another file, or its own, read as a scene apart.
-#include "src/io/mjcf/reader.h"
+#include "src/io/mjcf/instruments.h"
 
 // Appends a shallow copy of an element to a list of children.
 static xml_element *append_copy(arena *memory, const xml_element *element, xml_element *parent,
@@ -68,6 +68,7 @@ static pb_status read_ghost(mjcf_reader *reader, const xml_element *element)
     ghost_list *list = &reader->scene->ghosts;
     ghost_description ghost;
     TRY(define_prefix(reader, element, list->count, &ghost.origin));
+    ghost.is_scanned = is_ghost_scanned(reader, ghost.origin.name);
     xml_element *root;
     TRY(file ? read_named_file(reader, element, file, floating, &root)
              : wrap_children(reader, element, &root));
@@ -79,7 +80,8 @@ static pb_status read_ghost(mjcf_reader *reader, const xml_element *element)
                          .root = root,
                          .scene = &own,
                          .rigid = &own.rigid,
-                         .is_ghost = true};
+                         .is_ghost = true,
+                         .is_scanned = ghost.is_scanned};
     TRY(read_mjcf_scene(&inner, &(pb_load_options){0}));
     ghost.tree = own.rigid;
     place_tree(&ghost.tree, place.pose);
@@ -91,6 +93,9 @@ pb_status read_ghost_bodies(mjcf_reader *reader)
 {
     reader->rigid->options.flags = (rigid_flags){0}; // so no physics is refused
     TRY(read_bodies(reader));
+    for (int g = 0; reader->is_scanned && g < reader->rigid->geom_count; g++)
+        TRY(require_geom_shape(reader, g));
+    TRY(hide_geoms_from_rays(reader));
     TRY(simplify(reader));
     scale_to_total_mass(reader);
     return PB_OK;
@@ -99,5 +104,5 @@ pb_status read_ghost_bodies(mjcf_reader *reader)
 pb_status read_ghosts(mjcf_reader *reader)
 {
     EACH_SECTION (element, reader, "ghost") TRY(read_ghost(reader, element));
-    return PB_OK;
+    return find_scanned_ghosts(reader);
 }

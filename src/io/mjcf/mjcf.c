@@ -2,6 +2,7 @@
 
 #include "src/io/mjcf/expansion.h"
 #include "src/io/mjcf/hybrid.h"
+#include "src/io/mjcf/instruments.h"
 
 #define SECTION_TAGS                                                                          \
     "compiler option default worldbody contact tendon actuator keyframe equality deformable " \
@@ -96,6 +97,7 @@ pb_status read_mjcf_scene(mjcf_reader *reader, const pb_load_options *options)
     TRY(read_smoke(reader));
     TRY(read_sap(reader));
     TRY(read_ipc(reader));
+    TRY(read_signals(reader));
     TRY(read_keyframes(reader));
     TRY(read_settings(reader));
     return read_ghosts(reader);

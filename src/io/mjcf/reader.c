@@ -74,7 +74,7 @@ pb_status define_prefix(mjcf_reader *reader, const xml_element *element, int ind
         return element_error(reader->report, element,
                              "its name begins those of its fields, so leave out brackets and "
                              "commas");
-    if (name && word_index("domain sap ipc", name, false) >= 0)
+    if (name && word_index("domain sap ipc thermal", name, false) >= 0)
         return element_error(reader->report, element, "the <%s> has that name: choose another",
                              name);
     if (name && names_a_pair(name))

@@ -75,6 +75,7 @@ typedef struct {
     scene_description *scene;
     rigid_description *rigid;
     bool is_ghost;              // the scene is a ghost's, of which only the bodies are read
+    bool is_scanned;            // and rays meet that ghost
     compiler_settings compiler; // those of `source`
     contact_override override;
     uint32_t disabled_groups;          // of actuators, a bit for each
@@ -136,11 +137,12 @@ pb_status define_entity(mjcf_reader *reader, name_table *table, const char *kind
                         const xml_element *element, origin *where);
 
 // The elements at the top of a <pullback> scene whose names begin the names of their fields.
-#define PREFIX_TAGS \
-    "attachment cloth fem force ghost heat hybrid mpm pbd smoke sph spring target tool truss"
+#define PREFIX_TAGS                                                                             \
+    "attachment cloth fem force ghost heat hybrid mpm pbd signal smoke sph spring target tool " \
+    "truss"
 
 // Those, and the other elements that belong to no rigid body.
-#define PHYSICS_TAGS "coupling domain ipc sap " PREFIX_TAGS
+#define PHYSICS_TAGS "coupling domain ipc sap thermal " PREFIX_TAGS
 
 // As define_entity, for an element whose name is a prefix. They share one set of names.
 pb_status define_prefix(mjcf_reader *reader, const xml_element *element, int index, origin *where);
@@ -382,6 +384,9 @@ pb_status refuse_settings(const mjcf_reader *reader, const char *kind);
 // Before and after simplify().
 pb_status read_sensors(mjcf_reader *reader);
 void renumber_sensors(mjcf_reader *reader);
+
+// NULL for other kinds, and past the last.
+const char *object_name(const rigid_description *rigid, object_type type, int index);
 
 // Opens the meshes whose frame or shape a sensor reads, and keeps the geoms that it names from
 // discardvisual. Writes a reason to `lack` if a shape cannot be had.

@@ -1,9 +1,9 @@
 // <sensor>. A sensor moves nothing, so one that is not computed is a warning and never a refusal.
-#include "src/io/mjcf/reader.h"
+#include "src/io/mjcf/instruments.h"
 #include "src/io/mjcf/sensor_kinds.h"
 
 #define KIND_TAG(tag, ...) " " #tag
-#define SENSOR_TAGS (&SENSOR_KINDS(KIND_TAG)[1])
+#define SENSOR_TAGS (&SENSOR_KINDS(KIND_TAG) INSTRUMENTS(INSTRUMENT_TAG)[1])
 #define KIND_ENTRY(tag, type, subject, length) {SENSOR_##type, OF_##subject, length},
 
 typedef struct {
@@ -23,7 +23,7 @@ typedef struct {
     const char *blank_because; // or NULL
 } sensor_draft;
 
-static const char *object_name(const rigid_description *rigid, object_type type, int index)
+const char *object_name(const rigid_description *rigid, object_type type, int index)
 {
     switch (type) {
     case OBJECT_INERTIAL:
@@ -247,12 +247,15 @@ static pb_status warn_of_gaps(const sensor_draft *draft, bool is_delayed)
     if (draft->blank_because)
         return element_warning(report, element, "it reads zero: %s", draft->blank_because);
     if (!is_delayed) return PB_OK;
-    return element_warning(report, element,
-                           "delay and interval are passed over: it reads the present");
+    return element_warning(
+        report, element,
+        "delay and interval are passed over: it reads the present. A <signal> can delay it");
 }
 
 static pb_status read_sensor(mjcf_reader *reader, const xml_element *element)
 {
+    if (word_index(INSTRUMENT_TAGS, element->tag, false) >= 0)
+        return read_instrument(reader, element);
     sensors_description *sensors = &reader->scene->sensors;
     const sensor_kind kind = kinds[word_index(SENSOR_TAGS, element->tag, false)];
     sensor_draft draft = {.reader = reader,
@@ -284,12 +287,13 @@ static pb_status read_sensor(mjcf_reader *reader, const xml_element *element)
 
 pb_status read_sensors(mjcf_reader *reader)
 {
+    TRY(read_thermal(reader));
     TRY(read_sections(reader, "sensor", SENSOR_TAGS, read_sensor));
     return hide_geoms_from_rays(reader);
 }
 
 // What a sensor names is never fused or discarded, and keeps its name's address.
-static void renumber_object(const rigid_description *rigid, sensor_object *object)
+void renumber_object(const rigid_description *rigid, sensor_object *object)
 {
     if (!object->name || object_name(rigid, object->type, object->index) == object->name) return;
     const char *name;
@@ -304,4 +308,5 @@ void renumber_sensors(mjcf_reader *reader)
         renumber_object(reader->rigid, &sensors->items[i].object);
         renumber_object(reader->rigid, &sensors->items[i].reference);
     }
+    renumber_instruments(reader);
 }

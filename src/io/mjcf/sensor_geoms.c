@@ -51,7 +51,9 @@ pb_status hide_geoms_from_rays(mjcf_reader *reader)
     const origin *unwarned = NULL;
     for (int i = 0; i < sensors->count && !unwarned; i++)
         if (sensors->items[i].type == SENSOR_RANGEFINDER) unwarned = &sensors->items[i].origin;
-    if (!unwarned) return PB_OK;
+    if (!unwarned && reader->scene->scanners.count)
+        unwarned = &reader->scene->scanners.items->origin;
+    if (!unwarned && !reader->is_scanned) return PB_OK;
 
     name_table clear = {0};
     TRY(list_clear_materials(reader, &clear));
@@ -63,7 +65,7 @@ pb_status hide_geoms_from_rays(mjcf_reader *reader)
         geom->is_unseen = true;
         if (!unwarned || (notes->is_visual && reader->compiler.discard_visual)) continue;
         TRY(report_warning(reader->report, *unwarned,
-                           "rangefinders see through meshes that are only for looks, such as the "
+                           "rays pass through meshes that are only for looks, such as the "
                            "geom \"%s\"",
                            geom->origin.name));
         unwarned = NULL;

@@ -21,6 +21,7 @@ static void keep_named(const mjcf_reader *reader, const xml_element *element, fa
     const name_entry *site = measured ? names_find(&reader->names.sites, measured) : NULL;
     if (site && (xml_is(element, "force") || xml_is(element, "torque")))
         fates[reader->rigid->sites[site->index].body].is_kept = true;
+    XML_EACH_CHILD (child, element) keep_named(reader, child, fates);
 }
 
 // A body stays if it has a joint or is mocap, if something names it, or if a sensor measures its
@@ -36,7 +37,7 @@ static void choose_kept(const mjcf_reader *reader, fate *fates)
     for (int i = 0; i < reader->scene->attachments.count; i++)
         fates[reader->scene->attachments.items[i].body].is_kept = true;
     XML_EACH_CHILD (section, reader->root)
-        if (word_index("contact equality sensor actuator", section->tag, false) >= 0)
+        if (word_index("contact equality sensor actuator thermal", section->tag, false) >= 0)
             XML_EACH_CHILD (element, section) keep_named(reader, element, fates);
 }
 

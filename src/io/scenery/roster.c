@@ -16,10 +16,8 @@ static const char *word_in(const enroller *job, const char *words, unsigned inde
 
 static double body_substep(const pb_model *model, const char *solver, int body)
 {
-#define SOLVER_WORD(name) #name,
-    static const char *const solvers[] = {SOLVERS(SOLVER_WORD)};
     for (const solver_slot *slot = model->slots; slot < model->slots + model->slot_count; slot++) {
-        if (strcmp(solvers[slot->number], solver) != 0 || !slot->type->stable_substep) continue;
+        if (strcmp(slot_name(slot), solver) != 0 || !slot->type->stable_substep) continue;
         const field_values own = slot_values(slot, &model->initial);
         return slot->type->body_substep ? slot->type->body_substep(slot->model.data, &own, body)
                                         : slot->type->stable_substep(slot->model.data, &own);

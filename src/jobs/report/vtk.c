@@ -1,4 +1,6 @@
 // pb_vtk: a scene, or the surfaces of its liquids, as files over time.
+#include "src/jobs/report/vtk.h"
+
 #include <stdlib.h>
 #include <strings.h>
 
@@ -15,6 +17,7 @@ struct pb_vtk {
     vtk_series series;
     bool is_open;
     posed_frames last;
+    trajectory_layout included;
 
     // In a series of surfaces, which has a part for each liquid.
     const cloud **liquids;
@@ -148,6 +151,32 @@ static pb_status write_surface(void *context, size_t part, const char *path, pb_
     return surface_file_write(&surface.mesh, surface.normals, path, error);
 }
 
+void vtk_include_fields(pb_vtk *vtk, trajectory_layout layout)
+{
+    vtk->included = layout;
+}
+
+// A value of an array is a row of its field.
+static pb_status add_included(pb_vtk *vtk, vtk_grid *grid, pb_error *error)
+{
+    vtk_array *all =
+        ARENA_ARRAY(&vtk->scratch, vtk_array, grid->global_array_count + vtk->included.field_count);
+    if (!all) return error_no_memory(error);
+    for (size_t i = 0; i < grid->global_array_count; i++) all[i] = grid->global_arrays[i];
+    grid->global_arrays = all;
+    for (size_t i = 0; i < vtk->included.field_count; i++) {
+        const pb_field_info *info = vtk->included.fields[i];
+        if (info->length == 0) continue;
+        const double *values;
+        TRY(moment_field(&vtk->scenery, vtk->now,
+                         pb_model_field(vtk->scenery.model, info->name, NULL), &vtk->scratch,
+                         &values, error));
+        all[grid->global_array_count++] = (vtk_array){
+            info->name, VTK_FLOAT64, (int)(info->length / info->shape[0]), values, info->shape[0]};
+    }
+    return PB_OK;
+}
+
 // The first part is the scene's grid, and the others are its smoke.
 static pb_status write_scene(void *context, size_t part, const char *path, pb_error *error)
 {
@@ -159,6 +188,7 @@ static pb_status write_scene(void *context, size_t part, const char *path, pb_er
     TRY(part ? tableau_compose_smoke(all, &all->plumes[part - 1], vtk->now, &vtk->scratch, &image,
                                      error)
              : tableau_compose(all, vtk->now, earlier, &vtk->scratch, &grid, &vtk->poses, error));
+    if (!part) TRY(add_included(vtk, &grid, error));
     staged_file file;
     TRY(staged_file_open(&file, path, error));
     if (part)

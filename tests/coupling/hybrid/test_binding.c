@@ -82,7 +82,7 @@ static rig rig_new(const char *text)
     require(r.sim, "no memory");
     substep_frame *frame = NULL;
     assert_ok(sim_prepare(r.sim, &error));
-    assert_ok(sim_substep(r.sim, &r.sim->values, &r.memory, true, &frame, &error));
+    assert_ok(sim_substep(r.sim, &r.sim->values, &r.memory, SUBSTEP_IS_RECORDED, &frame, &error));
     const coupler_frame *coupled = frame->solvers[r.model->coupler];
     const hybrid_body_description *body = r.model->scene.hybrid.items;
     r.view = (skin_view){body, r.sim->instances[SOLVER_mpm], frame->solvers[SOLVER_mpm],

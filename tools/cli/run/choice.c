@@ -41,6 +41,9 @@ static bool counts_released(const pb_field_info *info)
 
 static bool is_listed(const pb_model *model, const pb_field_info *info)
 {
+    const char *dot = strrchr(info->name, '.');
+    if (dot && word_index("anchors history", dot + 1, false) >= 0) return false;
+    if (dot && strcmp(dot, ".reading") == 0) return info->length <= MOST_LISTED_ROWS;
     if (info->role != PB_STATE) return sums_up_a_body(model, info);
     return field_is_of_mesh(model, info) ? info->length <= MOST_LISTED_ROWS : !field_is_bulk(info);
 }
@@ -50,10 +53,7 @@ pb_status run_choose_fields(scene *loaded, field_list *observed, pb_error *error
     TRY(scene_fields(loaded, "--observe", ALL_ROLES, STATES, observed, error));
     const output_format format = output_format_of(argument_text(&loaded->flags, "--output"));
     const bool is_unused = format == OUTPUT_VTK && !argument_text(&loaded->flags, "--report");
-    if (argument_text(&loaded->flags, "--observe"))
-        return is_unused ? error_set(error, PB_ERROR_ARGUMENT,
-                                     "a .pvd series holds the whole scene, and takes no --observe")
-                         : PB_OK;
+    if (argument_text(&loaded->flags, "--observe")) return PB_OK;
     if (format != OUTPUT_NPZ) observed->count = 0;
     for (pb_field field = 0; !is_unused && field < pb_model_field_count(loaded->model); field++) {
         const pb_field_info *info = pb_model_field_info(loaded->model, field);

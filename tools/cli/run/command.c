@@ -14,7 +14,10 @@
 typedef struct {
     pb_sim *sim;
     double start, timestep; // [s]
+    double steps_before;    // a start that is a whole number of steps is counted here instead
     long steps, every;
+    const char *snapshot; // its path, or NULL
+    long snapshot_every;
     field_list observed;
     run_output output;
     run_report report;
@@ -36,15 +39,42 @@ static pb_status take_steps(run *job, pb_error *error)
 {
     const bool rows_on_screen = run_output_prints_rows(&job->output) && isatty(STDOUT_FILENO);
     for (long step = 0;; step++) {
-        const double time = job->start + (double)step * job->timestep; // a running sum would drift
+        // A running sum would drift.
+        const double time = job->start + (job->steps_before + (double)step) * job->timestep;
         const bool is_kept = step % job->every == 0;
         if (is_kept) TRY(write_row(job, time, error));
         TRY(run_report_see(&job->report, step, time, is_kept ? job->row : NULL, error));
         if (console_interrupted(NULL)) return error_set(error, PB_ERROR_INTERRUPTED, "interrupted");
         if (step == job->steps) return PB_OK;
+        if (job->snapshot && step && step % job->snapshot_every == 0)
+            TRY(pb_snapshot_save(job->sim, job->snapshot, error));
         if (!rows_on_screen) console_progress((double)step / (double)job->steps);
         TRY(pb_step(job->sim, error));
     }
+}
+
+// A snapshot's folder is tried before the run, which may be long.
+static pb_status plan_snapshots(run *job, const arguments *flags, pb_error *error)
+{
+    job->snapshot = argument_text(flags, "--snapshot");
+    job->snapshot_every = LONG_MAX;
+    TRY(argument_integer(flags, "--snapshot-every", 1, LONG_MAX, &job->snapshot_every, error));
+    if (!job->snapshot)
+        return job->snapshot_every == LONG_MAX
+                   ? PB_OK
+                   : error_set(error, PB_ERROR_ARGUMENT, "--snapshot-every goes with --snapshot");
+    staged_file trial;
+    const pb_status status = staged_file_open(&trial, job->snapshot, error);
+    staged_file_discard(&trial);
+    return status == PB_ERROR_FILE ? PB_ERROR_ARGUMENT : status;
+}
+
+// A step that is interrupted is undone, so the simulation is whole then too.
+static pb_status save_at_end(const run *job, pb_status status, pb_error *error)
+{
+    if (job->snapshot && (status == PB_OK || status == PB_ERROR_INTERRUPTED))
+        TRY(pb_snapshot_save(job->sim, job->snapshot, error));
+    return status;
 }
 
 static pb_status simulate(scene *loaded, pb_error *error)
@@ -55,6 +85,11 @@ static pb_status simulate(scene *loaded, pb_error *error)
                .timestep = timestep,
                .steps = lround(fmin(fmax(DEFAULT_DURATION / timestep, 1), INT_MAX)),
                .every = 1};
+    if (time_is_on_step(loaded->model, job.start)) {
+        job.steps_before = round(job.start / timestep);
+        job.start = 0;
+    }
+    TRY(plan_snapshots(&job, &loaded->flags, error));
     TRY(argument_steps(&loaded->flags, timestep, 0, &job.steps, error));
     TRY(argument_integer(&loaded->flags, "--every", 1, LONG_MAX, &job.every, error));
     TRY(run_choose_fields(loaded, &job.observed, error));
@@ -72,7 +107,8 @@ static pb_status simulate(scene *loaded, pb_error *error)
     job.row = ARENA_ARRAY(&loaded->memory, double, job.output.width);
     status = job.row ? take_steps(&job, error) : error_no_memory(error);
     console_end_progress();
-    return run_report_close(&job.report, run_output_close(&job.output, status, error), error);
+    status = run_output_close(&job.output, save_at_end(&job, status, error), error);
+    return run_report_close(&job.report, status, error);
 }
 
 const command run_command = {
@@ -95,6 +131,9 @@ const command run_command = {
              "write liquids' surfaces for each row, and print none: .obj, .ply, .vtk, .pvd"},
             {"--isotropic", NULL, "make those with round kernels"},
             {"--cell", "METRES", "and on a grid of this cell (default: half a spacing)"},
+            {"--snapshot", "FILE", "save the whole simulation at the end, or at Ctrl-C"},
+            {"--snapshot-every", "N", "and after every N steps"},
+            {"--resume", "FILE", "start from such a snapshot"},
             COMMON_FLAGS},
     .run = simulate,
 };

@@ -1,64 +1,13 @@
 #include "tools/cli/run/output.h"
 
-#include <strings.h>
-
 #include "src/io/csv.h"
 #include "src/io/path.h"
 #include "tools/cli/console.h"
 
-output_format output_format_of(const char *path)
-{
-    static const char *const extensions[] = {"csv", "npz", "pvd"};
-    output_format format = OUTPUT_CSV;
-    while (path && format < OUTPUT_UNKNOWN &&
-           strcasecmp(path_extension(path), extensions[format]) != 0)
-        format++;
-    return format;
-}
-
-static bool is_observed(const run_output *output, const pb_mesh *mesh)
-{
-    for (size_t i = 0; i < output->layout.field_count; i++) {
-        const pb_field_info *info = output->layout.fields[i];
-        if (field_belongs_to(info, mesh->name) || strcmp(info->name, mesh->name) == 0) return true;
-    }
-    return false;
-}
-
-// With its cells and rest positions, the file is enough to plot a body. A skin has no such field.
-static pb_status add_mesh(run_output *output, const pb_model *model, const pb_mesh *mesh,
-                          arena *scratch, pb_error *error)
-{
-    TRY(npz_add_table(output->npz, "cells", mesh->name, mesh->cells, true,
-                      (size_t[]){mesh->cell_count, mesh->cell_width}, error));
-    const pb_field field =
-        pb_model_field(model, arena_format(scratch, "%s.rest", mesh->name), NULL);
-    double *rest = ARENA_ARRAY(scratch, double, 3 * mesh->vertex_count);
-    if (scratch->failed) return error_no_memory(error);
-    if (field < 0) return PB_OK;
-    TRY(pb_get(output->sim, field, rest, 3 * mesh->vertex_count, error));
-    return npz_add_table(output->npz, "rest", mesh->name, rest, false,
-                         (size_t[]){mesh->vertex_count, 3}, error);
-}
-
-static pb_status open_npz(run_output *output, const pb_model *model, pb_error *error)
-{
-    output->npz = npz_new(&output->file, output->layout, error);
-    if (!output->npz) return error->status;
-    arena scratch = {0};
-    pb_status status = PB_OK;
-    const pb_mesh *mesh;
-    for (int i = 0; status == PB_OK && (mesh = pb_model_mesh(model, i)); i++)
-        if (is_observed(output, mesh)) status = add_mesh(output, model, mesh, &scratch, error);
-    arena_free(&scratch);
-    if (status != PB_OK) npz_free(output->npz);
-    return status;
-}
-
 // A path that cannot be written is at fault, not the job.
-static pb_status opening_status(const pb_vtk *series, const pb_error *error)
+static pb_status opening_status(pb_status status)
 {
-    return series ? PB_OK : error->status == PB_ERROR_FILE ? PB_ERROR_ARGUMENT : error->status;
+    return status == PB_ERROR_FILE ? PB_ERROR_ARGUMENT : status;
 }
 
 static pb_status open_surfaces(run_output *output, const scene *loaded, pb_error *error)
@@ -79,28 +28,21 @@ static pb_status open_surfaces(run_output *output, const scene *loaded, pb_error
         return error_set(error, PB_ERROR_ARGUMENT, "--surface and --output both name '%s'",
                          output->path);
     output->surfaces = pb_vtk_new_surfaces(loaded->model, output->surface, &options, error);
-    return opening_status(output->surfaces, error);
+    return output->surfaces ? PB_OK : opening_status(error->status);
 }
 
-static pb_status open_file(run_output *output, const pb_model *model, pb_error *error)
+// A series holds the whole scene, and only such fields as were asked for.
+static pb_status open_file(run_output *output, const scene *loaded, pb_error *error)
 {
     const output_format format = output_format_of(output->path);
     if (format == OUTPUT_UNKNOWN)
         return error_set(error, PB_ERROR_ARGUMENT,
                          "--output needs a name that ends in .csv, .npz or .pvd, not '%s'",
                          output->path);
-    if (format == OUTPUT_VTK) {
-        output->vtk = pb_vtk_new(model, output->path, error);
-        return opening_status(output->vtk, error);
-    }
-    pb_status status = staged_file_open(&output->file, output->path, error);
-    if (status == PB_ERROR_FILE) return PB_ERROR_ARGUMENT; // the path is at fault, not the job
-    TRY(status);
-    status = format == OUTPUT_NPZ
-                 ? open_npz(output, model, error)
-                 : csv_write_header(output->file.stream, output->path, output->layout, error);
-    if (status != PB_OK) staged_file_discard(&output->file);
-    return status;
+    const bool has_fields = format != OUTPUT_VTK || argument_text(&loaded->flags, "--observe");
+    return opening_status(trajectory_file_open(&output->file, output->sim, output->path,
+                                               has_fields ? output->layout : (trajectory_layout){0},
+                                               error));
 }
 
 static void begin_json(run_output *output, const pb_model *model)
@@ -130,7 +72,7 @@ pb_status run_output_open(run_output *output, const scene *loaded, trajectory_la
                            .wants_json = argument_text(&loaded->flags, "--json")};
     for (size_t i = 0; i < layout.field_count; i++) output->width += layout.fields[i]->length;
     TRY(open_surfaces(output, loaded, error));
-    const pb_status status = output->path ? open_file(output, loaded->model, error) : PB_OK;
+    const pb_status status = output->path ? open_file(output, loaded, error) : PB_OK;
     if (status != PB_OK) pb_vtk_free(output->surfaces);
     TRY(status);
     if (output->wants_json)
@@ -159,22 +101,22 @@ pb_status run_output_write(run_output *output, double time, const double *values
 {
     output->row_count++;
     if (output->surfaces) TRY(pb_vtk_add(output->surfaces, output->sim, time, error));
-    if (output->vtk) return pb_vtk_add(output->vtk, output->sim, time, error);
-    if (output->npz) return npz_write_row(output->npz, time, values, error);
-    if (output->path)
-        return csv_write_row(output->file.stream, output->path, time, values, output->width, error);
+    if (output->path) return trajectory_file_write(&output->file, time, values, error);
     if (!run_output_prints_rows(output)) return PB_OK;
     if (output->wants_json) return write_json_row(output, time, values, error);
     return csv_write_row(stdout, STANDARD_OUTPUT, time, values, output->width, error);
 }
 
-static pb_status close_file(run_output *output, pb_status status, pb_error *error)
+static bool keeps_series(pb_status status)
 {
-    if (status == PB_OK && output->npz)
-        status = npz_finish(output->npz, console_interrupted, NULL, error);
-    npz_free(output->npz);
-    if (status == PB_OK) return staged_file_commit(&output->file, error);
-    staged_file_discard(&output->file);
+    return status == PB_ERROR_DIVERGED || status == PB_ERROR_INTERRUPTED;
+}
+
+static pb_status close_file(trajectory_file *file, pb_status status, pb_error *error)
+{
+    if (status == PB_OK) return trajectory_file_commit(file, console_interrupted, error);
+    if (file->vtk && keeps_series(status)) (void)trajectory_file_commit(file, NULL, NULL);
+    trajectory_file_discard(file);
     return status;
 }
 
@@ -182,7 +124,7 @@ static pb_status close_series(pb_vtk *series, pb_status status, pb_error *error)
 {
     if (status == PB_OK)
         status = pb_vtk_close(series, error);
-    else if (status == PB_ERROR_DIVERGED || status == PB_ERROR_INTERRUPTED)
+    else if (keeps_series(status))
         (void)pb_vtk_close(series, NULL);
     pb_vtk_free(series);
     return status;
@@ -190,10 +132,7 @@ static pb_status close_series(pb_vtk *series, pb_status status, pb_error *error)
 
 pb_status run_output_close(run_output *output, pb_status status, pb_error *error)
 {
-    if (output->vtk)
-        status = close_series(output->vtk, status, error);
-    else if (output->path)
-        status = close_file(output, status, error);
+    if (output->path) status = close_file(&output->file, status, error);
     if (output->surfaces) status = close_series(output->surfaces, status, error);
     if (!output->wants_json) return status;
 

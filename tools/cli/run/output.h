@@ -3,14 +3,9 @@
 #ifndef CLI_RUN_OUTPUT_H
 #define CLI_RUN_OUTPUT_H
 
-#include "src/io/npz.h"
+#include "src/jobs/trajectory_file.h"
 #include "tools/cli/json.h"
 #include "tools/cli/scene.h"
-
-typedef enum { OUTPUT_CSV, OUTPUT_NPZ, OUTPUT_VTK, OUTPUT_UNKNOWN } output_format;
-
-// By the extension. A NULL path is standard output.
-output_format output_format_of(const char *path);
 
 typedef struct {
     pb_sim *sim;
@@ -22,9 +17,8 @@ typedef struct {
     const char *surface; // the same
     bool wants_json;
     json document;
-    staged_file file;
-    npz_writer *npz;
-    pb_vtk *vtk, *surfaces;
+    trajectory_file file;
+    pb_vtk *surfaces;
 } run_output;
 
 static inline bool run_output_prints_rows(const run_output *output)

@@ -27,14 +27,16 @@ from ._gradcheck import Gradcheck, GradcheckRow, gradcheck
 from ._identify import Channel, Combination, Estimate, Fit, Trial, identify
 from ._jacobian import Jacobians, jacobians
 from ._job import Progress
+from ._listener import Listener
 from ._mesh import Mesh, MeshPart
 from ._model import Field, Model, load, loads
 from ._native import read_text as _read_text
 from ._optimize import Cost, Optimum, Variable, optimize
+from ._recorder import Recorder
 from ._report import Replay, replay
 from ._rollout import Backward, Trajectory, rollout, vjp
 from ._simulation import Simulation
-from ._state import State
+from ._state import State, reset
 from ._surface import Surface, surface
 from ._tangent import qpos_add, qpos_subtract
 from ._tape import Tape, TapeStats
@@ -59,6 +61,7 @@ __all__ = [
     "GradcheckRow",
     "GradientError",
     "Jacobians",
+    "Listener",
     "Mesh",
     "MeshPart",
     "Model",
@@ -66,6 +69,7 @@ __all__ = [
     "OrderError",
     "Progress",
     "PullbackWarning",
+    "Recorder",
     "Replay",
     "SceneError",
     "Simulation",
@@ -89,6 +93,7 @@ __all__ = [
     "qpos_add",
     "qpos_subtract",
     "replay",
+    "reset",
     "rollout",
     "surface",
     "vjp",

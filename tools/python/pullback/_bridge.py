@@ -61,6 +61,26 @@ class State(Named[Tensor], ABC):
         leaves, context = self._flatten()
         return self._unflatten(context, [leaf[key] for leaf in leaves])
 
+    def reset(self: _State, chosen: Tensor, start: _State) -> _State:
+        """A batch's state, in which the environments that are `chosen` have all of `start`'s.
+
+        Args:
+            chosen: a boolean for each environment.
+            start: from `initial_state`, with the same outputs: one for all, or one for each.
+        """
+        (leaves, context), batch = self._flatten(), tuple(self.failed.shape)
+        if not batch or tuple(chosen.shape) != batch:
+            raise ArgumentError(f"chosen has shape {tuple(chosen.shape)}, but the batch {batch}")
+        if not isinstance(start, type(self)) or start._flatten()[1] != context:
+            raise ArgumentError("start must be a state of the same scene, with the same outputs")
+        if tuple(start.failed.shape) not in ((), batch):
+            raise ArgumentError(f"start has {len(start.failed)} environments, not {batch[0]}")
+        mixed = [
+            self._where(chosen[(..., *[None] * (own.ndim - 1))], other, own)
+            for own, other in zip(leaves, start._flatten()[0], strict=True)
+        ]
+        return self._unflatten(context, mixed)
+
     def numpy(self) -> PlainState:
         """The same as a `pullback.State`, for `pullback.rollout` or `Simulation.restore`."""
         whole = self._to_numpy(self._hidden).copy().view(np.float64)
@@ -72,6 +92,10 @@ class State(Named[Tensor], ABC):
     @staticmethod
     @abstractmethod
     def _to_numpy(array: Tensor) -> View: ...
+
+    @staticmethod
+    @abstractmethod
+    def _where(chosen: Tensor, first: Tensor, second: Tensor) -> Tensor: ...
 
     def _flatten(self) -> _Parts:
         return [self._hidden, self.failed, *self.values()], (tuple(self), self._layout)

@@ -21,16 +21,16 @@ class _ThreadState(threading.local):
 _thread = _ThreadState()
 
 
-def _keep_exception(_kind: object, exception: BaseException, _traceback: object) -> None:
+def keep_exception(_kind: object, exception: BaseException, _traceback: object) -> None:
     _thread.raised = exception
 
 
-@ffi.def_extern(error=True, onerror=_keep_exception)  # type: ignore[untyped-decorator]
+@ffi.def_extern(error=True, onerror=keep_exception)  # type: ignore[untyped-decorator]
 def run_signal_handlers(_context: Pointer) -> bool:
     """The library's `interrupted` callback.
 
     Entering any Python function runs the pending signal handlers. If one raises, cffi hands
-    the exception to _keep_exception and returns True, and `call` raises it.
+    the exception to keep_exception and returns True, and `call` raises it.
     """
     return False
 

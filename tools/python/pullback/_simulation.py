@@ -1,5 +1,6 @@
 """One environment, stepped call by call."""
 
+import os
 import threading
 from collections.abc import Callable, Iterable
 
@@ -8,9 +9,10 @@ from numpy.typing import ArrayLike
 
 from ._arguments import INT_MAX, Array, as_option, span
 from ._binding import ffi, lib
-from ._errors import warn
+from ._errors import ArgumentError, warn
 from ._jacobian import INEXACT, Jacobians, Matrices
-from ._model import Model, check_model
+from ._listener import Listener, choose_changes
+from ._model import Model, _new_path, check_model
 from ._native import Handle, call, new_options, new_text
 from ._state import State, state_data
 
@@ -36,6 +38,7 @@ class Simulation:
         )
         # Re-entrant, because the garbage collector may free a tape while this thread holds it.
         self._lock = threading.RLock()
+        self._listeners: set[object] = set()  # and recorders, which go on if their owner drops them
 
     def _call(self, function: Callable[..., int], *arguments: object) -> None:
         with self._lock:
@@ -93,6 +96,53 @@ class Simulation:
     def restore(self, state: State) -> None:
         """Go on from a whole state. Inputs and parameters are no part of it."""
         self._call(lib.pb_sim_restore, *span(state_data(self.model, state)))
+
+    def save_snapshot(self, path: str | os.PathLike[str]) -> None:
+        """Write the whole state, the inputs and the parameters to a file."""
+        self._call(lib.pb_snapshot_save, _new_path(path))
+
+    def load_snapshot(self, path: str | os.PathLike[str], *, lenient: bool = False) -> None:
+        """Go on from such a file. One that is damaged, newer or of another model is refused.
+
+        Args:
+            lenient: the scene's files and options may have changed, as long as its fields have not.
+        """
+        options = new_options("pb_snapshot_options *")
+        options.lenient = bool(lenient)
+        self._call(lib.pb_snapshot_load, _new_path(path), options)
+
+    def before_step(self, callback: Callable[["Simulation"], object]) -> Listener:
+        """Have each step first call `callback(sim)`, which may get and set fields.
+
+        If it raises, the step is not taken. A backward pass never calls it.
+        """
+        if callback is None:
+            raise ArgumentError("before_step needs a function")
+        options = new_options("pb_listener_options *")
+        options.before_step = lib.call_before_step
+        return Listener(self, options, callback)
+
+    def subscribe(
+        self,
+        changes: str | Iterable[str],
+        callback: Callable[["Simulation", frozenset[str]], object] | None = None,
+        *,
+        links: str | Iterable[str] | None = None,
+    ) -> Listener:
+        """Hear of changes by steps, `set`, resets, restores and snapshots.
+
+        Args:
+            changes: some of "geometry", "velocity" and "parameters".
+            callback: is called as `callback(sim, changes)` once after each call that made any, and
+                may get fields. Without it they gather in the listener's `changes`.
+            links: rigid bodies, which change with their ancestors, or other entities; by default
+                the whole scene.
+        """
+        options = new_options("pb_listener_options *")
+        _kept = choose_changes(options, changes, links)
+        if callback is not None:
+            options.on_change = lib.call_on_change
+        return Listener(self, options, callback)
 
     def __repr__(self) -> str:
         return f"<Simulation of {self.model.name!r} at {self.time:g} s>"

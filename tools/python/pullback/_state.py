@@ -5,12 +5,13 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ._arguments import Array, Shape, span
 from ._binding import ffi, lib
 from ._errors import ArgumentError
-from ._model import Model
-from ._native import Handle, call
+from ._model import Model, check_model
+from ._native import Handle, call, new_text
 
 
 class State:
@@ -60,6 +61,31 @@ def state_data(model: Model, state: State | Sequence[State], batch_shape: Shape 
         raise ArgumentError(f"expected a State, such as out.state, got {given}; {hint}")
     check_state(model, state._layout, state._data.shape[:-1], batch_shape)
     return state._data
+
+
+def reset(model: Model, state: State, chosen: ArrayLike, keyframe: str | None = None) -> State:
+    """A batch's state, with some environments back at the start, hidden parts and time included.
+
+    Args:
+        model: from `load`.
+        state: of a batch, such as `out.state`. It does not change.
+        chosen: a boolean for each environment, or the numbers of those to reset.
+        keyframe: where they start; by default as the file does.
+    """
+    check_model(model)
+    is_batch = isinstance(state, State) and state._data.ndim == 2
+    data = state_data(model, state, state._data.shape[:1] if is_batch else ()).copy()
+    if data.ndim != 2:
+        raise ArgumentError("this is the state of one environment, not of a batch")
+    mask, index = np.zeros(len(data), np.bool_), np.asarray(chosen)
+    try:
+        mask[index if index.size else []] = True
+    except IndexError as error:
+        raise ArgumentError(f"chosen does not fit {len(data)} environments: {error}") from None
+    at = ffi.NULL if keyframe is None else new_text(keyframe)
+    marks = ffi.from_buffer("bool[]", mask)
+    call(lib.pb_states_reset, model._handle.pointer, at, *span(data), marks, len(data))
+    return State(data, state._layout)
 
 
 def times_of(data: Array) -> tuple[float, ...]:

@@ -42,6 +42,10 @@ class State(_bridge.State[Array]):
     def _to_numpy(array: Array) -> View:
         return np.asarray(array)
 
+    @staticmethod
+    def _where(chosen: Array, first: Array, second: Array) -> Array:
+        return jnp.where(chosen, first, second)
+
 
 class Trajectory(_bridge.Trajectory[Array, State]):
     """What a rollout observed: `out[name]` is an array, shaped as `pullback.rollout` shapes it.

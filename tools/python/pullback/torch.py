@@ -44,6 +44,10 @@ class State(_bridge.State[Tensor]):
         view: View = array.numpy(force=True)
         return view
 
+    @staticmethod
+    def _where(chosen: Tensor, first: Tensor, second: Tensor) -> Tensor:
+        return torch.where(chosen, first, second)
+
 
 class Trajectory(_bridge.Trajectory[Tensor, State]):
     """What a rollout observed: `out[name]` is a tensor, shaped as `pullback.rollout` shapes it.

@@ -1,0 +1,1 @@
+sources += files('format.c', 'load.c', 'save.c')

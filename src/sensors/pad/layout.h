@@ -1,0 +1,9 @@
+// Where a pad's markers and samples lie, from the file's shapes.
+#ifndef SENSORS_PAD_LAYOUT_H
+#define SENSORS_PAD_LAYOUT_H
+
+#include "src/sensors/pad/model.h"
+
+pb_status pad_lay_out(pad_model *pad, const rigid_model *rigid, load_report *report);
+
+#endif
