@@ -83,6 +83,7 @@ cholmod = cc.find_library('cholmod', has_headers: 'suitesparse/cholmod.h',
 
 math = cc.find_library('m')
 dependencies = [math, openmp, dependency('threads'), cholmod]
+dependencies += dependency('dl')
 foreach name, library : libraries
   dependencies += library
 endforeach
@@ -111,5 +112,6 @@ if not meson.is_subproject()
   subdir('tools/cli')
   subdir('tools/bench')
   subdir('examples/c')
+  subdir('examples/extension')
   subdir('tests')
 endif

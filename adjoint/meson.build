@@ -2,3 +2,4 @@ foreach folder : ['geometry', 'vertices', 'particles', 'rigid', 'mpm', 'fem', 's
   'smoke', 'heat', 'forces', 'coupling', 'sensors', 'targets', 'engine', 'tape']
   subdir(folder)
 endforeach
+subdir('extension')

@@ -3,3 +3,4 @@ foreach folder : ['base', 'math', 'geometry', 'vertices', 'particles', 'rigid', 
   'io', 'jobs']
   subdir(folder)
 endforeach
+subdir('extension')

@@ -12,6 +12,7 @@ core_folders = ['base', 'math', 'geometry', 'vertices', 'particles', 'rigid', 'm
   'spring', 'sph', 'pbd', 'smoke', 'heat', 'forces', 'coupling', 'engine', 'tape', 'sensors',
   'targets']
 core_tests = []
+core_folders += 'extension'
 foreach folder : core_folders
   subdir(folder)
 endforeach

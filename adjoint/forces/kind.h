@@ -10,7 +10,8 @@ typedef force_effect force_kind_adjoint(const force_query *query, force_effect e
                                         force_bar *bar);
 
 force_kind_adjoint constant_force_adjoint, wind_force_adjoint, point_force_adjoint,
-    drag_force_adjoint, vortex_force_adjoint, noise_force_adjoint, turbulence_force_adjoint;
+    drag_force_adjoint, vortex_force_adjoint, noise_force_adjoint, turbulence_force_adjoint,
+    extension_force_adjoint;
 
 force_kind_adjoint *force_kind_adjoint_of(force_type type);
 

@@ -1,6 +1,7 @@
 #include "adjoint/mpm/material.h"
 
 #include "adjoint/math/svd.h"
+#include "adjoint/mpm/law.h"
 #include "adjoint/mpm/principal.h"
 
 // Returns the volume ratio's cotangent.
@@ -163,7 +164,11 @@ void material_respond_adjoint(const material_batch *batch, material_batch_bar *b
     case MATERIAL_CLAMPED: principal_adjoint(MATERIAL_CLAMPED, batch, volume_bar, bar); break;
     case MATERIAL_SNOW: principal_adjoint(MATERIAL_SNOW, batch, volume_bar, bar); break;
     case MATERIAL_SAND: principal_adjoint(MATERIAL_SAND, batch, volume_bar, bar); break;
-    default: neohookean_adjoint(batch, volume_bar, bar);
+    default:
+        if (batch->law.fields)
+            law_respond_adjoint(batch, volume_bar, bar);
+        else
+            neohookean_adjoint(batch, volume_bar, bar);
     }
     trials_adjoint(batch, bar);
 }

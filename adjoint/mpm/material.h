@@ -12,6 +12,10 @@ typedef struct {
 
     material_constants constants[BATCH]; // added to
     bool wants_viscosity;                // otherwise its cotangent may be left out
+
+    // For a law.
+    double *law_rows;
+    int particle_count; // without the padding
 } material_batch_bar;
 
 // Of material_respond and material_flow, after only the first has run on the batch.

@@ -1,6 +1,7 @@
 sources += files(
   'constants.c',
   'gather.c',
+  'law.c',
   'material.c',
   'nodes.c',
   

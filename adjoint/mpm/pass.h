@@ -22,7 +22,7 @@ typedef struct particle_start_bar {
 typedef struct {
     const mpm_system *system;
     body_wants *wants;
-    double **constants_bar;
+    double **constants_bar, **law_rows; // for each body
     bool may_overflow; // a substep has left a cotangent that is huge or not a number
 
     // In scratch memory, for the substep in hand.

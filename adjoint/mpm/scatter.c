@@ -93,6 +93,8 @@ static void batch_adjoint(const unscattering *job, int body, particle_batch *bat
     const body_rows rows_bar = body_rows_in(batch->body, back->bar.of[PB_STATE]);
     material_batch_bar bar;
     bar.wants_viscosity = back->pass->wants[body].viscosity;
+    bar.law_rows = back->pass->law_rows[body];
+    bar.particle_count = batch->count;
     for (int k = 0; k < count; k++)
         batch->material.start[k] = &back->view.frame->groups[first_group + k].strain;
     material_respond(&batch->material);

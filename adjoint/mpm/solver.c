@@ -1,5 +1,6 @@
 #include "adjoint/mpm/solver.h"
 
+#include "adjoint/extension/law_fields.h"
 #include "adjoint/mpm/constants.h"
 #include "adjoint/mpm/gather.h"
 #include "adjoint/mpm/nodes.h"
@@ -14,7 +15,12 @@ static void *create(const void *instance, double *parameters_bar, arena *memory)
     (void)parameters_bar;
     const mpm_system *system = instance;
     const mpm_pass pass = {system, ARENA_ZEROED(memory, body_wants, system->model->body_count),
-                           .constants_bar = constant_rows_new(system->model, memory)};
+                           .constants_bar = constant_rows_new(system->model, memory),
+                           .law_rows = ARENA_ARRAY(memory, double *, system->model->body_count)};
+    for (int b = 0; pass.law_rows && b < system->model->body_count; b++) {
+        const mpm_body_description *given = system->model->bodies[b].description;
+        pass.law_rows[b] = law_rows_new(given->law, given->particles.count, memory);
+    }
     return arena_copy(memory, &pass, sizeof pass);
 }
 
@@ -29,6 +35,8 @@ static void restart(void *adjoint, const bool *wanted)
                          wanted[fields[PROPERTY_VISCOSITY]]};
         memset(pass->constants_bar[b], 0,
                sizeof(double) * CONSTANT_COUNT * (size_t)model->bodies[b].row_count);
+        law_rows_clear(model->bodies[b].description->law, model->bodies[b].law.item_count,
+                       pass->law_rows[b]);
     }
     pass->may_overflow = false;
 }
@@ -107,6 +115,7 @@ static pb_status prepare(const void *adjoint, const adjoint_context *context)
     const mpm_model *model = pass->system->model;
     for (int b = 0; b < model->body_count; b++) {
         const mpm_body *body = &model->bodies[b];
+        law_rows_return(&body->law, pass->law_rows[b], context->bar.of[PB_PARAMETER]);
         for (int row = 0; row < body->row_count; row++) {
             const property_row properties =
                 body_properties(body, context->values.of[PB_PARAMETER], row);

@@ -3,6 +3,7 @@
 #define PULLBACK_MODEL_H
 
 #include "pullback/common.h"
+#include "pullback/extension.h"
 
 PB_BEGIN
 
@@ -84,6 +85,8 @@ typedef struct {
     const char *package_path; // more folders for a URDF's package:// paths, with colons between
     const pb_asset *assets;
     size_t asset_count;
+    const pb_extension *const *extensions; // forces and materials that the scene may name
+    size_t extension_count;
 } pb_load_options;
 
 // The model keeps a copy of the options and of every file that was read.
@@ -101,10 +104,13 @@ PB_API pb_model *pb_model_reload(const pb_model *model, const pb_override *overr
 PB_API pb_status pb_model_save(const pb_model *model, const char *path, const pb_values *values,
                                size_t count, pb_error *error);
 
-// The model as bytes, with its meshes, for another process or machine, which needs no files.
+// The model as bytes, with its meshes, for another process or machine, which needs no files. They
+// hold no code: unpacking takes the extensions that the scene needs.
 PB_API void *pb_model_pack(const pb_model *model, size_t *length, pb_error *error);
 PB_API void pb_pack_free(void *bytes);
-PB_API pb_model *pb_model_unpack(const void *bytes, size_t length, pb_error *error);
+PB_API pb_model *pb_model_unpack(const void *bytes, size_t length,
+                                 const pb_extension *const *extensions, size_t extension_count,
+                                 pb_error *error);
 
 // Free a model after everything that was made from it.
 PB_API void pb_model_free(pb_model *model);

@@ -4,6 +4,7 @@
 
 #include "pullback/common.h"
 #include "pullback/distance.h"
+#include "pullback/extension.h"
 #include "pullback/gradcheck.h"
 #include "pullback/identify.h"
 #include "pullback/jacobian.h"

@@ -34,6 +34,7 @@ pb_status coupler_assemble_rigid(const coupled_scene *scene, coupler_frame *fram
         for (int c = model->tool_count; c < model->carrier_count; c++, applied += LOAD_LENGTH)
             if (carrier_yields(model, c)) load_add_to(applied, frame->carriers[c].load);
     }
+    TRY(forces_check(&frame->instant.forces, context->error));
     return substep_assemble(scene->rigid, context, rigid);
 }
 

@@ -56,6 +56,7 @@ pb_status sensed_inputs(const coupled_scene *scene, arena *memory, coupled_insta
 {
     TRY(instant_compute(scene, false, memory, instant, error));
     if (!(*inputs = inputs_with_fields(scene, instant, memory))) return error_no_memory(error);
+    TRY(forces_check(&instant->forces, error));
     const coupler_model *model = scene->model;
     double *applied = rigid_inputs_view(scene->rigid->model, *inputs).xfrc_applied;
     const double *loads = scene->own.loads + LOAD_LENGTH * model->tool_count;

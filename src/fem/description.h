@@ -2,6 +2,7 @@
 #ifndef FEM_DESCRIPTION_H
 #define FEM_DESCRIPTION_H
 
+#include "src/extension/description.h"
 #include "src/vertices/description.h"
 
 typedef enum {
@@ -50,6 +51,7 @@ typedef struct {
     elastic_model model;  // of a solid
     bool is_plane_stress; // of a planar solid; otherwise it is in plane strain
     element_values properties[FEM_PROPERTY_COUNT];
+    const law_description *law; // of a solid, or NULL
 
     // A solid's activation has one entry for each group.
     const int *groups; // of each element, or -1 for one that is passive

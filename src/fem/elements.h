@@ -72,6 +72,9 @@ typedef struct {
 
     void (*stresses)(const void *instance, const element_state *state,
                      const element_stresses *stresses);
+
+    // [J] of the terms that do cancel in the potential, as an extension's may. NULL if none can.
+    double (*cancelled_energy)(const void *instance);
 } element_kind;
 
 extern const element_kind solid_elements, bar_elements, cloth_elements;

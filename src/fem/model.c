@@ -17,13 +17,24 @@ static const element_kind *const kinds[FEM_KIND_COUNT] = {&solid_elements, &bar_
 
 element_parameters body_parameters(const fem_body *body, double *parameters)
 {
-    element_parameters view = {.rest = parameters + body->vertices->rest};
+    element_parameters view = {.rest = parameters + body->vertices->rest,
+                               .law = body->law.material ? &body->law : NULL,
+                               .all = parameters};
     for (fem_property p = 0; p < FEM_PROPERTY_COUNT; p++) {
         const element_values *given = &body->description->properties[p];
         if (given->values) view.of[p] = parameters + body->properties[p];
         if (given->is_per_element) view.strides[p] = (size_t)fem_properties[p].width;
     }
     return view;
+}
+
+pb_status refuse_law_result(const fem_body *body, const char *result, const char *item,
+                            size_t index, pb_error *error)
+{
+    return error_set(error, PB_ERROR_DIVERGED,
+                     "the material \"%s\" gives no finite %s at %s %zu of '%s': check the "
+                     "extension, its parameters and the substep",
+                     body->law.material->name, result, item, index, fem_body_name(body));
 }
 
 // [N/m] about that of the stiffest element.
@@ -60,6 +71,7 @@ static void declare_parameters(declaration *d, fem_body *body)
             d, &fem_properties[p], name, given->properties[p].values,
             given->properties[p].is_per_element ? given->vertices.mesh.cell_count : 0);
     }
+    body->law = law_declare(d, given->law, name, given->vertices.mesh.cell_count);
     if (is_explicit(body)) return;
     body->usual_contact_stiffness = given->contact_stiffness > 0
                                         ? given->contact_stiffness

@@ -25,6 +25,7 @@ typedef struct {
     size_t energy, stresses[STRESS_COUNT], tension, skin;
     int property_fields[FEM_PROPERTY_COUNT], first_output, skin_field;
     double usual_contact_stiffness; // [N/m] that field's start
+    law_fields law;
 } fem_body;
 
 typedef struct {
@@ -43,6 +44,10 @@ static inline const char *fem_body_name(const fem_body *body)
 {
     return vertex_body_name(body->vertices);
 }
+
+// For a body with a law, whose elements have given what is not finite.
+pb_status refuse_law_result(const fem_body *body, const char *result, const char *item,
+                            size_t index, pb_error *error);
 
 static inline long solve_patience(const fem_body *body, bool is_constant)
 {

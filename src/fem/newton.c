@@ -80,6 +80,9 @@ static pb_status refuse(const descent *d, int iterations, double scale, pb_error
         const double force = vec3_norm(free_part(d->body, i, d->at.residuals[i]));
         if (!(force <= most) && !isnan(most)) most = force, worst = i;
     }
+    if (!isfinite(most) && d->problem->system->body->law.material)
+        return refuse_law_result(d->problem->system->body, "stress", "vertex", (size_t)worst,
+                                 error);
     if (!isfinite(d->at.norm))
         return error_set(error, PB_ERROR_DIVERGED,
                          "the forces on vertex %d of '%s' overflow: check its state and its loads",

@@ -72,6 +72,8 @@ void problem_evaluate(const step_problem *problem, const vec3 *momenta, iterate 
     }
     at->value = wide_sum(value) + at->potential + contact;
     at->size = wide_sum(size) + fabs(at->potential) + contact;
+    if (system->body->kind->cancelled_energy)
+        at->size += system->body->kind->cancelled_energy(system->elements);
     at->norm = sqrt(wide_sum(squares));
     at->forces = sqrt(larger(wide_sum(inner_squares), wide_sum(outer_squares)));
 }

@@ -3,6 +3,7 @@
 #define FEM_PROPERTIES_H
 
 #include "src/base/property.h"
+#include "src/extension/law_fields.h"
 #include "src/fem/description.h"
 
 // Their `materials` have a bit for each fem_kind that may have the property.
@@ -13,6 +14,8 @@ typedef struct {
     double *rest;                       // [m] three for each vertex
     double *of[FEM_PROPERTY_COUNT];     // NULL where the body has no such property
     size_t strides[FEM_PROPERTY_COUNT]; // from one element to the next; 0 if they share a value
+    const law_fields *law;              // or NULL
+    double *all;                        // the solver's, among which the law's lie
 } element_parameters;
 
 static inline double *element_property(const element_parameters *parameters, fem_property property,

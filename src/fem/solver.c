@@ -43,15 +43,19 @@ vec3 *earlier_positions(const vertex_balance *balance, arena *memory)
     return earlier;
 }
 
-static void solve_explicitly(const body_system *own, const vertex_balance *balance,
-                             element_state elements, double *state)
+static pb_status solve_explicitly(const body_system *own, const vertex_balance *balance,
+                                  element_state elements, const solver_context *context)
 {
     elements.positions = balance->positions;
     if (own->needs_previous && !(elements.previous = earlier_positions(balance, elements.scratch)))
-        return;
+        return error_no_memory(context->error);
     balance_begin(balance, elements.threads, balance->steps);
     own->body->kind->evaluate(own->elements, &elements, balance->steps, NULL);
-    balance_solve_explicitly(balance, elements.threads, state);
+    for (size_t i = 0; own->body->law.material && i < (size_t)balance->body->count; i++)
+        if (!isfinite(wide_sum(balance->steps[i])))
+            return refuse_law_result(own->body, "stress", "vertex", i, context->error);
+    balance_solve_explicitly(balance, elements.threads, context->values.of[PB_STATE]);
+    return PB_OK;
 }
 
 static pb_status solve(const void *instance, const solver_context *context, void *made)
@@ -69,7 +73,7 @@ static pb_status solve(const void *instance, const solver_context *context, void
             body_state(own->body, &start, context->substep, context->threads, context->scratch);
         step_problem problem;
         if (is_explicit(own->body))
-            solve_explicitly(own, &balance, elements, context->values.of[PB_STATE]);
+            TRY(solve_explicitly(own, &balance, elements, context));
         else if (problem_make(own, balance, frame->obstacles, elements, &problem))
             TRY(newton_solve(&problem, context));
         if (context->scratch->failed) return error_no_memory(context->error);

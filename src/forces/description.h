@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 
+#include "pullback/extension.h"
 #include "src/base/exchange.h"
 #include "src/base/report.h"
 
@@ -15,6 +16,7 @@ typedef enum {
     FORCE_VORTEX,
     FORCE_NOISE,
     FORCE_TURBULENCE,
+    FORCE_EXTENSION,
     FORCE_TYPE_COUNT
 } force_type;
 #define FORCE_WORDS "constant wind point drag vortex noise turbulence"
@@ -28,11 +30,14 @@ typedef struct {
     bool is_required;  // there is no default
     bool is_direction; // it is scaled to unit length before use
     bool is_input;     // it is given for each step, and not a parameter
+    bool has_upper;
+    double upper;
 } force_quantity;
 
 typedef struct {
     origin origin;
     force_type type;
+    const pb_force *extension;  // of that type alone
     force_quantity *quantities; // the values that none covers are zero
     int quantity_count;
     unsigned matters; // a bit for each that it acts on

@@ -24,11 +24,25 @@ pb_status forces_place(const force_set *set, const field_values *values, double 
                        double substep, arena *memory, placed_forces *placed, pb_error *error)
 {
     double *all = ARENA_ZEROED(memory, double, set->value_count);
-    if (!all) return error_no_memory(error);
+    atomic_bool *failures = ARENA_ZEROED(memory, atomic_bool, set->count);
+    if (!all || !failures) return error_no_memory(error);
     for (const force_field *field = set->fields; field < set->fields + set->count; field++)
         TRY(place_field(field, values, all + field->first_value, error));
-    *placed =
-        (placed_forces){set, all, set->value_count, set->matters, time + substep / 2, substep};
+    *placed = (placed_forces){set,     all,     set->value_count, set->matters, time + substep / 2,
+                              substep, failures};
+    return PB_OK;
+}
+
+pb_status forces_check(const placed_forces *placed, pb_error *error)
+{
+    for (int f = 0; placed->set && f < placed->set->count; f++) {
+        const force_description *written = placed->set->fields[f].written;
+        if (placed->failures[f])
+            return error_set(error, PB_ERROR_DIVERGED,
+                             "the force '%s' gives no finite acceleration: check its parameters, "
+                             "and the extension that has \"%s\"",
+                             written->origin.name, written->extension->name);
+    }
     return PB_OK;
 }
 

@@ -4,6 +4,8 @@
 #ifndef FORCES_FORCES_H
 #define FORCES_FORCES_H
 
+#include <stdatomic.h>
+
 #include "src/base/field.h"
 #include "src/forces/description.h"
 #include "src/math/vec3.h"
@@ -11,14 +13,15 @@
 // The instance of `forces_solver`.
 typedef struct force_set force_set;
 
-// Constant, so threads may share it.
+// Constant but for the marks, so threads may share it.
 typedef struct {
     const force_set *set;
     const double *values; // of all the fields, from their parameters and inputs
     int value_count;
-    unsigned matters; // a bit for each kind of matter that some field acts on
-    double time;      // [s] at the substep's middle
-    double substep;   // [s]
+    unsigned matters;      // a bit for each kind of matter that some field acts on
+    double time;           // [s] at the substep's middle
+    double substep;        // [s]
+    atomic_bool *failures; // a mark for each field, set once it has given no finite effect
 } placed_forces;
 
 // What a field acts on.
@@ -33,6 +36,9 @@ typedef struct {
 // `value_count` numbers from `memory`. Fails, naming the field, if a direction is zero.
 pb_status forces_place(const force_set *set, const field_values *values, double time,
                        double substep, arena *memory, placed_forces *placed, pb_error *error);
+
+// After the calls below: fails, naming the field, if one is marked. Without a set it does nothing.
+pb_status forces_check(const placed_forces *placed, pb_error *error);
 
 // [m/s] a point's velocity after the substep, under gravity [m/s^2] and the fields. The rate is
 // implicit, so any drag is stable and the terminal speed is exact:

@@ -29,7 +29,8 @@ typedef struct {
     const double *values;  // the field's
     const void *constants; // what its kind drew from the seed
     const force_target *target;
-    double time; // [s]
+    double time;             // [s]
+    atomic_bool *has_failed; // the field's mark
 } force_query;
 
 typedef struct {
@@ -49,7 +50,8 @@ typedef struct {
 #define POSITION_QUANTITY {"pos", "m", FORCE_POSITION, 3, .lower = -INFINITY}
 // clang-format on
 
-const force_kind *force_kind_of(force_type type);
+// An extension's is made in `memory`, and is NULL if there is none.
+const force_kind *force_kind_of(force_type type, const pb_force *extension, arena *memory);
 
 static inline force_effect effect_scale(double s, force_effect a)
 {

@@ -14,7 +14,7 @@ static declared_field declare(const origin *owner, const force_quantity *quantit
                              .length = length,
                              .unit = quantity->unit,
                              .lower = quantity->lower,
-                             .upper = INFINITY,
+                             .upper = quantity->has_upper ? quantity->upper : INFINITY,
                              .labels = length == 3 ? axes : &owner->name},
                             lengths[role] - length};
 }
@@ -36,10 +36,11 @@ static pb_status create(const void *description, double substep, load_report *re
 
     for (int f = 0; f < list->count; f++) {
         const force_description *written = &list->items[f];
-        const force_kind *kind = force_kind_of(written->type);
-        fields[f] =
-            (force_field){written, kind, kind->draw ? kind->draw(written->seed, memory) : NULL,
-                          declared, set->value_count};
+        const force_kind *kind = force_kind_of(written->type, written->extension, memory);
+        if (!kind) return error_no_memory(report->error);
+        fields[f] = (force_field){
+            written, kind, kind->draw ? kind->draw(written->seed, memory) : written->extension,
+            declared, set->value_count};
         set->value_count += kind->value_count;
         set->matters |= written->matters;
         for (int q = 0; q < written->quantity_count; q++)

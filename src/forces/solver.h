@@ -28,7 +28,7 @@ static inline force_query field_query(const placed_forces *placed, const force_f
                                       const force_target *target)
 {
     return (force_query){placed->values + field->first_value, field->constants, target,
-                         placed->time};
+                         placed->time, placed->failures + (field - placed->set->fields)};
 }
 
 // The sum of all fields.

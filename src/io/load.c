@@ -2,6 +2,7 @@
 
 #include "src/engine/create.h"
 #include "src/engine/model.h"
+#include "src/io/extensions/catalogue.h"
 #include "src/io/read.h"
 #include "src/io/scenery/drawn_mesh.h"
 #include "src/io/settings.h"
@@ -17,6 +18,8 @@ static pb_status check_overrides(const pb_override *overrides, size_t count, pb_
 static pb_status check_arguments(const char *path, const pb_load_options *options, pb_error *error)
 {
     if (!path) return error_set(error, PB_ERROR_ARGUMENT, "the scene's path is NULL");
+    if (options->extension_count)
+        TRY(check_handle(options->extensions, "list of extensions", error));
     const pb_asset *assets = options->assets;
     for (size_t i = 0; i < options->asset_count; i++)
         if (!assets || !assets[i].name || !*assets[i].name ||
@@ -39,8 +42,10 @@ pb_model *model_from_sources(arena *memory, model_sources *sources, pb_error *er
     if (!model && memory->failed) (void)error_no_memory(error);
     arena_free(memory);
     if (!model) return NULL;
-    const pb_status status =
-        drawn_meshes_list(model) ? settings_apply(model, error) : error_no_memory(error);
+    pb_status status =
+        model->sources->options.extension_count ? check_field_names(model, error) : PB_OK;
+    if (status == PB_OK)
+        status = drawn_meshes_list(model) ? settings_apply(model, error) : error_no_memory(error);
     if (status == PB_OK) return model;
     pb_model_free(model);
     return NULL;

@@ -210,11 +210,17 @@ static pb_status take_item(unpacker *from, arena *memory, model_sources *sources
     return is_kept ? PB_OK : error_no_memory(error);
 }
 
-pb_model *pb_model_unpack(const void *bytes, size_t length, pb_error *error)
+pb_model *pb_model_unpack(const void *bytes, size_t length, const pb_extension *const *extensions,
+                          size_t extension_count, pb_error *error)
 {
-    if (check_header(bytes, length, error) != PB_OK) return NULL;
+    if (check_header(bytes, length, error) != PB_OK ||
+        (extension_count && check_handle(extensions, "list of extensions", error) != PB_OK))
+        return NULL;
     arena scratch = {0}, memory = {0};
-    model_sources sources = {.path = "", .folder = ""};
+    model_sources sources = {
+        .path = "",
+        .folder = "",
+        .options = {.extensions = extensions, .extension_count = extension_count}};
     unpacker from = {(const char *)bytes + HEADER, length - HEADER, false};
     pb_status status = PB_OK;
     while (from.left && status == PB_OK) status = take_item(&from, &scratch, &sources, error);

@@ -84,6 +84,11 @@ model_sources *sources_new(arena *memory, const char *path, const pb_load_option
                                          .package_path = copy_text(memory, options->package_path)};
     if (!sources_add_overrides(sources, memory, options->overrides, options->override_count))
         return NULL;
+    sources->options.extension_count = options->extension_count;
+    sources->options.extensions =
+        arena_copy(memory, (const void *)options->extensions,
+                   sizeof(const pb_extension *) * options->extension_count);
+    if (!sources->options.extensions) return NULL;
     for (size_t i = 0; i < options->asset_count; i++) {
         const pb_asset *asset = &options->assets[i];
         const source_record record = {

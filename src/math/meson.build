@@ -7,6 +7,7 @@ sources += files(
   'fronts_plan.c',
   'lu.c',
   'mat6.c',
+  'semidefinite.c',
   'sparse.c',
   'sparse/fill.c',
   'sparse/graph.c',

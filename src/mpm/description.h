@@ -3,6 +3,7 @@
 #define MPM_DESCRIPTION_H
 
 #include "src/base/domain.h"
+#include "src/extension/description.h"
 #include "src/particles/description.h"
 
 typedef enum {
@@ -42,6 +43,7 @@ typedef struct {
     particle_body_description particles;
     mpm_material material;
     property_values properties[PROPERTY_COUNT];
+    const law_description *law; // or NULL
 
     const int *pinned; // in rising order; they hold the grid nodes that they reach
     int pinned_count;

@@ -18,7 +18,7 @@ static bool batch_fill(const substep_view *view, const segment *s, particle_batc
     const int remaining = s->first_slot + s->count - batch->first_slot;
     if (remaining <= 0) return false;
     batch->count = remaining < BATCH * LANES ? remaining : BATCH * LANES;
-    batch->particles = view->frame->bins.particles + batch->first_slot;
+    batch->material.particles = batch->particles = view->frame->bins.particles + batch->first_slot;
     batch->material.count = groups_in_use(remaining);
     for (int k = 0; body->row_count > 1 && k < batch->material.count; k++)
         lanes_read(view->system->constants[s->body], CONSTANT_COUNT,
@@ -36,6 +36,9 @@ bool batch_begin(const substep_view *view, const segment *s, particle_batch *bat
     batch->first_slot = s->first_slot;
     batch->material.material = body->material;
     batch->material.substep = view->substep;
+    batch->material.law =
+        (law_values){body->law.material ? &body->law : NULL, view->values.of[PB_PARAMETER]};
+    batch->material.has_failed = false;
     for (int k = 0; k < BATCH; k++)
         batch->material.constants[k] = &batch->constants[is_shared ? 0 : k];
     for (int k = 0; body->row_count == 1 && k < (is_shared ? 1 : BATCH); k++)

@@ -1,5 +1,7 @@
 #include "src/mpm/material.h"
 
+#include "src/mpm/law.h"
+
 static void find_trials(material_batch *batch)
 {
     const lanes substep = lanes_splat(batch->substep);
@@ -119,7 +121,9 @@ void material_respond(material_batch *batch)
 {
     const mpm_material material = batch->material;
     if (material_deforms(material)) find_trials(batch);
-    if (material == MATERIAL_LIQUID)
+    if (batch->law.fields)
+        law_respond(batch);
+    else if (material == MATERIAL_LIQUID)
         liquid_respond(batch);
     else if (material == MATERIAL_NEOHOOKEAN || material == MATERIAL_MUSCLE)
         neohookean_respond(batch);

@@ -2,6 +2,7 @@
 #ifndef MPM_MATERIAL_H
 #define MPM_MATERIAL_H
 
+#include "src/extension/law.h"
 #include "src/math/svd.h"
 #include "src/mpm/principal.h"
 
@@ -29,12 +30,15 @@ typedef struct {
     double substep; // h [s]
     const strain_state *start[BATCH];
     const material_constants *constants[BATCH];
+    law_values law;       // with no fields, unless an extension gives the stress
+    const int *particles; // for that
 
     // Results.
     tensor stress[BATCH]; // Kirchhoff's [Pa]
     tensor trial[BATCH];  // (I + h C) F
     svd parts[BATCH];
     principal_response principal[BATCH]; // every material gives its volume ratio and memory here
+    bool has_failed;                     // a law gave no finite stress
 } material_batch;
 
 static inline bool material_deforms(mpm_material material)

@@ -5,6 +5,7 @@ sources += files(
   'frame.c',
   'gather.c',
   'grid.c',
+  'law.c',
   'material.c',
   'model.c',
   'nodes.c',

@@ -36,6 +36,8 @@ static void declare_properties(declaration *d, mpm_body *body)
         body->properties[p] = declare_property(d, &mpm_properties[p], &given->particles.origin.name,
                                                given->properties[p].values, count);
     }
+    body->law = law_declare(d, given->law, &given->particles.origin.name, given->particles.count);
+    if (body->law.varies) body->row_count = given->particles.count;
 }
 
 static void declare_body(declaration *d, mpm_body *body, int blade_count)

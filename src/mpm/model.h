@@ -3,6 +3,7 @@
 #define MPM_MODEL_H
 
 #include "src/base/solver.h"
+#include "src/extension/law_fields.h"
 #include "src/mpm/constants.h"
 #include "src/mpm/lattice.h"
 #include "src/particles/body.h"
@@ -18,6 +19,7 @@ typedef struct {
     size_t properties[PROPERTY_COUNT], strides[PROPERTY_COUNT];
     int property_fields[PROPERTY_COUNT]; // their numbers
     int row_count; // of constants: 1, or one for each particle if any property has
+    law_fields law;
 } mpm_body;
 
 typedef struct {

@@ -1,6 +1,13 @@
 #include "src/mpm/scatter.h"
 
+#include <stdatomic.h>
+
 #include "src/base/parallel.h"
+
+typedef struct {
+    const substep_view *view;
+    atomic_bool *has_failed;
+} scattering;
 
 static void scatter_batch(const substep_view *view, particle_batch *batch,
                           const reached_nodes *nodes)
@@ -42,19 +49,25 @@ static void scatter_batch(const substep_view *view, particle_batch *batch,
 
 static void scatter_blocks(const void *context, int first, int end)
 {
-    const substep_view *view = context;
+    const scattering *job = context;
+    const substep_view *view = job->view;
     const mpm_frame *frame = view->frame;
     particle_batch batch;
     for (int b = first; b < end; b++) {
         const reached_nodes nodes = {frame->values.tiles[b], frame->values.privates, &frame->cuts};
         memset(nodes.tile, 0, sizeof(quad) * TILE_NODES);
-        EACH_SEGMENT (s, &frame->bins, &frame->bins.blocks[b])
+        EACH_SEGMENT (s, &frame->bins, &frame->bins.blocks[b]) {
             EACH_BATCH (view, s, &batch) scatter_batch(view, &batch, &nodes);
+            if (batch.material.has_failed) *job->has_failed = true;
+        }
     }
     lanes_end_streaming();
 }
 
-void scatter_particles(const substep_view *view)
+bool scatter_particles(const substep_view *view)
 {
-    parallel_for(view->frame->bins.threads, view->frame->bins.block_count, scatter_blocks, view);
+    atomic_bool has_failed = false;
+    parallel_for(view->frame->bins.threads, view->frame->bins.block_count, scatter_blocks,
+                 &(scattering){view, &has_failed});
+    return !has_failed;
 }

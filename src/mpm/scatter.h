@@ -20,7 +20,8 @@ INLINED void momentum_field(const substep_view *view, const particle_group *grou
     affine_from_lanes(s, triple_scale(mass, group->velocity), mass, affine, field);
 }
 
-// Fills the frame's tiles and private nodes, and its groups if it has them.
-void scatter_particles(const substep_view *view);
+// Fills the frame's tiles and private nodes, and its groups if it has them. False if a law gave
+// no finite stress.
+bool scatter_particles(const substep_view *view);
 
 #endif

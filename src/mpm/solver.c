@@ -1,6 +1,7 @@
 // Moving least squares MPM (Hu and others, 2018), as the engine sees it.
 #include "src/mpm/solver.h"
 #include "src/mpm/gather.h"
+#include "src/mpm/law.h"
 #include "src/mpm/nodes.h"
 #include "src/mpm/scatter.h"
 #include "src/mpm/stability.h"
@@ -37,7 +38,7 @@ static pb_status before_coupling(const void *instance, const solver_context *con
         (context->is_recorded && !frame_make_record(frame, context->frame)))
         return refuse_memory(system->model, context->error);
     const substep_view view = {system, frame, context->values, context->substep, context->around};
-    scatter_particles(&view);
+    if (!scatter_particles(&view)) return refuse_law(system, context);
     return nodes_show(&view, frame, context->frame) ? PB_OK
                                                     : refuse_memory(system->model, context->error);
 }

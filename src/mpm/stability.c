@@ -1,5 +1,6 @@
 #include "src/mpm/stability.h"
 
+#include "src/extension/law.h"
 #include "src/mpm/properties.h"
 
 // Sound and matter together may cross this share of a cell in a substep.
@@ -13,16 +14,21 @@ static double viscous_rate(const double *constants, double density, double cell)
 
 // [1/s] the inverse of the stable substep. Snow counts as fully hardened, and muscle as at an
 // activation of 1.
-static double safe_rate(mpm_material material, const property_row *properties, double cell,
+static double safe_rate(const mpm_body *body, const double *parameters, int row, double cell,
                         double speed)
 {
-    const double density = properties->of[PROPERTY_DENSITY];
+    const mpm_material material = body->material;
+    const property_row properties = body_properties(body, parameters, row);
+    const double density = properties.of[PROPERTY_DENSITY];
     double constants[CONSTANT_COUNT];
-    constants_derive(material, properties, cell, constants);
+    constants_derive(material, &properties, cell, constants);
     double modulus = constants[CONSTANT_LAMBDA] + 2 * constants[CONSTANT_MU];
     if (material == MATERIAL_SNOW)
         modulus *= fmin(MOST_HARDENING, exp(constants[CONSTANT_HARDENING]));
-    if (material == MATERIAL_MUSCLE) modulus += 2 * properties->of[PROPERTY_YOUNG];
+    if (material == MATERIAL_MUSCLE) modulus += 2 * properties.of[PROPERTY_YOUNG];
+    if (body->law.material)
+        modulus *= law_stiffening((law_values){&body->law, parameters}, row,
+                                  constants[CONSTANT_LAMBDA], constants[CONSTANT_MU]);
     return (sqrt(modulus / density) + speed) / (COURANT_NUMBER * cell) +
            viscous_rate(constants, density, cell);
 }
@@ -44,10 +50,8 @@ static double body_safe_rate(const mpm_body *body, const field_values *values, d
     const double speed =
         fastest_particle(body, values->of[PB_STATE], body->description->particles.count, &unused);
     double rate = 0;
-    for (int row = 0; row < body->row_count; row++) {
-        const property_row properties = body_properties(body, values->of[PB_PARAMETER], row);
-        rate = fmax(rate, safe_rate(body->material, &properties, cell, speed));
-    }
+    for (int row = 0; row < body->row_count; row++)
+        rate = fmax(rate, safe_rate(body, values->of[PB_PARAMETER], row, cell, speed));
     return rate;
 }
 

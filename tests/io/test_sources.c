@@ -106,8 +106,8 @@ static void a_packed_model_is_saved_with_copies_of_its_files(void **state)
     void *bytes = pb_model_pack(first, &length, &last->error);
     assert_non_null(bytes);
     assert_int_equal(rename("kit", "gone"), 0);
-    assert_null(pb_model_unpack(bytes, length - 1, NULL));
-    pb_model *second = loaded(pb_model_unpack(bytes, length, &last->error), last);
+    assert_null(pb_model_unpack(bytes, length - 1, NULL, 0, NULL));
+    pb_model *second = loaded(pb_model_unpack(bytes, length, NULL, 0, &last->error), last);
     pb_pack_free(bytes);
     assert_same_fields(second, first);
 

@@ -36,6 +36,7 @@ typedef struct {
     {"--lenient", NULL, "warn of physics that is not implemented, and go on without it"},        \
     {"--floating", NULL, "give a URDF's base a free joint"},                                     \
     {"--package-path", "DIR:...", "also look for a URDF's packages in these folders"},           \
+    {"--extension", "FILE", "load a shared library's forces and materials; may be repeated"},    \
     {"--json", NULL, "print JSON"},                                                              \
     {"--help", NULL, "print this help"},                                                         \
     {NULL, NULL, NULL}

@@ -35,6 +35,19 @@ static void add_override(pb_override *overrides, size_t *count, pb_override adde
     if (at == *count) ++*count;
 }
 
+static pb_status open_extensions(scene *loaded, pb_load_options *options, pb_error *error)
+{
+    const text_list given = argument_list(&loaded->flags, "--extension");
+    const pb_extension **all = ARENA_ARRAY(&loaded->memory, const pb_extension *, given.count);
+    if (!all) return error_no_memory(error);
+    for (size_t i = 0; i < given.count; i++)
+        if (!(all[i] = pb_extension_open(given.items[i], error)))
+            return error->status == PB_ERROR_FILE ? PB_ERROR_ARGUMENT : error->status;
+    options->extensions = all;
+    options->extension_count = given.count;
+    return PB_OK;
+}
+
 pb_status scene_load_options(scene *loaded, pb_override default_option, pb_load_options *options,
                              pb_error *error)
 {
@@ -55,7 +68,7 @@ pb_status scene_load_options(scene *loaded, pb_override default_option, pb_load_
         if (!name) return error_no_memory(error);
         add_override(overrides, &options->override_count, (pb_override){name, equals + 1});
     }
-    return PB_OK;
+    return open_extensions(loaded, options, error);
 }
 
 static pb_status load_model(scene *loaded, pb_override default_option, pb_error *error)

@@ -1,6 +1,6 @@
 # Each header after those that it includes.
 bound_headers = []
-foreach name : ['common', 'model', 'sim', 'tape', 'rollout', 'jacobian', 'job', 'gradcheck',
+foreach name : ['common', 'extension', 'model', 'sim', 'tape', 'rollout', 'jacobian', 'job', 'gradcheck',
                 'distance', 'surface', 'report', 'optimize', 'identify']
   bound_headers += files('../../include/pullback' / name + '.h')
 endforeach
@@ -21,3 +21,4 @@ python.extension_module('_binding', binding_source,
 )
 
 install_subdir('pullback', install_dir: python.get_install_dir(), exclude_directories: '__pycache__')
+install_subdir('../../include', install_dir: python.get_install_dir() / 'pullback')

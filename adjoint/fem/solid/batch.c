@@ -12,8 +12,9 @@ INLINED void add_constant(solid_pass *pass, int which, int chunk, const solid_ba
 // The results are linear in the weight.
 INLINED lanes weight_bar(const solid_batch *batch, const solid_batch_bar *bar, int k)
 {
-    const lanes elastic = solid_batch_constant(batch, k, SOLID_MU) * bar->mu[k] +
-                          solid_batch_constant(batch, k, SOLID_LAMBDA) * bar->lambda[k];
+    lanes elastic = solid_batch_constant(batch, k, SOLID_MU) * bar->mu[k] +
+                    solid_batch_constant(batch, k, SOLID_LAMBDA) * bar->lambda[k];
+    if (batch->instance->law.fields) elastic += bar->other_weight[k];
     if (!batch->layout->groups) return elastic;
     return elastic + solid_batch_constant(batch, k, SOLID_YOUNG) *
                          solid_batch_activation(batch, k) * bar->tension[k];

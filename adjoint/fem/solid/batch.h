@@ -14,6 +14,10 @@ typedef struct {
     lanes mu[SOLID_BATCH], lambda[SOLID_BATCH], beta[SOLID_BATCH];
     lanes tension[SOLID_BATCH]; // E a
     triple fibre[SOLID_BATCH];  // this one is whole
+
+    // For a law, which need not be linear in the moduli.
+    lanes other_weight[SOLID_BATCH]; // what the weight gets beside its products with those
+    double *law_rows;                // the pass's
 } solid_batch_bar;
 
 // One call of an adjoint.

@@ -1,5 +1,6 @@
 #include "adjoint/fem/solid/constants.h"
 
+#include "adjoint/extension/law_fields.h"
 #include "adjoint/fem/moduli.h"
 #include "src/fem/solid/constants.h"
 
@@ -22,6 +23,9 @@ void *solid_pass_new(const void *instance, arena *memory)
         pass->activations = ARENA_ARRAY(memory, lanes, layout->order.slot_count / LANES);
         if (!pass->activations) return NULL;
     }
+    if (layout->body->law &&
+        !(pass->law_rows = law_rows_new(layout->body->law, layout->order.count, memory)))
+        return NULL;
     pass->rest = ARENA_ARRAY(memory, vec3, layout->body->vertices.mesh.vertex_count);
     return pass->rest ? pass : NULL;
 }
@@ -43,6 +47,7 @@ void solid_pass_restart(void *made, const element_wants *wants)
     for (int which = 0; which < SOLID_CONSTANT_COUNT; which++)
         if (is_wanted[which])
             memset(pass->constants[which], 0, sizeof(exact_lanes) * vector_count(layout, which));
+    law_rows_clear(layout->body->law, layout->order.count, pass->law_rows);
     if (wants->rest) memset(pass->rest, 0, sizeof(vec3) * layout->body->vertices.mesh.vertex_count);
 }
 
@@ -138,6 +143,7 @@ void solid_prepare_adjoint(const void *made, const element_parameters *parameter
     const solid_pass *pass = made;
     const solid_layout *layout = pass->instance->layout;
     const element_wants *wants = &pass->wants;
+    if (parameters->law) law_rows_return(parameters->law, pass->law_rows, bar->all);
     for (int slot = 0; slot < layout->order.count; slot++)
         derive_adjoint(pass, parameters, slot, bar);
     if (wants->rest || wants->of[FEM_DENSITY] || pass->is_wanted[SOLID_THICKNESS])

@@ -15,6 +15,7 @@ typedef struct {
     // A lane for each slot if the constant varies, and otherwise a vector for each chunk.
     exact_lanes *constants[SOLID_CONSTANT_COUNT];
     lanes *activations; // a lane for each slot, within one call; NULL without muscles
+    double *law_rows;   // NULL without a law
 } solid_pass;
 
 void *solid_pass_new(const void *instance, arena *memory);

@@ -16,6 +16,7 @@ static double gradient_chunk_adjoint(const void *context, int chunk, int first, 
                              (pass->instance->is_damped || pass->is_wanted[SOLID_BETA]);
     solid_batch batch;
     solid_batch_bar bar;
+    bar.law_rows = pass->law_rows;
     for (int slot = first; slot < end; slot += SOLID_BATCH_SLOTS) {
         solid_batch_read(&batch, job->to.source, slot, end);
         if (has_damping) solid_batch_read_change(&batch);
@@ -44,6 +45,7 @@ static double potential_chunk_adjoint(const void *context, int chunk, int first,
     const evaluation_bar *job = context;
     solid_batch batch;
     solid_batch_bar bar;
+    bar.law_rows = job->to.pass->law_rows;
     for (int slot = first; slot < end; slot += SOLID_BATCH_SLOTS) {
         solid_batch_read(&batch, job->to.source, slot, end);
         // The potential is linear in the volume, which can therefore carry its cotangent.

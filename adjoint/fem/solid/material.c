@@ -1,6 +1,7 @@
 // A stress is an energy's derivative, so its adjoint is its own differential along its cotangent Z.
 #include "adjoint/fem/solid/material.h"
 
+#include "adjoint/fem/solid/law.h"
 #include "adjoint/fem/solid/polar.h"
 
 // Of Z : dW/de.
@@ -100,7 +101,12 @@ void solid_respond_adjoint(const solid_batch *batch, bool wants_moduli, solid_ba
     switch (batch->layout->model) {
     case ELASTIC_LINEAR: respond_adjoint(batch, wants_moduli, linear_adjoint, bar); break;
     case ELASTIC_COROTATED: respond_adjoint(batch, wants_moduli, corotated_adjoint, bar); break;
-    case ELASTIC_NEOHOOKEAN: respond_adjoint(batch, wants_moduli, neohookean_adjoint, bar); break;
+    case ELASTIC_NEOHOOKEAN:
+        if (batch->instance->law.fields)
+            solid_law_respond_adjoint(batch, wants_moduli, bar);
+        else
+            respond_adjoint(batch, wants_moduli, neohookean_adjoint, bar);
+        break;
     }
     if (batch->layout->groups) muscle_adjoint(batch, bar);
 }
@@ -137,10 +143,14 @@ void solid_damp_adjoint(const solid_batch *batch, bool wants_moduli, solid_batch
 
 void solid_potential_adjoint(const solid_batch *batch, solid_batch_bar *bar)
 {
+    const bool has_law = batch->instance->law.fields;
+    if (has_law) solid_law_potential_adjoint(batch, bar);
     for (int k = 0; k < batch->count; k++) {
         bar->displacement[k] = batch->stress[k];
-        const unit_energy unit = solid_unit_energy(batch, k);
-        bar->mu[k] = unit.shear, bar->lambda[k] = unit.volume;
+        if (!has_law) {
+            const unit_energy unit = solid_unit_energy(batch, k);
+            bar->mu[k] = unit.shear, bar->lambda[k] = unit.volume;
+        }
         if (!batch->layout->groups) continue;
         const muscle m = muscle_of(batch, k);
         const tensor *h = &batch->displacement[k];

@@ -2,6 +2,7 @@ sources += files(
   'batch.c',
   'constants.c',
   'elements.c',
+  'law.c',
   'material.c',
   'stresses.c',
 )

@@ -61,6 +61,7 @@ static double measure_chunk_adjoint(const void *context, int chunk, int first, i
     const measurement_bar *job = context;
     solid_batch batch;
     solid_batch_bar bar;
+    bar.law_rows = job->to.pass->law_rows;
     for (int slot = first; slot < end; slot += SOLID_BATCH_SLOTS) {
         solid_read_stresses(&batch, job->to.source, slot, end);
         const int count = batch.count;

@@ -186,4 +186,4 @@ static void stresses(const void *instance, const element_state *state,
 }
 
 const element_kind bar_elements = {create,   instance_new, prepare,   stable_substep,
-                                   evaluate, add_hessian,  is_linear, stresses};
+                                   evaluate, add_hessian,  is_linear, .stresses = stresses};

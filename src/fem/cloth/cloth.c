@@ -72,4 +72,4 @@ static bool is_linear(const void *layout)
 
 const element_kind cloth_elements = {
     cloth_create, cloth_instance_new, cloth_prepare, cloth_stable_substep,
-    evaluate,     cloth_add_hessian,  is_linear,     cloth_stresses};
+    evaluate,     cloth_add_hessian,  is_linear,     .stresses = cloth_stresses};

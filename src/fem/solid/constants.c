@@ -93,6 +93,17 @@ static void fill_constants(solid_instance *instance, const element_parameters *p
     }
 }
 
+static double energy_scale(const solid_layout *layout, const element_parameters *parameters)
+{
+    double sum = 0;
+    for (int element = 0; element < layout->order.count; element++) {
+        const moduli own = moduli_of(parameters, element);
+        sum += (fabs(own.lambda) + 2 * own.mu) * solid_thickness(layout, parameters, element) *
+               fabs(rest_shape_of(layout, parameters->rest, element).determinant);
+    }
+    return solid_extent_factor(layout) * sum;
+}
+
 pb_status solid_prepare(void *made, const element_parameters *parameters, double *masses,
                         pb_error *error)
 {
@@ -111,5 +122,7 @@ pb_status solid_prepare(void *made, const element_parameters *parameters, double
     for (int vertex = 0; vertex < layout->body->vertices.mesh.vertex_count; vertex++)
         instance->rest[vertex] = vec3_load(parameters->rest + 3 * (size_t)vertex);
     fill_constants(instance, parameters);
+    instance->law = (law_values){parameters->law, parameters->all};
+    instance->energy_scale = parameters->law ? energy_scale(layout, parameters) : 0;
     return PB_OK;
 }

@@ -38,6 +38,11 @@ static void evaluate(const void *instance, const element_state *state, vec3 *gra
     if (potential) *potential = sum;
 }
 
+static double cancelled_energy(const void *instance)
+{
+    return ((const solid_instance *)instance)->energy_scale;
+}
+
 static bool is_linear(const void *layout)
 {
     return ((const solid_layout *)layout)->model == ELASTIC_LINEAR;
@@ -48,6 +53,7 @@ const element_kind solid_elements = {.create = solid_create,
                                      .prepare = solid_prepare,
                                      .stable_substep = solid_stable_substep,
                                      .evaluate = evaluate,
+                                     .cancelled_energy = cancelled_energy,
                                      .add_hessian = solid_add_hessian,
                                      .is_linear = is_linear,
                                      .stresses = solid_stresses};

@@ -3,6 +3,7 @@
 // are eigenvectors. None of it divides by a difference of stretches, and clamping is plain there.
 #include "src/fem/solid/hessian.h"
 
+#include "src/fem/solid/law.h"
 #include "src/fem/solid/material.h"
 #include "src/math/lanes_rows.h"
 
@@ -118,7 +119,9 @@ static void find_tangent(const solid_batch *batch, bool is_clamped, batch_tangen
         const lanes mu = solid_batch_weighted(batch, k, SOLID_MU);
         const lanes lambda = solid_batch_weighted(batch, k, SOLID_LAMBDA);
         principal_stiffness *s = &tangent->stiffness[k];
-        if (model == ELASTIC_NEOHOOKEAN) {
+        if (batch->instance->law.fields) {
+            *s = (principal_stiffness){0}; // it need not be isotropic, and has blocks of its own
+        } else if (model == ELASTIC_NEOHOOKEAN) {
             neohookean_stiffness(sigma, mu, lambda, is_clamped, s);
             // In a plane the first stretch is the normal's, which is held.
             for (int j = 1; solid_is_planar(batch->layout) && j < 3; j++)
@@ -210,6 +213,9 @@ static void add_vector(const assembly *job, const solid_batch *batch, const batc
     const int *entries = layout->entries + (size_t)pairs * (size_t)(batch->slot + LANES * k);
     corner_terms terms;
     find_terms(batch, k, &tangent->axes[k].v, job->is_clamped, &terms);
+    const bool has_law = batch->instance->law.fields;
+    law_stiffness law;
+    if (has_law) solid_law_stiffness(batch, k, job->is_clamped, &law);
     tensor sums[MOST_CELL_CORNERS];
     for (int a = 0; a < size; a++) tensor_set(&sums[a], TENSOR_ZERO);
     for (int a = 0; a < size; entries += size - a, a++) {
@@ -218,6 +224,8 @@ static void add_vector(const assembly *job, const solid_batch *batch, const batc
             const tensor elastic = principal_block(&tangent->stiffness[k], &tangent->axes[k].u,
                                                    terms.turned[a], terms.turned[b]);
             tensor block = tensor_shift(&elastic, triple_dot(pulled, terms.slopes[b]));
+            if (has_law)
+                tensor_set(&block, solid_law_block(&law, terms.slopes[a], terms.slopes[b], block));
             if (terms.is_bowing)
                 tensor_accumulate(&block, terms.reaches[a] * terms.reaches[b], &terms.bowing);
             for (int i = 0; i < 3; i++)

@@ -1,5 +1,7 @@
 #include "src/fem/solid/material.h"
 
+#include "src/fem/solid/law.h"
+
 INLINED tensor linear_stress(const solid_batch *batch, int k, lanes mu, lanes lambda)
 {
     const tensor strain = tensor_symmetric_part(&batch->displacement[k]);
@@ -40,7 +42,12 @@ void solid_respond(solid_batch *batch)
     switch (batch->layout->model) {
     case ELASTIC_LINEAR: respond(batch, linear_stress); break;
     case ELASTIC_COROTATED: respond(batch, corotated_stress); break;
-    case ELASTIC_NEOHOOKEAN: respond(batch, neohookean_stress); break;
+    case ELASTIC_NEOHOOKEAN:
+        if (batch->instance->law.fields)
+            solid_law_respond(batch);
+        else
+            respond(batch, neohookean_stress);
+        break;
     }
     for (int k = 0; batch->layout->groups && k < batch->count; k++) {
         const muscle m = muscle_of(batch, k);
@@ -102,9 +109,10 @@ lanes solid_fibre_strain(const solid_batch *batch, int k)
 
 double solid_potential(const solid_batch *batch)
 {
+    const bool has_law = batch->instance->law.fields;
     double sum = 0;
     for (int k = 0; k < batch->count; k++) {
-        unit_energy unit = solid_unit_energy(batch, k);
+        unit_energy unit = has_law ? (unit_energy){0} : solid_unit_energy(batch, k);
         if (solid_batch_is_damped(batch)) {
             const tensor strain = strain_change(batch, k);
             const unit_energy spent = hooke_energy(&strain, tensor_trace(&strain));
@@ -113,6 +121,10 @@ double solid_potential(const solid_batch *batch)
         }
         lanes density = solid_batch_constant(batch, k, SOLID_MU) * unit.shear +
                         solid_batch_constant(batch, k, SOLID_LAMBDA) * unit.volume;
+        if (has_law) {
+            const law_group group = element_law_group(batch, k);
+            density += law_energy(&group);
+        }
         if (batch->layout->groups)
             density += solid_batch_constant(batch, k, SOLID_YOUNG) *
                        solid_batch_activation(batch, k) * solid_fibre_strain(batch, k);

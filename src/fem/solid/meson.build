@@ -3,6 +3,7 @@ sources += files(
   'constants.c',
   'elements.c',
   'hessian.c',
+  'law.c',
   'material.c',
   'model.c',
   'polar.c',

@@ -3,6 +3,7 @@
 #ifndef FEM_SOLID_MODEL_H
 #define FEM_SOLID_MODEL_H
 
+#include "src/extension/law.h"
 #include "src/fem/elements.h"
 #include "src/geometry/cell_order.h"
 #include "src/math/svd.h"
@@ -43,6 +44,8 @@ typedef struct {
     vec3 *rest;
     lanes *constants[SOLID_CONSTANT_COUNT]; // one vector, or a lane for each slot if it varies
     bool is_damped;                         // some beta is not zero
+    law_values law;                         // with no fields, unless an extension gives the stress
+    double energy_scale;                    // [J] the sum of V (|lambda| + 2 mu), with a law
 } solid_instance;
 
 pb_status solid_create(const fem_body_description *body, load_report *report,

@@ -4,7 +4,7 @@
 #include "src/fem/solid/stability.h"
 
 #include "src/fem/damping.h"
-#include "src/fem/solid/batch.h"
+#include "src/fem/solid/law.h"
 
 // How many times stiffer than at rest a deformed solid may become.
 static const double STIFFENING[] = {
@@ -53,8 +53,8 @@ static double bound_chunk(const void *context, int chunk, int first, int end)
         solid_batch_read(&batch, job->source, slot, end);
         for (int k = 0; k < batch.count; k++) {
             lanes weights[MOST_CELL_CORNERS] = {0};
-            const lanes stiffness =
-                (real)STIFFENING[layout->model] * bound_stiffness(&batch, k, weights);
+            lanes stiffness = (real)STIFFENING[layout->model] * bound_stiffness(&batch, k, weights);
+            if (batch.instance->law.fields) stiffness *= solid_law_stiffening(&batch, k);
             const lanes beta = solid_batch_constant(&batch, k, SOLID_BETA);
             const int *corner = layout->order.corners + (size_t)size * (size_t)(slot + LANES * k);
             for (int lane = 0; lane < LANES; lane++)

@@ -97,8 +97,10 @@ static pb_status read_body(mjcf_reader *reader, const xml_element *element, fem_
     if (kind == FEM_CLOTH && xml_value(element, "plane"))
         attributes_fail(&from, "a cloth moves in space: for a sheet that stays in a plane, write "
                                "<fem plane assume=\"plane_stress\">");
+    fem_material chosen = {0};
+    if (kind == FEM_SOLID) TRY(choose_fem_material(&body, &from, &chosen));
     TRY(open_mesh_body(&body, &from, index));
-    TRY(read_fem_material(&body, &from, &made));
+    TRY(read_fem_material(&body, &from, chosen, &made));
     read_stepping(&body, &from, &made);
     const bool spins = xml_value(element, "angvel") != NULL;
     const double *masses = spins ? lump_fem_masses(&body, &made) : NULL;

@@ -9,7 +9,17 @@
     "density young poisson lambda mu bulk shear thickness area damping_beta fibre group " \
     "strain_limiting bending_stiffness"
 
-// Reads the model, the muscles and the properties of a body whose kind is set.
-pb_status read_fem_material(mesh_body *body, attributes *from, fem_body_description *to);
+typedef struct {
+    elastic_model model;
+    bool has_muscles;
+    law_description *law; // or NULL
+} fem_material;
+
+// Of a solid that is not open yet, since a law adds to its `value_names`.
+pb_status choose_fem_material(mesh_body *body, attributes *from, fem_material *chosen);
+
+// Reads the muscles and the properties of a body whose kind is set.
+pb_status read_fem_material(mesh_body *body, attributes *from, fem_material chosen,
+                            fem_body_description *to);
 
 #endif

@@ -192,19 +192,53 @@ static pb_status read_properties(mesh_body *body, fem_body_description *to)
     return PB_OK;
 }
 
-pb_status read_fem_material(mesh_body *body, attributes *from, fem_body_description *to)
+// ---- Materials
+
+static pb_status read_law(mesh_body *body, law_description *law)
+{
+    for (law_property *own = law->properties; own < law->properties + law->property_count; own++) {
+        mesh_values values;
+        TRY(read_mesh_values(body, &own->info, own->info.width == 3 ? VALUES_DIRECTION : 0,
+                             &values));
+        own->values = values.numbers;
+        own->is_each = values.is_each;
+    }
+    return PB_OK;
+}
+
+pb_status choose_fem_material(mesh_body *body, attributes *from, fem_material *chosen)
+{
+    const int material =
+        read_body_material(from, &body->reader->extensions, "linear corotated neohookean muscle",
+                           ELASTIC_LINEAR, &chosen->law);
+    const law_description *law = chosen->law;
+    chosen->has_muscles = material == MATERIAL_WITH_MUSCLE;
+    chosen->model = law || chosen->has_muscles ? ELASTIC_NEOHOOKEAN : material;
+    if (law && !law->material->energy)
+        attributes_fail(from, "the material \"%s\" has no `energy`, so it serves <mpm> alone",
+                        law->material->name);
+    for (int p = 0; law && p < law->property_count; p++) {
+        body->value_names = arena_format(body->reader->scratch, "%s %s", body->value_names,
+                                         law->properties[p].info.name);
+        if (!body->value_names) return error_no_memory(from->report->error);
+    }
+    return from->status;
+}
+
+pb_status read_fem_material(mesh_body *body, attributes *from, fem_material chosen,
+                            fem_body_description *to)
 {
     const xml_element *giver = find_value_giver(body, "group");
     if (to->kind != FEM_SOLID && giver)
         return element_error(from->report, giver, "only a <fem> has muscle groups");
     if (to->kind != FEM_SOLID) return read_properties(body, to);
-    const int material =
-        read_keyword(from, "material", "linear corotated neohookean muscle", ELASTIC_LINEAR);
-    to->model = material == MATERIAL_WITH_MUSCLE ? ELASTIC_NEOHOOKEAN : material;
+    to->model = chosen.model;
+    to->law = chosen.law;
     to->is_plane_stress = read_keyword(from, "assume", "plane_strain plane_stress", 0);
     if (body->plane == NO_PLANE && xml_value(body->element, "assume"))
         attributes_fail(from, "only a solid with a plane has assume: leave it out");
     TRY(from->status);
-    TRY(read_muscles(body, material == MATERIAL_WITH_MUSCLE, to));
+    TRY(read_muscles(body, chosen.has_muscles, to));
+    if (chosen.law) TRY(read_law(body, chosen.law));
     return read_properties(body, to);
 }

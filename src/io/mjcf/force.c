@@ -37,6 +37,10 @@ static void read_quantity(attributes *from, force_quantity quantity, force_descr
 {
     const int count =
         read_numbers(from, quantity.name, quantity.length, quantity.length, quantity.initial);
+    for (int i = 0; i < count && quantity.has_upper; i++)
+        if (quantity.initial[i] < quantity.lower || quantity.initial[i] > quantity.upper)
+            attributes_fail(from, "%s is %g, which is not within its bounds, %g and %g",
+                            quantity.name, quantity.initial[i], quantity.lower, quantity.upper);
     if (count && quantity.initial[0] < quantity.lower)
         attributes_fail(from, "%s %s", quantity.name,
                         quantity.lower > 0 ? "must be at least 1e-9 m" : "is negative");
@@ -127,13 +131,17 @@ static pb_status read_force(mjcf_reader *reader, const xml_element *element)
 {
     force_list *list = &reader->scene->forces;
     attributes from = attributes_of(reader, element);
-    const int type = read_keyword(&from, "type", FORCE_WORDS, -1);
-    if (type < 0) {
+    const pb_force *extension;
+    const int type =
+        read_force_type(&from, &reader->extensions, FORCE_WORDS, FORCE_EXTENSION, &extension);
+    if (type == FORCE_EXTENSION && !extension) {
         attributes_fail(&from, "type is missing; it must be one of: " FORCE_WORDS);
         return from.status;
     }
-    const force_kind *kind = force_kind_of(type);
+    const force_kind *kind = force_kind_of(type, extension, reader->scratch);
+    if (!kind) return error_no_memory(reader->report->error);
     force_description force = {.type = type,
+                               .extension = extension,
                                .quantities =
                                    ARENA_ARRAY(reader->report->memory, force_quantity,
                                                kind->quantity_count + MOST_SHARED_QUANTITIES)};
@@ -147,7 +155,8 @@ static pb_status read_force(mjcf_reader *reader, const xml_element *element)
     read_inputs(&from, &force);
     force.matters = read_matters(&from);
     if (kind->draw) force.seed = read_seed(&from, name ? name : "");
-    check_causes(&from, kind);
+    if (!extension) check_causes(&from, kind);
+    require(&from, "name");
     TRY(attributes_end_leaf(&from));
     TRY(define_prefix(reader, element, list->count, &force.origin));
     APPEND(reader, list->items, list->count, force);

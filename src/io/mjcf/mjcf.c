@@ -58,6 +58,8 @@ pb_status open_source(mjcf_reader *reader, mjcf_source *host)
 // Sections may come in any order and more than once, so each kind is read in a pass of its own.
 pb_status read_mjcf_scene(mjcf_reader *reader, const pb_load_options *options)
 {
+    TRY(catalogue_make(options, reader->report->memory, &reader->extensions,
+                       reader->report->error));
     TRY(open_source(reader, NULL));
     reader->scene->origin = xml_origin(reader->root);
     TRY(read_options(reader, options));

@@ -2,7 +2,7 @@
 #include "src/io/mjcf/hybrid.h"
 #include "src/mpm/properties.h"
 
-_Static_assert((int)PROPERTY_COUNT <= (int)MOST_PARTICLE_PROPERTIES,
+_Static_assert((int)PROPERTY_COUNT + MOST_OWN_PARAMETERS <= (int)MOST_PARTICLE_PROPERTIES,
                "a draft holds all properties");
 
 static const particle_rules rules = {{"material", MATERIAL_WORDS, mpm_properties, PROPERTY_COUNT},
@@ -83,10 +83,32 @@ static pb_status mention_coarse_spacing(const body_draft *draft)
                            draft->how.spacing, USUAL_SPACING * cell);
 }
 
+// The neo-Hookean solid's, with the law's name in its place and the law's properties at the end.
+static pb_status adopt_law(body_draft *draft)
+{
+    arena *scratch = draft->reader->scratch;
+    const law_description *law = draft->law;
+    particle_rules *own = arena_copy(scratch, &rules, sizeof rules);
+    property_info *all = ARENA_ARRAY(scratch, property_info, MOST_PARTICLE_PROPERTIES);
+    const char *words = MATERIAL_WORDS, *place = strstr(words, "neohookean");
+    words = arena_format(scratch, "%.*s%s%s", (int)(place - words), words, law->material->name,
+                         strchr(place, ' '));
+    if (!own || !all || !words) return error_no_memory(draft->reader->report->error);
+    memcpy(all, mpm_properties, sizeof mpm_properties);
+    for (int p = 0; p < law->property_count; p++) all[PROPERTY_COUNT + p] = law->properties[p].info;
+    own->table = (material_table){"material", words, all, PROPERTY_COUNT + law->property_count};
+    own->as_written = ~0U << PROPERTY_COUNT;
+    draft->rules = own;
+    draft->material = MATERIAL_NEOHOOKEAN;
+    return PB_OK;
+}
+
 static pb_status open_body(body_draft *draft, int index)
 {
     attributes from = attributes_of(draft->reader, draft->element);
-    draft->material = read_keyword(&from, "material", MATERIAL_WORDS, MATERIAL_COROTATED);
+    draft->material = read_body_material(&from, &draft->reader->extensions, MATERIAL_WORDS,
+                                         MATERIAL_COROTATED, &draft->law);
+    if (draft->law) TRY(adopt_law(draft));
     const bool is_grainy = draft->material == MATERIAL_SAND || draft->material == MATERIAL_SNOW;
     draft->how = (sampling){.method = is_grainy ? SAMPLING_RANDOM : SAMPLING_RELAXED,
                             .spacing = USUAL_SPACING * draft->reader->scene->mpm.grid.cell};
@@ -99,11 +121,17 @@ static pb_status fill_body(body_draft *draft)
     TRY(fill_particle_body(draft));
     mpm_body_description body = {.particles = draft->body,
                                  .material = draft->material,
+                                 .law = draft->law,
                                  .groups = draft->members,
                                  .group_names = draft->groups.names,
                                  .activations = draft->groups.activations,
                                  .group_count = draft->groups.count};
     memcpy(body.properties, draft->properties, sizeof body.properties);
+    for (int p = 0; draft->law && p < draft->law->property_count; p++) {
+        const property_values given = draft->properties[PROPERTY_COUNT + p];
+        draft->law->properties[p].values = given.values;
+        draft->law->properties[p].is_each = given.is_per_particle;
+    }
     TRY(read_pins(draft, &body));
     TRY(mention_coarse_spacing(draft));
     mpm_description *mpm = &draft->reader->scene->mpm;

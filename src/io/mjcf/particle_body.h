@@ -10,13 +10,14 @@
 #include "src/io/mjcf/standing.h"
 #include "src/io/mjcf/traits.h"
 
-enum { MOST_PARTICLE_PROPERTIES = 16, NO_PROPERTY = -1 };
+enum { MOST_PARTICLE_PROPERTIES = 28, NO_PROPERTY = -1 };
 
 // What a solver's particles have.
 typedef struct {
     material_table table;
     unsigned positive;      // a bit for each property that cannot start at its lower bound
     unsigned of_whole_body; // and for each that is never one for each particle
+    unsigned as_written;    // and for each that is in radians whatever the <compiler> says
     int density, volume;    // their numbers; `volume` may be NO_PROPERTY
     unsigned liquids;       // a bit for each material whose volume matters
     unsigned muscles;       // and for each with groups
@@ -59,7 +60,8 @@ typedef struct {
     const xml_element *element;
     const particle_rules *rules;
     int material;
-    sampling how;    // the default, until the body is open
+    law_description *law; // or NULL
+    sampling how;         // the default, until the body is open
     double radius;   // [m] of the room that a particle needs; half the spacing, unless it is set
     bool is_ghostly; // it meets no other body
 

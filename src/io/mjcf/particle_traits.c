@@ -4,7 +4,8 @@
 static trait_rules rules_of(const body_draft *draft, int property)
 {
     const property_info *info = &draft->rules->table.properties[property];
-    const bool is_angle = strcmp(info->unit, "rad") == 0;
+    const bool is_angle =
+        strcmp(info->unit, "rad") == 0 && !(draft->rules->as_written >> property & 1);
     return (trait_rules){.info = info,
                          .unit = is_angle ? draft->reader->compiler.angle_unit : 1,
                          .is_positive = draft->rules->positive >> property & 1,

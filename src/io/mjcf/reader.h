@@ -5,6 +5,7 @@
 #include "pullback/model.h"
 #include "src/engine/description.h"
 #include "src/io/attributes.h"
+#include "src/io/extensions/choice.h"
 #include "src/io/inertia.h"
 #include "src/io/mjcf/assets.h"
 #include "src/io/mjcf/classes.h"
@@ -70,6 +71,7 @@ typedef struct {
     load_report *report;
     locale_t c_locale;
     const char *package_path; // for URDF files; or NULL
+    catalogue extensions;
     xml_element *root;
     mjcf_source *own, *source; // of the root, and of the element in hand
     scene_description *scene;

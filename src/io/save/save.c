@@ -175,7 +175,9 @@ static pb_status load_base(saving *job, original_scene original, pb_error *error
     write_opening(stream, job->name, original);
     if (fclose(stream) != 0 || !job->opening) return error_no_memory(error);
     const pb_load_options options = {
-        sizeof options, .text = arena_format(&job->memory, "%s</pullback>", job->opening)};
+        sizeof options, .text = arena_format(&job->memory, "%s</pullback>", job->opening),
+        .extensions = job->model->sources->options.extensions,
+        .extension_count = job->model->sources->options.extension_count};
     if (!options.text) return error_no_memory(error);
     pb_model_free(job->base);
     job->base = pb_model_load(job->place, &options, error);

@@ -84,6 +84,7 @@ typedef struct {
     const property_values *values;
     int property_count;
     const int *groups;
+    const law_description *law; // or NULL
 } loose_body;
 
 static pb_status add_quantity(builder *job, cloud *to, const char *name, int width)
@@ -120,6 +121,10 @@ static pb_status add_body(builder *job, loose_body body, size_t *counts)
     for (int i = 0; i < body.property_count; i++)
         if (body.values[i].values && body.values[i].is_per_particle)
             TRY(add_quantity(job, &shown, body.properties[i].name, body.properties[i].width));
+    for (int i = 0; body.law && i < body.law->property_count; i++) {
+        const law_property *own = &body.law->properties[i];
+        if (own->is_each) TRY(add_quantity(job, &shown, own->info.name, own->info.width));
+    }
     ADD(job, job->made->clouds, job->made->cloud_count, shown);
     return PB_OK;
 }
@@ -132,14 +137,14 @@ pb_status add_clouds(builder *job)
         const mpm_body_description *own = &scene->mpm.bodies[b];
         TRY(add_body(job,
                      (loose_body){&own->particles, own->material, mpm_properties, own->properties,
-                                  PROPERTY_COUNT, .groups = own->groups},
+                                  PROPERTY_COUNT, .groups = own->groups, .law = own->law},
                      counts));
     }
     for (int b = 0; b < scene->sph.body_count; b++) {
         const sph_body_description *own = &scene->sph.bodies[b];
         TRY(add_body(job,
                      (loose_body){&own->particles, MATERIAL_LIQUID, sph_properties, own->properties,
-                                  SPH_PROPERTY_COUNT, NULL},
+                                  SPH_PROPERTY_COUNT, .groups = NULL},
                      counts));
     }
     for (int b = 0; b < scene->pbd.body_count; b++) {
@@ -148,7 +153,7 @@ pb_status add_clouds(builder *job)
         if (pbd_is_loose(own))
             TRY(add_body(job,
                          (loose_body){&own->particles, kind, pbd_properties, own->properties,
-                                      PBD_PROPERTY_COUNT, NULL},
+                                      PBD_PROPERTY_COUNT, .groups = NULL},
                          counts));
     }
     const bool is_held = job->made->cloud_count || scene->pbd.body_count;

@@ -165,6 +165,9 @@ static void add_fem(lister *job, const fem_body_description *body)
     if (body->group_count) add_muscles(job, body);
     for (int i = 0; i < FEM_PROPERTY_COUNT; i++)
         add_quantity(job, fem_properties[i].name, fem_properties[i].width, IN_CELLS);
+    for (int i = 0; body->law && i < body->law->property_count; i++)
+        add_quantity(job, body->law->properties[i].info.name, body->law->properties[i].info.width,
+                     IN_CELLS);
     if (body->skin) add_skin(job, body->skin);
 }
 

@@ -57,7 +57,10 @@ static void enrol_particles(const enroller *job, const scene_description *scene)
 {
     for (int b = 0; b < scene->mpm.body_count; b++)
         enrol(job, "mpm", b, loose(&scene->mpm.bodies[b].particles),
-              word_in(job, MATERIAL_WORDS, scene->mpm.bodies[b].material), NULL);
+              scene->mpm.bodies[b].law
+                  ? scene->mpm.bodies[b].law->material->name
+                  : word_in(job, MATERIAL_WORDS, scene->mpm.bodies[b].material),
+              NULL);
     for (int b = 0; b < scene->sph.body_count; b++)
         enrol(job, "sph", b, loose(&scene->sph.bodies[b].particles), "liquid",
               word_in(job, SPH_METHOD_WORDS, scene->sph.method));
@@ -75,9 +78,10 @@ static void enrol_meshes(const enroller *job, const scene_description *scene)
     for (int b = 0; b < scene->fem.body_count; b++) {
         const fem_body_description *own = &scene->fem.bodies[b];
         enrol(job, "fem", b, meshed(own->vertices.origin.name, &own->vertices.mesh),
-              own->kind == FEM_SOLID  ? word_in(job, "linear corotated neohookean", own->model)
-              : own->kind == FEM_BARS ? "truss"
-                                      : "cloth",
+              own->law                 ? own->law->material->name
+              : own->kind == FEM_SOLID ? word_in(job, "linear corotated neohookean", own->model)
+              : own->kind == FEM_BARS  ? "truss"
+                                       : "cloth",
               word_in(job, FEM_INTEGRATOR_WORDS, own->integrator));
     }
     for (int b = 0; b < scene->spring.body_count; b++) {

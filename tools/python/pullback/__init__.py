@@ -23,6 +23,7 @@ from ._errors import (
     SceneError,
     UnsupportedError,
 )
+from ._extension import get_include
 from ._gradcheck import Gradcheck, GradcheckRow, gradcheck
 from ._identify import Channel, Combination, Estimate, Fit, Trial, identify
 from ._jacobian import Jacobians, jacobians
@@ -80,6 +81,7 @@ __all__ = [
     "Variable",
     "VtkSeries",
     "distance",
+    "get_include",
     "gradcheck",
     "identify",
     "jacobians",

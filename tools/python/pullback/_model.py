@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from ._arguments import Array, Named, Shape, as_array, as_mapping, span
 from ._binding import ffi, lib
 from ._errors import ArgumentError, warn
+from ._extension import Libraries, library_paths, open_libraries
 from ._labels import Numbers
 from ._mesh import Mesh, read_meshes
 from ._native import Handle, Pointer, call, create, new_options, new_text, read_text, read_texts
@@ -88,7 +89,8 @@ class Model:
     """A scene, from `load` or `loads`. It never changes, and threads may share it.
 
     `model[name]` gives the file's values of a field, as a new array. A model pickles with all its
-    files, meshes included, so a worker process or another machine needs none of them.
+    files, meshes included, so a worker process or another machine needs none of them. It
+    needs only the libraries of its extensions, at the same paths.
 
     Attributes:
         name: the scene's.
@@ -102,8 +104,9 @@ class Model:
             of a rollout.
     """
 
-    def __init__(self, handle: Handle) -> None:
+    def __init__(self, handle: Handle, libraries: tuple[str, ...] = ()) -> None:
         self._handle = handle
+        self._libraries = libraries
         pointer = handle.pointer
         fields = [Field(handle, number) for number in range(lib.pb_model_field_count(pointer))]
         self.name = read_text(lib.pb_model_name(pointer))
@@ -140,7 +143,7 @@ class Model:
         for message in read_texts(lib.pb_model_warning, handle.pointer):
             if message not in known:
                 warn(message)
-        return Model(handle)
+        return Model(handle, self._libraries)
 
     def save(self, path: _Path, values: Mapping[str, ArrayLike] | None = None) -> None:
         """Write a scene that loads to this model, bit for bit, with other values for some fields.
@@ -164,7 +167,7 @@ class Model:
         length = ffi.new("size_t *")
         packed = create(lib.pb_model_pack, self._handle.pointer, length)
         try:
-            return _unpack, (ffi.buffer(packed, length[0])[:],)
+            return _unpack, (ffi.buffer(packed, length[0])[:], self._libraries)
         finally:
             lib.pb_pack_free(packed)
 
@@ -188,10 +191,12 @@ class Model:
         return f"<Model {self.name!r}: timestep {self.timestep:g} s{substeps}{shapes}>"
 
 
-def _unpack(packed: bytes) -> Model:
+def _unpack(packed: bytes, libraries: tuple[str, ...] = ()) -> Model:
     """Pickles name this function, so it keeps its name and its module."""
     data = ffi.from_buffer(packed)
-    return Model(Handle(lib.pb_model_unpack, lib.pb_model_free, data, len(data)))
+    opened = open_libraries(libraries)
+    handle = Handle(lib.pb_model_unpack, lib.pb_model_free, data, len(data), opened, len(opened))
+    return Model(handle, libraries)
 
 
 def check_model(model: object) -> None:
@@ -285,6 +290,7 @@ def _load(
     lenient: bool,
     floating: bool,
     package_path: _Path | Iterable[_Path],
+    libraries: Sequence[str],
     overrides: Mapping[str, Override],
 ) -> Handle:
     pairs, _texts = _new_overrides(overrides)
@@ -294,6 +300,8 @@ def _load(
     options = new_options("pb_load_options *")
     options.overrides, options.override_count = pairs, len(pairs)
     options.assets, options.asset_count = files, len(files)
+    opened = open_libraries(libraries)
+    options.extensions, options.extension_count = opened, len(opened)
     options.lenient, options.floating = bool(lenient), bool(floating)
     options.text, options.package_path = text, search_path
     return Handle(lib.pb_model_load, lib.pb_model_free, _new_path(path), options)
@@ -306,6 +314,7 @@ def load(
     lenient: bool = False,
     floating: bool = False,
     package_path: _Path | Iterable[_Path] = (),
+    extensions: Libraries = (),
     **overrides: Override,
 ) -> Model:
     """Load a scene file. What was repaired or passed over comes as a `PullbackWarning`.
@@ -317,16 +326,18 @@ def load(
         lenient: physics that is not implemented gives a warning, not an `UnsupportedError`.
         floating: the file is a URDF whose base is to be free, not fixed to the world.
         package_path: one or more further folders in which to look for a URDF's packages.
+        extensions: shared libraries whose forces and materials the scene may name. Their code runs.
         overrides: attributes of <option> and <flag>, as text, numbers, sequences of numbers,
             or booleans for "enable" and "disable": `timestep=0.002, contact=False`.
             `substeps="auto"` takes the fewest that are stable.
     """
     if isinstance(path, str) and path.strip().startswith("<") and path.strip().endswith(">"):
         raise ArgumentError("load() takes a path: give a scene's text to loads()")
-    handle = _load(path, ffi.NULL, assets, lenient, floating, package_path, overrides)
+    libraries = library_paths(extensions)
+    handle = _load(path, ffi.NULL, assets, lenient, floating, package_path, libraries, overrides)
     for message in read_texts(lib.pb_model_warning, handle.pointer):
         warn(message)
-    return Model(handle)
+    return Model(handle, libraries)
 
 
 def loads(
@@ -337,6 +348,7 @@ def loads(
     lenient: bool = False,
     floating: bool = False,
     package_path: _Path | Iterable[_Path] = (),
+    extensions: Libraries = (),
     **overrides: Override,
 ) -> Model:
     """Load a scene from its text. The other arguments are those of `load`.
@@ -347,7 +359,8 @@ def loads(
             beside it, so by default in the working directory.
     """
     contents = new_text(_as_bytes("text", text))
-    handle = _load(path, contents, assets, lenient, floating, package_path, overrides)
+    libraries = library_paths(extensions)
+    handle = _load(path, contents, assets, lenient, floating, package_path, libraries, overrides)
     for message in read_texts(lib.pb_model_warning, handle.pointer):
         warn(message)
-    return Model(handle)
+    return Model(handle, libraries)

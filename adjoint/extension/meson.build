@@ -1,0 +1,1 @@
+sources += files('law.c', 'law_fields.c')

@@ -1,0 +1,1 @@
+sources += files('catalogue.c', 'choice.c', 'library.c')

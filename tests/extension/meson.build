@@ -1,0 +1,2 @@
+test_laws = files('laws.c')
+core_tests += [files('test_adjoints.c', 'test_catalogue.c'), test_laws, example_laws]
