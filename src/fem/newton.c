@@ -29,6 +29,14 @@ static sparse_outcome follow_pins(descent *d)
     return outcome;
 }
 
+// An extension's material need not be defined where a guess has inverted an element.
+static void guess_no_motion(descent *d)
+{
+    memset(d->at.steps, 0, sizeof(vec3) * (size_t)d->body->count);
+    balance_hold(&d->problem->balance, d->at.steps);
+    problem_evaluate(d->problem, d->momenta, &d->at);
+}
+
 // The body goes on as it moves. One that touches may rather stop, and one that nothing holds fall
 // freely.
 static bool guess(descent *d)
@@ -39,6 +47,7 @@ static bool guess(descent *d)
     if (follow_pins(d) == SPARSE_NO_MEMORY) return false;
     balance_hold(balance, d->at.steps);
     problem_evaluate(d->problem, d->momenta, &d->at);
+    if (d->problem->system->body->law.material && !isfinite(d->at.value)) guess_no_motion(d);
     if (d->body->is_static || (d->body->hold_count && !d->at.touches)) return true;
     for (int i = 0; i < d->body->count; i++)
         d->trial.steps[i] = d->at.touches ? VEC3_ZERO : -d->momenta[i] / balance->diagonal[i];

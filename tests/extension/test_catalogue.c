@@ -1,5 +1,6 @@
 // What loading says of faulty extensions, and what it takes from an older header's.
 #include <math.h>
+#include <string.h>
 
 #include "examples/extension/example.h"
 #include "tests/support/allocator.h"
