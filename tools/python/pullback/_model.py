@@ -167,7 +167,7 @@ class Model:
         length = ffi.new("size_t *")
         packed = create(lib.pb_model_pack, self._handle.pointer, length)
         try:
-            return _unpack, (ffi.buffer(packed, length[0])[:], self._libraries)
+            return _unpack, (ffi.buffer(packed, length[0])[:], *self._libraries)
         finally:
             lib.pb_pack_free(packed)
 
@@ -191,7 +191,7 @@ class Model:
         return f"<Model {self.name!r}: timestep {self.timestep:g} s{substeps}{shapes}>"
 
 
-def _unpack(packed: bytes, libraries: tuple[str, ...] = ()) -> Model:
+def _unpack(packed: bytes, *libraries: str) -> Model:
     """Pickles name this function, so it keeps its name and its module."""
     data = ffi.from_buffer(packed)
     opened = open_libraries(libraries)
