@@ -87,7 +87,8 @@ fftw_threads = cc.find_library('fftw3_threads', required: get_option('fftw'))
 has_fftw = fftw.found() and fftw_threads.found()
 
 math = cc.find_library('m')
-dependencies = [math, openmp, dependency('threads'), cholmod] + (has_fftw ? [fftw_threads, fftw] : [])
+dependencies = [math, openmp, dependency('threads'), dependency('dl'), cholmod]
+dependencies += has_fftw ? [fftw_threads, fftw] : []
 foreach name, library : libraries
   dependencies += library
 endforeach
@@ -116,5 +117,6 @@ if not meson.is_subproject()
   subdir('tools/cli')
   subdir('tools/bench')
   subdir('examples/c')
+  subdir('examples/extension')
   subdir('tests')
 endif

@@ -55,8 +55,8 @@ static const char GRID_PAD[] =
 
 static const char RAYS[] = SCENE(
     "substeps='4'",
-    "<geom type='hfield' hfield='hill' pos='0 0 -.3'/><geom type='mesh' mesh='wedge' pos='.05 .04 "
-    "-.08'/>"
+    "<geom type='hfield' hfield='hill' pos='0 0 -.3'/>"
+    "<geom type='mesh' mesh='wedge' pos='0 0 -.08'/>"
     "<body pos='-.06 -.03 -.15'><joint axis='1 2 3'/><geom type='ellipsoid' size='.05 .07 .04' "
     "pos='.01 0 0'/></body>"
     "<body euler='3 -4 10'><freejoint/><geom size='.01'/><site name='eye' pos='.001 0 0'/></body>",
