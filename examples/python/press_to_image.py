@@ -30,9 +30,11 @@ guess = np.tile([0, 0, -0.0005, 0], (STEPS, 1))
 best = pb.optimize(
     model,
     STEPS,
-    pb.Variable("ctrl", knots=3, lower=-LIMITS, upper=LIMITS, guess=guess[0]),
+    pb.Variable("ctrl", knots=6, lower=-LIMITS, upper=LIMITS, guess=guess[0]),
     pb.Cost("pad.displacement", target=wanted.ravel(), final=True, weight=1 / np.sum(wanted**2)),
-    iterations=150,
+    method="adam",  # it steps over the small jumps that samples make as they take hold
+    rate=0.02,
+    iterations=300,
 )
 before, after = image_of(guess), image_of(best.values["ctrl"])
 misses = [np.linalg.norm(image - wanted) / np.linalg.norm(wanted) for image in (before, after)]

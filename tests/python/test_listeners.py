@@ -7,7 +7,7 @@ import sys
 
 import numpy as np
 import pytest
-from command import CARTPOLE, SCENES, read_columns
+from command import CARTPOLE, SCENES, pullback, read_columns
 
 import pullback as pb
 
@@ -213,6 +213,12 @@ def test_a_series_has_the_scene_and_the_chosen_fields(tmp_path):
     assert (tmp_path / "a.pvd").read_text().count("<DataSet") == 3 and depths.any()
     grid = (tmp_path / "a_steps" / "000002.vtu").read_bytes()
     assert b'Name="pad.depth"' in grid and depths.tobytes() in grid
+
+
+def test_the_commands_series_has_only_the_fields_that_it_is_asked_for(tmp_path):
+    for more in [], ["--observe", "qvel"]:
+        pullback("run", CARTPOLE, "--steps", 1, "--output", tmp_path / "a.pvd", *more)
+        assert (b'Name="qvel"' in (tmp_path / "a_steps" / "000001.vtu").read_bytes()) == bool(more)
 
 
 def test_a_failed_step_keeps_its_row_once_and_a_reset_starts_a_new_run(sim, tmp_path):

@@ -158,8 +158,13 @@ def test_a_ball_touches_with_its_cap():
 def test_a_covered_face_warms_all_its_cells_alike_and_no_others():
     lid = '<geom name="b" type="box" size="0.03 0.03 0.008" pos="0 0 0.01299"/>'
     found = conductance(lid, cells="6 6 2")
-    np.testing.assert_allclose(found[..., 1], 16e-4 / 36 / (0.0025 / 0.5 + 0.008 / 4), rtol=0.03)
+    np.testing.assert_allclose(found[..., 1], 16e-4 / 36 / (0.0025 / 0.5 + 0.008 / 4), rtol=0.012)
     assert found[..., 0].max() < 1e-5 * found.max()
+
+
+def test_heat_enters_at_the_surface_however_deep_the_overlap():
+    found = conductance('<geom name="b" size="0.01" pos="0 0 0.012"/>', cells="1 1 10").ravel()
+    assert found[:-1].sum() < 1e-3 * found[-1]
 
 
 def test_the_warmth_follows_a_ball_between_cells():

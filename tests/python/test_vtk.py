@@ -155,8 +155,6 @@ def test_what_cannot_be_written_is_refused(tmp_path):
         with pytest.raises(pb.Error, match=cause):
             pb.VtkSeries(model, tmp_path / name)
         assert str(tmp_path) in pullback("run", BALL, "--output", tmp_path / name, status=2).stderr
-    refused = pullback("run", BALL, "--output", tmp_path / "a.pvd", "--observe", "qpos", status=2)
-    assert "--observe" in refused.stderr
     assert [path.name for path in tmp_path.iterdir()] == ["taken_steps"]
     with pb.VtkSeries(model, tmp_path / "a.pvd") as series:
         for source, cause in (

@@ -71,7 +71,7 @@ thermal_patch_bar thermal_patch_adjoint(const thermal_patch *patch, thermal_bala
         cell_stencil s[2];
         for (int side = 0; side < 2; side++)
             cell_stencil_at(patch->parts[side], &tree->placed.poses[patch->parts[side]->body],
-                            site->position, &s[side]);
+                            site_on_side(site, side), &s[side]);
         double slopes[2][8] = {0}, drive;
         const double conductance = site->area / patch->resistance;
         sites_bar[k].area = -site_power(s, balance, slopes, &drive) / patch->resistance;
@@ -86,8 +86,9 @@ thermal_patch_bar thermal_patch_adjoint(const thermal_patch *patch, thermal_bala
                 inside_bar -= conductance * slopes[side][i] * s[side].slopes[i];
             const vec3 point_bar = mat3_apply(tree->placed.poses[part->body].rotation, inside_bar);
             sites_bar[k].position += point_bar;
-            body_point_adjoint(tree->system->model, &tree->placed, part->body, site->position,
-                               -point_bar, VEC3_ZERO, &tree_bar->placed);
+            sites_bar[k].overlap += side ? -point_bar : point_bar;
+            body_point_adjoint(tree->system->model, &tree->placed, part->body,
+                               site_on_side(site, side), -point_bar, VEC3_ZERO, &tree_bar->placed);
         }
     }
     return (thermal_patch_bar){sites_bar, resistance_bar};

@@ -5,7 +5,8 @@ typedef struct {
     const thermal_patch *patch;
     touch *points; // the contacts' cotangents
     double *depths;
-    vec3 middle, normal;
+    vec3 *overlaps;
+    vec3 middle, middle_overlap, normal;
     double depth_sum, hull_area, area, excess;
 } patch_pass;
 
@@ -53,7 +54,11 @@ static void sites_adjoint(patch_pass *bar, const patch_site *sites_bar)
         const patch_site *site = &patch->sites[s];
         bar->points[site->a].position += site->shares[0] * sites_bar[s].position;
         bar->points[site->b].position += site->shares[1] * sites_bar[s].position;
-        bar->middle += (1 - site->shares[0] - site->shares[1]) * sites_bar[s].position;
+        bar->overlaps[site->a] += site->shares[0] * sites_bar[s].overlap;
+        bar->overlaps[site->b] += site->shares[1] * sites_bar[s].overlap;
+        const double rest = 1 - site->shares[0] - site->shares[1];
+        bar->middle += rest * sites_bar[s].position;
+        bar->middle_overlap += rest * sites_bar[s].overlap;
         if (site->a != site->b) continue;
         bar->excess += patch->depths[site->a] * sites_bar[s].area;
         bar->depths[site->a] += patch->excess * sites_bar[s].area;
@@ -70,8 +75,10 @@ static void sites_adjoint(patch_pass *bar, const patch_site *sites_bar)
         for (int s = k * each; s < (k + 1) * each; s++) area_bar += sites_bar[s].area / each;
         triangle_adjoint(bar, patch->hull[k], patch->hull[(k + 1) % patch->hull_count], area_bar);
     }
-    for (int k = 0; k < patch->hull_count; k++)
+    for (int k = 0; k < patch->hull_count; k++) {
         bar->points[patch->hull[k]].position += bar->middle / patch->hull_count;
+        bar->overlaps[patch->hull[k]] += bar->middle_overlap / patch->hull_count;
+    }
 }
 
 static void radius_adjoint(const thermal_patch *patch, const rigid_system *system,
@@ -99,8 +106,8 @@ static void contacts_adjoint(const patch_pass *bar, const posed_tree *tree,
         if (patch->depths[k] == 0) continue;
         const touch *point = &patch->contacts[k].point;
         const double depth_bar = bar->depths[k] + bar->depth_sum + vec3_dot(sum_bar, point->normal);
-        bar->points[k].normal = patch->depths[k] * sum_bar;
-        bar->points[k].distance = -depth_bar;
+        bar->points[k].normal = patch->depths[k] * sum_bar - point->distance / 2 * bar->overlaps[k];
+        bar->points[k].distance = -depth_bar - vec3_dot(bar->overlaps[k], point->normal) / 2;
         margin_bar += depth_bar;
         geom_touch_adjoint(tree->system, &tree->placed, geoms, point, bar->points[k], VEC3_ZERO,
                            &tree_bar->placed, tree_bar->system);
@@ -119,8 +126,9 @@ bool patch_adjoint(const thermal_model *model, const thermal_patch *patch, therm
                    const adjoint_context *context)
 {
     patch_pass pass = {patch, ARENA_ZEROED(context->scratch, touch, patch->count),
-                       .depths = ARENA_ZEROED(context->scratch, double, patch->count)};
-    if (!pass.points || !pass.depths) return false;
+                       ARENA_ZEROED(context->scratch, double, patch->count),
+                       .overlaps = ARENA_ZEROED(context->scratch, vec3, patch->count)};
+    if (!pass.points || !pass.depths || !pass.overlaps) return false;
     resistance_adjoint(&pass, bar.resistance, tree, tree_bar, context);
     sites_adjoint(&pass, bar.sites);
     const double weight = context->values.of[PB_PARAMETER][model->depth_weight];

@@ -6,7 +6,7 @@
 
 // The cotangents of a patch's results.
 typedef struct {
-    const patch_site *sites; // their positions and areas
+    const patch_site *sites; // their positions, overlaps and areas
     double resistance;
 } thermal_patch_bar;
 

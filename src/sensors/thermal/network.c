@@ -31,7 +31,7 @@ static void add_patch(const thermal_patch *patch, const posed_tree *tree, key_ta
         cell_stencil s[2];
         for (int side = 0; side < 2; side++)
             cell_stencil_at(patch->parts[side], &tree->placed.poses[patch->parts[side]->body],
-                            site->position, &s[side]);
+                            site_on_side(site, side), &s[side]);
         const double conductance = site->area / patch->resistance;
         for (int i = 0; i < s[0].count; i++)
             for (int j = 0; j < s[1].count; j++) {

@@ -62,10 +62,16 @@ static bool find_hull(thermal_patch *patch, arena *scratch)
 
 static void add_site(thermal_patch *patch, int a, int b, double first, double second, double area)
 {
-    const vec3 position = patch->middle +
-                          first * (patch->contacts[a].point.position - patch->middle) +
-                          second * (patch->contacts[b].point.position - patch->middle);
-    patch->sites[patch->site_count++] = (patch_site){position, a, b, {first, second}, area};
+    const contact *ends[2] = {&patch->contacts[a], &patch->contacts[b]};
+    const double rest = 1 - first - second;
+    patch->sites[patch->site_count++] = (patch_site){
+        rest * patch->middle + first * ends[0]->point.position + second * ends[1]->point.position,
+        rest * patch->middle_overlap + first * contact_overlap(ends[0]) +
+            second * contact_overlap(ends[1]),
+        a,
+        b,
+        {first, second},
+        area};
 }
 
 // A site at the centre of each of n^2 equal triangles.
@@ -80,22 +86,30 @@ static void add_triangle(thermal_patch *patch, int a, int b)
                 add_site(patch, a, b, (i + third / 3.0) / n, (j + third / 3.0) / n, area / (n * n));
 }
 
-// Sites lie about as densely as the finer part's cells would on one of its faces.
-static int count_divisions(const thermal_patch *patch)
+// Along a side of a part's face, two sites for each cell: the cells then share it within about 1%.
+static int count_divisions(const thermal_patch *patch, const posed_tree *tree)
 {
     int most = 1;
-    for (int k = 0; k < 6; k++)
-        if (patch->parts[k / 3]->cells[k % 3] > most) most = patch->parts[k / 3]->cells[k % 3];
-    return most < MOST_DIVISIONS ? most : MOST_DIVISIONS;
+    for (int side = 0; side < 2; side++) {
+        const thermal_part *part = patch->parts[side];
+        const vec3 normal =
+            mat3_apply_transposed(tree->placed.poses[part->body].rotation, patch->normal);
+        for (int axis = 0; axis < 3; axis++)
+            if (fabs(normal[axis]) < 0.9 && part->cells[axis] > most) most = part->cells[axis];
+    }
+    return most == 1 ? 1 : 2 * most < MOST_DIVISIONS ? 2 * most : MOST_DIVISIONS;
 }
 
 static bool place_sites(thermal_patch *patch, double depth_weight, arena *scratch)
 {
-    const int n = patch->divisions = count_divisions(patch);
+    const int n = patch->divisions;
     patch->sites = ARENA_ARRAY(scratch, patch_site, patch->count + n * n * patch->hull_count);
     if (!patch->sites) return false;
-    for (int k = 0; k < patch->hull_count; k++)
+    for (int k = 0; k < patch->hull_count; k++) {
         patch->middle += patch->contacts[patch->hull[k]].point.position / patch->hull_count;
+        patch->middle_overlap +=
+            contact_overlap(&patch->contacts[patch->hull[k]]) / patch->hull_count;
+    }
     for (int k = 0; k < patch->hull_count; k++)
         add_triangle(patch, patch->hull[k], patch->hull[(k + 1) % patch->hull_count]);
     patch->excess = 2 * PI * patch->radius * depth_weight - patch->hull_area / patch->depth_sum;
@@ -119,6 +133,7 @@ static bool measure_patch(const thermal_model *model, const double *parameters,
     if (!(vec3_norm(patch->normal_sum) > TINY)) return true;
     patch->normal = vec3_normalize(patch->normal_sum);
     patch->radius = pair_radius(tree->system, patch->contacts->geoms);
+    patch->divisions = count_divisions(patch, tree);
     if (!find_hull(patch, scratch) || !place_sites(patch, parameters[model->depth_weight], scratch))
         return false;
     for (int side = 0; side < 2; side++) {

@@ -14,6 +14,7 @@
 // points a and b. It lies in their triangle, or if they are the same it is that point's cap.
 typedef struct {
     vec3 position;
+    vec3 overlap; // [m] from there to the first geom's surface, and from the second's to there
     int a, b;
     double shares[2];
     double area; // [m^2]
@@ -27,7 +28,7 @@ typedef struct {
     double depth_sum;
     int *hull, hull_count; // contacts, in their order round it; none if there are under three
     int divisions;         // of each side of a triangle
-    vec3 middle, normal_sum, normal;
+    vec3 middle, middle_overlap, normal_sum, normal;
     double radius;          // [m] of curvature
     double hull_area, area; // [m^2]
     double excess;          // [m] the caps' area beyond the hull's, over the sum of depths
@@ -44,6 +45,17 @@ typedef struct {
 
 pb_status patches_find(const thermal_model *model, const double *parameters, const posed_tree *tree,
                        arena *scratch, patch_list *patches, pb_error *error);
+
+static inline vec3 contact_overlap(const contact *c)
+{
+    return -c->point.distance / 2 * c->point.normal;
+}
+
+// Heat enters each part at its own surface, however far the two overlap.
+static inline vec3 site_on_side(const patch_site *site, int side)
+{
+    return side ? site->position - site->overlap : site->position + site->overlap;
+}
 
 // A geom's radius is this times its size. Round geoms have their own; a box or mesh has half its
 // mean side, which counts only if the other geom is not round either.
