@@ -33,6 +33,15 @@ typedef struct {
 // met from above alone, and ends at its first two sizes where those are positive.
 bool ray_cast(const collider *target, ray world, ray_hit *hit);
 
+// Whether the ray passes through the ball before `distance`.
+static inline bool ray_meets_ball(ray r, double distance, vec3 center, double radius)
+{
+    const vec3 offset = center - r.origin;
+    const double along = vec3_dot(offset, r.direction) / vec3_dot(r.direction, r.direction);
+    const vec3 across = offset - clamp(along, 0, distance) * r.direction;
+    return vec3_dot(across, across) <= radius * radius;
+}
+
 // For the bounded primitives.
 bool shape_contains(shape_type type, const shape *s, vec3 point);
 

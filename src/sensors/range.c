@@ -2,15 +2,6 @@
 
 #include "src/sensors/parts.h"
 
-// Whether the ray passes through the ball before `distance`.
-static bool may_meet(ray r, double distance, vec3 center, double radius)
-{
-    const vec3 offset = center - r.origin;
-    const double along = clamp(vec3_dot(offset, r.direction), 0, distance);
-    const vec3 across = offset - along * r.direction;
-    return vec3_dot(across, across) <= radius * radius;
-}
-
 sighting sighting_of(const sensed_scene *scene, sensor_object site)
 {
     const rigid_system *system = scene->system;
@@ -23,7 +14,8 @@ sighting sighting_of(const sensed_scene *scene, sensor_object site)
         if (geom->body == own_body || geom->is_unseen) continue;
         const vec3 center =
             pose_apply(&placed->poses[geom->body], system->geoms[g].placement.position);
-        if (!may_meet(seen.ray, seen.hit.distance, center, (1 + 1e-6) * geom_radius(system, g)))
+        if (!ray_meets_ball(seen.ray, seen.hit.distance, center,
+                            (1 + 1e-6) * geom_radius(system, g)))
             continue;
         const collider target = geom_collider(system, placed, g);
         if (ray_cast(&target, seen.ray, &seen.hit)) seen.geom = g;

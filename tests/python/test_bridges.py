@@ -277,3 +277,24 @@ def test_one_number_may_be_a_float(kind):
         for _ in range(3):
             state = bridge.module.step(dough, state, {"dough.young": np.array([3e3, 4e3])})
         np.testing.assert_allclose(state["dough.pos"][0], true[-1], rtol=1e-6)
+
+
+def test_a_reset_takes_all_of_the_start_and_its_gradient(bridge, walker):
+    chosen, ctrl = np.array([False, True, False]), noise(3, 2)
+
+    def run(given):
+        start = bridge.module.initial_state(walker, {"qvel": given["qvel"]})
+        state = bridge.module.initial_state(walker, envs=3)
+        for _ in range(2):
+            state = bridge.module.step(walker, state, {"ctrl": given["ctrl"]})
+        states.append(state.reset(bridge.array(chosen), start))
+        return {"qvel": states[-1]["qvel"]}
+
+    states = []
+    run({"qvel": bridge.array(np.zeros(8)), "ctrl": bridge.array(ctrl)})
+    plain = pb.rollout(walker, 2, {"ctrl": np.stack([ctrl, ctrl], 1)}, envs=3).state
+    assert states[0].numpy() == pb.reset(walker, plain, chosen)
+    gradients = bridge.vjp(run, {"qvel": np.zeros(8), "ctrl": ctrl})[1]({"qvel": np.ones((3, 8))})
+    assert (gradients["qvel"] == 1).all() and (gradients["ctrl"].any(axis=1) != chosen).all()
+    with pytest.raises(ValueError, match="chosen has shape"):
+        states[0].reset(bridge.array(chosen[:2]), states[0])

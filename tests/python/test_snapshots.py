@@ -17,6 +17,7 @@ from command import CARTPOLE, SCENES, command_line, pullback, read_columns
 import pullback as pb
 
 EXAMPLES = sorted(SCENES.parent.glob("[si]*/*.xml"))
+SETTLING = int(os.environ.get("PULLBACK_SNAPSHOT_STEPS", "3"))  # before the snapshot
 
 GO_ON = """
 import pickle, sys, pullback as pb
@@ -49,7 +50,7 @@ def test_every_example_goes_on_in_a_new_process_with_the_same_bits(tmp_path):
     assert len(jobs) > 80
     for scene, snapshot in jobs:
         with warnings.catch_warnings(action="ignore"):
-            sim = stirred(pb.load(scene), 200 if os.environ.get("PULLBACK_LONG_SNAPSHOTS") else 3)
+            sim = stirred(pb.load(scene), SETTLING)
         sim.save_snapshot(snapshot)
         sim.step()
         sim.step()

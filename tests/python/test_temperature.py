@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from rigs import central_difference, noise
 
 import pullback as pb
 
@@ -160,6 +161,23 @@ def test_a_covered_face_warms_all_its_cells_alike_and_no_others():
     found = conductance(lid, cells="6 6 2")
     np.testing.assert_allclose(found[..., 1], 16e-4 / 36 / (0.0025 / 0.5 + 0.008 / 4), rtol=0.012)
     assert found[..., 0].max() < 1e-5 * found.max()
+
+
+def test_a_covered_face_with_a_middle_cell_has_no_kink():
+    lid = '<geom name="b" type="box" size="0.03 0.03 0.008" pos="0 0 0.01299"/>'
+    grid = '<temperature name="a" body="a" cells="3 3 1" temperature="90" capacity="1e5"/>'
+    model = pressed(SLAB, lid, f"<sensor>{grid}</sensor>")
+    start, along = model["geom_pos"], np.array([[1, 0.3, 0], [0, 0, 0]])
+    out, back = pb.vjp(model, 1, {"geom_pos": start}, ["a.temperature"])
+    weights = noise(*out["a.temperature"].shape)
+    difference = central_difference(
+        lambda place: np.sum(weights[1] * last(model, 1, "a.temperature", {"geom_pos": place})),
+        start,
+        along,
+    )
+    assert np.sum(back({"a.temperature": weights})["geom_pos"] * along) == pytest.approx(
+        difference, 1e-5
+    )
 
 
 def test_heat_enters_at_the_surface_however_deep_the_overlap():

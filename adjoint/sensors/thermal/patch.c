@@ -72,7 +72,9 @@ static void sites_adjoint(patch_pass *bar, const patch_site *sites_bar)
     }
     for (int k = 0; k < patch->hull_count; k++) {
         double area_bar = bar->hull_area;
-        for (int s = k * each; s < (k + 1) * each; s++) area_bar += sites_bar[s].area / each;
+        for (int s = k * each; s < (k + 1) * each; s++)
+            area_bar += sites_bar[s].area * 2 *
+                        (patch->sites[s].shares[0] + patch->sites[s].shares[1]) / each;
         triangle_adjoint(bar, patch->hull[k], patch->hull[(k + 1) % patch->hull_count], area_bar);
     }
     for (int k = 0; k < patch->hull_count; k++) {

@@ -22,8 +22,11 @@ static void add_targets(scanner_view *view, int t, int own_body)
         const vec3 center = geom_shape(tree->system, &tree->placed, g).position;
         view->targets[view->target_count++] =
             (ray_target){geom_collider(tree->system, &tree->placed, g),
+                         center,
                          mat3_apply_transposed(view->eye.rotation, center - view->eye.position),
-                         (1 + 1e-6) * geom_radius(tree->system, g), t, g};
+                         (1 + 1e-6) * geom_radius(tree->system, g),
+                         t,
+                         g};
     }
 }
 
@@ -54,7 +57,7 @@ pb_status view_compute(const scanner *own, const posed_tree *rigid, const observ
 // The cone's nearest point to the ball is on its side, or else its apex.
 static bool may_meet_bundle(const ray_bundle *bundle, const ray_target *target)
 {
-    const vec3 offset = target->center - bundle->apex;
+    const vec3 offset = target->offset - bundle->apex;
     const double along = vec3_dot(offset, bundle->axis), reach = target->radius + bundle->radius;
     const double across = vec3_norm(offset - along * bundle->axis);
     const double beyond = across * bundle->cosine - along * bundle->sine;
@@ -76,9 +79,12 @@ int view_cast_bundle(const scanner_view *view, int bundle, sighted_ray seen[BUND
                                 far};
     }
     for (int t = 0; t < view->target_count; t++) {
-        if (!may_meet_bundle(&view->scanner->bundles[bundle], &view->targets[t])) continue;
+        const ray_target *target = &view->targets[t];
+        if (!may_meet_bundle(&view->scanner->bundles[bundle], target)) continue;
         for (sighted_ray *own = seen; own < seen + count; own++) {
-            if (!ray_cast(&view->targets[t].collider, own->ray, &own->hit)) continue;
+            if (!ray_meets_ball(own->ray, own->hit.distance, target->center, target->radius) ||
+                !ray_cast(&target->collider, own->ray, &own->hit))
+                continue;
             own->target = t;
             own->distance = near + own->hit.distance;
         }

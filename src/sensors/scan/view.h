@@ -8,8 +8,8 @@
 
 typedef struct {
     collider collider;
-    vec3 center;   // of its bounding ball, in the site's frame
-    double radius; // [m] infinite for a plane
+    vec3 center, offset; // of its bounding ball: in the world, and in the site's frame
+    double radius;       // [m] infinite for a plane
     int tree, geom;
 } ray_target;
 

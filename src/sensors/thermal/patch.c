@@ -74,16 +74,24 @@ static void add_site(thermal_patch *patch, int a, int b, double first, double se
         area};
 }
 
-// A site at the centre of each of n^2 equal triangles.
+// Gauss's two points in each of n / 2 equal parts of [0, 1].
+static double gauss_place(int i, int n)
+{
+    return ((i & ~1) + 1 + (i & 1 ? 1 : -1) / sqrt(3)) / n;
+}
+
+// n x n sites, outwards and across. Their places are irrational, so on a face that is covered none
+// lies on the kink that the weights have at a cell's centre.
 static void add_triangle(thermal_patch *patch, int a, int b)
 {
     const int n = patch->divisions;
     const double area = vec3_norm(fan_triangle(patch, a, b)) / 2;
     patch->hull_area += area;
     for (int i = 0; i < n; i++)
-        for (int j = 0; i + j < n; j++)
-            for (int third = 1; third <= (i + j + 1 < n ? 2 : 1); third++)
-                add_site(patch, a, b, (i + third / 3.0) / n, (j + third / 3.0) / n, area / (n * n));
+        for (int j = 0; j < n; j++) {
+            const double out = gauss_place(i, n), across = gauss_place(j, n);
+            add_site(patch, a, b, out * across, out * (1 - across), area * 2 * out / (n * n));
+        }
 }
 
 // Along a side of a part's face, two sites for each cell: the cells then share it within about 1%.
@@ -97,7 +105,7 @@ static int count_divisions(const thermal_patch *patch, const posed_tree *tree)
         for (int axis = 0; axis < 3; axis++)
             if (fabs(normal[axis]) < 0.9 && part->cells[axis] > most) most = part->cells[axis];
     }
-    return most == 1 ? 1 : 2 * most < MOST_DIVISIONS ? 2 * most : MOST_DIVISIONS;
+    return 2 * most < MOST_DIVISIONS ? 2 * most : MOST_DIVISIONS;
 }
 
 static bool place_sites(thermal_patch *patch, double depth_weight, arena *scratch)

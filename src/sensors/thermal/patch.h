@@ -27,7 +27,7 @@ typedef struct {
     double *depths; // [m] within the margin, or 0
     double depth_sum;
     int *hull, hull_count; // contacts, in their order round it; none if there are under three
-    int divisions;         // of each side of a triangle
+    int divisions;         // of a triangle, each way; even
     vec3 middle, middle_overlap, normal_sum, normal;
     double radius;          // [m] of curvature
     double hull_area, area; // [m^2]
