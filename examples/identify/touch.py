@@ -26,7 +26,7 @@ TILES = {  # conductivity [W/(m K)] and capacity [J/(m^3 K)]
 def measure(conductivity: float, capacity: float, seed: int) -> dict[str, NDArray[np.float64]]:
     finer = SCENE.read_text().replace('"2 2 4"', '"4 4 8"').replace('"2 2 16"', '"4 4 32"')
     truth, force = pb.loads(finer), np.full(STEPS + 1, 0.2)
-    values = {
+    values: dict[str, np.ndarray | float] = {
         "ctrl": force[:-1, None],
         "tile.conductivity": conductivity,
         "tile.capacity": capacity,

@@ -20,7 +20,7 @@ model = pb.load(Path(__file__).resolve().parents[1] / "scenes" / "sensor_pad.xml
 
 def image_of(ctrl: np.ndarray) -> np.ndarray:
     out = pb.rollout(model, STEPS, {"ctrl": ctrl}, ["pad.displacement"], every=STEPS)
-    return out["pad.displacement"][-1]
+    return np.asarray(out["pad.displacement"][-1])
 
 
 hidden = np.repeat([[0.004, -0.003, 0, 0], [0.003, -0.001, -0.0014, 0.5]], STEPS // 2, axis=0)
@@ -37,9 +37,9 @@ best = pb.optimize(
     iterations=300,
 )
 before, after = image_of(guess), image_of(best.values["ctrl"])
-misses = [np.linalg.norm(image - wanted) / np.linalg.norm(wanted) for image in (before, after)]
-print("the image is {:.0%} off at first, and {:.1%} off at the end".format(*misses), end=", ")
+first, last = (np.linalg.norm(image - wanted) / np.linalg.norm(wanted) for image in (before, after))
+print(f"the image is {first:.0%} off at first, and {last:.1%} off at the end", end=", ")
 print(f"after {best.iterations} iterations and {best.seconds:.1f} s")
 if len(sys.argv) > 1:
     np.savez(sys.argv[1], markers=model["pad.markers"], wanted=wanted, before=before, after=after)
-assert misses[1] < 0.05
+assert last < 0.05

@@ -16,7 +16,7 @@ typedef enum {
     PB_CHANGE_GEOMETRY = 1, // poses, positions and shapes
     PB_CHANGE_VELOCITY = 2,
     PB_CHANGE_PARAMETERS = 4
-} pb_change_kind;
+} pb_change;
 
 typedef struct {
     size_t size;

@@ -120,7 +120,7 @@ typedef struct {
 typedef struct {
     const char *name;
     double before, after;
-} pb_change;
+} pb_comparison;
 
 // All losses but the history's are those of the scene itself, with no softening and no noise. The
 // library owns this struct, which may grow.
@@ -140,9 +140,9 @@ typedef struct {
     const pb_values *rows;
     size_t field_count;
 
-    const pb_change *costs; // each cost; the caller's loss is the last, and is named "loss"
+    const pb_comparison *costs; // each cost; the caller's loss is the last, and is named "loss"
     size_t cost_count;
-    const pb_change *constants; // each varied entry of the start and the parameters
+    const pb_comparison *constants; // each varied entry of the start and the parameters
     size_t constant_count;
     const double *start_losses; // the least that each start reached
     size_t start_count;

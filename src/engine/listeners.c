@@ -24,7 +24,7 @@ static pb_status check_options(const pb_listener_options *o, pb_error *error)
 {
     const unsigned all = PB_CHANGE_GEOMETRY | PB_CHANGE_VELOCITY | PB_CHANGE_PARAMETERS;
     if (o->changes & ~all)
-        return error_set(error, PB_ERROR_ARGUMENT, "changes has a bit that is no pb_change_kind");
+        return error_set(error, PB_ERROR_ARGUMENT, "changes has a bit that is no pb_change");
     if (!o->changes && (o->on_change || o->link_count || !o->before_step))
         return error_set(error, PB_ERROR_ARGUMENT, "the listener has no changes to hear of");
     return o->link_count ? check_handle(o->links, "list of links", error) : PB_OK;

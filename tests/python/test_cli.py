@@ -137,3 +137,11 @@ def test_any_label_stays_text(tmp_path):
 def test_a_full_disk_fails_the_job(words):
     with Path("/dev/full").open("w") as full:
         assert "No space left" in pullback(*words, stdout=full, status=1).stderr
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_command_takes_threads(command):
+    line = [command, CARTPOLE, *([] if command == "info" else ["--steps", 2])]
+    assert pullback(*line, "--threads", 1).returncode == 0
+    refused = pullback(*line, "--threads", 0, status=2)
+    assert "--threads" in refused.stderr

@@ -1,7 +1,6 @@
 """Callbacks before steps, subscribers and recorders."""
 
 import gc
-import os
 import subprocess
 import sys
 
@@ -16,7 +15,8 @@ ARMS = """<pullback version="1"><option timestep="0.01" gravity="0 0 0"/><worldb
     <body name="hand" pos="1 0 0"><joint name="wrist"/><geom name="hand" size="0.1"/></body></body>
   <body name="other" pos="0 2 0"><joint name="other"/><geom size="0.1"/></body>
   <body name="stand" mocap="true" pos="0 4 0"/></worldbody>
-  <actuator><motor joint="wrist"/></actuator><tool name="roller" size="0.1" pos="0 6 0"/></pullback>"""
+  <actuator><motor joint="wrist"/></actuator>
+  <tool name="roller" size="0.1" pos="0 6 0"/></pullback>"""
 
 
 @pytest.fixture
@@ -116,7 +116,7 @@ def test_a_change_has_its_kind_and_reaches_the_subtree(sim, name, row, kinds, li
     everything = "geometry", "velocity", "parameters"
     lazy = {
         link: sim.subscribe(everything, links=link)
-        for link in "arm hand other stand roller".split()
+        for link in ["arm", "hand", "other", "stand", "roller"]
     }
     whole, speeds = sim.subscribe(everything), sim.subscribe("velocity")
     sim.set(name, sim.get(name))
@@ -254,7 +254,7 @@ def test_wrong_recorders_are_refused_and_leave_nothing(sim, tmp_path):
     ):
         with pytest.raises(pb.Error, match=message):
             pb.Recorder(sim, tmp_path / path, **options)
-    assert not os.listdir(tmp_path)
+    assert not list(tmp_path.iterdir())
 
 
 def in_a_new_process(code, *arguments):
@@ -273,7 +273,7 @@ resource.setrlimit(resource.RLIMIT_FSIZE, (20000, 20000))
 with pb.Recorder(sim, sys.argv[2]):
     while True: sim.step()"""
     assert "cannot write: File too large" in in_a_new_process(code, path).stderr
-    assert path.read_text() == "earlier" and os.listdir(tmp_path) == [path.name]
+    assert path.read_text() == "earlier" and list(tmp_path.iterdir()) == [path]
 
 
 def test_memory_stays_flat(tmp_path):

@@ -58,7 +58,8 @@ def test_every_ray_reads_as_a_rangefinder_does_among_many_geoms():
 
     world = FLOOR + "".join(
         f'<geom type="{kind}" size="{numbers(rng.uniform(0.1, 0.5, 3))}" '
-        f'pos="{numbers(rng.uniform(-3, 3, 3) + [0, 0, 2])}" euler="{numbers(rng.uniform(0, 90, 3))}"/>'
+        f'pos="{numbers(rng.uniform(-3, 3, 3) + np.array([0, 0, 2]))}" '
+        f'euler="{numbers(rng.uniform(0, 90, 3))}"/>'
         for kind in ["sphere", "capsule", "ellipsoid", "cylinder", "box"] * 12
     )
     patterns = {
@@ -93,10 +94,12 @@ def test_every_ray_reads_as_a_rangefinder_does_among_many_geoms():
 
 def test_ghosts_are_seen_only_by_choice_with_their_meshes_and_a_gradient():
     ghosts = "".join(
-        f'<ghost name="{name}"><body pos="0 0 {z}"><joint type="slide"/><geom type="mesh" mesh="m"/></body></ghost>'
+        f'<ghost name="{name}"><body pos="0 0 {z}"><joint type="slide"/>'
+        '<geom type="mesh" mesh="m"/></body></ghost>'
         for name, z in (("low", 0.25), ("high", 1))
     )
-    sensors = '<lidar name="a" site="eye" directions="0 0 -1"/><lidar name="b" site="eye" directions="0 0 -1" ghosts="low"/>'
+    sensors = '<lidar name="a" site="eye" directions="0 0 -1"/>'
+    sensors += '<lidar name="b" site="eye" directions="0 0 -1" ghosts="low"/>'
     model = scene(sensors, rest=TETRAHEDRON + ghosts)
     np.testing.assert_allclose([model["a.distance"], model["b.distance"]], [[2], [1.25]])
     values = {"low.qpos": [[0.1]], "high.qpos": [[0.0]]}

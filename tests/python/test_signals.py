@@ -12,8 +12,10 @@ def pendulum(signal, **options):
     return pb.loads(
         f"""<pullback version="1"><option timestep="0.005"/><worldbody>
         <body><joint name="swing" axis="0 1 0" damping="0.05"/><geom size="0.05" pos="0.3 0 0"/>
-        <site name="imu" pos="0.3 0 0"/></body></worldbody><actuator><motor joint="swing"/></actuator>
-        <sensor><clock/><gyro name="gyro" site="imu"/><accelerometer name="feel" site="imu"/></sensor>
+        <site name="imu" pos="0.3 0 0"/></body></worldbody>
+        <actuator><motor joint="swing"/></actuator>
+        <sensor><clock/><gyro name="gyro" site="imu"/>
+        <accelerometer name="feel" site="imu"/></sensor>
         <signal name="s" {signal}/></pullback>""",
         **options,
     )

@@ -150,7 +150,7 @@ def test_a_tape_forbids_loading_but_not_saving(saved):
             sim.load_snapshot(saved)
 
 
-# A limit on the size of files stands for a full disk, and its signal kills in the middle of a write.
+# A limit on the size of files stands for a full disk, and its signal kills during a write.
 LIMITED = """
 import resource, signal, sys, pullback as pb
 sim = pb.Simulation(pb.load(sys.argv[1]))
@@ -172,7 +172,7 @@ def test_a_write_that_fails_or_is_killed_leaves_the_earlier_file_whole(saved, is
         assert result.returncode == -signal.SIGXFSZ
     else:
         assert b"a.snapshot: cannot write: File too large" in result.stderr
-        assert os.listdir(saved.parent) == [saved.name]
+        assert list(saved.parent.iterdir()) == [saved]
 
 
 def test_the_command_resumes_to_the_rows_of_one_run(tmp_path):

@@ -110,8 +110,10 @@ def test_insulated_bodies_keep_their_energy_and_reach_its_mean(is_grid, timestep
     grid = '<temperature name="a" body="a" cells="4 3 2" temperature="90" capacity="1e4"/>'
     model = pressed(
         SLAB,
-        '<geom name="b" type="box" size="0.01 0.015 0.01" pos="0.012 0.003 0.0149" euler="0 0 30"/>',
-        f'<thermal {INSULATED}/><sensor>{grid}<temperature name="b" cells="2 3 3" {other}/></sensor>'
+        '<geom name="b" type="box" size="0.01 0.015 0.01" pos="0.012 0.003 0.0149" '
+        'euler="0 0 30"/>',
+        f"<thermal {INSULATED}/><sensor>{grid}"
+        f'<temperature name="b" cells="2 3 3" {other}/></sensor>'
         if is_grid
         else f'<thermal {INSULATED}><link lumped="true" {other}/></thermal><sensor>{grid}</sensor>',
         timestep,
@@ -125,7 +127,7 @@ def test_insulated_bodies_keep_their_energy_and_reach_its_mean(is_grid, timestep
     mean = np.average([90, -10], weights=capacities)
     np.testing.assert_allclose(np.average([a.mean(1), b.mean(1)], 0, capacities), mean, rtol=1e-11)
     np.testing.assert_allclose(np.r_[a[-1], b[-1]], mean, atol=1e-8)
-    assert -10 - 1e-9 <= min(a.min(), b.min()) and max(a.max(), b.max()) <= 90 + 1e-9
+    assert min(a.min(), b.min()) >= -10 - 1e-9 and max(a.max(), b.max()) <= 90 + 1e-9
 
 
 def conductance(second, first=SLAB, cells="1 1 1", thermal=""):
@@ -133,8 +135,10 @@ def conductance(second, first=SLAB, cells="1 1 1", thermal=""):
     model = pressed(
         first,
         second,
-        f"""<thermal {INSULATED} {thermal}><link body="b" temperature="121" conductivity="4"/></thermal>
-        <sensor><temperature name="a" body="a" cells="{cells}" conductivity="0.5" capacity="1e6"/></sensor>""",
+        f"""<thermal {INSULATED} {thermal}>
+        <link body="b" temperature="121" conductivity="4"/></thermal>
+        <sensor><temperature name="a" body="a" cells="{cells}" conductivity="0.5" capacity="1e6"/>
+        </sensor>""",
         1e-4,
     )
     out = pb.rollout(model, 1, observe=["a.temperature", "thermal.temperature"])
@@ -198,7 +202,8 @@ def test_the_world_is_a_half_space():
         '<geom type="plane" size="1 1 1"/>'
         '<body name="a" pos="0 0 0.00499"><joint type="slide"/>' + SLAB + "</body>",
         f"""<thermal {INSULATED} lumped="true" conductivity="4" temperature="121"/><sensor>
-        <temperature name="a" body="a" conductivity="0.5" capacity="1e6" temperature="21"/></sensor>""",
+        <temperature name="a" body="a" conductivity="0.5" capacity="1e6" temperature="21"/>
+        </sensor>""",
         1e-4,
     )
     found = (last(model, 1, "a.temperature").item() - 21) * 16 / 1e-4 / 100
@@ -245,7 +250,7 @@ def test_what_has_no_box_or_two_temperatures_is_refused():
 
 def test_impossible_values_name_the_link():
     model = block(INSULATED)
-    with pytest.raises(pb.DivergenceError, match="step 0: .*'a' falls below absolute zero"):
+    with pytest.raises(pb.DivergenceError, match=r"step 0: .*'a' falls below absolute zero"):
         pb.rollout(model, 1, {"a.heat_generation": np.full((1, 1, 1, 1), -1e9)})
     with pytest.raises(pb.DivergenceError, match="'a' overflows"):
         pb.rollout(model, 1, {"a.heat_generation": np.full((1, 1, 1, 1), 1e308)})

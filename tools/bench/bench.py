@@ -10,9 +10,10 @@ import sys
 import warnings
 from functools import partial
 from pathlib import Path
-from statistics import median
+from statistics import geometric_mean, median
 from time import perf_counter
 
+import chart
 import coupling_tables
 import fem_tables
 import fitting
@@ -38,9 +39,9 @@ MODELS = {
     "half_cheetah": "gymnasium/half_cheetah.xml",
     "ant": "gymnasium/ant.xml",
     "humanoid": "mujoco/humanoid.xml",
+    "shadow_hand": "shadow_hand/scene_right.xml",
 }
 MORE_MODELS = {
-    "shadow_hand": "shadow_hand/scene_right.xml",
     "22_humanoids": "mujoco/22_humanoids.xml",
     "go2": "example-robot-data/robots/go2_description/urdf/go2.urdf",
 }
@@ -66,6 +67,10 @@ def against_mujoco(paths: Paths, repeats: int) -> None:
         ratios[name] = [time / reference for time in (forward, everything, controls)]
         ratios[name].append(by_differences / everything)
 
+    for column, title in enumerate(["forward", "value + gradient"]):
+        speedups = {name: 1 / row[column] for name, row in ratios.items()}
+        speedups["geometric mean"] = geometric_mean(speedups.values())
+        chart.add(f"Robots, {title}, against MuJoCo's forward", speedups)
     ours_columns = ["forward", "value + gradient", "same, controls only"]
     print_table(
         f"Microseconds a step, one thread, {STEPS} steps. The gradient is in the controls, the "
@@ -233,7 +238,15 @@ def main() -> None:
     )
     parser.add_argument("--repeats", type=int, default=11, help="for each median (default: 11)")
     parser.add_argument("--only", choices=parts, action="append", help="run just this part")
+    parser.add_argument(
+        "--chart",
+        type=Path,
+        default=Path("benchmarks.png"),
+        help="where to draw the results of the parts mujoco and mpm (default: benchmarks.png)",
+    )
     arguments = parser.parse_args()
+    if not arguments.chart.parent.is_dir():
+        parser.error(f"--chart: there is no folder {arguments.chart.parent}")
     if arguments.repeats < 1:
         parser.error("--repeats must be at least 1")
     paths = {name: arguments.models / file for name, file in files.items()}
@@ -255,6 +268,8 @@ def main() -> None:
     )
     for name in chosen:
         parts[name](paths, arguments.repeats)
+    if chart.save(arguments.chart, f"one thread, {processor_name()}, MuJoCo {peer.VERSION}"):
+        print(f"\nThe chart is in {arguments.chart}")
 
 
 if __name__ == "__main__":

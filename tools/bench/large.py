@@ -9,7 +9,7 @@ import scenes
 from report import Paths, medians, print_table
 from workload import Workload, load, moving_controls
 
-STEPS = {"shadow_hand": 1000, "22_humanoids": 300, "box pile": 400}
+STEPS = {"22_humanoids": 300, "box pile": 400}
 BODY_COUNTS, BODY_STEPS = (100, 1000), 100
 TIMED = ["MuJoCo forward", "forward", "value + gradient"]
 

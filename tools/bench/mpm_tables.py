@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+import chart
 import numpy as np
 from mpm_case import SUBSTEPS, Arrays, Case
 from report import Paths, medians, print_row, print_table
@@ -155,6 +156,8 @@ def against_kernels(_paths: Paths, repeats: int) -> None:
     print(f"\n{', '.join(versions)}. {yielding:.0%} of the plastic particles yield at the end.")
     speedups = {"speed-up 1": ".1f", "speed-up 2": ".1f"}
     for method, name in METHODS.items():
+        on_one_thread = {case: result[method][-len(OURS)] for case, result in results.items()}
+        chart.add(f"Material points, {name}, against the faster of Taichi and Warp", on_one_thread)
         table(
             method,
             f"Nanoseconds for each particle and substep, {name}, by engine and threads; medians of "

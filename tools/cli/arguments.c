@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "src/base/threads.h"
 #include "src/io/names.h"
 
 // Far more than can be run, and small enough that sizes made from it do not overflow.
@@ -99,6 +100,14 @@ const char *argument_text(const arguments *parsed, const char *name)
 {
     const text_list values = argument_list(parsed, name);
     return values.count ? values.items[values.count - 1] : NULL;
+}
+
+pb_status argument_threads(const arguments *parsed, int *threads, pb_error *error)
+{
+    long given = 0;
+    TRY(argument_integer(parsed, "--threads", 1, MOST_THREADS, &given, error));
+    *threads = (int)given;
+    return PB_OK;
 }
 
 pb_status argument_positive(const arguments *parsed, const char *name, double *number,

@@ -37,6 +37,7 @@ typedef struct {
     {"--floating", NULL, "give a URDF's base a free joint"},                                     \
     {"--package-path", "DIR:...", "also look for a URDF's packages in these folders"},           \
     {"--extension", "FILE", "load a shared library's forces and materials; may be repeated"},    \
+    {"--threads", "N", "use at most this many (default: all cores); no result depends on it"},   \
     {"--json", NULL, "print JSON"},                                                              \
     {"--help", NULL, "print this help"},                                                         \
     {NULL, NULL, NULL}
@@ -62,6 +63,9 @@ pb_status argument_positive(const arguments *parsed, const char *name, double *n
                             pb_error *error);
 pb_status argument_choice(const arguments *parsed, const char *name, const char *words, int *choice,
                           pb_error *error);
+
+// What --threads asks for, or 0 for all cores.
+pb_status argument_threads(const arguments *parsed, int *threads, pb_error *error);
 
 // One or more, with commas or spaces between them. They need not be finite.
 pb_status read_number_list(arena *memory, const char *text, pb_numbers *numbers, pb_error *error);

@@ -122,7 +122,8 @@ pb_status scene_open(scene *loaded, pb_override default_option, pb_error *error)
     TRY(load_model(loaded, default_option, error));
     for (int i = 0; pb_model_warning(loaded->model, i); i++)
         console_message("warning", pb_model_warning(loaded->model, i));
-    const pb_sim_options options = {.size = sizeof options, .interrupted = console_interrupted};
+    pb_sim_options options = {.size = sizeof options, .interrupted = console_interrupted};
+    TRY(argument_threads(&loaded->flags, &options.threads, error));
     loaded->sim = pb_sim_new(loaded->model, &options, error);
     if (!loaded->sim) return error->status;
     TRY(pb_sim_reset(loaded->sim, argument_text(&loaded->flags, "--keyframe"), error));

@@ -54,8 +54,8 @@ static void add_history(page *sheet, const search *s)
     }
 }
 
-static void add_changes(page *sheet, const char *title, const char *what, const pb_change *changes,
-                        size_t count)
+static void add_changes(page *sheet, const char *title, const char *what,
+                        const pb_comparison *changes, size_t count)
 {
     if (count) page_add_table(sheet, title, (const char *const[]){what, "before", "after", NULL});
     for (size_t i = 0; i < count && i < MOST_SHOWN_CHANGES; i++) {

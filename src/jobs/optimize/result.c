@@ -50,7 +50,7 @@ static pb_status fill_costs(search *s, const double *best, outcome *made, pb_err
     const size_t bytes = sizeof(double) * problem_cells(p);
     double *before = ARENA_ARRAY(s->memory, double, p->cost_count + 1);
     double *after = ARENA_ARRAY(s->memory, double, p->cost_count + 1);
-    pb_change *costs = ARENA_ARRAY(&made->memory, pb_change, count);
+    pb_comparison *costs = ARENA_ARRAY(&made->memory, pb_comparison, count);
     if (!before || !after || !costs) return error_no_memory(error);
     if (!isfinite(made->shown.loss) || !(s->has_slope || s->group->is_stopped))
         return explain_failure(s, before, error);
@@ -61,7 +61,7 @@ static pb_status fill_costs(search *s, const double *best, outcome *made, pb_err
     TRY(replay(s, best, after, error));
     made->table = s->own.workers->run.table;
     for (size_t i = 0; i < count; i++)
-        costs[i] = (pb_change){
+        costs[i] = (pb_comparison){
             arena_format(&made->memory, "%s", i < p->cost_count ? p->costs[i].name : "loss"),
             made->table_before ? before[i] : INFINITY, after[i]};
     made->shown.costs = costs;
@@ -89,7 +89,7 @@ static void fill_rows(const problem *p, outcome *made)
 
 static void fill_constants(const problem *p, const double *best, outcome *made)
 {
-    pb_change *constants = NULL;
+    pb_comparison *constants = NULL;
     size_t count = 0;
     for (const variable *v = p->variables; v < p->variables + p->variable_count; v++)
         for (size_t i = 0; v->role != PB_INPUT && i < v->entries.count; i++) {
@@ -97,8 +97,8 @@ static void fill_constants(const problem *p, const double *best, outcome *made)
             constants = arena_extend(&made->memory, constants, count, sizeof *constants);
             if (!constants) return;
             constants[count++] =
-                (pb_change){trajectory_entry_name(&made->memory, entry.info, entry.index),
-                            p->guess[v->first + i], best[v->first + i]};
+                (pb_comparison){trajectory_entry_name(&made->memory, entry.info, entry.index),
+                                p->guess[v->first + i], best[v->first + i]};
         }
     made->shown.constants = constants;
     made->shown.constant_count = count;

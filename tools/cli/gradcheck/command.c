@@ -33,6 +33,7 @@ static pb_status read_options(scene *loaded, pb_gradcheck_options *options, pb_e
                                       .interrupted = show_progress,
                                       .report = argument_text(flags, "--report")};
     TRY(argument_steps(flags, pb_model_timestep(loaded->model), 1, &options->steps, error));
+    TRY(argument_threads(flags, &options->threads, error));
     TRY(argument_integer(flags, "--settle", 0, LONG_MAX, &options->settle, error));
     if (options->report && page_check_path(options->report, error) != PB_OK)
         return error->status = PB_ERROR_ARGUMENT;

@@ -82,7 +82,6 @@ const command identify_command = {
             {"--start", "KIND", "of each trial: fitted (default), measured or scene"},
             {"--method", "NAME", "lm, or lbfgs (default: lm up to 1000 unknowns)"},
             {"--iterations", "N", "at most (default: 200, or 2000 for lbfgs)"},
-            {"--threads", "N", "(default: all cores)"},
             COMMON_FLAGS},
     .run = identify,
 };

@@ -154,7 +154,6 @@ static const pb_log *logs_of(scene *loaded, const char *name, size_t *count)
 static pb_status read_settings(const arguments *flags, pb_identify_options *o, pb_error *error)
 {
     int start = 0, loss = 0, distance = 0, method = -1;
-    long threads = 0;
     const char *segment = argument_text(flags, "--segment");
     if (segment && strcmp(segment, "whole") == 0)
         o->segment = INFINITY;
@@ -163,7 +162,7 @@ static pb_status read_settings(const arguments *flags, pb_identify_options *o, p
     TRY(argument_positive(flags, "--rate", &o->rate, error));
     TRY(argument_positive(flags, "--continuity", &o->continuity, error));
     TRY(argument_integer(flags, "--iterations", 1, INT_MAX, &o->iterations, error));
-    TRY(argument_integer(flags, "--threads", 1, INT_MAX, &threads, error));
+    TRY(argument_threads(flags, &o->threads, error));
     TRY(argument_choice(flags, "--start", "fitted measured scene", &start, error));
     TRY(argument_choice(flags, "--loss", "squared huber cauchy", &loss, error));
     TRY(argument_choice(flags, "--method", "lm lbfgs", &method, error));
@@ -173,7 +172,6 @@ static pb_status read_settings(const arguments *flags, pb_identify_options *o, p
     o->start = (pb_trial_start)start;
     o->loss = (pb_residual_loss)loss;
     o->method = (pb_fit_method)(method + 1);
-    o->threads = (int)threads;
     return PB_OK;
 }
 

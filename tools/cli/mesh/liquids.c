@@ -1,7 +1,6 @@
 // pullback mesh, for the surface of a liquid's particles.
 #include <limits.h>
 
-#include "src/base/threads.h"
 #include "src/io/meshes/surfaces.h"
 #include "src/math/vec3.h"
 #include "tools/cli/json.h"
@@ -26,15 +25,12 @@ static pb_status read_particles(mesh_job *job, particle_frame *read, pb_error *e
 static pb_status read_settings(const mesh_job *job, liquid_surface_settings *settings,
                                pb_error *error)
 {
-    long threads = 0;
     *settings = (liquid_surface_settings){
         job->spacing, .is_isotropic = argument_text(job->flags, "--isotropic") != NULL};
     TRY(argument_positive(job->flags, "--cell", &settings->cell, error));
     TRY(argument_positive(job->flags, "--radius", &settings->radius, error));
     TRY(argument_positive(job->flags, "--level", &settings->level, error));
-    TRY(argument_integer(job->flags, "--threads", 1, MOST_THREADS, &threads, error));
-    settings->threads = (int)threads;
-    return PB_OK;
+    return argument_threads(job->flags, &settings->threads, error);
 }
 
 pb_status mesh_of_particles(mesh_job *job, pb_error *error)

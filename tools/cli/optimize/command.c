@@ -29,7 +29,7 @@ static pb_status read_search(scene *loaded, pb_optimize_options *options, pb_err
 {
     const arguments *flags = &loaded->flags;
     int method = -1;
-    long starts = 0, samples = 0, seed = 0, threads = 0;
+    long starts = 0, samples = 0, seed = 0;
     TRY(argument_choice(flags, "--method", METHOD_WORDS, &method, error));
     TRY(argument_integer(flags, "--iterations", 1, LONG_MAX, &options->iterations, error));
     TRY(argument_positive(flags, "--tolerance", &options->tolerance, error));
@@ -42,12 +42,11 @@ static pb_status read_search(scene *loaded, pb_optimize_options *options, pb_err
     TRY(argument_positive(flags, "--lookahead", &options->lookahead, error));
     TRY(argument_positive(flags, "--clip", &options->clip, error));
     TRY(argument_integer(flags, "--truncate", 1, LONG_MAX, &options->truncate, error));
-    TRY(argument_integer(flags, "--threads", 1, INT_MAX, &threads, error));
+    TRY(argument_threads(flags, &options->threads, error));
     options->method = PB_LBFGS + method;
     options->starts = (int)starts;
     options->samples = (int)samples;
     options->seed = (unsigned)seed;
-    options->threads = (int)threads;
     const char *widths = argument_text(flags, "--softening");
     if (!widths) return PB_OK;
     return task_blame("--softening",
@@ -140,7 +139,6 @@ const command optimize_command = {
             {"--lookahead", "SECONDS", "iLQR first builds the motion in windows this long"},
             {"--clip", "LENGTH", "cap each rollout's gradient"},
             {"--truncate", "STEPS", "cut the gradient off at every multiple of this"},
-            {"--threads", "N", "the result is the same for any number"},
             COMMON_FLAGS},
     .opens_scene = true,
     .run = optimize,

@@ -6,7 +6,7 @@
 
 static const char *const METHODS[] = {[PB_LBFGS] = "lbfgs", "adam", "ilqr"};
 
-static void json_changes(json *out, const char *key, const pb_change *changes, size_t count)
+static void json_changes(json *out, const char *key, const pb_comparison *changes, size_t count)
 {
     json_open(out, key, '[');
     for (size_t i = 0; i < count; i++) {
@@ -63,7 +63,7 @@ static void print_json(const pb_optimize_options *options, const pb_optimize_res
 
 enum { MOST_ROWS = 100 };
 
-static pb_status print_changes(arena *memory, const char *heading, const pb_change *changes,
+static pb_status print_changes(arena *memory, const char *heading, const pb_comparison *changes,
                                size_t count, pb_error *error)
 {
     if (count == 0) return PB_OK;

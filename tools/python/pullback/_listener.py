@@ -53,7 +53,7 @@ def choose_changes(
 
 
 class Listener:
-    """From `Simulation.before_step` or `subscribe`. It listens until `close`, or the end of `with`."""
+    """From `Simulation.before_step` or `subscribe`. It listens until `close`, or `with` ends."""
 
     def __init__(
         self, sim: "Simulation", options: Pointer, callback: Callable[..., Any] | None
