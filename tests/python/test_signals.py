@@ -137,7 +137,7 @@ def test_without_a_delay_the_fit_has_standard_errors():
     ],
 )
 def test_a_wrong_signal_is_refused_with_its_line(signal, message):
-    with pytest.raises(pb.SceneError, match=f":5: .*{message}"):
+    with pytest.raises(pb.SceneError, match=f":7: .*{message}"):
         pendulum(signal)
 
 
