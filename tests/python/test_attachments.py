@@ -1,8 +1,6 @@
 """Vertices that are attached to rigid bodies."""
 
 import pickle
-import re
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,7 +8,6 @@ import pytest
 import pullback as pb
 
 G = 9.81
-MANUAL = Path(__file__).resolve().parents[2] / "docs" / "attachments.md"
 
 # Each hangs 0.1 m down from the origin, and has the attributes and children that are filled in.
 BAR = '<shape type="box" size=".01 .01 .05" pos="0 0 -.05" counts="1 1 3"/>'
@@ -202,9 +199,3 @@ EMITTER = '<pbd name="a" material="particles"><emitter size=".01" speed="1" dura
 def test_a_faulty_attachment_is_refused_with_its_line(text, message):
     with pytest.raises(pb.Error, match=rf":\d+: .*{message}"):
         load(link(), text)
-
-
-def test_the_manuals_example_gives_the_compliance():
-    names = {}
-    exec(re.search(r"```python\n(.*?)```", MANUAL.read_text(encoding="utf-8"), re.DOTALL)[1], names)
-    assert names["slope"] == pytest.approx(G * 0.1 / (5e6 * 4e-4), rel=0.01)

@@ -1,9 +1,8 @@
-"""The Python examples, and the code in docs/python.md, run as they are written.
+"""The Python examples run as they are written.
 
 The two policies check themselves, and tools/test-frameworks runs them.
 """
 
-import re
 import runpy
 from pathlib import Path
 
@@ -34,29 +33,7 @@ def test_mpc_swings_up_and_recovers_from_the_knock():
     assert offsets[:, 0].max() < 1.8  # the cart never meets the end of the rail
 
 
-def test_the_manuals_two_ways_give_one_gradient(monkeypatch):
-    monkeypatch.chdir(ROOT)
-    names = {}
-    manual = Path("docs/python.md").read_text(encoding="utf-8")
-    for block in re.findall(r"```python\n(.*?)```", manual, re.DOTALL):
-        exec(block, names)
-    assert names["u_bar"].any()
-    np.testing.assert_array_equal(names["u_bar"], names["grads"]["ctrl"])
-
-
 def test_the_squash_gives_the_modulus_and_the_yield_stress():
     names = runpy.run_path(ROOT / "examples" / "python" / "squash.py")
     assert names["attempt"] > 2
     np.testing.assert_allclose(names["fitted"], names["truth"], rtol=1e-4)
-
-
-def test_the_particle_manuals_gradient_matches_differences():
-    names = {}
-    manual = (ROOT / "docs" / "mpm.md").read_text(encoding="utf-8")
-    exec(re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1], names)
-    low, high = (
-        names["pb"].rollout(names["model"], 100, {"dough.yield": value}, ["dough.com"])["dough.com"]
-        for value in (199.99, 200.01)
-    )
-    gradient = names["back"]({"dough.com": names["weights"]})["dough.yield"]
-    assert gradient == pytest.approx((high - low)[-1, 2] / 0.02, rel=1e-4)

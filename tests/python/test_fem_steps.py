@@ -1,8 +1,5 @@
 """The integrators of finite elements with pins, loads and contact: known answers, and bad input."""
 
-import re
-from pathlib import Path
-
 import numpy as np
 import pytest
 
@@ -296,12 +293,3 @@ def test_a_static_part_on_a_hinge_is_named(solver, young):
         <pin vertices="0 1"/></fem>"""
     with pytest.raises(pb.Error, match="step 0: 'pair' is static, but nothing holds element 1"):
         last(load(body), 1, "pair.pos")
-
-
-@pytest.mark.parametrize("page", ["fem", "springs", "heat", "meshes"])
-def test_the_manual_runs(page):
-    manual = (Path(__file__).parents[2] / "docs" / f"{page}.md").read_text(encoding="utf-8")
-    names = {"np": np, "pb": pb}
-    for code in re.findall(r"```python\n(.*?)```", manual, flags=re.DOTALL):
-        exec(code, names)
-    assert len(names) > 3

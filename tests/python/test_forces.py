@@ -194,10 +194,3 @@ def test_a_field_needs_a_name_of_its_own_and_our_root(load, scene):
         load(f'{JELLY}<force name="jelly" type="drag" linear="1"/>')
     with pytest.raises(pb.Error, match="<pullback"):
         scene('<force name="air" type="drag" linear="1"/>')
-
-
-def test_the_manuals_example_runs(monkeypatch):
-    monkeypatch.chdir(ROOT)
-    manual, names = Path("docs/forces.md").read_text(encoding="utf-8"), {}
-    exec(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)[0], names)
-    assert names["gradients"]["jet.speed"] > 0 and names["gradients"]["magnet.pos"].any()

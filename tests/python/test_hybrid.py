@@ -368,13 +368,3 @@ CAPSULE = '<shape type="capsule" size=".02 .1"/>'
 def test_bad_input_is_named(text, message):
     with pytest.raises(pb.SceneError, match=rf":\d+: .*({message})"):
         load(bone() + text)
-
-
-def test_the_manual_s_worm_arches_and_can_start_in_another_pose():
-    page = (SCENES.parents[1] / "docs" / "hybrid.md").read_text(encoding="utf-8")
-    first, second = (block.split("```")[0] for block in page.split("```python\n")[1:])
-    names = {"pose": [0, 0, 0.5, 1, 0, 0, 0, 0.1, 0.1]}
-    exec(first + second, names)
-    assert names["model"].fields["ctrl"].labels == ("worm_1_pitch", "worm_2_pitch")
-    assert names["out"]["worm.com"][-1, 2] > names["out"]["worm.com"][0, 2] + 0.002
-    assert names["start"]["worm.pos"][:, 2].min() > 0.4

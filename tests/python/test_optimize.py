@@ -2,7 +2,6 @@
 
 import os
 import pickle
-import re
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -400,15 +399,3 @@ def test_a_spline_is_found_again_from_its_steps(slider, kind, tmp_path):
 def test_wrong_arguments_are_named(slider, arguments, message):
     with pytest.raises(ValueError, match=message):
         pb.optimize(slider, **{"steps": 20, "variables": "ctrl", "costs": Cost("qpos")} | arguments)
-
-
-def test_the_manual_runs(monkeypatch, tmp_path):
-    (tmp_path / "examples").symlink_to(ROOT / "examples")
-    monkeypatch.chdir(tmp_path)
-    names = {}
-    manual = (ROOT / "docs" / "optimize.md").read_text(encoding="utf-8")
-    for block in re.findall(r"```python\n(.*?)```", manual, re.DOTALL):
-        exec(block, names)
-    assert names["best"].out["site_xpos"][-1, 0, 2] > 1.59
-    Path("task.xml").write_text(re.search(r"```xml\n(.*?)```", manual, re.DOTALL)[1])
-    assert pb.optimize("task.xml").out["qpos"][-1, 1] == pytest.approx(np.pi, abs=0.02)

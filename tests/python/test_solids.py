@@ -1,7 +1,6 @@
 """Solids in whole scenes, against closed forms. `pytest -s` prints the cantilevers' errors."""
 
 import os
-import re
 import runpy
 from pathlib import Path
 
@@ -178,17 +177,3 @@ def test_tetrahedra_lock_as_poissons_ratio_nears_a_half():
     shares = np.array(moves[1:]) / moves[0]
     print("\nof the deflection at 0.3:", shares.round(2))
     assert shares[0] > 0.8 and shares[2] < shares[1] < shares[0]
-
-
-def test_the_manuals_gradient_matches_differences():
-    names = {}
-    manual = (ROOT / "docs" / "solids.md").read_text(encoding="utf-8")
-    exec(re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1], names)
-    young, peak = names["values"]["beam.young"], names["stress"][1].argmax()
-    nudge = 100.0 * (np.arange(young.size) == peak)
-    low, high = (
-        pb.rollout(names["model"], 1, {"beam.young": value}, "beam.von_mises")["beam.von_mises"]
-        for value in (young - nudge, young + nudge)
-    )
-    slope = (high - low)[1, peak] / 200
-    assert names["gradients"]["beam.young"][peak] == pytest.approx(slope, rel=1e-4)

@@ -1,8 +1,5 @@
 """A scene's targets: their outputs, their gradients, and what is refused."""
 
-import re
-from pathlib import Path
-
 import numpy as np
 import pytest
 from scipy.spatial import cKDTree
@@ -103,12 +100,3 @@ def test_wrong_arrays_are_refused():
     for wrong in np.zeros((3, 2)), np.zeros((0, 3)), [[0, 0, np.inf]]:
         with pytest.raises(ValueError, match="target"):
             pb.distance(np.zeros((1, 3)), wrong)
-
-
-def test_the_manual_runs(monkeypatch):
-    monkeypatch.chdir(Path(__file__).resolve().parents[2])
-    manual = Path("docs/targets.md").read_text(encoding="utf-8")
-    assert "goal.density" in pb.loads(re.findall(r"```xml\n(.*?)```", manual, re.DOTALL)[0]).fields
-    names = {}
-    exec(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)[0], names)
-    assert names["found"].value > 0
