@@ -56,9 +56,10 @@ ITERATIONS = "{} --iterations 1"
 SCENE = '<pullback version="1">{}</pullback>'
 BOX = '<shape type="box" size="0.1 0.1 0.1" pos="0 0 0.2"/>'
 SOLID = SCENE.format(
-    '<fem name="solid"><shape type="box" size="0.5 0.5 0.5" pos="0.5 0 0.5" counts="2 2 2"/>{}</fem>'
+    '<fem name="solid">'
+    '<shape type="box" size="0.5 0.5 0.5" pos="0.5 0 0.5" counts="2 2 2"/>{}</fem>'
 )
-TASK = '<task version="1">{}<search iterations="1"/></task>'
+TASK = '<task version="1">{}<search iterations="4"/></task>'
 
 
 def only_the_log(script):
@@ -69,8 +70,9 @@ def only_the_log(script):
 
 # What goes around a fragment, and what shortens a long job.
 AROUND = {
-    ("README", "pullback optimize"): ITERATIONS,
-    ("README", "pullback identify"): ITERATIONS,
+    ("README", "quadruped_jump.xml"): ITERATIONS + " --method lbfgs",
+    ("README", "dough_roll.xml"): ITERATIONS + " --steps 5",
+    ("README", "pullback identify"): ITERATIONS + " --method lbfgs",
     ("bodies", 'particles="0 1 2"'): SCENE.format(f'<mpm name="jelly">{BOX}{{}}</mpm>'),
     ("cli", "--set ctrl=0.1"): "pullback info examples/scenes/quadruped.xml {}",
     ("coupling", 'geom="blade"'): SCENE.format(
@@ -88,11 +90,11 @@ AROUND = {
     "--data rig.csv --fit dof_damping --iterations 1 {}",
     ("identify", "--clouds"): ITERATIONS,
     ("meshes", "time pullback"): "{} --spacing 0.3",
-    ("optimize", "hopper_run.xml"): ITERATIONS,
+    ("optimize", "hopper_run.xml"): ITERATIONS + " --method lbfgs",
     ("optimize", '<scene file="examples/scenes/quadruped.xml"'): TASK.format(
-        '{}<variable entries="ctrl" knots="2"/><cost entries="qvel"/>'
+        '{}<variable entries="ctrl" knots="1"/><cost entries="ctrl" target="0.1"/>'
     ),
-    ("reports", "pullback optimize"): ITERATIONS,
+    ("reports", "pullback optimize"): ITERATIONS + " --method lbfgs",
     ("smoke", "<dye"): SCENE.format('<smoke name="air" upper="1 1 1" cell="0.1">{}</smoke>'),
     ("sph_cases", "slosh.py"): only_the_log("slosh"),
     ("sph_cases", "pullback identify"): ITERATIONS,
