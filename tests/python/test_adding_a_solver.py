@@ -39,10 +39,8 @@ def changed(tmp_path, monkeypatch):
 def test_the_listings_and_the_edited_files_compile(changed):
     sources = sorted(name for name in changed if name.endswith(".c"))
     assert {"src/reactor/solver.c", "src/engine/create.c"} <= set(sources)
-    flags = (
-        "-fopenmp -Wno-psabi -D_GNU_SOURCE -I. -Iinclude"
+    flags = "-fopenmp -Wno-psabi -D_GNU_SOURCE -I. -Iinclude"
     libraries = "$(pkg-config --cflags libxml-2.0 cmocka)"
-    )
     Reader().shell([" ".join([*COMPILER, flags, libraries, *sources])])
 
 

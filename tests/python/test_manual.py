@@ -71,7 +71,7 @@ def only_the_log(script):
 # What goes around a fragment, and what shortens a long job.
 AROUND = {
     ("README", "quadruped_jump.xml"): ITERATIONS + " --method lbfgs",
-    ("README", "dough_roll.xml"): ITERATIONS + " --steps 5",
+    ("README", "dough_roll.xml"): ITERATIONS + " --steps 11",
     ("README", "pullback identify"): ITERATIONS + " --method lbfgs",
     ("bodies", 'particles="0 1 2"'): SCENE.format(f'<mpm name="jelly">{BOX}{{}}</mpm>'),
     ("cli", "--set ctrl=0.1"): "pullback info examples/scenes/quadruped.xml {}",
@@ -99,7 +99,8 @@ AROUND = {
     ("sph_cases", "slosh.py"): only_the_log("slosh"),
     ("sph_cases", "pullback identify"): ITERATIONS,
     ("targets", "<cost"): TASK.format(
-        '<scene file="scene.xml"/><horizon steps="2"/><variable entries="gravity"/>{}'
+        '<scene file="scene.xml"/><horizon steps="5"/>'
+        '<variable entries="gravity[z]" lower="-20" upper="0"/>{}'
     ),
 }
 
@@ -330,7 +331,7 @@ def check_targets(names, reader):
 
 def check_tutorials_gradcheck(names, reader):
     assert names["slopes"][0.02] == pytest.approx(-1, abs=0.005)
-    assert abs(names["slopes"][0] + 1) > 0.9
+    assert names["slopes"][0] == pytest.approx(10.25, abs=0.005)
 
 
 def check_tutorials_identify(names, reader):
