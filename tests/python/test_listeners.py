@@ -116,7 +116,7 @@ def test_a_change_has_its_kind_and_reaches_the_subtree(sim, name, row, kinds, li
     everything = "geometry", "velocity", "parameters"
     lazy = {
         link: sim.subscribe(everything, links=link)
-        for link in "arm hand other stand roller".split()
+        for link in ["arm", "hand", "other", "stand", "roller"]
     }
     whole, speeds = sim.subscribe(everything), sim.subscribe("velocity")
     sim.set(name, sim.get(name))

@@ -127,7 +127,7 @@ def test_insulated_bodies_keep_their_energy_and_reach_its_mean(is_grid, timestep
     mean = np.average([90, -10], weights=capacities)
     np.testing.assert_allclose(np.average([a.mean(1), b.mean(1)], 0, capacities), mean, rtol=1e-11)
     np.testing.assert_allclose(np.r_[a[-1], b[-1]], mean, atol=1e-8)
-    assert -10 - 1e-9 <= min(a.min(), b.min()) and max(a.max(), b.max()) <= 90 + 1e-9
+    assert min(a.min(), b.min()) >= -10 - 1e-9 and max(a.max(), b.max()) <= 90 + 1e-9
 
 
 def conductance(second, first=SLAB, cells="1 1 1", thermal=""):
