@@ -103,10 +103,10 @@ pb_status pbd_rounds_adjoint(const pbd_pass *pass, const adjoint_context *contex
         if (frame->snapshots[round])
             parallel_for(pbd_threads(count, context->threads), count, load_adjoint, bar);
     }
-    for (int g = 0; g < model->guide_count; g++)
-        bar->positions[model->guides[g].point][model->guides[g].axis] += last_bar[g];
     for (int s = 0; s < PBD_STAGE_COUNT; s++)
         if (points->frames[s] && pbd_stage_adjoints[s]->begin)
             TRY(pbd_stage_adjoints[s]->begin(points->frames[s], points, context, bar));
+    for (int g = 0; g < model->guide_count; g++)
+        bar->positions[model->guides[g].point][model->guides[g].axis] += last_bar[g];
     return PB_OK;
 }

@@ -137,20 +137,22 @@ pb_status pbd_rounds_run(const pbd_system *system, const solver_context *context
 {
     const pbd_model *model = system->model;
     pbd_points *points = &frame->points;
+    // A stage begins with the friction that it remembers, which the guides must bear too.
+    double *last = ARENA_ARRAY(context->scratch, double, model->guide_count);
+    if (!last) return error_no_memory(context->error);
+    for (int g = 0; g < model->guide_count; g++)
+        last[g] = points->positions[model->guides[g].point][model->guides[g].axis];
     for (int s = PBD_STAGE_COUNT - 1; s >= 0; s--)
         if (pbd_stages[s] && model->stage_sweeps[s])
             TRY(pbd_stages[s]->begin(model->stage_data[s], points, context, &points->frames[s]));
     pbd_meshes meshes = pbd_meshes_new(system, false, context->threads, context->scratch);
     meshes.rows = points->positions, meshes.held = points->held;
-    double *last = ARENA_ARRAY(context->scratch, double, model->guide_count);
     if (context->is_recorded) {
         frame->snapshots = ARENA_ZEROED(context->frame, const vec3 *, model->rounds);
         frame->guides = ARENA_ARRAY(context->frame, pbd_guide_record,
                                     (size_t)model->rounds * model->guide_count);
     }
     if (context->scratch->failed || context->frame->failed) return error_no_memory(context->error);
-    for (int g = 0; g < model->guide_count; g++)
-        last[g] = points->positions[model->guides[g].point][model->guides[g].axis];
     TRY(sweep_rounds(&meshes, context, frame, last));
     write_tensions(&meshes, context);
     return PB_OK;

@@ -11,6 +11,10 @@
 #define TRAMPOLINE                                                                     \
     "<pbd name='c' material='cloth' stretch_compliance='1e-3'><rectangle size='0.04' " \
     "counts='8 8'/><pin side='+x'/><pin side='-x'/><pin side='+y'/><pin side='-y'/></pbd>"
+#define RAIL                                                                                    \
+    "<option timestep='0.002' substeps='2'/><pbd name='b' material='particles' friction='0.9' " \
+    "damping_alpha='5' vel='0 0.01 0'>"                                                         \
+    "<points pos='0 0 0  0.003 0 0.00954'/><pin particles='0' axes='x z'/></pbd>"
 
 static size_t read_rows(scene_probe probe, const char *field, double *values)
 {
@@ -222,6 +226,22 @@ static void the_adjoint_matches_differences(void **state)
 }
 
 // Its grains touch exactly, and carry nothing sideways.
+// A grain rests aslant on one that a rail holds, by the friction that it remembers.
+static void a_rail_bears_remembered_friction(void **state)
+{
+    (void)state;
+    const scene_probe probe = probe_new("", RAIL);
+    for (int step = 0; step < 10; step++) {
+        probe_advance(probe, 1);
+        assert_close(probe_entry(probe, "b.pos", 0), 0, 1e-15);
+        assert_close(probe_entry(probe, "b.pos", 2), 0, 1e-15);
+    }
+    assert_close(probe_entry(probe, "b.pos", 3), 0.003, 1e-4);
+    probe_free(probe);
+    SKIP_IN_SINGLE_PRECISION();
+    assert_scene_adjoint("<pullback version='1'>" RAIL "</pullback>", 3, "b.density ");
+}
+
 static void a_lattice_of_grains_has_the_slope_of_a_nudge(void **state)
 {
     (void)state;
@@ -273,5 +293,6 @@ SUITE(pbd, cmocka_unit_test(two_grains_meet_without_rebound),
       cmocka_unit_test(coincident_and_overlapping_points_part_gently),
       cmocka_unit_test(a_pile_that_sinks_into_itself_is_an_error),
       cmocka_unit_test(the_adjoint_matches_differences),
+      cmocka_unit_test(a_rail_bears_remembered_friction),
       cmocka_unit_test(a_lattice_of_grains_has_the_slope_of_a_nudge),
       cmocka_unit_test(runs_repeat_their_bits))
