@@ -137,7 +137,12 @@ static pb_status flush_outputs(pb_tape *tape, pb_error *error)
     } else if (steps > 0) {
         values = record_values(&tape->record, steps - 1);
     }
-    return sim_outputs_adjoint(&tape->adjoint, values, error);
+    // A solver that fails may have added a part of its share, as those before it have all of
+    // theirs.
+    tape->is_spoiled = true;
+    TRY(sim_outputs_adjoint(&tape->adjoint, values, error));
+    tape->is_spoiled = false;
+    return PB_OK;
 }
 
 pb_status pb_grad_add(pb_tape *tape, pb_field field, const double *values, size_t length,
