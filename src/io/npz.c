@@ -1,5 +1,6 @@
 #include "src/io/npz.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <zip.h>
 
@@ -102,6 +103,10 @@ static pb_status archive_failure(const npz_writer *writer, zip_error_t *cause, p
 {
     if (zip_error_code_zip(cause) == ZIP_ER_CANCELLED)
         return error_set(error, PB_ERROR_INTERRUPTED, "interrupted");
+    // libzip leaves some of its failures to allocate with no code.
+    const int code = zip_error_code_zip(cause);
+    if (code == ZIP_ER_MEMORY || code == ZIP_ER_OK || zip_error_code_system(cause) == ENOMEM)
+        return error_no_memory(error);
     return error_set(error, PB_ERROR_FILE, "%s: cannot write: %s", writer->file->path,
                      zip_error_strerror(cause));
 }

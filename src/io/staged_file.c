@@ -11,6 +11,7 @@ enum { MOST_ATTEMPTS = 1000, PERMISSIONS = 0777 };
 
 pb_status write_failure(const char *path, pb_error *error)
 {
+    if (errno == ENOMEM) return error_no_memory(error);
     char reason[128];
     return error_set(error, PB_ERROR_FILE, "%s: cannot write: %s", path,
                      strerror_r(errno, reason, sizeof reason));

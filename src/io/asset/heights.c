@@ -1,5 +1,6 @@
 #include "src/io/asset/heights.h"
 
+#include <errno.h>
 #include <png.h>
 #include <setjmp.h>
 
@@ -58,7 +59,9 @@ static pb_status decode_png(const asset_file *file, png_struct *png, png_info *i
                             height_grid *grid)
 {
     png_source source = {file, 0};
-    if (setjmp(png_jmpbuf(png))) return PB_ERROR_SCENE;
+    errno = 0;
+    if (setjmp(png_jmpbuf(png)))
+        return errno == ENOMEM ? error_no_memory(file->report->error) : PB_ERROR_SCENE;
     png_set_read_fn(png, &source, on_png_read);
     png_set_user_limits(png, SIDE_LIMIT, SIDE_LIMIT);
     png_read_png(png, info, PNG_TRANSFORM_STRIP_16 | PNG_TRANSFORM_EXPAND, NULL);

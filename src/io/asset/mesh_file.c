@@ -4,6 +4,7 @@
 #include <assimp/material.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
+#include <errno.h>
 
 #include "src/base/threads.h"
 #include "src/io/asset/mesh.h"
@@ -106,15 +107,17 @@ static pb_status import(const asset_file *file, mesh_format format, bool wants_t
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
     pb_status status = PB_OK;
     threads_lock(); // assimp keeps its last message in a global
+    errno = 0;
     *scene = aiImportFileExWithProperties(system.name, 0, &calls, settings);
     if (*scene && !has_sound_faces(*scene))
         status = asset_error(file, "%s", "is damaged: a face lacks its vertices");
     else if (*scene && wants_triangles)
         *scene = aiApplyPostProcessing(*scene, aiProcess_Triangulate);
+    const bool lacks_memory = file->memory->failed || (!*scene && errno == ENOMEM);
     if (!*scene) status = asset_error(file, "is not a readable mesh: %s", aiGetErrorString());
     threads_unlock();
     aiReleasePropertyStore(settings);
-    return status;
+    return lacks_memory ? error_no_memory(file->report->error) : status;
 }
 
 // ---- From assimp's tree of nodes to one list of triangles.

@@ -1,4 +1,5 @@
 // Tables in NumPy's files. The first axis of each array is the row.
+#include <errno.h>
 #include <math.h>
 #include <zip.h>
 
@@ -20,7 +21,8 @@ typedef struct {
 
 static pb_status refuse_archive(const log_reading *reading, zip_error_t *cause)
 {
-    if (zip_error_code_zip(cause) == ZIP_ER_MEMORY) return error_no_memory(reading->error);
+    if (zip_error_code_zip(cause) == ZIP_ER_MEMORY || errno == ENOMEM)
+        return error_no_memory(reading->error);
     return error_set(reading->error, PB_ERROR_ARGUMENT, "%s: is damaged or cut short: %s",
                      reading->table->path, zip_error_strerror(cause));
 }
@@ -265,6 +267,7 @@ pb_status archive_read(const log_reading *reading)
 {
     zip_error_t cause;
     zip_error_init(&cause);
+    errno = 0; // libzip gives a lack of memory under several codes
     zip_source_t *source =
         zip_source_buffer_create(reading->contents.bytes, reading->contents.length, 0, &cause);
     zip_t *archive = source ? zip_open_from_source(source, ZIP_RDONLY, &cause) : NULL;

@@ -300,7 +300,8 @@ pb_status read_selection(mesh_body *body, attributes *from, selection_kind kind,
     job.is_out = ARENA_ZEROED(scratch, bool, job.count);
     job.is_near = ARENA_ZEROED(scratch, bool, body->mesh.vertex_count);
     job.is_in = ARENA_ARRAY(scratch, bool, body->mesh.cell_count);
-    if (scratch->failed) return error_no_memory(from->report->error);
+    if (scratch->failed || (kind == SELECT_FACETS && !boundary))
+        return error_no_memory(from->report->error);
     select_listed(&job);
     select_part(&job);
     select_sides(&job);

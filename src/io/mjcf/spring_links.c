@@ -58,11 +58,11 @@ static void link_across_edges(linking *job, const sparse_pattern *joined)
 }
 
 // Joins two neighbours of a vertex that share no cell, unless a line or a grid branches there.
-static void link_over_vertices(linking *job, const sparse_pattern *joined)
+static bool link_over_vertices(linking *job, const sparse_pattern *joined)
 {
     const int most = job->mesh->type == CELL_SEGMENT ? 2 : 4;
     sparse_pattern edges;
-    if (!find_neighbours(&job->links[STRETCH], job->scratch, &edges)) return;
+    if (!find_neighbours(&job->links[STRETCH], job->scratch, &edges)) return false;
     for (int v = 0; v < edges.node_count; v++) {
         const int *near = edges.columns + edges.starts[v];
         const int count = edges.starts[v + 1] - edges.starts[v];
@@ -70,6 +70,7 @@ static void link_over_vertices(linking *job, const sparse_pattern *joined)
             for (int j = 0; j < i; j++)
                 if (are_apart(joined, near[i], near[j])) add_link(job, BEND, near[i], near[j]);
     }
+    return true;
 }
 
 // Listed segments keep their numbers. All other links go by their vertices, and each comes once.
@@ -86,8 +87,10 @@ static bool find_links(linking *job, const bool is_wanted[LINK_KINDS])
         return false;
     if (!find_neighbours(mesh, job->scratch, &joined)) return false;
     if (is_wanted[SHEAR]) link_diagonals(job);
-    if (is_wanted[BEND])
-        (mesh->type == CELL_TRIANGLE ? link_across_edges : link_over_vertices)(job, &joined);
+    if (is_wanted[BEND] && mesh->type == CELL_TRIANGLE)
+        link_across_edges(job, &joined);
+    else if (is_wanted[BEND] && !link_over_vertices(job, &joined))
+        return false;
     for (int kind = SHEAR; kind < LINK_KINDS; kind++) {
         const cell_mesh found = job->links[kind];
         if (found.cell_count && !cell_mesh_edges(&found, job->scratch, &job->links[kind]))

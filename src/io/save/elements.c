@@ -95,7 +95,7 @@ static bool write_run(const field_change *change, size_t first, size_t count)
                 : NULL;
     const bool is_clear = chooses(change, name, first, count);
     if (is_clear) write_set(change->stream, name, change->wanted + first, count);
-    arena_rewind(change->memory, mark);
+    if (!change->memory->failed) arena_rewind(change->memory, mark);
     return is_clear;
 }
 

@@ -8,6 +8,7 @@
 #include "src/io/mjcf/extension.h"
 #include "src/io/path.h"
 #include "src/io/staged_file.h"
+#include "src/io/text_stream.h"
 
 typedef struct {
     arena memory;
@@ -170,10 +171,11 @@ static pb_status load_base(saving *job, original_scene original, pb_error *error
     free(job->opening);
     job->opening = NULL;
     size_t length;
-    FILE *stream = open_memstream(&job->opening, &length);
+    FILE *stream = text_stream_open(&job->opening, &length);
     if (!stream) return error_no_memory(error);
     write_opening(stream, job->name, original);
-    if (fclose(stream) != 0 || !job->opening) return error_no_memory(error);
+    const bool is_whole = !ferror(stream);
+    if (fclose(stream) != 0 || !is_whole) return error_no_memory(error);
     const pb_load_options options = {
         sizeof options, .text = arena_format(&job->memory, "%s</pullback>", job->opening),
         .extensions = job->model->sources->options.extensions,
@@ -185,13 +187,12 @@ static pb_status load_base(saving *job, original_scene original, pb_error *error
 }
 
 // A pipe cannot be read again. More warnings than the model's are of visual meshes that are gone.
-static bool original_is_intact(saving *job)
+static bool original_is_intact(saving *job, pb_error *cause)
 {
     const char *path = sources_on_disk(job->model->sources, &job->memory, job->original.path);
     struct stat facts;
-    pb_error ignored;
     return !job->original.options.text && path && stat(path, &facts) == 0 &&
-           S_ISREG(facts.st_mode) && load_base(job, job->original, &ignored) == PB_OK &&
+           S_ISREG(facts.st_mode) && load_base(job, job->original, cause) == PB_OK &&
            job->base->warning_count <= job->model->warning_count;
 }
 
@@ -199,10 +200,11 @@ static pb_status choose_base(saving *job)
 {
     job->place = resolve_folder(&job->memory, job->path);
     if (!job->place) return write_failure(job->path, job->error);
-    if (original_is_intact(job)) return PB_OK;
+    pb_error cause = {0};
+    if (original_is_intact(job, &cause)) return PB_OK;
+    if (job->memory.failed || cause.status == PB_ERROR_MEMORY) return error_no_memory(job->error);
     TRY(mirror_write(&job->memory, job->model, job->original, job->place, &job->mirror,
                      job->error));
-    pb_error cause;
     const pb_status status = load_base(job, job->mirror.original, &cause);
     if (status == PB_OK) return PB_OK;
     return error_set(job->error, status,
@@ -240,7 +242,7 @@ static pb_status write_scene(saving *job, const pb_values *values, size_t count)
     TRY(choose_base(job));
     (void)fputs(job->opening, job->file.stream);
     write_differences(job->file.stream, &job->memory, job->base, &merged);
-    return PB_OK;
+    return job->memory.failed ? error_no_memory(job->error) : PB_OK;
 }
 
 pb_status pb_model_save(const pb_model *model, const char *path, const pb_values *values,

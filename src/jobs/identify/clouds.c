@@ -1,5 +1,6 @@
 #include "src/jobs/identify/clouds.h"
 
+#include <errno.h>
 #include <glob.h>
 #include <stdlib.h>
 
@@ -80,10 +81,11 @@ static int by_number(const void *a, const void *b)
 static pb_status read_pattern(setting *job, const char *pattern, cloud_track *track)
 {
     glob_t found = {0};
+    errno = 0;
     const int failure = glob(pattern, GLOB_NOSORT, NULL, &found); // NOLINT(concurrency-mt-unsafe)
     pb_cloud *files = ARENA_ZEROED(&job->memory, pb_cloud, found.gl_pathc);
     pb_status status = PB_OK;
-    if (!files || failure == GLOB_NOSPACE) {
+    if (!files || failure == GLOB_NOSPACE || (failure && errno == ENOMEM)) {
         status = error_no_memory(job->error);
     } else if (failure) {
         status = error_set(job->error, PB_ERROR_FILE, "%s: no file has such a name", pattern);

@@ -54,9 +54,10 @@ static pb_motion record_motion(const fit *problem, trial *t, const char *name, b
     const segment whole = whole_trial(t);
     for (size_t j = 0; j < (is_whole ? 1 : t->segment_count); j++) {
         arena_clear(&r.w->memory);
-        (void)shoot(problem, r.w, is_whole ? &whole : &t->segments[j],
-                    &(attempt){t->now.starts, t->next.ends, t->next.simulated},
-                    &(follower){.sampled = record_row, .context = &r});
+        const pb_status status = shoot(problem, r.w, is_whole ? &whole : &t->segments[j],
+                                       &(attempt){t->now.starts, t->next.ends, t->next.simulated},
+                                       &(follower){.sampled = record_row, .context = &r});
+        job->memory.failed |= status == PB_ERROR_MEMORY;
     }
     if (!is_whole && !overlay_measured(job, t, &r.shots)) return (pb_motion){0};
     for (size_t i = 0; i < job->parameters.count; i++)

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "src/io/text_stream.h"
 #include "src/jobs/report/surface.h"
 
 enum {
@@ -105,7 +106,7 @@ static void write_domain(const scenery_domain *box, FILE *stream)
 static bool write_cast(const staged_model *staged, const prop *props, page_text *cast)
 {
     const scenery *all = &staged->scenery;
-    FILE *stream = open_memstream(&cast->bytes, &cast->length);
+    FILE *stream = text_stream_open(&cast->bytes, &cast->length);
     if (!stream) return false;
     record_open(stream, "cast");
     record_texts(stream, "warnings", all->warnings, all->warning_count);

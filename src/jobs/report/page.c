@@ -5,6 +5,7 @@
 
 #include "src/io/path.h"
 #include "src/io/staged_file.h"
+#include "src/io/text_stream.h"
 #include "src/io/trajectory.h"
 #include "src/jobs/report/contents.h"
 #include "tools/report/embedded.h"
@@ -37,7 +38,7 @@ page *page_new(const char *job, const char *title, const char *subtitle)
     p->point_limit = MOST_POINTS;
     p->moment_limit = SIZE_MAX;
     p->c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    p->records = open_memstream(&p->written.bytes, &p->written.length);
+    p->records = text_stream_open(&p->written.bytes, &p->written.length);
     p->title = arena_format(&p->memory, "%s", title ? title : "pullback");
     if (!p->c_locale || !p->records || !p->title) {
         page_free(p);
@@ -129,7 +130,7 @@ const char *page_html(page *p, pb_error *error)
 {
     if (check_whole(p, error) != PB_OK) return NULL;
     if (p->html.bytes) return p->html.bytes;
-    FILE *stream = open_memstream(&p->html.bytes, &p->html.length);
+    FILE *stream = text_stream_open(&p->html.bytes, &p->html.length);
     if (stream) {
         write_document(p, stream);
         const bool is_whole = !ferror(stream);
