@@ -29,4 +29,5 @@ test('suite_names', test_core, args: ['--has-only', core_folders])
 
 subdir('io')
 subdir('jobs')
+subdir('memory')
 subdir('install')

@@ -1,12 +1,10 @@
 #include "src/base/arena.h"
 
-#include <stdarg.h>
 #include <stdint.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
-enum { FIRST_CHUNK = 16 << 10, DEFAULT_CHUNK_LIMIT = 1 << 20, FIRST_LIST_CAPACITY = 16 };
+enum { FIRST_CHUNK = 16 << 10, DEFAULT_CHUNK_LIMIT = 1 << 20 };
 
 struct arena_chunk {
     arena_chunk *next;
@@ -94,28 +92,6 @@ void *arena_take_from_next_chunk(arena *memory, size_t bytes)
     return chunk->bytes;
 }
 
-char *arena_format(arena *memory, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    const int length = vsnprintf(NULL, 0, format, arguments);
-    va_end(arguments);
-    char *text = arena_take(memory, (size_t)length + 1);
-    if (!text) return NULL;
-    va_start(arguments, format);
-    (void)vsnprintf(text, (size_t)length + 1, format, arguments);
-    va_end(arguments);
-    return text;
-}
-
-void *arena_extend(arena *memory, void *items, size_t count, size_t item_size)
-{
-    const bool is_full = count == 0 || (count >= FIRST_LIST_CAPACITY && !(count & (count - 1)));
-    if (!is_full) return items;
-    void *moved = arena_take(memory, (count ? 2 * count : FIRST_LIST_CAPACITY) * item_size);
-    return moved && count ? memcpy(moved, items, count * item_size) : moved;
-}
-
 static void poison_from(const arena *memory, arena_mark mark)
 {
     if (ARENA_GAP == 0 || !memory->current) return;
@@ -157,27 +133,4 @@ void arena_trim(arena *memory, size_t bytes)
 {
     arena_chunk **link = memory->current ? &memory->current->next : &memory->first;
     while (*link && memory->reserved > bytes) chunk_drop(memory, link);
-}
-
-struct arena_hook {
-    arena_hook *next;
-    void (*release)(void *object);
-    void *object;
-};
-
-bool arena_on_free(arena *memory, void (*release)(void *object), void *object)
-{
-    arena_hook *hook = ARENA_ARRAY(memory, arena_hook, 1);
-    if (!hook) return false;
-    *hook = (arena_hook){memory->hooks, release, object};
-    memory->hooks = hook;
-    return true;
-}
-
-void arena_free(arena *memory)
-{
-    for (const arena_hook *hook = memory->hooks; hook; hook = hook->next)
-        hook->release(hook->object);
-    while (memory->first) chunk_drop(memory, &memory->first);
-    *memory = (arena){0};
 }

@@ -1,5 +1,6 @@
 sources += files(
   'arena.c',
+  'arena_contents.c',
   'declare.c',
   'error.c',
   'field.c',

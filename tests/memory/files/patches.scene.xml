@@ -1,0 +1,4 @@
+<pullback version="1">
+  <include file="sap.scene.xml"/>
+  <sap contact="hydroelastic" resolution="2"/>
+</pullback>

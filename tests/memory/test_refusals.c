@@ -1,0 +1,128 @@
+// Wherever memory is refused, the call fails with PB_ERROR_MEMORY, leaks nothing, and leaves its
+// objects as they were. PULLBACK_SLOW_TESTS=1 refuses every request, and not a sample.
+#include <glob.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "tests/memory/refusals.h"
+#include "tests/support/testing.h"
+
+#define EXAMPLES SOURCE_ROOT "/examples/scenes/"
+#define FILES SOURCE_ROOT "/tests/memory/files/"
+#define HEAVY "{robot,matter,meshes,hybrid,sap,patches,ipc}"
+
+static bool is_slow;
+
+static int faults_of(const char *name, scenario *run, const char *pattern, refusal_choice choice)
+{
+    glob_t found;
+    // NOLINTNEXTLINE(concurrency-mt-unsafe)
+    require(glob(pattern, GLOB_BRACE, NULL, &found) == 0, "nothing is like %s", pattern);
+    int faults = 0;
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        char label[256];
+        (void)snprintf(label, sizeof label, "%s of %s", name, strrchr(found.gl_pathv[i], '/') + 1);
+        faults += count_faults(label, run, found.gl_pathv[i], choice);
+    }
+    globfree(&found);
+    return faults;
+}
+
+#define FAULTS(run, names, choice) \
+    faults_of(#run, run, FILES names, is_slow ? WITH_LIBRARIES : (choice))
+#define TINY_FAULTS(run, names) FAULTS(run, names, SAMPLED)
+#define EXAMPLE_FAULTS(run) faults_of(#run, run, EXAMPLES "*.xml", NEW_STACKS)
+
+static void loading_survives(void **state)
+{
+    (void)state;
+    assert_int_equal(FAULTS(load_scene_file, "{air,net}.scene.xml", EVERY) +
+                         TINY_FAULTS(load_scene_file, "{" HEAVY ".scene.xml,arm.urdf}"),
+                     0);
+}
+
+static void copying_survives(void **state)
+{
+    (void)state;
+    assert_int_equal(FAULTS(copy_model, "swing.scene.xml", EVERY), 0);
+}
+
+static void steps_and_tapes_survive(void **state)
+{
+    (void)state;
+    assert_int_equal(FAULTS(step_both_ways, "{air,net}.scene.xml", EVERY) +
+                         TINY_FAULTS(step_both_ways, HEAVY ".scene.xml"),
+                     0);
+}
+
+static void batches_and_jacobians_survive(void **state)
+{
+    (void)state;
+    assert_int_equal(TINY_FAULTS(roll_batch, "robot.scene.xml") +
+                         TINY_FAULTS(find_jacobians, "robot.scene.xml"),
+                     0);
+}
+
+static void writers_survive(void **state)
+{
+    (void)state;
+    assert_int_equal(TINY_FAULTS(write_replay, "{robot,matter,air}.scene.xml") +
+                         TINY_FAULTS(write_series, "{robot,matter,air}.scene.xml") +
+                         TINY_FAULTS(write_surfaces, "matter.scene.xml") +
+                         TINY_FAULTS(measure_distances, "swing.scene.xml"),
+                     0);
+}
+
+static void the_gradient_check_survives(void **state)
+{
+    (void)state;
+    assert_int_equal(TINY_FAULTS(check_gradients, "swing.scene.xml"), 0);
+}
+
+static void optimization_survives(void **state)
+{
+    (void)state;
+    assert_int_equal(TINY_FAULTS(optimize_by_lbfgs, "swing.scene.xml") +
+                         TINY_FAULTS(optimize_by_adam, "swing.scene.xml") +
+                         TINY_FAULTS(optimize_by_ilqr, "swing.scene.xml"),
+                     0);
+}
+
+static void identification_survives(void **state)
+{
+    (void)state;
+    assert_int_equal(TINY_FAULTS(identify_by_jacobians, "swing.scene.xml") +
+                         TINY_FAULTS(identify_by_lbfgs, "swing.scene.xml") +
+                         TINY_FAULTS(fit_clouds, "grains.scene.xml"),
+                     0);
+}
+
+static void the_examples_survive(void **state)
+{
+    (void)state;
+    if (!is_slow) skip();
+    assert_int_equal(EXAMPLE_FAULTS(load_scene_file) + EXAMPLE_FAULTS(step_both_ways) +
+                         EXAMPLE_FAULTS(copy_model) + EXAMPLE_FAULTS(write_replay) +
+                         EXAMPLE_FAULTS(write_series),
+                     0);
+}
+
+// An argument is a pattern of the tests to run.
+int main(int count, char **arguments)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(loading_survives),        cmocka_unit_test(copying_survives),
+        cmocka_unit_test(steps_and_tapes_survive), cmocka_unit_test(batches_and_jacobians_survive),
+        cmocka_unit_test(writers_survive),         cmocka_unit_test(the_gradient_check_survives),
+        cmocka_unit_test(optimization_survives),   cmocka_unit_test(identification_survives),
+        cmocka_unit_test(the_examples_survive)};
+    is_slow = getenv("PULLBACK_SLOW_TESTS"); // NOLINT(concurrency-mt-unsafe)
+    if (count > 1) cmocka_set_test_filter(arguments[1]);
+    char folder[] = "/tmp/pullback-memory-XXXXXX";
+    if (!mkdtemp(folder) || chdir(folder) != 0) return 1;
+    const int failures = cmocka_run_group_tests_name("memory", tests, NULL, NULL);
+    print_endings();
+    return rmdir(folder) != 0 || failures;
+}
