@@ -6,6 +6,22 @@
 // Threads pay from about this many blocks and dofs in all.
 enum { LEAST_THREADED_SIZE = 400 };
 
+// Forces that cancel leave a residual of up to this share of the others, which no step lowers.
+static const double MOST_ROUND_OFF = 1e-10;
+enum { NEWTON_PATIENCE = 5, CONJUGATE_GRADIENT_PATIENCE = 200 };
+
+typedef struct {
+    double error;  // when the residual last halved
+    int iteration; // at which it did
+} last_gain;
+
+static bool idles_at_round_off(const descent *d, int iteration, int patience, last_gain *gain)
+{
+    if (iteration == 0 || d->error < gain->error / 4) *gain = (last_gain){d->error, iteration};
+    return iteration > gain->iteration + patience &&
+           d->error < MOST_ROUND_OFF * MOST_ROUND_OFF * d->size;
+}
+
 // Without sliding cones, each step is exact for the zones that it starts in, so the search ends on
 // the first step that changes none; further steps with the same factor only refine the round-off.
 // At least one is taken, however good the warm start, so that the result does not depend on it.
@@ -14,6 +30,7 @@ static bool solve_by_newton(descent *d, const block_layout *layouts)
     const constraint_solution *solution = d->solution;
     const tree_part dofs = d->group->dofs;
     bool has_stalled = false;
+    last_gain gain = {0};
     descent_start(d);
     for (int iteration = 0;; iteration++) {
         if (d->zones_changed) {
@@ -21,6 +38,7 @@ static bool solve_by_newton(descent *d, const block_layout *layouts)
             tree_factor(solution->pattern, solution->factor, dofs);
         }
         if (iteration > 0 && (has_stalled || descent_has_converged(d))) return true;
+        if (idles_at_round_off(d, iteration, NEWTON_PATIENCE, &gain)) return true;
         if (iteration >= d->problem->model->options.iterations) return false;
         for (int k = 0; k < dofs.count; k++)
             d->direction[dofs.indices[k]] = -d->residual[dofs.indices[k]];
@@ -36,9 +54,11 @@ static bool solve_by_conjugate_gradients(descent *d, double *scaled)
     const constraint_solution *solution = d->solution;
     const tree_part dofs = d->group->dofs;
     double product = 0;
+    last_gain gain = {0};
     descent_start(d);
     for (int iteration = 0; iteration < conjugate_gradient_cap(d->group); iteration++) {
         if (descent_has_converged(d)) return true;
+        if (idles_at_round_off(d, iteration, CONJUGATE_GRADIENT_PATIENCE, &gain)) return true;
         const double last_product = product;
         const double overlap = iteration ? part_dot(dofs, d->residual, scaled) : 0;
         for (int k = 0; k < dofs.count; k++) scaled[dofs.indices[k]] = d->residual[dofs.indices[k]];
