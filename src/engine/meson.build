@@ -7,6 +7,7 @@ sources += files(
   'model.c',
   'observers.c',
   'partners.c',
+  'passages.c',
   'rollout.c',
   'schedule.c',
   'sim.c',

@@ -2,6 +2,7 @@
 
 #include "src/coupling/model.h"
 #include "src/coupling/support.h"
+#include "src/engine/passages.h"
 
 pb_status check_coupler(const scene_description *scene, load_report *report)
 {
@@ -66,5 +67,6 @@ pb_status create_coupler(const pb_model *model, load_report *report, solver_mode
         return PB_OK;
     TRY(coupler_create(&scene->coupling, &partners, report, made));
     TRY(warn_of_static_bodies(&scene->fem, coupled_link_geom(made->data, MATTER_FEM), report));
+    TRY(warn_of_passages(scene, report));
     return couples_geoms(made->data) ? warn_of_blind_sensors(&scene->sensors, report) : PB_OK;
 }

@@ -199,7 +199,7 @@ def test_a_later_shape_has_the_elements_where_shapes_overlap():
 
 def test_bodies_take_includes_settings_and_keyframes():
     text = """<pullback version="1"><include file="body.xml"/>
-      <worldbody><body pos="0 0 9"><joint/><geom size=".1"/></body></worldbody>
+      <worldbody><body pos="0 0 9"><joint/><geom size="1"/></body></worldbody>
       <keyframe><key name="turned" qpos="1"/></keyframe>
       <set field="b.young[3]" value="7"/><set field="b.pin0.offset[z]" value="0.01"/></pullback>"""
     body = scene('fem per_element="young"', BAR, '<include file="pin.xml"/>')
