@@ -50,9 +50,9 @@ static void digest_file(attempt *a, const char *path)
 }
 
 // Thousands of files that are removed at once need not reach the disk.
-int fsync(int descriptor)
+int fsync(int __fd) // NOLINT(clang-diagnostic-reserved-identifier): as the header names it
 {
-    (void)descriptor;
+    (void)__fd;
     return 0;
 }
 

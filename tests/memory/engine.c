@@ -37,7 +37,7 @@ void copy_model(attempt *a)
     void *bytes;
     pb_model *unpacked, *reloaded;
     PERSIST(bytes = pb_model_pack(a->model, &length, &a->error));
-    PERSIST(unpacked = pb_model_unpack(bytes, length, &a->error));
+    PERSIST(unpacked = pb_model_unpack(bytes, length, NULL, 0, &a->error));
     PERSIST(reloaded = pb_model_reload(unpacked, &(pb_override){"timestep", "1e-3"}, 1, &a->error));
     digest_model(a, reloaded);
     const pb_values gravity = {pb_model_field(a->model, "gravity", NULL), (double[]){0, 1, 2}, 3};

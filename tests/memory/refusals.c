@@ -168,13 +168,15 @@ static void choose_requests(trials *t, refusal_choice choice)
     run_once(t, -1, choice == SAMPLED || choice == EVERY ? note_caller : note_stack);
     require(shared->latest.digest == t->digest, "two runs differ");
     require(places[0] && !places[MOST_REQUESTS - 2], "no requests, or too many");
-    for (long i = 0; i < MOST_REQUESTS; i++) {
-        if (!places[i]) continue;
-        const bool is_own = i % 2 == 0, is_new = place_is_new(places[i]);
-        if (is_own ? is_new || choice >= EVERY : is_new && choice == WITH_LIBRARIES)
-            t->chosen[t->count++] = i;
-        places[i] = 0;
-    }
+    // A library may corrupt the heap as it fails, so its turn comes after the engine's.
+    for (int is_other = 0; is_other <= 1; is_other++)
+        for (long i = is_other; i < MOST_REQUESTS; i += 2) {
+            if (!places[i]) continue;
+            const bool is_new = place_is_new(places[i]);
+            if (is_other ? is_new && choice == WITH_LIBRARIES : is_new || choice >= EVERY)
+                t->chosen[t->count++] = i;
+            places[i] = 0;
+        }
     if (choice != SAMPLED || t->count <= MOST_SAMPLED) return;
     for (long i = 0; i < MOST_SAMPLED; i++) t->chosen[i] = t->chosen[i * t->count / MOST_SAMPLED];
     t->count = MOST_SAMPLED;

@@ -15,6 +15,12 @@
 #ifdef __SANITIZE_ADDRESS__
 #define NEXT(name) __interceptor_##name
 size_t __sanitizer_get_current_allocated_bytes(void);
+
+// The sanitizer passes over what the loader keeps, but not if it asks through this file.
+EXPORTED const char *__lsan_default_suppressions(void)
+{
+    return "leak:ld-linux\n";
+}
 #else
 #define NEXT(name) __libc_##name
 #endif

@@ -70,6 +70,7 @@ static void writers_survive(void **state)
     (void)state;
     assert_int_equal(TINY_FAULTS(write_replay, "{robot,matter,air}.scene.xml") +
                          TINY_FAULTS(write_series, "{robot,matter,air}.scene.xml") +
+                         TINY_FAULTS(write_snapshot, "swing.scene.xml") +
                          TINY_FAULTS(write_surfaces, "matter.scene.xml") +
                          TINY_FAULTS(measure_distances, "swing.scene.xml"),
                      0);

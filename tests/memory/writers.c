@@ -2,6 +2,19 @@
 
 #include "tests/memory/scenarios.h"
 
+void write_snapshot(attempt *a)
+{
+    const size_t length = pb_model_state_length(a->model);
+    pb_sim *sim;
+    PERSIST(sim = pb_sim_new(a->model, NULL, &a->error));
+    PERSIST(pb_snapshot_save(sim, "start.snapshot", &a->error) == PB_OK);
+    PERSIST(pb_step(sim, &a->error) == PB_OK);
+    PERSIST(pb_snapshot_load(sim, "start.snapshot", NULL, &a->error) == PB_OK);
+    PERSIST(pb_sim_save(sim, a->row, length, &a->error) == PB_OK);
+    digest_numbers(a, a->row, length);
+    pb_sim_free(sim);
+}
+
 enum { MOST_STATES = 64 };
 
 // Every state at its start, in each row.

@@ -240,11 +240,11 @@ def main():
     if arguments.scene:
         print(WRITERS[arguments.kind](arguments.first))
         return 0
-    cases, fields = Counter(), {}
+    cases, fields, touching = Counter(), {}, 0
     for seed in range(arguments.first, arguments.first + arguments.count):
         outcome = check(arguments.kind, seed)
         cases[outcome.verdict] += 1
-        cases["with contact"] += outcome.has_contact()
+        touching += outcome.has_contact()
         for name, verdict in outcome.fields.items():
             unnumbered = "".join(letter for letter in name if not letter.isdigit())
             fields.setdefault(unnumbered, Counter())[verdict] += 1
@@ -254,6 +254,7 @@ def main():
         for name in sorted(fields):
             print(f"field {name}: {dict(fields[name])}")
     print(f"fields: {dict(sum(fields.values(), Counter()))}\ncases: {dict(cases)}")
+    print(f"cases in which contact was shown to matter: {touching}")
     return int(any(cases[fault] for fault in FAULTS))
 
 
