@@ -20,6 +20,7 @@ import fitting
 import fluid_tables
 import ipc_backward
 import ipc_broad
+import kernels
 import large
 import mpm_tables
 import numpy as np
@@ -203,6 +204,7 @@ def main() -> None:
         "identify": fitting.against_scipy,
         "bridges": through_bridges,
         "mjx": against_mjx,
+        "kernels": kernels.against_limits,
     }
     without_files = {
         "mpm": mpm_tables.against_kernels,
