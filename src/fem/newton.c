@@ -7,9 +7,6 @@
 // The loosest relative tolerance of a linear solve.
 static const double LOOSEST_SOLVE = 1e-2;
 
-// Of the mean edge: pins that move farther take the body with them in the first guess.
-static const double CARRIED_BEYOND = 0.1;
-
 // A guess in which the pins jump would turn the elements beside them inside out.
 static sparse_outcome follow_pins(descent *d)
 {
@@ -53,7 +50,7 @@ static bool guess(descent *d)
         d->trial.steps[i] = d->at.touches ? VEC3_ZERO : -d->momenta[i] / balance->diagonal[i];
     balance_hold(balance, d->trial.steps);
     problem_evaluate(d->problem, d->momenta, &d->trial);
-    if (d->trial.value < d->at.value) descent_take_trial(d);
+    if (d->trial.value < d->at.value) iterates_exchange(&d->at, &d->trial);
     return true;
 }
 

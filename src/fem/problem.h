@@ -6,6 +6,7 @@
 #define FEM_PROBLEM_H
 
 #include "src/fem/contact.h"
+#include "src/fem/iterate.h"
 #include "src/fem/system.h"
 #include "src/vertices/balance.h"
 
@@ -35,18 +36,6 @@ typedef struct {
 } touch_walk;
 
 bool walk_to_next_touch(touch_walk *walk);
-
-// Phi at some steps.
-typedef struct {
-    vec3 *steps;      // [m]
-    vec3 *residuals;  // [N] dPhi/du, along held axes too
-    double value;     // [J]
-    double size;      // [J] the sum of its terms' sizes
-    double potential; // [J] Psi
-    double norm;      // [N] of the residuals along the free axes
-    double forces;    // [N] the norm of the greater of the two sides that must balance
-    bool touches;
-} iterate;
 
 // Fills all but the steps. `momenta` are -b, from balance_begin.
 void problem_evaluate(const step_problem *problem, const vec3 *momenta, iterate *at);

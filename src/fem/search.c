@@ -1,12 +1,5 @@
 #include "src/fem/search.h"
 
-#include <float.h>
-
-static const double ARMIJO = 1e-4;
-
-// What is within this many times its estimated round-off counts as that.
-static const double NOISE_MARGIN = 100;
-
 // Of the mean edge. A load may be lost in a stiff body's round-off, and still swing it far.
 static const double LONGEST_STALLED_STEP = 1e-3;
 
@@ -22,23 +15,9 @@ bool descent_make(const step_problem *problem, descent *d)
     return direction_begin(&d->finder, problem) && !problem->elements.scratch->failed;
 }
 
-void descent_take_trial(descent *d)
-{
-    const iterate left = d->at;
-    d->at = d->trial;
-    d->trial = left;
-}
-
 static bool is_at_round_off(const descent *d, const iterate *at)
 {
     return !d->strikes && at->norm <= NOISE_MARGIN * d->finder.residual_noise;
-}
-
-static double slope_at(const descent *d, const iterate *at)
-{
-    vec3 sum = VEC3_ZERO;
-    for (int i = 0; i < d->body->count; i++) sum += at->residuals[i] * d->direction[i];
-    return wide_sum(sum);
 }
 
 static void try_length(descent *d, double length)
@@ -48,20 +27,17 @@ static void try_length(descent *d, double length)
     problem_evaluate(d->problem, d->momenta, &d->trial);
 }
 
-// Leaves the trial at the length that it returns, which is 0 if nothing is lower. Where round-off
-// hides the fall, the slopes tell it (Hager and Zhang, 2005).
-static double search_line(descent *d)
+// Leaves the trial at the length that it returns, which is 0 if nothing is lower.
+static double find_length(descent *d)
 {
-    const double slope = slope_at(d, &d->at), least_noise = d->finder.energy_noise;
-    const double noise = NOISE_MARGIN * (DBL_EPSILON * d->at.size + least_noise +
-                                         sqrt(least_noise * fabs(d->at.potential)));
+    const search_line line =
+        line_from(&d->at, d->direction, d->body->count, d->finder.energy_noise);
     double length = 1;
     for (int k = 0; k < MOST_CUTS; k++) {
         try_length(d, length);
-        double change = d->trial.value - d->at.value;
-        if (fabs(change) <= noise) change = length * (slope + slope_at(d, &d->trial)) / 2;
-        if (change <= ARMIJO * length * slope || is_at_round_off(d, &d->trial)) return length;
-        const double least = -slope * length / (2 * (change - slope * length)); // of a parabola
+        const double change = line_change(&line, &d->trial, length), linear = line.slope * length;
+        if (line_has_fallen(&line, change, length) || is_at_round_off(d, &d->trial)) return length;
+        const double least = -linear / (2 * (change - linear)); // of a parabola
         length *= least > 0.1 ? smaller(least, 0.5) : 0.1;
     }
     return 0;
@@ -97,7 +73,7 @@ bool descent_advance(descent *d, bool has_direction)
     if (d->strikes) {
         try_whole_step(d, has_direction);
     } else {
-        const double length = has_direction ? search_line(d) : 0;
+        const double length = has_direction ? find_length(d) : 0;
         if (length == 0) return false;
         if (length == 1) direction_trust(&d->finder);
         if (length < 1 && d->caution-- <= 0) {
@@ -106,7 +82,7 @@ bool descent_advance(descent *d, bool has_direction)
             try_whole_step(d, true);
         }
     }
-    descent_take_trial(d);
+    iterates_exchange(&d->at, &d->trial);
     return true;
 }
 

@@ -25,8 +25,6 @@ typedef struct {
 // False if there is no memory.
 bool descent_make(const step_problem *problem, descent *d);
 
-void descent_take_trial(descent *d);
-
 // Moves `at`. Returns false if it cannot: there is no direction, or nothing along it is lower.
 bool descent_advance(descent *d, bool has_direction);
 

@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 
 from report import Paths, print_table
 
-from pullback import _binding  # type: ignore[attr-defined]
+from pullback import _binding
 
 LIBRARY = Path(_binding.__file__)
 ROUNDS = {"humanoid": 100, "neohookean": 15, "plastic": 15, "FEM": 15, "SPH": 15}  # for perf

@@ -60,7 +60,7 @@ static bool descend(newton *n, bool may_be_last)
     double length;
     if (!ipc_descend(n->path, n->finder, &n->leaps, &length)) return false;
     const double ratio = n->ratio = ipc_noise_ratio(n->finder, at);
-    const bool has_stalled = ratio <= IPC_NOISE_MARGIN && ratio >= earlier / 2;
+    const bool has_stalled = ratio <= NOISE_MARGIN && ratio >= earlier / 2;
     if (at->share < 1) {
         n->drags = length == 0 || has_stalled || is_relaxed(at);
         return true;

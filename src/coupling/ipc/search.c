@@ -1,15 +1,8 @@
 #include "src/coupling/ipc/search.h"
 
-#include <float.h>
-
-static const double ARMIJO = 1e-4;
-
 // A search ends where the slope is down to this share. A barrier is a wall, and friction a kink,
 // which Newton's method is slow to come back from.
 static const double SLOPE_SHARE = 0.3;
-
-// Of the mean edge: pins that leave their body farther behind must drag it.
-static const double CARRIED_BEYOND = 0.1;
 
 enum { MOST_TRIALS = 40, FINE_TRIALS = 6 };
 
@@ -62,30 +55,9 @@ bool ipc_guess(ipc_path *path)
     return true;
 }
 
-static double slope_at(const ipc_path *path, const ipc_iterate *at)
-{
-    vec3 sum = VEC3_ZERO;
-    for (int i = 0; i < path->problem->count; i++)
-        sum += at->sums.residuals[i] * path->direction[i];
-    return wide_sum(sum);
-}
-
-// Where round-off hides the fall, the slopes tell it (Hager and Zhang, 2005).
-static bool has_fallen(const ipc_path *path, const ipc_finder *finder, double length,
-                       double first_slope, double slope)
-{
-    const iterate *at = &path->at.sums;
-    const double least = ipc_energy_noise(finder);
-    const double noise =
-        IPC_NOISE_MARGIN * (DBL_EPSILON * at->size + least + sqrt(least * fabs(at->potential)));
-    double change = path->trial.sums.value - at->value;
-    if (fabs(change) <= noise) change = length * (first_slope + slope) / 2;
-    return change <= ARMIJO * length * first_slope;
-}
-
 static bool is_at_round_off(const ipc_finder *finder, const ipc_iterate *at)
 {
-    return isfinite(at->sums.value) && ipc_noise_ratio(finder, at) <= IPC_NOISE_MARGIN;
+    return isfinite(at->sums.value) && ipc_noise_ratio(finder, at) <= NOISE_MARGIN;
 }
 
 static bool takes_leap(const ipc_path *path, const ipc_finder *finder, int *leaps)
@@ -97,16 +69,19 @@ static bool takes_leap(const ipc_path *path, const ipc_finder *finder, int *leap
 
 bool ipc_descend(ipc_path *path, const ipc_finder *finder, int *leaps, double *length)
 {
-    const double first_slope = slope_at(path, &path->at), flat = -SLOPE_SHARE * first_slope;
-    double lengths[2] = {0}, slopes[2] = {first_slope}; // before and beyond the least
+    const iterate *trial = &path->trial.sums;
+    const search_line line =
+        line_from(&path->at.sums, path->direction, path->problem->count, ipc_energy_noise(finder));
+    const double flat = -SLOPE_SHARE * line.slope;
+    double lengths[2] = {0}, slopes[2] = {line.slope}; // before and beyond the least
     *length = ipc_path_aim(path, path->at.share);
     for (int k = 0; k < MOST_TRIALS; k++) {
         const double tried = *length;
         if (!ipc_path_go(path, length)) return false;
         if (*length == 0) break;
         if (!ipc_path_try(path)) return false;
-        const double slope = slope_at(path, &path->trial);
-        const bool is_lower = has_fallen(path, finder, *length, first_slope, slope);
+        const double slope = slope_along(trial->residuals, line.direction, line.count);
+        const bool is_lower = line_has_fallen(&line, line_change(&line, trial, *length), *length);
         const bool is_farthest = k == 0 || *length < tried;
         const bool is_near = k >= FINE_TRIALS || (slope <= flat && (is_farthest || slope >= -flat));
         if ((is_lower && is_near) || is_at_round_off(finder, &path->trial) ||

@@ -5,9 +5,6 @@
 #include "src/coupling/ipc/direction.h"
 #include "src/coupling/ipc/path.h"
 
-// What is within this many times its estimated round-off counts as that.
-#define IPC_NOISE_MARGIN 100.0
-
 // From the substep's start to a first guess. If the pins, tools and mocap bodies cannot simply be
 // put at their targets, they are all left where they are. False if there is no memory, as below.
 bool ipc_guess(ipc_path *path);

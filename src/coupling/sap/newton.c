@@ -4,22 +4,12 @@
 // which search the line and always descend.
 #include "src/coupling/sap/newton.h"
 
-#include <float.h>
-
 #include "src/base/poll.h"
 #include "src/coupling/sap/cost.h"
 #include "src/coupling/sap/refusal.h"
 
 // The loosest relative tolerance of a linear solve.
 static const double LOOSEST_SOLVE = 1e-3;
-
-// Of the mean edge: pins that move farther take the body with them in the first guess.
-static const double CARRIED_BEYOND = 0.1;
-
-static const double ARMIJO = 1e-4;
-
-// What is within this many times its estimated round-off counts as that.
-static const double NOISE_MARGIN = 100;
 
 enum { MOST_CUTS = 40, MOST_STRIKES = 8, CAUTIOUS_STEPS = 4 };
 
@@ -77,32 +67,11 @@ static sparse_outcome follow_pins(minimiser *m)
     return outcome;
 }
 
-static double along_direction(const minimiser *m, const vec3 *forces)
-{
-    vec3 sum = VEC3_ZERO;
-    for (int i = 0; i < m->cost.count; i++) sum += forces[i] * m->direction[i];
-    return wide_sum(sum);
-}
-
-// [J]
-static double value_noise(const minimiser *m, const iterate *at)
-{
-    const double least = m->cost.matrix.energy_noise;
-    return NOISE_MARGIN * (DBL_EPSILON * at->size + least + sqrt(least * fabs(at->potential)));
-}
-
 static void try_length(minimiser *m, double length)
 {
     for (int i = 0; i < m->cost.count; i++)
         m->trial.steps[i] = m->at.steps[i] + length * m->direction[i];
     sap_cost_evaluate(&m->cost, &m->trial);
-}
-
-static void take_trial(minimiser *m)
-{
-    const iterate left = m->at;
-    m->at = m->trial;
-    m->trial = left;
 }
 
 static void note_lowest(minimiser *m)
@@ -113,19 +82,18 @@ static void note_lowest(minimiser *m)
     m->strikes = 0;
 }
 
-// Goes to the least along the line, and back as far as the elements' true potential asks. Where
-// round-off hides the fall, the slopes tell it. False if nothing is lower.
+// Goes to the least along the line, and back as far as the elements' true potential asks. False if
+// nothing is lower.
 static bool step_carefully(minimiser *m)
 {
-    const double slope = along_direction(m, m->at.residuals), noise = value_noise(m, &m->at);
-    double length = sap_cost_search(&m->cost, m->direction, slope, false);
+    const search_line line =
+        line_from(&m->at, m->direction, m->cost.count, m->cost.matrix.energy_noise);
+    double length = sap_cost_search(&m->cost, m->direction, line.slope, false);
     for (int k = 0; k < MOST_CUTS && length > 0; k++, length /= 2) {
         try_length(m, length);
-        double change = m->trial.value - m->at.value;
-        if (fabs(change) <= noise)
-            change = length * (slope + along_direction(m, m->trial.residuals)) / 2;
-        if (!(change <= ARMIJO * length * slope || m->trial.norm <= m->noise)) continue;
-        take_trial(m);
+        const double change = line_change(&line, &m->trial, length);
+        if (!(line_has_fallen(&line, change, length) || m->trial.norm <= m->noise)) continue;
+        iterates_exchange(&m->at, &m->trial);
         note_lowest(m);
         m->caution--;
         return true;
@@ -143,10 +111,11 @@ static void retreat(minimiser *m)
 
 static void step_boldly(minimiser *m)
 {
-    try_length(m,
-               sap_cost_search(&m->cost, m->direction, -along_direction(m, m->right_side), true));
-    take_trial(m);
-    const double change = m->at.value - m->lowest.value, noise = value_noise(m, &m->lowest);
+    const double fall = slope_along(m->right_side, m->direction, m->cost.count);
+    try_length(m, sap_cost_search(&m->cost, m->direction, -fall, true));
+    iterates_exchange(&m->at, &m->trial);
+    const double change = m->at.value - m->lowest.value,
+                 noise = value_noise(&m->lowest, m->cost.matrix.energy_noise);
     if (change < -noise || (change <= noise && m->at.norm < m->lowest.norm / 2))
         note_lowest(m);
     else if (++m->strikes > MOST_STRIKES || !isfinite(m->at.norm))
@@ -171,7 +140,7 @@ static sparse_outcome find_direction(minimiser *m, double wanted)
 static bool has_stalled(const minimiser *m, const iterate *earlier)
 {
     return m->at.norm <= m->noise && m->at.norm > earlier->norm / 2 &&
-           fabs(m->at.value - earlier->value) <= value_noise(m, earlier);
+           fabs(m->at.value - earlier->value) <= value_noise(earlier, m->cost.matrix.energy_noise);
 }
 
 static pb_status minimise(const meeting *met, minimiser *m)
