@@ -49,6 +49,8 @@ ELSEWHERE = {
     ("python", "pip install"): "the stage tests",
     ("solids", "inverted at rest"): "test_solids.py",
     ("sph_cases", "carry_cup.py"): "the stage examples",
+    ("testing", "properties.py"): "test_properties.py, on the first few seeds",
+    ("testing", "test_memory"): "the C tests, on a sample",
     ("targets", "m = Σ w r"): "a formula",
 }
 

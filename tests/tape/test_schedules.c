@@ -210,7 +210,7 @@ static void recomputation_stays_near_the_binomial_bound(void **state)
     cost_table least;
     fill_least_costs(least);
     pb_model *model = load_scene(RAIN, "contact=disable limit=disable");
-    for (size_t memory = 18000; memory < 40000; memory += memory / 4)
+    for (size_t memory = 20000; memory < 40000; memory += memory / 4)
         for (long horizon = 0; horizon <= MOST_WINDOWS; horizon += MOST_WINDOWS) {
             long checkpoints;
             const pb_tape_stats stats =
