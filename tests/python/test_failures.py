@@ -3,6 +3,7 @@
 import os
 import pickle
 import signal
+import sys
 import threading
 from contextlib import contextmanager
 
@@ -226,17 +227,26 @@ def test_overflow_in_a_batch_is_named_or_masked(pendulums):
     assert not out.failed.any()
 
 
+def press_ctrl_c(thread, is_over):
+    """Soon after the thread has entered pullback, however long that takes on a busy machine."""
+    while not is_over.wait(0.001):
+        if sys._current_frames()[thread].f_globals["__name__"].startswith("pullback"):
+            break
+    if not is_over.wait(0.02):
+        os.kill(os.getpid(), signal.SIGINT)
+
+
 @contextmanager
 def ctrl_c_soon():
-    """The timer is a Python thread, so it fires during a call only if that has released the GIL."""
+    """A Python thread presses it, and so does during a call only if that has released the GIL."""
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
-    timer = threading.Timer(0.02, os.kill, (os.getpid(), signal.SIGINT))
+    is_over = threading.Event()
+    threading.Thread(target=press_ctrl_c, args=(threading.get_ident(), is_over)).start()
     try:
         with pytest.raises(KeyboardInterrupt):
-            timer.start()
             yield
     finally:
-        timer.cancel()
+        is_over.set()
         signal.signal(signal.SIGINT, previous)
 
 
