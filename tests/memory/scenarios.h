@@ -24,7 +24,8 @@ typedef struct {
 typedef void scenario(attempt *a);
 
 scenario load_scene_file, step_both_ways, copy_model, roll_batch, find_jacobians;
-scenario write_snapshot, write_replay, write_series, write_surfaces, measure_distances;
+scenario write_snapshot, record_steps, write_replay, write_series, write_surfaces,
+    measure_distances;
 scenario check_gradients, optimize_by_lbfgs, optimize_by_adam, optimize_by_ilqr;
 scenario identify_by_jacobians, identify_by_lbfgs, fit_clouds;
 

@@ -11,7 +11,7 @@
 
 #define EXAMPLES SOURCE_ROOT "/examples/scenes/"
 #define FILES SOURCE_ROOT "/tests/memory/files/"
-#define HEAVY "{robot,matter,meshes,hybrid,sap,patches,ipc}"
+#define HEAVY "{robot,matter,meshes,hybrid,sap,patches,ipc,senses}"
 
 static bool is_slow;
 
@@ -71,6 +71,7 @@ static void writers_survive(void **state)
     assert_int_equal(TINY_FAULTS(write_replay, "{robot,matter,air}.scene.xml") +
                          TINY_FAULTS(write_series, "{robot,matter,air}.scene.xml") +
                          TINY_FAULTS(write_snapshot, "swing.scene.xml") +
+                         TINY_FAULTS(record_steps, "swing.scene.xml") +
                          TINY_FAULTS(write_surfaces, "matter.scene.xml") +
                          TINY_FAULTS(measure_distances, "swing.scene.xml"),
                      0);

@@ -15,6 +15,29 @@ void write_snapshot(attempt *a)
     pb_sim_free(sim);
 }
 
+// A recorder that has failed stays so, and is only freed.
+static void record_to(attempt *a, const char *path)
+{
+    const pb_field qpos = pb_model_field(a->model, "qpos", NULL);
+    const pb_recorder_options options = {sizeof options, &qpos, 1, 0};
+    pb_sim *sim;
+    pb_recorder *recorder;
+    PERSIST(sim = pb_sim_new(a->model, NULL, &a->error));
+    PERSIST(recorder = pb_recorder_new(sim, path, &options, &a->error));
+    const bool is_whole =
+        pb_step(sim, &a->error) == PB_OK && pb_recorder_close(recorder, &a->error) == PB_OK;
+    (void)is_abandoned(a, is_whole ? recorder : NULL);
+    pb_recorder_free(recorder);
+    pb_sim_free(sim);
+}
+
+void record_steps(attempt *a)
+{
+    record_to(a, "rows.csv");
+    if (!a->is_abandoned) record_to(a, "rows.npz");
+    if (!a->is_abandoned) record_to(a, "rows.pvd");
+}
+
 enum { MOST_STATES = 64 };
 
 // Every state at its start, in each row.

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 
 import numpy as np
+from random_instruments import random_instruments
 from random_mixes import random_mix
 from random_trees import random_tree
 from slopes import judge_slope
@@ -19,6 +20,7 @@ import pullback as pb
 WRITERS = {
     "tree": random_tree,
     "mix": random_mix,
+    "instruments": random_instruments,
     "forest": partial(random_tree, more_trees=40),
     "fine": partial(random_mix, fineness=5),
 }

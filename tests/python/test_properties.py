@@ -8,7 +8,7 @@ from slopes import judge_slope
 import pullback as pb
 
 
-@pytest.mark.parametrize(("kind", "count"), [("tree", 20), ("mix", 36)])
+@pytest.mark.parametrize(("kind", "count"), [("tree", 20), ("mix", 36), ("instruments", 10)])
 def test_small_scenes_have_right_gradients_and_the_same_bits(kind, count):
     outcomes = [check(kind, seed) for seed in range(count)]
     verdicts = [outcome.verdict for outcome in outcomes]
