@@ -26,6 +26,10 @@ if get_option('target') == 'native'
 elif get_option('target') != 'portable'
   compile_args += '-march=' + get_option('target')
 endif
+# The arenas poison their gaps where this is defined, which gcc does by itself.
+if cc.get_id() == 'clang' and 'address' in get_option('b_sanitize')
+  compile_args += '-D__SANITIZE_ADDRESS__'
+endif
 add_project_arguments(compile_args, language: 'c')
 
 public_includes = include_directories('include')
@@ -119,4 +123,5 @@ if not meson.is_subproject()
   subdir('examples/c')
   subdir('examples/extension')
   subdir('tests')
+  subdir('tools/fuzz')
 endif

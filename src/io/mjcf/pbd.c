@@ -255,7 +255,7 @@ pb_status read_pbd(mjcf_reader *reader)
         TRY(from.status);
         if (pbd_is_loose(&body)) {
             body_draft draft = {reader, element, &rules, (int)body.material,
-                                .how = {SAMPLING_REGULAR, USUAL_PBD_SPACING}};
+                                .how = {SAMPLING_REGULAR, .spacing = USUAL_PBD_SPACING}};
             TRY(open_loose_body(&draft, &from, pbd->body_count, &body));
             APPEND_IN(reader, reader->scratch, drafts, count, draft);
         } else {

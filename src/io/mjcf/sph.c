@@ -83,7 +83,7 @@ pb_status read_sph(mjcf_reader *reader)
     int count = 0;
     EACH_SECTION (element, reader, "sph") {
         body_draft draft = {reader, element, &rules, (int)sph->method,
-                            .how = {SAMPLING_REGULAR, USUAL_SPH_SPACING}};
+                            .how = {SAMPLING_REGULAR, .spacing = USUAL_SPH_SPACING}};
         sph_body_description body = {0};
         TRY(open_body(&draft, count, &body));
         APPEND(reader, sph->bodies, sph->body_count, body);

@@ -1,0 +1,55 @@
+// libFuzzer's entry points. PULLBACK_FUZZ_TARGET names the target.
+#include <stdlib.h>
+
+#include "tools/fuzz/fuzz.h"
+
+typedef struct {
+    const char *name;
+    void (*run)(file_text input);
+    bool is_xml;
+} fuzz_target;
+
+static const fuzz_target TARGETS[] = {
+    {"scene", fuzz_scene, true}, {"mjcf", fuzz_scene, true},
+    {"urdf", fuzz_urdf, true},   {"task", fuzz_task, true},
+    {"csv", fuzz_csv, false},    {"npz", fuzz_npz, false},
+    {"mesh", fuzz_mesh, false},  {"snapshot", fuzz_snapshot, false}};
+
+static const fuzz_target *target;
+
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room);
+
+int LLVMFuzzerInitialize(int *count, char ***arguments)
+{
+    (void)count, (void)arguments;
+    const char *name = getenv("PULLBACK_FUZZ_TARGET"), *donors = getenv("PULLBACK_FUZZ_DONORS");
+    for (size_t i = 0; name && i < sizeof TARGETS / sizeof *TARGETS; i++)
+        if (strcmp(name, TARGETS[i].name) == 0) target = &TARGETS[i];
+    check_that(target && donors, "tools/fuzz/run starts the fuzzer", "");
+    if (target->is_xml) donors_read(donors);
+    folder_confine();
+    return 0;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    const file_text input = {calloc(size + 1, 1), size};
+    if (!input.bytes) return 0;
+    if (size) memcpy(input.bytes, data, size);
+    target->run(input);
+    free(input.bytes);
+    return 0;
+}
+
+// Most changes to the bytes of a document only make it malformed.
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned given_seed)
+{
+    uint64_t seed = given_seed;
+    const size_t choice = draw(&seed, 10);
+    size_t length = 0;
+    if (choice < 3)
+        length = mutate_number((char *)data, size, room, &seed);
+    else if (choice < 9 && target->is_xml)
+        length = mutate_xml((char *)data, size, room, &seed);
+    return length ? length : LLVMFuzzerMutate(data, size, room);
+}
