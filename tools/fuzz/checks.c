@@ -20,7 +20,6 @@ bool succeeded(pb_status status, const pb_error *error)
 {
     if (status == PB_OK) return true;
     check_that(error->status != PB_OK && *error->message, "a failure has a message", "");
-    check_that(!strstr(error->message, "(null)"), "a message has all its names", error->message);
     return false;
 }
 

@@ -35,7 +35,8 @@ void fuzz_task(file_text input)
     task_description task;
     pb_model *model = NULL;
     problem p;
-    if (succeeded(task_read(&memory, TASK, &task, &error), &error) && task.scene)
+    if (succeeded(task_read(&memory, TASK, &task, &error), &error) && task.scene &&
+ succeeded(task_add_options(&memory, &(pb_optimize_options){0}, &task, &error), &error))
         model = pb_model_load(task.scene, &task.load, &error);
     if (model && succeeded(problem_build(&memory, model, &task, &p, &error), &error) &&
         step_work(model) * (double)p.steps * fmax(task.options.starts, 1) *

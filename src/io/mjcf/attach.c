@@ -36,10 +36,10 @@ static pb_status open_if_named(mjcf_reader *reader, const xml_element *model, co
 static pb_status open_model(attachment *job, const char *name)
 {
     EACH_SECTION (section, job->host, "asset")
-        XML_EACH_CHILD (model, section)
-            if (!job->root && !model->source && xml_is(model, "model"))
-                TRY(open_if_named(job->host, model, name, &job->root));
-    if (job->root) return PB_OK;
+        XML_EACH_CHILD (model, section) {
+            if (xml_is(model, "model")) TRY(open_if_named(job->host, model, name, &job->root));
+            if (job->root) return PB_OK;
+        }
     return element_error(job->host->report, job->element,
                          "unknown model \"%s\": no <model> in <asset> has that name", name);
 }
@@ -267,10 +267,9 @@ static void take_sections(attachment *job, const renaming *rule)
         rename_tree(rule, section);
         link = &section->next;
     }
-    adopt(job->host->root, job->root->first_child);
 }
 
-pb_status expand_attach(mjcf_reader *reader, xml_element *element, expansion_totals *totals)
+pb_status expand_attach(mjcf_reader *reader, xml_element *element, scene_expansion *whole)
 {
     attributes from = attributes_of(reader, element);
     const char *model = read_text(&from, "model"), *prefix = read_text(&from, "prefix");
@@ -285,12 +284,13 @@ pb_status expand_attach(mjcf_reader *reader, xml_element *element, expansion_tot
     TRY(attributes_end_leaf(&from));
 
     if (!job.root) TRY(open_model(&job, model));
-    TRY(check_nesting(&job, totals));
+    TRY(check_nesting(&job, whole->totals));
     TRY(mention_options(&job));
-    TRY(expand_model(&job, totals));
+    TRY(expand_model(&job, whole->totals));
     TRY(take_part(&job, frame ? "frame" : "body", frame ? frame : body));
     const renaming rule = {reader->scratch, prefix ? prefix : "", "", &job.taken, true};
     take_sections(&job, &rule);
+    add_sections(whole, job.root->first_child);
     rename_tree(&rule, element);
     return reader->scratch->failed ? error_no_memory(reader->report->error) : PB_OK;
 }

@@ -19,20 +19,29 @@ void adopt(xml_element *parent, xml_element *first)
     for (*link = first; first; first = first->next) first->parent = parent;
 }
 
-static pb_status expand_inside(mjcf_reader *reader, xml_element *parent, expansion_totals *totals)
+void add_sections(scene_expansion *whole, xml_element *first)
+{
+    for (*whole->end = first; *whole->end;) whole->end = &(*whole->end)->next;
+}
+
+static pb_status expand_inside(mjcf_reader *reader, xml_element *parent, scene_expansion *whole)
 {
     for (xml_element *element = parent->first_child; element; element = element->next) {
         if (word_index("body frame replicate", element->tag, false) >= 0)
-            TRY(expand_inside(reader, element, totals));
-        if (xml_is(element, "replicate")) TRY(expand_replicate(reader, element, totals));
-        if (xml_is(element, "attach")) TRY(expand_attach(reader, element, totals));
+            TRY(expand_inside(reader, element, whole));
+        if (xml_is(element, "replicate")) TRY(expand_replicate(reader, element, whole));
+        if (xml_is(element, "attach")) TRY(expand_attach(reader, element, whole));
     }
     return PB_OK;
 }
 
 pb_status expand_scene(mjcf_reader *reader, expansion_totals *totals)
 {
+    scene_expansion whole = {.totals = totals, .end = &whole.added};
     for (xml_element *section = reader->root->first_child; section; section = section->next)
-        if (xml_is(section, "worldbody")) TRY(expand_inside(reader, section, totals));
+        if (xml_is(section, "worldbody")) TRY(expand_inside(reader, section, &whole));
+    adopt(reader->root, whole.added);
+    for (xml_element *section = reader->root->first_child; section; section = section->next)
+        referrers_sweep(section);
     return PB_OK;
 }

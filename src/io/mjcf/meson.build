@@ -3,7 +3,7 @@ sources += files('actuator.c', 'body.c', 'compiler.c', 'constraint.c', 'contact.
   'geom.c', 'joint.c', 'keyframe.c', 'mass.c', 'mjcf.c', 'options.c',
   'placement.c', 'reader.c', 'shortcut.c', 'simplify.c', 'tendon.c')
 sources += files('assets.c', 'mesh.c')
-sources += files('attach.c', 'expansion.c', 'renaming.c', 'replicate.c')
+sources += files('attach.c', 'expansion.c', 'referrers.c', 'renaming.c', 'replicate.c')
 sources += files('force.c', 'ghost.c')
 sources += files('sensor.c', 'sensor_geoms.c')
 sources += files('instruments.c', 'pad.c', 'scanner.c', 'signal.c', 'thermal.c')

@@ -16,7 +16,7 @@ static int kind_of(const char *word)
     return word_index(NAME_KINDS, word, false);
 }
 
-static int referred_kind(const xml_element *element, const char *attribute)
+int referred_kind(const xml_element *element, const char *attribute)
 {
     static const char *const attributes[NAME_KIND_COUNT] = {
         "body body1 body2 subtree1 subtree2",

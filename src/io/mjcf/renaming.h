@@ -18,6 +18,9 @@ typedef struct {
     name_table kinds[NAME_KIND_COUNT];
 } name_set;
 
+// The kind of entity that an attribute names, or -1.
+int referred_kind(const xml_element *element, const char *attribute);
+
 // These run out of memory silently: check the arena's `failed` afterwards.
 
 // Adds the names that an element of a body defines, with those of all that is inside it.

@@ -34,29 +34,20 @@ static xml_element *copy_tree(arena *memory, const xml_element *element, xml_ele
     return copy->attributes ? copy : NULL;
 }
 
-// Moves the elements that refer to the pattern out of the scene's sections of one kind.
-static void take_referring(mjcf_reader *reader, xml_element *taken, name_set *names)
+static void update_referrers(mjcf_reader *reader, scene_expansion *whole)
 {
-    xml_element **end = &taken->first_child;
-    for (xml_element *section = reader->root->first_child; section; section = section->next) {
-        if (!xml_is(section, taken->tag)) continue;
-        for (xml_element **link = &section->first_child; *link;) {
-            xml_element *element = *link;
-            if (count_references(element, names, NULL) == 0) {
-                link = &element->next;
-                continue;
-            }
-            name_set_add_member(names, reader->scratch, taken->tag, element);
-            *link = element->next;
-            element->next = NULL;
-            *end = element;
-            end = &element->next;
-        }
+    if (!whole->unindexed) {
+        for (xml_element *section = reader->root->first_child; section; section = section->next)
+            referrers_add(&whole->referrers, reader->scratch, section);
+        whole->unindexed = &whole->added;
     }
+    for (; *whole->unindexed; whole->unindexed = &(*whole->unindexed)->next)
+        referrers_add(&whole->referrers, reader->scratch, *whole->unindexed);
 }
 
 // Returns the number of elements in one copy.
-static size_t take_pattern(mjcf_reader *reader, xml_element *element, pattern *taken)
+static size_t take_pattern(mjcf_reader *reader, xml_element *element,
+                           const referrer_index *referrers, pattern *taken)
 {
     const xml_element bare = {
         .file = element->file, .line = element->line, .depth = element->depth};
@@ -69,7 +60,7 @@ static size_t take_pattern(mjcf_reader *reader, xml_element *element, pattern *t
     for (int i = 0; i < REFERRING_TAG_COUNT; i++) {
         taken->sections[i] = bare;
         taken->sections[i].tag = referring_tag(i);
-        take_referring(reader, &taken->sections[i], &taken->names);
+        referrers_take(referrers, reader->scratch, &taken->names, &taken->sections[i]);
         size += count_elements(&taken->sections[i]) - 1;
     }
     return size;
@@ -102,7 +93,7 @@ static const char **make_suffixes(arena *memory, const char *separator, int coun
     return memory->failed ? NULL : suffixes;
 }
 
-pb_status expand_replicate(mjcf_reader *reader, xml_element *element, expansion_totals *totals)
+pb_status expand_replicate(mjcf_reader *reader, xml_element *element, scene_expansion *whole)
 {
     attributes from = attributes_of(reader, element);
     int count = 0;
@@ -114,8 +105,9 @@ pb_status expand_replicate(mjcf_reader *reader, xml_element *element, expansion_
     TRY(attributes_end(&from));
 
     pattern taken;
-    TRY(admit_elements(reader, element, (size_t)count * take_pattern(reader, element, &taken),
-                       totals));
+    update_referrers(reader, whole);
+    const size_t size = take_pattern(reader, element, &whole->referrers, &taken);
+    TRY(admit_elements(reader, element, (size_t)count * size, whole->totals));
     const char **suffixes = make_suffixes(reader->scratch, separator, count);
     if (!suffixes) return error_no_memory(reader->report->error);
     TRY(add_copies(reader, &taken, &taken.contents, suffixes, count, element, false));
@@ -125,7 +117,7 @@ pb_status expand_replicate(mjcf_reader *reader, xml_element *element, expansion_
         if (!section) return error_no_memory(reader->report->error);
         section->first_child = NULL;
         TRY(add_copies(reader, &taken, &taken.sections[i], suffixes, count, section, true));
-        adopt(reader->root, section);
+        add_sections(whole, section);
     }
     return PB_OK;
 }
