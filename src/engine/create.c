@@ -28,8 +28,6 @@
 #include "src/spring/solver.h"
 #include "src/targets/solver.h"
 
-enum { MOST_AUTOMATIC_SUBSTEPS = 1000000 };
-
 #define SOLVER_ENTRY(name) {&name##_solver, offsetof(scene_description, name)},
 static const struct {
     const solver_type *type;
@@ -59,7 +57,7 @@ static pb_status choose_substeps(scene_description *scene, double stable, load_r
     const double unit = fmax(1, scene->substep_unit);
     const double needed = unit * fmax(1, ceil(scene->timestep / stable / unit));
     if (scene->substeps > 0) return PB_OK;
-    if (needed > MOST_AUTOMATIC_SUBSTEPS)
+    if (needed > MOST_SUBSTEPS)
         return report_error(report, scene->origin,
                             "the stable substep is %.3g s, so a timestep needs %.3g substeps: "
                             "use a softer material, larger cells, a shorter timestep, or for "
@@ -167,10 +165,27 @@ static double identify_layout(const pb_model *model)
     return hash;
 }
 
+// By name, and then in their own order.
+static int compare_fields(const void *first, const void *second)
+{
+    const declared_field *a = *(const declared_field *const *)first;
+    const declared_field *b = *(const declared_field *const *)second;
+    const int order = strcmp(a->info.name, b->info.name);
+    return order ? order : (a > b) - (a < b);
+}
+
+static void sort_fields(pb_model *model)
+{
+    for (int i = 0; i < model->field_count; i++) model->sorted_fields[i] = &model->fields[i];
+    qsort(model->sorted_fields, (size_t)model->field_count, sizeof(declared_field *),
+          compare_fields);
+}
+
 static pb_status join_fields(pb_model *model, load_report *report)
 {
     place_stretches(model);
     TRY(list_fields(model, report));
+    model->sorted_fields = ARENA_ARRAY(report->memory, const declared_field *, model->field_count);
     model->initial = field_values_new(model->lengths, report->memory);
     if (report->memory->failed) return error_no_memory(report->error);
     for (int s = 0; s < model->slot_count; s++) {
@@ -180,6 +195,7 @@ static pb_status join_fields(pb_model *model, load_report *report)
             memcpy(own.of[role], slot->model.initial.of[role],
                    sizeof(double) * slot->model.lengths[role]);
     }
+    sort_fields(model);
     model->initial.of[PB_STATE][STATE_LAYOUT] = identify_layout(model);
     return PB_OK;
 }

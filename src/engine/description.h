@@ -25,6 +25,8 @@
 #include "src/spring/description.h"
 #include "src/targets/description.h"
 
+enum { MOST_SUBSTEPS = 1000000 }; // in a step
+
 typedef struct {
     const char *field; // a state or input, by name; the engine checks the length
     const double *values;

@@ -58,8 +58,17 @@ int pb_model_field_count(const pb_model *model)
 
 pb_field pb_model_field(const pb_model *model, const char *name, pb_error *error)
 {
-    for (int i = 0; name && i < model->field_count; i++)
-        if (strcmp(model->fields[i].info.name, name) == 0) return i;
+    int first = 0;
+    for (int end = name ? model->field_count : 0; first < end;) {
+        const int middle = first + (end - first) / 2;
+        if (strcmp(model->sorted_fields[middle]->info.name, name) < 0)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    if (name && first < model->field_count &&
+        strcmp(model->sorted_fields[first]->info.name, name) == 0)
+        return (pb_field)(model->sorted_fields[first] - model->fields);
     error_write(error, PB_ERROR_ARGUMENT, "there is no field '%s'", name ? name : "(NULL)");
     return -1;
 }

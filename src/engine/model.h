@@ -29,6 +29,7 @@ struct pb_model {
     bool has_histories;  // some observer senses
     int coupler, forces; // their slots, or -1
     declared_field *fields;
+    const declared_field **sorted_fields; // by name
     int field_count;
     size_t lengths[ROLE_COUNT];
     size_t copied_length; // of the state, before the stretches that their solvers change in place

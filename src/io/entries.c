@@ -15,12 +15,20 @@ typedef struct {
 
 typedef enum { BY_NAME, BY_PATTERN, BY_STEM, BY_INDEX } label_rule;
 
+// The rows from the first to the last that have a label, or have it before a dot.
+typedef struct field_labels {
+    name_table names; // each with its place in `rows`
+    range *rows;
+    size_t count;
+} field_labels;
+
 // One name, taken apart.
 typedef struct {
     field_entry base;
     label_rule rule;
     piece label;
-    range ranges[4]; // by axis
+    range ranges[4];    // by axis
+    label_index *index; // or NULL
 } selector;
 
 static bool matches_pattern(piece pattern, const char *text)
@@ -55,10 +63,47 @@ static bool has_label(const selector *s, size_t row)
            label[s->label.length] == (s->rule == BY_STEM ? '.' : '\0');
 }
 
-static bool has_any_label(const selector *s)
+static void note_label(field_labels *labels, arena *memory, const char *label, size_t row)
 {
-    for (size_t row = 0; row < s->base.info->shape[0]; row++)
-        if (has_label(s, row)) return true;
+    const name_entry *known = label ? names_find(&labels->names, label) : NULL;
+    if (known) labels->rows[known->index].end = row + 1;
+    if (known || !label) return;
+    range *rows = arena_extend(memory, labels->rows, labels->count, sizeof *rows);
+    if (!rows) return;
+    labels->rows = rows;
+    if (names_add(&labels->names, memory, (name_entry){label, NULL, (int)labels->count}))
+        rows[labels->count++] = (range){row, row + 1};
+}
+
+// The rows outside which the selector's label is not to be found.
+static range candidate_rows(const selector *s, arena *scratch)
+{
+    const pb_field_info *info = s->base.info;
+    const range all = {0, info->shape[0]};
+    if (!s->index || !s->index->of_field || s->rule == BY_PATTERN) return all;
+    arena *memory = &s->index->memory;
+    field_labels *labels = &s->index->of_field[s->base.field];
+    for (size_t row = labels->count ? all.end : 0; row < all.end; row++) {
+        const char *label = info->labels[row];
+        note_label(labels, memory, label, row);
+        for (const char *dot = label; (dot = strchr(dot, '.')); dot++)
+            note_label(labels, memory, arena_format(memory, "%.*s", (int)(dot - label), label),
+                       row);
+    }
+    const char *wanted = arena_format(scratch, "%.*s", (int)s->label.length, s->label.start);
+    if (!wanted || memory->failed) return all;
+    const name_entry *found = names_find(&labels->names, wanted);
+    return found ? labels->rows[found->index] : (range){0, 0};
+}
+
+// If so, the first axis is narrowed to about where it is.
+static bool has_any_label(selector *s, arena *memory)
+{
+    for (range rows = candidate_rows(s, memory); rows.first < rows.end; rows.first++)
+        if (has_label(s, rows.first)) {
+            s->ranges[0] = rows;
+            return true;
+        }
     return false;
 }
 
@@ -120,7 +165,7 @@ static pb_status read_label(selector *s, const char **text, arena *memory, pb_er
             if (*end != ']') continue;
             s->label = (piece){start, (size_t)(end - start)};
             *text = end + 1;
-            if (strchr("[, ", **text) && has_any_label(s)) return PB_OK;
+            if (strchr("[, ", **text) && has_any_label(s, memory)) return PB_OK;
         }
     *text = read_range(start, s->base.info->shape[0], &s->ranges[0]);
     if (*text) return PB_OK;
@@ -146,7 +191,8 @@ static pb_status read_selector(arena *memory, const pb_model *model, const char 
     const pb_field_info *info = pb_model_field_info(model, field);
     if (info->length == 0)
         return error_set(error, PB_ERROR_ARGUMENT, "%s has no entries in this scene", info->name);
-    *s = (selector){.base = {field, info, 0}, .rule = BY_INDEX, .ranges = {{0, 1}}};
+    *s = (selector){
+        .base = {field, info, 0}, .rule = BY_INDEX, .ranges = {{0, 1}}, .index = s->index};
     for (int axis = 0; axis < info->rank; axis++) s->ranges[axis] = (range){0, info->shape[axis]};
     *text += length;
     for (int axis = 0; **text == '['; axis++) {
@@ -192,17 +238,25 @@ static pb_status add_entries(arena *memory, const selector *s, entry_list *chose
     return PB_OK;
 }
 
-pb_status entries_select(arena *memory, const pb_model *model, const char *names,
-                         entry_list *chosen, pb_error *error)
+pb_status entries_select_by_index(arena *memory, const pb_model *model, label_index *index,
+                                  const char *names, entry_list *chosen, pb_error *error)
 {
+    if (index && !index->of_field)
+        index->of_field = ARENA_ZEROED(&index->memory, field_labels, pb_model_field_count(model));
     *chosen = (entry_list){0};
     TRY(check_handle(names, "name of the entries", error));
     do {
-        selector s;
+        selector s = {.index = index};
         TRY(read_selector(memory, model, &names, &s, error));
         TRY(add_entries(memory, &s, chosen, error));
     } while (*names++ == ',');
     return PB_OK;
+}
+
+pb_status entries_select(arena *memory, const pb_model *model, const char *names,
+                         entry_list *chosen, pb_error *error)
+{
+    return entries_select_by_index(memory, model, NULL, names, chosen, error);
 }
 
 void entry_map_set(entry_map *map, arena *memory, const pb_model *model, field_entry entry,

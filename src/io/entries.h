@@ -28,6 +28,16 @@ typedef struct {
 pb_status entries_select(arena *memory, const pb_model *model, const char *names,
                          entry_list *chosen, pb_error *error);
 
+// The rows of fields by their labels, for a caller that chooses very often. A zeroed index is
+// empty, and grows as fields are named.
+typedef struct {
+    arena memory;
+    struct field_labels *of_field;
+} label_index;
+
+pb_status entries_select_by_index(arena *memory, const pb_model *model, label_index *index,
+                                  const char *names, entry_list *chosen, pb_error *error);
+
 static inline bool entries_are_same(field_entry a, field_entry b)
 {
     return a.field == b.field && a.index == b.index;

@@ -17,6 +17,7 @@ import coupling_tables
 import fem_tables
 import fitting
 import fluid_tables
+import growth
 import ipc_backward
 import ipc_broad
 import large
@@ -220,6 +221,7 @@ def main() -> None:
         "coupling": coupling_tables.coupling_costs,
         "sensors": sensing.time_sensors,
         "recording": sensing.long_recording,
+        "growth": growth.growth,
     }
     parts |= without_files
     files = MODELS | MORE_MODELS

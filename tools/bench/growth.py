@@ -1,6 +1,6 @@
 """How loading and stepping grow with the count of each kind of thing."""
 
-import contextlib
+import os
 import warnings
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -29,8 +29,9 @@ def least_time(job: Callable[[], object], repeats: int) -> float:
 
 
 def times_at(kind: Kind, factor: int, repeats: int) -> tuple[float, float]:
-    with TemporaryDirectory() as folder, contextlib.chdir(folder), warnings.catch_warnings():
+    with TemporaryDirectory() as folder, warnings.catch_warnings():
         warnings.simplefilter("ignore", pb.PullbackWarning)
+        os.chdir(folder)
         text = kind.make(factor * kind.usual)
         Path("main.xml").write_text(text)
         if text.startswith("<task"):
@@ -43,10 +44,11 @@ def times_at(kind: Kind, factor: int, repeats: int) -> tuple[float, float]:
 
 
 def growth(_paths: Paths, repeats: int, names: Sequence[str] = tuple(KINDS)) -> None:
-    rows = {}
+    rows, start = {}, Path.cwd()
     for name in names:
         loads, steps = zip(*(times_at(KINDS[name], f, repeats) for f in FACTORS), strict=True)
         rows[name] = [KINDS[name].usual, *loads, *steps]
-    columns = {f"{job} ×{factor}": ".4g" for job in ("load", "substep") for factor in FACTORS}
+    os.chdir(start)
+    columns = {f"{job} x{factor}": ".4g" for job in ("load", "substep") for factor in FACTORS}
     title = "Milliseconds of one processor, at a usual count and at multiples of it."
     print_table(title, {"usual": ",.0f"} | columns, rows, mean=False, heading="count of")

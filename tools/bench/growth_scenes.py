@@ -41,9 +41,7 @@ def in_world(text: str, rest: str = "") -> Callable[[int], str]:
 
 
 def on_pendulums(section: str, text: str) -> Callable[[int], str]:
-    return lambda count: scene(
-        f"<{section}>{each(count, text)}</{section}>", each(count, PENDULUM)
-    )
+    return lambda count: scene(f"<{section}>{each(count, text)}</{section}>", each(count, PENDULUM))
 
 
 def entities(text: str, beside: str = "") -> Callable[[int], str]:
@@ -98,7 +96,7 @@ def table(rows: int, columns: int) -> str:
 
 
 def arrays(count: int) -> str:
-    np.savez("log.npz", time=[0, 1], qpos=[0, 0], **{f"a{i}": np.zeros(2) for i in range(count)})
+    np.savez("log.npz", *np.zeros((count, 2)), time=[0, 1], qpos=[0, 0])
     Path("pendulum.xml").write_text(scene(world=each(1, PENDULUM)))
     return (
         "<task version='1'><scene file='pendulum.xml'/><horizon steps='2'/><search iterations='1'/>"
@@ -156,7 +154,9 @@ KINDS = {
     "defaults": Kind(
         100,
         lambda n: scene(
-            "<default>" + each(n, "<default class='c{i}'><geom size='.1'/></default>") + "</default>",
+            "<default>"
+            + each(n, "<default class='c{i}'><geom size='.1'/></default>")
+            + "</default>",
             each(n, "<geom class='c{i}' pos='{at}'/>"),
         ),
     ),
@@ -179,7 +179,7 @@ KINDS = {
     ),
     "attached models": Kind(100, attachments),
     "URDF links": Kind(100, robot),
-    "rows of a CSV log": Kind(10000, lambda n: table(n, 10)),
+    "rows of a CSV log": Kind(2000, lambda n: table(n, 10)),
     "columns of a CSV log": Kind(100, lambda n: table(100, n)),
     "arrays of an NPZ log": Kind(100, arrays),
     "triangles in a file": Kind(2000, sheet),
@@ -190,17 +190,30 @@ KINDS = {
     "SPH particles": Kind(5000, particles("sph")),
     "PBD grains": Kind(5000, particles("pbd", "material='particles'")),
     "cells of smoke": Kind(
-        10000, lambda n: scene(f"<smoke name='s' cells='{cube(n)}'><jet name='j' pos='0 0 .5' radius='.1'/></smoke>")
+        10000,
+        lambda n: scene(
+            f"<smoke name='s' cells='{cube(n)}'><jet name='j' pos='0 0 .5' radius='.1'/></smoke>"
+        ),
     ),
-    "`<mpm>`": Kind(10, entities("<mpm name='e{i}' pos='{at}'>" + CUBE.format("") + "</mpm>")),
+    "`<mpm>`": Kind(
+        10, entities("<mpm name='e{i}' pos='{at}' sampling='regular'>" + CUBE.format("") + "</mpm>")
+    ),
     "`<sph>`": Kind(10, entities("<sph name='e{i}' pos='{at}'>" + CUBE.format("") + "</sph>")),
-    "`<pbd>`": Kind(10, entities(f"<pbd name='e{{i}}' material='elastic' pos='{{at}}'>{BLOCK}</pbd>")),
+    "`<pbd>`": Kind(
+        10, entities(f"<pbd name='e{{i}}' material='elastic' pos='{{at}}'>{BLOCK}</pbd>")
+    ),
     "`<fem>`": Kind(10, entities(f"<fem name='e{{i}}' pos='{{at}}'>{BLOCK}</fem>")),
-    "`<spring>`": Kind(10, entities(f"<spring name='e{{i}}' stiffness='10' pos='{{at}}'>{BLOCK}</spring>")),
+    "`<spring>`": Kind(
+        10, entities(f"<spring name='e{{i}}' stiffness='10' pos='{{at}}'>{BLOCK}</spring>")
+    ),
     "`<heat>`": Kind(10, entities(f"<heat name='e{{i}}' pos='{{at}}'>{BLOCK}</heat>")),
     "`<smoke>`": Kind(10, entities("<smoke name='e{i}' cells='4 4 4'/>")),
-    "`<tool>`": Kind(10, entities("<tool name='e{i}' size='.1' pos='{at}'/>", SOLID.format("", ""))),
-    "`<force>`": Kind(10, entities("<force name='e{i}' type='drag' linear='1'/>", SOLID.format("", ""))),
+    "`<tool>`": Kind(
+        10, entities("<tool name='e{i}' size='.1' pos='{at}'/>", SOLID.format("", ""))
+    ),
+    "`<force>`": Kind(
+        10, entities("<force name='e{i}' type='drag' linear='1'/>", SOLID.format("", ""))
+    ),
     "`<ghost>`": Kind(10, entities(f"<ghost name='e{{i}}'>{PENDULUM}</ghost>")),
     "`<target>`": Kind(
         10,
@@ -209,7 +222,7 @@ KINDS = {
         ),
     ),
     "`<attachment>`": Kind(
-        10,
+        3,
         in_world(
             PENDULUM,
             f"<fem name='e{{i}}' integrator='implicit' pos='{{at}}'>{BLOCK}</fem>"

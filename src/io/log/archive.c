@@ -5,6 +5,7 @@
 #include "src/io/log/array.h"
 #include "src/io/log/formats.h"
 #include "src/io/log/units.h"
+#include "src/io/names.h"
 #include "src/io/trajectory.h"
 
 typedef struct {
@@ -16,6 +17,7 @@ typedef struct {
 typedef struct {
     member *items;
     size_t count;
+    name_table names; // the first of each
 } member_list;
 
 static pb_status refuse_archive(const log_reading *reading, zip_error_t *cause)
@@ -58,7 +60,7 @@ static member member_of(const char *name, file_text bytes)
 static pb_status read_members(const log_reading *reading, zip_t *archive, member_list *members)
 {
     const zip_uint64_t count = (zip_uint64_t)zip_get_num_entries(archive, 0);
-    *members = (member_list){ARENA_ARRAY(reading->scratch, member, count), 0};
+    *members = (member_list){.items = ARENA_ARRAY(reading->scratch, member, count)};
     if (!members->items) return error_no_memory(reading->error);
     for (zip_uint64_t i = 0; i < count; i++) {
         zip_stat_t entry;
@@ -70,6 +72,10 @@ static pb_status read_members(const log_reading *reading, zip_t *archive, member
         if (!name) return error_no_memory(reading->error);
         file_text bytes;
         TRY(unpack(reading, archive, &entry, &bytes));
+        if (!names_find(&members->names, name) &&
+            !names_add(&members->names, reading->scratch,
+                       (name_entry){name, NULL, (int)members->count}))
+            return error_no_memory(reading->error);
         members->items[members->count++] = member_of(name, bytes);
     }
     if (members->count) return PB_OK;
@@ -78,19 +84,16 @@ static pb_status read_members(const log_reading *reading, zip_t *archive, member
                      reading->table->path);
 }
 
-static const npy_array *find_array(member_list members, const char *folder, const char *name)
+// The name may be NULL.
+static const npy_array *find_array(member_list members, const char *name)
 {
-    const size_t length = strlen(folder);
-    for (const member *m = members.items; m < members.items + members.count; m++)
-        if (strncmp(m->name, folder, length) == 0 && strcmp(m->name + length, name) == 0)
-            return &m->array;
-    return NULL;
+    const name_entry *found = name ? names_find(&members.names, name) : NULL;
+    return found ? &members.items[found->index].array : NULL;
 }
 
-static const npy_array *find_texts(member_list members, const char *folder, const char *name,
-                                   size_t count)
+static const npy_array *find_texts(member_list members, const char *name, size_t count)
 {
-    const npy_array *texts = find_array(members, folder, name);
+    const npy_array *texts = find_array(members, name);
     return texts && (texts->kind == 'U' || texts->kind == 'S') && texts->count == count ? texts
                                                                                         : NULL;
 }
@@ -147,22 +150,22 @@ static void read_values(const npy_array *array, size_t first, size_t stride, log
     const bool is_time = time_name_rank(column->name);
     const double per_unit = column->is_clock ? 1 / array->seconds : 1;
     const double divisor = per_unit > 1 ? round(per_unit) : per_unit;
-    int64_t origin = 0, integer, difference;
+    int64_t start = 0, integer, difference;
     bool has_started = false;
     for (size_t row = 0; row < array->shape[0]; row++) {
         const size_t item = first + row * stride;
         if (!array_integer(array, item, &integer)) {
-            values[row] = array_number(array, item) - (double)origin;
+            values[row] = array_number(array, item) - (double)start;
             continue;
         }
         if (!has_started &&
             (array->kind == 'M' || counts_from_first((double)integer, is_time, true)))
-            origin = integer;
+            start = integer;
         has_started = true;
-        const bool is_far = __builtin_sub_overflow(integer, origin, &difference);
-        values[row] = (is_far ? (double)integer - (double)origin : (double)difference) / divisor;
+        const bool is_far = __builtin_sub_overflow(integer, start, &difference);
+        values[row] = (is_far ? (double)integer - (double)start : (double)difference) / divisor;
     }
-    column->origin = (double)origin / divisor;
+    column->origin = (double)start / divisor;
 }
 
 static log_column *add_column(const log_reading *reading, const char *name, double **values)
@@ -193,8 +196,10 @@ static pb_status add_array(const log_reading *reading, member_list members, cons
 {
     const npy_array *array = &m->array;
     const size_t rows = array->shape[0], width = array->count / rows;
-    const npy_array *labels = find_texts(members, "labels/", m->name, array->shape[1]);
-    const npy_array *units = find_texts(members, "units/", m->name, 1);
+    const npy_array *labels =
+        find_texts(members, arena_format(reading->memory, "labels/%s", m->name), array->shape[1]);
+    const npy_array *units =
+        find_texts(members, arena_format(reading->memory, "units/%s", m->name), 1);
     const char *unit = units ? array_text(reading->memory, units, 0) : NULL;
     for (size_t k = 0; k < width; k++) {
         size_t indices[MOST_ARRAY_AXES], rest = k, reversed = 0;
@@ -244,7 +249,7 @@ static pb_status refuse_empty(const log_reading *reading, member_list members)
 
 static pb_status make_table(const log_reading *reading, member_list members)
 {
-    const npy_array *version = find_array(members, "", FORMAT_KEY);
+    const npy_array *version = find_array(members, FORMAT_KEY);
     if (version)
         TRY(version_check(
             reading, version->count && !array_refusal(version) ? array_number(version, 0) : 0));
@@ -282,5 +287,5 @@ pb_status archive_read(const log_reading *reading)
 pb_status lone_array_read(const log_reading *reading)
 {
     member only = member_of("", reading->contents);
-    return make_table(reading, (member_list){&only, 1});
+    return make_table(reading, (member_list){&only, .count = 1});
 }

@@ -1,5 +1,8 @@
 // <body excludeoverlaps>: robots whose shapes were not drawn to be kept apart by contact.
+#include <stdlib.h>
+
 #include "src/geometry/collide.h"
+#include "src/geometry/sweep.h"
 #include "src/io/mjcf/standing.h"
 
 // [m] Shapes nearer than this at the start count as overlapping.
@@ -43,21 +46,91 @@ static bool place_collider(const rigid_description *rigid, const standing *body,
     return true;
 }
 
-static bool overlap(const mjcf_reader *reader, const standing *first, const standing *second)
+// Two bodies, of which `first` is the earlier.
+typedef struct {
+    int second, first;
+} body_pair;
+
+typedef struct {
+    mjcf_reader *reader;
+    const standing *bodies;
+    collider *colliders; // by geom, as are the next two
+    vec3 *centers;
+    double *radii;
+    int *listed;
+    body_pair *pairs;
+    size_t pair_count;
+} overlap_search;
+
+static void add_pair(overlap_search *search, int a, int b)
 {
-    for (int i = 0; i < first->geom_count; i++)
-        for (int k = 0; k < second->geom_count; k++) {
-            collider sides[2];
-            touch nearest;
-            if (!place_collider(reader->rigid, first, first->first_geom + i, &sides[0]) ||
-                !place_collider(reader->rigid, second, second->first_geom + k, &sides[1]))
-                continue;
-            const int earlier = sides[1].type < sides[0].type;
-            if (collide_nearest(&sides[earlier], &sides[!earlier], CLEARANCE, reader->scratch,
-                                &nearest))
-                return true;
+    body_pair *pairs =
+        arena_extend(search->reader->scratch, search->pairs, search->pair_count, sizeof *pairs);
+    if (!pairs) return;
+    pairs[search->pair_count++] = a < b ? (body_pair){b, a} : (body_pair){a, b};
+    search->pairs = pairs;
+}
+
+static int parent_weld(const overlap_search *search, int weld)
+{
+    return weld ? search->bodies[search->reader->rigid->bodies[weld].parent].weld : -1;
+}
+
+static bool are_jointed(const overlap_search *search, int a, int b)
+{
+    const int first = search->bodies[a].weld, second = search->bodies[b].weld;
+    return parent_weld(search, second) == first || parent_weld(search, first) == second;
+}
+
+static void try_geoms(void *context, int one, int other)
+{
+    overlap_search *search = context;
+    const geom_description *geoms = search->reader->rigid->geoms;
+    const int a = geoms[one].body, b = geoms[other].body;
+    if (search->bodies[a].weld == search->bodies[b].weld || are_jointed(search, a, b)) return;
+    const collider *sides[] = {&search->colliders[a < b ? one : other],
+                               &search->colliders[a < b ? other : one]};
+    const int earlier = sides[1]->type < sides[0]->type;
+    touch nearest;
+    if (collide_nearest(sides[earlier], sides[!earlier], CLEARANCE, search->reader->scratch,
+                        &nearest))
+        add_pair(search, a, b);
+}
+
+static void find_overlaps(overlap_search *search, int root, int end)
+{
+    int count = 0;
+    for (const standing *body = search->bodies + root; body < search->bodies + end; body++)
+        for (int g = body->first_geom; g < body->first_geom + body->geom_count; g++) {
+            collider *placed = &search->colliders[g];
+            if (!place_collider(search->reader->rigid, body, g, placed)) continue;
+            const vec3 size = placed->shape.size;
+            search->centers[g] = placed->shape.position;
+            search->radii[g] = CLEARANCE + (placed->hull ? vec3_norm(size * placed->hull->extent)
+                                                         : shape_radius(placed->type, size));
+            search->listed[count++] = g;
         }
-    return false;
+    (void)sweep_overlaps(search->centers, search->radii, search->listed, count,
+                         search->reader->scratch, try_geoms, search);
+}
+
+// The solver's own filter parts a body from its parent, but not if that is fixed to the world.
+static void find_joints_to_the_world(overlap_search *search, int root, int end)
+{
+    const standing *bodies = search->bodies;
+    int count = 0;
+    for (int b = root; b < end; b++)
+        if (bodies[b].geom_count && parent_weld(search, bodies[b].weld) == 0)
+            search->listed[count++] = b;
+    for (int a = root; a < end; a++)
+        for (int i = 0; i < count && bodies[a].geom_count && !bodies[a].weld; i++)
+            add_pair(search, a, search->listed[i]);
+}
+
+static int compare_pairs(const void *one, const void *other)
+{
+    const body_pair *a = one, *b = other;
+    return a->second != b->second ? a->second - b->second : a->first - b->first;
 }
 
 static pb_status exclude(mjcf_reader *reader, int first, int second)
@@ -69,25 +142,24 @@ static pb_status exclude(mjcf_reader *reader, int first, int second)
     return PB_OK;
 }
 
-// The solver's own filter parts a body from its parent, but not if that is fixed to the world.
-static pb_status exclude_in_group(mjcf_reader *reader, const standing *bodies, int root)
+static pb_status exclude_in_group(overlap_search search, int root)
 {
+    mjcf_reader *reader = search.reader;
     const body_description *written = reader->rigid->bodies;
+    int end = root, count = 0;
+    while (end < reader->rigid->body_count && search.bodies[end].group == root) end++;
+    find_overlaps(&search, root, end);
+    find_joints_to_the_world(&search, root, end);
+    if (search.pairs) qsort(search.pairs, search.pair_count, sizeof(body_pair), compare_pairs);
     const char *list = "";
-    int count = 0;
-    for (int b = root; b < reader->rigid->body_count && bodies[b].group == root; b++)
-        for (int a = root; a < b && bodies[b].geom_count; a++) {
-            const int first = bodies[a].weld, second = bodies[b].weld;
-            if (first == second || !bodies[a].geom_count) continue;
-            const bool are_jointed = (second && bodies[written[second].parent].weld == first) ||
-                                     (first && bodies[written[first].parent].weld == second);
-            if (are_jointed ? first && second : !overlap(reader, &bodies[a], &bodies[b])) continue;
-            TRY(exclude(reader, a, b));
-            if (!are_jointed && count++ < NAMED_PAIRS && list)
-                list =
-                    arena_format(reader->scratch, "%s%s \"%s\" and \"%s\"", list, *list ? "," : "",
-                                 written[a].origin.name, written[b].origin.name);
-        }
+    for (size_t i = 0; search.pairs && i < search.pair_count; i++) {
+        if (i && compare_pairs(&search.pairs[i - 1], &search.pairs[i]) == 0) continue;
+        const int a = search.pairs[i].first, b = search.pairs[i].second;
+        TRY(exclude(reader, a, b));
+        if (!are_jointed(&search, a, b) && count++ < NAMED_PAIRS && list)
+            list = arena_format(reader->scratch, "%s%s \"%s\" and \"%s\"", list, *list ? "," : "",
+                                written[a].origin.name, written[b].origin.name);
+    }
     if (reader->scratch->failed) return error_no_memory(reader->report->error);
     if (!count) return PB_OK;
     return report_warning(reader->report, written[root].origin,
@@ -103,7 +175,15 @@ pb_status exclude_overlaps(mjcf_reader *reader)
     const pose *poses = stand_bodies(reader);
     if (!bodies || !poses) return error_no_memory(reader->report->error);
     describe_bodies(reader, poses, bodies);
+    const overlap_search search = {reader,
+                                   bodies,
+                                   .colliders =
+                                       ARENA_ARRAY(reader->scratch, collider, rigid->geom_count),
+                                   .centers = ARENA_ARRAY(reader->scratch, vec3, rigid->geom_count),
+                                   .radii = ARENA_ARRAY(reader->scratch, double, rigid->geom_count),
+                                   .listed = ARENA_ARRAY(reader->scratch, int, rigid->geom_count)};
+    if (reader->scratch->failed) return error_no_memory(reader->report->error);
     for (int i = 1; i < rigid->body_count; i++)
-        if (bodies[i].group == i) TRY(exclude_in_group(reader, bodies, i));
+        if (bodies[i].group == i) TRY(exclude_in_group(search, i));
     return PB_OK;
 }
