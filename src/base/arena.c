@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
+#include "src/base/memory.h"
+
 enum { FIRST_CHUNK = 16 << 10, DEFAULT_CHUNK_LIMIT = 1 << 20, FIRST_LIST_CAPACITY = 16 };
 
 struct arena_chunk {
@@ -38,6 +40,15 @@ static void prefer_huge_pages(char *start, size_t bytes)
         (void)madvise(start + skipped, (bytes - skipped) & ~(huge - 1), MADV_HUGEPAGE);
 }
 
+// The system promises more memory than it has, and kills the process that comes to use it. Asking
+// takes time, so that is done once in each 128 MiB.
+static bool would_overcommit(const arena *memory, size_t capacity)
+{
+    const size_t stride = 128 << 20;
+    return !memory->is_sparse && memory->reserved % stride + capacity >= stride &&
+           !memory_can_grow((double)memory->reserved, (double)capacity);
+}
+
 static arena_chunk *chunk_new(arena *memory, size_t footprint)
 {
     const size_t limit = memory->chunk_limit ? memory->chunk_limit : DEFAULT_CHUNK_LIMIT;
@@ -52,6 +63,7 @@ static arena_chunk *chunk_new(arena *memory, size_t footprint)
             return NULL;
         }
     }
+    if (would_overcommit(memory, capacity)) return NULL;
     arena_chunk *chunk = allocate_lines(sizeof *chunk + capacity);
     if (!chunk) return NULL;
     prefer_huge_pages(chunk->bytes, capacity);

@@ -31,6 +31,7 @@ typedef struct {
     size_t reserved;    // [bytes] in all chunks
     size_t chunk_limit; // [bytes] chunks double up to this; 0 is 1 MiB
     size_t cap;         // [bytes] no chunk is added that would take `reserved` past this; 0 is none
+    bool is_sparse;     // little of what it hands out is written, so it may outgrow the memory
     bool is_full;       // the cap refused an allocation since the last rewind
     bool failed;        // an allocation gave NULL since the last rewind: check once after several
     arena_hook *hooks;

@@ -56,18 +56,43 @@ static void narrow_by_groups(memory_room *room)
     (void)fclose(stream);
 }
 
-memory_room memory_available(void)
+enum { STATM_SIZE = 0, STATM_RESIDENT = 1, STATM_DATA = 5 };
+
+static double own_bytes(int column)
 {
-    enum { STATM_SIZE = 0, STATM_DATA = 5 };
+    return (double)sysconf(_SC_PAGESIZE) * read_count("/proc/self/statm", column, 0);
+}
+
+// The limits at which the system kills a process. At the others it only refuses an allocation.
+static memory_room physical_room(void)
+{
     const double page = (double)sysconf(_SC_PAGESIZE), pages = (double)sysconf(_SC_PHYS_PAGES);
     memory_room room = {pages > 0 ? page * pages : INFINITY, "the machine has"};
     narrow_by_groups(&room);
+    return room;
+}
+
+bool memory_can_grow(double held, double bytes)
+{
+    return fmax(held, own_bytes(STATM_RESIDENT)) + bytes <= physical_room().bytes;
+}
+
+memory_room memory_available(void)
+{
+    memory_room room = physical_room();
     struct rlimit limit;
     if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
-        narrow(&room, (double)limit.rlim_cur - page * read_count("/proc/self/statm", STATM_SIZE, 0),
+        narrow(&room, (double)limit.rlim_cur - own_bytes(STATM_SIZE),
                "the limit on address space (ulimit -v) leaves");
     if (getrlimit(RLIMIT_DATA, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
-        narrow(&room, (double)limit.rlim_cur - page * read_count("/proc/self/statm", STATM_DATA, 0),
+        narrow(&room, (double)limit.rlim_cur - own_bytes(STATM_DATA),
                "the limit on data (ulimit -d) leaves");
     return room;
+}
+
+pb_status memory_refusal(const char *subject, pb_error *error)
+{
+    const memory_room room = memory_available();
+    return error_set(error, PB_ERROR_MEMORY, "%s: out of memory: %s %.3g GB", subject, room.limit,
+                     1e-9 * room.bytes);
 }

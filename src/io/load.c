@@ -1,5 +1,6 @@
 #include "src/io/load.h"
 
+#include "src/base/memory.h"
 #include "src/engine/create.h"
 #include "src/engine/model.h"
 #include "src/io/extensions/catalogue.h"
@@ -59,7 +60,9 @@ pb_model *pb_model_load(const char *path, const pb_load_options *options, pb_err
         check_arguments(path, &given, error) != PB_OK)
         return NULL;
     arena memory = {0};
-    return model_from_sources(&memory, sources_new(&memory, path, &given), error);
+    pb_model *model = model_from_sources(&memory, sources_new(&memory, path, &given), error);
+    if (!model && error && error->status == PB_ERROR_MEMORY) (void)memory_refusal(path, error);
+    return model;
 }
 
 pb_model *pb_model_reload(const pb_model *model, const pb_override *overrides, size_t count,

@@ -4,13 +4,14 @@
 #include <iconv.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <sys/stat.h>
 
-enum { FIRST_CAPACITY = 1 << 16, LARGEST_FILE = 1 << 28, UTF8_GROWTH = 3 };
+enum { FIRST_CAPACITY = 1 << 16, UTF8_GROWTH = 3 };
 
-static int read_stream(arena *memory, FILE *stream, file_text *contents)
+static int read_stream(arena *memory, FILE *stream, size_t capacity, file_text *contents)
 {
     *contents = (file_text){0};
-    for (size_t capacity = FIRST_CAPACITY; capacity <= LARGEST_FILE; capacity *= 4) {
+    for (;; capacity = capacity < LARGEST_FILE / 4 ? 4 * capacity : LARGEST_FILE + 1) {
         char *bytes = arena_take(memory, capacity + 1);
         if (!bytes) return ENOMEM;
         if (contents->length) memcpy(bytes, contents->bytes, contents->length);
@@ -19,17 +20,45 @@ static int read_stream(arena *memory, FILE *stream, file_text *contents)
         bytes[contents->length] = '\0';
         if (ferror(stream)) return errno ? errno : EIO;
         if (contents->length < capacity) return 0;
+        if (capacity > LARGEST_FILE) return EFBIG;
     }
-    return EFBIG;
+}
+
+// A file of known size is read at once, or refused unread.
+static int read_file(arena *memory, const char *path, size_t largest, file_text *contents)
+{
+    FILE *stream = fopen(path, "rbe");
+    if (!stream) return errno ? errno : EIO;
+    struct stat facts;
+    const bool is_regular = fstat(fileno(stream), &facts) == 0 && S_ISREG(facts.st_mode);
+    const size_t size = is_regular ? (size_t)facts.st_size : 0;
+    const int failure =
+        size > largest ? EFBIG
+                       : read_stream(memory, stream, size ? size + 1 : FIRST_CAPACITY, contents);
+    (void)fclose(stream);
+    return failure;
 }
 
 int text_read_file(arena *memory, const char *path, file_text *contents)
 {
-    FILE *stream = fopen(path, "rbe");
-    if (!stream) return errno ? errno : EIO;
-    const int failure = read_stream(memory, stream, contents);
-    (void)fclose(stream);
-    return failure;
+    return read_file(memory, path, LARGEST_FILE, contents);
+}
+
+int text_read_large_file(arena *memory, const char *path, file_text *contents)
+{
+    return read_file(memory, path, SIZE_MAX / 2, contents);
+}
+
+failure_reason text_failure_reason(int failure)
+{
+    failure_reason reason, buffer;
+    if (failure == EFBIG)
+        (void)snprintf(reason.text, sizeof reason.text, "it is larger than the limit of %d MiB",
+                       LARGEST_FILE >> 20);
+    else
+        (void)snprintf(reason.text, sizeof reason.text, "%s",
+                       strerror_r(failure, buffer.text, sizeof buffer.text));
+    return reason;
 }
 
 // Leaves the contents as they were if they are not in that encoding.

@@ -47,6 +47,20 @@ static void blank_remarks(char *document)
         }
 }
 
+// libxml2 compares each attribute with all before it. Gives the line of a tag with too many, or 0.
+static int find_crowded_tag(const char *document)
+{
+    int line = 1, count = 0;
+    for (const char *at = document; *(at += strcspn(at, "<=\n")); at++) {
+        if (*at == '\n') line++;
+        if (*at == '<') count = 0;
+        if (*at != '=') continue;
+        const char next = at[1 + strspn(at + 1, " \t\r\n")];
+        if ((next == '"' || next == '\'') && ++count > XML_ATTRIBUTE_LIMIT) return line;
+    }
+    return 0;
+}
+
 // The parser stands at the end of a start tag, which may span lines and cannot hold a "<".
 static int line_of_tag(const xmlParserInput *input)
 {
@@ -180,6 +194,10 @@ pb_status xml_parse(arena *memory, load_report *report, const char *file, file_t
     blank_remarks(contents.bytes);
     if (strspn(contents.bytes, " \t\n\r") == contents.length)
         return report_error(report, whole, "malformed XML: the file is empty");
+    const origin crowded = {.file = file, .line = find_crowded_tag(contents.bytes)};
+    if (crowded.line)
+        return report_error(report, crowded, "an element has more than %d attributes",
+                            XML_ATTRIBUTE_LIMIT);
     tree_builder builder = {.memory = memory, .report = report, .file = file, .depth = depth};
     builder.link = &builder.root;
     TRY(build_tree(&builder, contents));

@@ -5,7 +5,7 @@
 #include "src/base/report.h"
 #include "src/io/text.h"
 
-enum { XML_DEPTH_LIMIT = 2000 };
+enum { XML_DEPTH_LIMIT = 2000, XML_ATTRIBUTE_LIMIT = 1000 };
 
 typedef struct {
     const char *name, *value;

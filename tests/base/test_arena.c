@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include "src/base/arena.h"
 #include "tests/support/draws.h"
 #include "tests/support/testing.h"
@@ -89,7 +91,21 @@ static void hooks_run_once_while_the_memory_is_still_there(void **state)
     assert_int_equal(calls, 2);
 }
 
-SUITE(base, cmocka_unit_test(hooks_run_once_while_the_memory_is_still_there),
+// The system would grant the chunk, and kill the process once all that it has is written.
+static void an_arena_does_not_outgrow_the_memory(void **state)
+{
+    (void)state;
+    const size_t machine = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+    arena memory = {.reserved = machine};
+    assert_null(arena_take(&memory, 128 << 20));
+    assert_true(memory.failed);
+    memory.is_sparse = true;
+    assert_non_null(arena_take(&memory, 128 << 20));
+    arena_free(&memory);
+}
+
+SUITE(base, cmocka_unit_test(an_arena_does_not_outgrow_the_memory),
+      cmocka_unit_test(hooks_run_once_while_the_memory_is_still_there),
       cmocka_unit_test(arrays_are_apart_and_their_chunks_are_reused),
       cmocka_unit_test(rewinding_and_trimming_keep_what_came_before),
       cmocka_unit_test(a_list_keeps_its_items_as_it_grows))

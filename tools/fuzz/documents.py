@@ -71,7 +71,9 @@ def donors() -> bytes:
     """All documents, and the start tags of texts that are none."""
     everything = Element("donors")
     everything.extend(documents())
-    for tag in sorted({tag for text in texts() for tag in re.findall(r"<\w+ [^<>]*?(?=/?>)", text)}):
+    for tag in sorted(
+        {tag for text in texts() for tag in re.findall(r"<\w+ [^<>]*?(?=/?>)", text)}
+    ):
         with contextlib.suppress(ParseError):
             everything.append(fromstring(tag + "/>"))
     return bytes(tostring(everything))

@@ -10,9 +10,8 @@ typedef struct {
 } fuzz_target;
 
 static const fuzz_target TARGETS[] = {
-    {"scene", fuzz_scene, true}, {"mjcf", fuzz_scene, true},
-    {"urdf", fuzz_urdf, true},   {"task", fuzz_task, true},
-    {"csv", fuzz_csv, false},    {"npz", fuzz_npz, false},
+    {"scene", fuzz_scene, true}, {"mjcf", fuzz_scene, true},        {"urdf", fuzz_urdf, true},
+    {"task", fuzz_task, true},   {"csv", fuzz_csv, false},          {"npz", fuzz_npz, false},
     {"mesh", fuzz_mesh, false},  {"snapshot", fuzz_snapshot, false}};
 
 static const fuzz_target *target;

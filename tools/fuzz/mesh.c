@@ -22,7 +22,8 @@ static void check_cells(const cell_mesh *mesh)
                   mesh->vertex_count, false);
     for (size_t i = 0; i < 3 * (size_t)mesh->vertex_count; i++)
         check_that(isfinite(mesh->vertices[i]), "vertices are finite", "");
-    for (const mesh_group *group = mesh->groups; mesh->group_count && group < mesh->groups + mesh->group_count; group++) {
+    for (const mesh_group *group = mesh->groups;
+         mesh->group_count && group < mesh->groups + mesh->group_count; group++) {
         check_indices(group->vertices, (size_t)group->vertex_count, mesh->vertex_count, true);
         check_indices(group->cells, (size_t)group->cell_count, mesh->cell_count, true);
     }
@@ -34,11 +35,10 @@ static void load_in_scene(arena *memory, const char *path, cell_type type)
     static const char *const bodies[] = {"fem", "spring", "heat", "pbd"};
     const char *body = bodies[type == CELL_TETRAHEDRON ? 0 : type % 4];
     const pb_load_options options = {
-        sizeof options,
-        .text = arena_format(memory,
-                             "<pullback version='1'><option timestep='1e-5'/>"
-                             "<%s name='part'><mesh file='%s'/></%s></pullback>",
-                             body, path, body)};
+        sizeof options, .text = arena_format(memory,
+                                             "<pullback version='1'><option timestep='1e-5'/>"
+                                             "<%s name='part'><mesh file='%s'/></%s></pullback>",
+                                             body, path, body)};
     pb_error error = {0};
     if (options.text) exercise_model(pb_model_load("input.xml", &options, &error), &error);
 }

@@ -37,8 +37,10 @@ size_t mutate_number(char *input, size_t length, size_t room, uint64_t *seed)
 {
     size_t start = length, seen = 0;
     for (size_t i = 0; i < length; i++) {
-        const bool is_first = i == 0 || !(isalnum((unsigned char)input[i - 1]) || is_in_number(input[i - 1]));
-        if (is_first && input[i] != 'e' && is_in_number(input[i]) && draw(seed, ++seen) == 0) start = i;
+        const bool is_first =
+            i == 0 || !(isalnum((unsigned char)input[i - 1]) || is_in_number(input[i - 1]));
+        if (is_first && input[i] != 'e' && is_in_number(input[i]) && draw(seed, ++seen) == 0)
+            start = i;
     }
     if (!seen) return 0;
     size_t end = start;

@@ -117,7 +117,8 @@ static const char *changed_value(const mutation *job, const char *value)
     case 0: return "";
     case 1: return lent ? lent->value : value;
     case 2: return arena_format(job->memory, "%s %s", value, last_word ? last_word + 1 : value);
-    case 3: return last_word ? arena_format(job->memory, "%.*s", (int)(last_word - value), value) : "0";
+    case 3:
+        return last_word ? arena_format(job->memory, "%.*s", (int)(last_word - value), value) : "0";
     case 4: return last_word ? "0 0 0" : "true";
     default: return name ? name : "world";
     }
@@ -148,7 +149,8 @@ static void change_tree(const mutation *job)
     case 9:
     case 10:
     case 11: insert_copy(job, element, find_donor(element->tag, true, seed)); break;
-    default: set_attribute(job, element, any_attribute(find_donor(element->tag, false, seed), seed));
+    default:
+        set_attribute(job, element, any_attribute(find_donor(element->tag, false, seed), seed));
     }
 }
 

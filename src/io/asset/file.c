@@ -25,8 +25,7 @@ pb_status asset_read(asset_file *file)
     const int failure = source_read(file->report, file->memory, file->path, &file->contents);
     if (failure == ENOMEM) return error_no_memory(file->report->error);
     if (!failure) return file->contents.length ? PB_OK : asset_error(file, "%s", "is empty");
-    char buffer[128];
-    asset_write_error(file, "cannot be read: %s", strerror_r(failure, buffer, sizeof buffer));
+    asset_write_error(file, "cannot be read: %s", text_failure_reason(failure).text);
     return error_blame_file(file->report->error);
 }
 

@@ -5,7 +5,7 @@
 
 #include "src/io/path.h"
 
-enum { SIDE_LIMIT = 1 << 14, PNG_SIGNATURE = 8 };
+enum { PNG_SIGNATURE = 8 };
 
 static pb_status make_grid(const asset_file *file, uint32_t rows, uint32_t columns,
                            height_grid *grid)
@@ -19,7 +19,7 @@ static pb_status read_binary(const asset_file *file, height_grid *grid)
 {
     TRY(asset_check_length(file, 8));
     const uint32_t rows = asset_integer(file, 0), columns = asset_integer(file, 4);
-    if (rows > SIDE_LIMIT || columns > SIDE_LIMIT)
+    if (rows > MOST_HEIGHTS_A_SIDE || columns > MOST_HEIGHTS_A_SIDE)
         return asset_error(file, "%s", "is neither a PNG image nor a binary height field");
     const size_t count = (size_t)rows * columns;
     TRY(asset_check_length(file, 8 + 4 * count));
@@ -60,7 +60,7 @@ static pb_status decode_png(const asset_file *file, png_struct *png, png_info *i
     png_source source = {file, 0};
     if (setjmp(png_jmpbuf(png))) return PB_ERROR_SCENE;
     png_set_read_fn(png, &source, on_png_read);
-    png_set_user_limits(png, SIDE_LIMIT, SIDE_LIMIT);
+    png_set_user_limits(png, MOST_HEIGHTS_A_SIDE, MOST_HEIGHTS_A_SIDE);
     png_read_png(png, info, PNG_TRANSFORM_STRIP_16 | PNG_TRANSFORM_EXPAND, NULL);
     const uint32_t rows = png_get_image_height(png, info), columns = png_get_image_width(png, info);
     const size_t channels = png_get_channels(png, info);

@@ -4,6 +4,8 @@
 
 #include "src/io/asset/file.h"
 
+enum { MOST_HEIGHTS_A_SIDE = 1 << 14 };
+
 typedef struct {
     int row_count, column_count;
     double *heights; // by rows, from the least y; in any unit

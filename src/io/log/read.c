@@ -1,31 +1,13 @@
 // From a path to a table, whatever the format.
 #include <errno.h>
-#include <stdio.h>
-#include <sys/stat.h>
 
+#include "src/base/memory.h"
 #include "src/io/decimal.h"
 #include "src/io/log/array.h"
 #include "src/io/log/cells.h"
 #include "src/io/log/formats.h"
 #include "src/io/names.h"
 #include "src/io/trajectory.h"
-
-// A log may be far larger than a scene, so a file of known size is read at once.
-static int read_contents(arena *memory, const char *path, file_text *contents)
-{
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0)
-        return text_read_file(memory, path, contents);
-    contents->bytes = arena_take(memory, (size_t)status.st_size + 1);
-    if (!contents->bytes) return ENOMEM;
-    FILE *stream = fopen(path, "rbe");
-    if (!stream) return errno ? errno : EIO;
-    contents->length = fread(contents->bytes, 1, (size_t)status.st_size, stream);
-    contents->bytes[contents->length] = '\0';
-    const int failure = ferror(stream) ? EIO : 0;
-    (void)fclose(stream);
-    return failure;
-}
 
 pb_status version_check(const log_reading *reading, double version)
 {
@@ -79,12 +61,11 @@ static pb_status check_names(const log_reading *reading)
 static pb_status read_table(log_reading *reading)
 {
     const char *path = reading->table->path;
-    const int failure = read_contents(reading->scratch, path, &reading->contents);
+    const int failure = text_read_large_file(reading->scratch, path, &reading->contents);
     if (failure == ENOMEM) return error_no_memory(reading->error);
-    char buffer[128];
     if (failure)
         return error_set(reading->error, PB_ERROR_FILE, "%s: cannot read: %s", path,
-                         strerror_r(failure, buffer, sizeof buffer));
+                         text_failure_reason(failure).text);
     const char *start = reading->contents.bytes;
     if (strncmp(start, "PK\3\4", 4) == 0 || strncmp(start, "PK\5\6", 4) == 0)
         TRY(archive_read(reading));
@@ -105,5 +86,5 @@ pb_status log_read(arena *memory, const char *path, log_table *table, pb_error *
         read_table(&(log_reading){memory, &scratch, .table = &read, .error = error});
     arena_free(&scratch);
     if (status == PB_OK) *table = read;
-    return status;
+    return status == PB_ERROR_MEMORY ? memory_refusal(path, error) : status;
 }

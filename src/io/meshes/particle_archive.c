@@ -157,7 +157,9 @@ pb_status particles_of_archive(asset_file *file, particle_choice choice, particl
     int code = 0;
     const particle_archive from = {file, zip_open(file->path, ZIP_RDONLY, &code)};
     if (from.archive) {
+        file->memory->is_sparse = true;
         const pb_status status = read_archive(&from, choice, read);
+        file->memory->is_sparse = false;
         zip_discard(from.archive);
         return status;
     }

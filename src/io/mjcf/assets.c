@@ -1,11 +1,9 @@
 // <asset>: the names of meshes, their files, and height fields.
-#include <float.h>
-#include <limits.h>
-
 #include "src/io/asset/heights.h"
 #include "src/io/mjcf/reader.h"
 #include "src/io/path.h"
 #include "src/io/sources.h"
+#include <float.h>
 
 // A file is looked for beside the main file, and then beside the included file that names it.
 const char *locate_asset(const mjcf_reader *reader, const xml_element *element, const char *name)
@@ -78,7 +76,8 @@ static pb_status read_written_heights(mjcf_reader *reader, const xml_element *el
     if (count && count != rows * columns)
         attributes_fail(&from, "elevation has %zu numbers, but nrow times ncol is %zu", count,
                         rows * columns);
-    if (rows * columns > INT_MAX / sizeof(double)) attributes_fail(&from, "the grid is too large");
+    if (rows > MOST_HEIGHTS_A_SIDE || columns > MOST_HEIGHTS_A_SIDE)
+        attributes_fail(&from, "nrow and ncol may be at most %d", MOST_HEIGHTS_A_SIDE);
     TRY(from.status);
     grid->heights = ARENA_ZEROED(reader->scratch, double, rows *columns);
     if (!grid->heights) return error_no_memory(reader->report->error);

@@ -64,7 +64,8 @@ static pb_status check_nesting(const attachment *job, expansion_totals *totals)
 // Marks the elements that are the model's own, and counts them. Returns the greatest depth.
 static int mark_source(const attachment *job, xml_element *element, int depth, size_t *count)
 {
-    *count += !element->source;
+    const size_t weight = element_weight(element, xml_value(job->element, "prefix"));
+    *count += element->source ? weight - 1 : weight;
     if (!element->source) element->source = job->source;
     int deepest = element->depth = depth;
     for (xml_element *child = element->first_child; child; child = child->next) {

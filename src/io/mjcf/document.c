@@ -48,13 +48,13 @@ static pb_status read_file(expansion *job, const xml_element *include, const cha
     const int failure = source_read_main(job->report, job->memory, path, text, contents);
     if (!failure) return PB_OK;
     if (failure == ENOMEM) return error_no_memory(job->report->error);
-    char buffer[128];
-    const char *reason = strerror_r(failure, buffer, sizeof buffer);
+    const failure_reason reason = text_failure_reason(failure);
     if (!include)
-        return error_set(job->report->error, PB_ERROR_FILE, "%s: cannot be read: %s", path, reason);
+        return error_set(job->report->error, PB_ERROR_FILE, "%s: cannot be read: %s", path,
+                         reason.text);
     report_write_error(job->report, PB_ERROR_FILE, xml_origin(include),
                        "the %s file \"%s\" cannot be read: %s",
-                       xml_is(include, "include") ? "included" : "extended", path, reason);
+                       xml_is(include, "include") ? "included" : "extended", path, reason.text);
     return PB_ERROR_FILE;
 }
 

@@ -1,6 +1,15 @@
 #include "src/io/mjcf/expansion.h"
 
-enum { ELEMENT_LIMIT = 1000000 };
+enum { ELEMENT_LIMIT = 1000000, LETTERS_OF_AN_ELEMENT = 1000 };
+
+size_t element_weight(const xml_element *element, const char *affix)
+{
+    const size_t added = affix ? strlen(affix) : 0;
+    size_t letters = 0;
+    for (int i = 0; i < element->attribute_count; i++)
+        letters += strlen(element->attributes[i].value) + added;
+    return 1 + (letters + added) / LETTERS_OF_AN_ELEMENT;
+}
 
 pb_status admit_elements(mjcf_reader *reader, const xml_element *cause, size_t count,
                          expansion_totals *totals)
@@ -8,8 +17,9 @@ pb_status admit_elements(mjcf_reader *reader, const xml_element *cause, size_t c
     totals->elements += count;
     if (totals->elements <= ELEMENT_LIMIT) return PB_OK;
     return element_error(reader->report, cause,
-                         "replicate and attach would add more than %d elements to the scene",
-                         ELEMENT_LIMIT);
+                         "replicate and attach would add more than %d elements to the scene, "
+                         "where each %d letters of their values count as one more",
+                         ELEMENT_LIMIT, LETTERS_OF_AN_ELEMENT);
 }
 
 void adopt(xml_element *parent, xml_element *first)

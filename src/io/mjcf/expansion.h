@@ -27,6 +27,9 @@ pb_status expand_replicate(mjcf_reader *reader, xml_element *element, scene_expa
 // Turns an <attach> into a <frame> that holds the model's part, and takes over its sections.
 pb_status expand_attach(mjcf_reader *reader, xml_element *element, scene_expansion *whole);
 
+// What a copy of an element counts as, if any of its values may gain an affix, which may be NULL.
+size_t element_weight(const xml_element *element, const char *affix);
+
 // Counts elements that `cause` is about to add, and fails if they are too many.
 pb_status admit_elements(mjcf_reader *reader, const xml_element *cause, size_t count,
                          expansion_totals *totals);

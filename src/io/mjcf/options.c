@@ -87,6 +87,8 @@ static void read_stepping(mjcf_reader *reader, attributes *from, requests *asked
     const int substeps = text && word_index("auto", text, true) == 0
                              ? read_keyword(from, "substeps", "auto", 0)
                              : read_count(from, "substeps", 1);
+    if (substeps > MOST_SUBSTEPS)
+        attributes_fail(from, "substeps is %d, but may be at most %d", substeps, MOST_SUBSTEPS);
     if (substeps >= 0) reader->scene->substeps = substeps;
     if (substeps >= 0) require_own_root(reader, from, "substeps");
     const int integrator = read_keyword(from, "integrator", "Euler implicitfast RK4 implicit", -1);

@@ -9,10 +9,10 @@ typedef struct {
     name_set names;
 } pattern;
 
-static size_t count_elements(const xml_element *element)
+static size_t count_elements(const xml_element *element, const char *separator)
 {
-    size_t count = 1;
-    XML_EACH_CHILD (child, element) count += count_elements(child);
+    size_t count = element_weight(element, separator);
+    XML_EACH_CHILD (child, element) count += count_elements(child, separator);
     return count;
 }
 
@@ -56,12 +56,13 @@ static size_t take_pattern(mjcf_reader *reader, xml_element *element,
     taken->contents.first_child = element->first_child;
     element->first_child = NULL;
     name_set_add_tree(&taken->names, reader->scratch, &taken->contents);
-    size_t size = count_elements(&taken->contents);
+    const char *separator = xml_value(element, "sep");
+    size_t size = count_elements(&taken->contents, separator);
     for (int i = 0; i < REFERRING_TAG_COUNT; i++) {
         taken->sections[i] = bare;
         taken->sections[i].tag = referring_tag(i);
         referrers_take(referrers, reader->scratch, &taken->names, &taken->sections[i]);
-        size += count_elements(&taken->sections[i]) - 1;
+        size += count_elements(&taken->sections[i], separator) - 1;
     }
     return size;
 }

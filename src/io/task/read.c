@@ -227,10 +227,9 @@ pb_status task_read(arena *memory, const char *path, task_description *task, pb_
     file_text contents;
     const int failure = text_read_file(memory, path, &contents);
     if (failure == ENOMEM) return error_no_memory(error);
-    char reason[128];
     if (failure)
         return error_set(error, PB_ERROR_FILE, "%s: cannot be read: %s", path,
-                         strerror_r(failure, reason, sizeof reason));
+                         text_failure_reason(failure).text);
     task_reader reader = {
         .memory = memory, .report = {.memory = memory, .error = error}, .task = task};
     xml_element *root;

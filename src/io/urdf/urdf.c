@@ -115,6 +115,9 @@ static pb_status write_body(urdf_robot *robot, urdf_link *link)
     const bool is_in_world = !link->parent || !link->parent->body.element || floats_in_world(link);
     link->body = write_element(robot, is_in_world ? &robot->world : &link->parent->body, "body",
                                link->element);
+    if (link->body.element && link->body.element->depth >= XML_DEPTH_LIMIT)
+        return element_error(robot->report, link->element, "links are nested more than %d deep",
+                             XML_DEPTH_LIMIT - 2); // the root and the world are around them
     const bool is_taken = strcmp(link->name, "world") == 0;
     write_text(robot, link->body, "name",
                is_taken ? unique_name(robot, &robot->names.links, link->name) : link->name);

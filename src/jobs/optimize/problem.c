@@ -4,6 +4,7 @@
 #include <math.h>
 #include <zlib.h>
 
+#include "src/base/memory.h"
 #include "src/io/decimal.h"
 #include "src/io/trajectory.h"
 #include "src/jobs/states.h"
@@ -106,6 +107,18 @@ static pb_status lay_out_channels(arena *memory, const task_description *task, p
         p->width += added->info->length;
     }
     return PB_OK;
+}
+
+// A search needs at least the base, a rollout's table and its cotangents.
+static pb_status check_memory(const problem *p, pb_error *error)
+{
+    const double bytes = 3.0 * sizeof(double) * (double)(p->steps + 1) * (double)p->width;
+    const memory_room room = memory_available();
+    if (bytes <= room.bytes) return PB_OK;
+    return error_set(error, PB_ERROR_ARGUMENT,
+                     "%zu steps of %zu numbers need %.3g GB of memory or more, but %s %.3g GB: "
+                     "shorten the horizon, or lengthen the timestep",
+                     p->steps, p->width, 1e-9 * bytes, room.limit, 1e-9 * room.bytes);
 }
 
 static pb_status fill_base(arena *memory, problem *p, pb_error *error)
@@ -218,6 +231,7 @@ pb_status problem_build(arena *memory, const pb_model *model, const task_descrip
                                     task->variable_count ? "cost" : "variable"),
                           error);
     TRY(lay_out_channels(memory, task, p, error));
+    TRY(task_blame(task->horizon_place, check_memory(p, error), error));
     TRY(fill_base(memory, p, error));
     TRY(apply_settings(memory, task, false, p, error));
     TRY(variables_build(memory, task, p, error));
