@@ -81,17 +81,30 @@ static pb_status create_limiting_solvers(pb_model *model, load_report *report, s
     return choose_substeps(&model->scene, stable, report);
 }
 
+// By name, and then in their own order.
+static int compare_fields(const void *first, const void *second)
+{
+    const declared_field *a = *(const declared_field *const *)first;
+    const declared_field *b = *(const declared_field *const *)second;
+    const int order = strcmp(a->info.name, b->info.name);
+    return order ? order : (a > b) - (a < b);
+}
+
 // The fields of the solvers so far, with the offsets that those have by now.
 static pb_status list_fields(pb_model *model, load_report *report)
 {
     model->fields = ARENA_ARRAY(report->memory, declared_field, model->field_count);
-    if (!model->fields) return error_no_memory(report->error);
+    model->sorted_fields = ARENA_ARRAY(report->memory, const declared_field *, model->field_count);
+    if (!model->fields || !model->sorted_fields) return error_no_memory(report->error);
     for (const solver_slot *slot = model->slots; slot < model->slots + model->slot_count; slot++)
         for (int i = 0; i < slot->model.field_count; i++) {
             declared_field *f = &model->fields[slot->first_field + i];
             *f = slot->model.fields[i];
             f->offset += slot->offsets[f->info.role];
+            model->sorted_fields[slot->first_field + i] = f;
         }
+    qsort(model->sorted_fields, (size_t)model->field_count, sizeof(declared_field *),
+          compare_fields);
     return PB_OK;
 }
 
@@ -165,27 +178,10 @@ static double identify_layout(const pb_model *model)
     return hash;
 }
 
-// By name, and then in their own order.
-static int compare_fields(const void *first, const void *second)
-{
-    const declared_field *a = *(const declared_field *const *)first;
-    const declared_field *b = *(const declared_field *const *)second;
-    const int order = strcmp(a->info.name, b->info.name);
-    return order ? order : (a > b) - (a < b);
-}
-
-static void sort_fields(pb_model *model)
-{
-    for (int i = 0; i < model->field_count; i++) model->sorted_fields[i] = &model->fields[i];
-    qsort(model->sorted_fields, (size_t)model->field_count, sizeof(declared_field *),
-          compare_fields);
-}
-
 static pb_status join_fields(pb_model *model, load_report *report)
 {
     place_stretches(model);
     TRY(list_fields(model, report));
-    model->sorted_fields = ARENA_ARRAY(report->memory, const declared_field *, model->field_count);
     model->initial = field_values_new(model->lengths, report->memory);
     if (report->memory->failed) return error_no_memory(report->error);
     for (int s = 0; s < model->slot_count; s++) {
@@ -195,7 +191,6 @@ static pb_status join_fields(pb_model *model, load_report *report)
             memcpy(own.of[role], slot->model.initial.of[role],
                    sizeof(double) * slot->model.lengths[role]);
     }
-    sort_fields(model);
     model->initial.of[PB_STATE][STATE_LAYOUT] = identify_layout(model);
     return PB_OK;
 }

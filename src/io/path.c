@@ -1,5 +1,6 @@
 #include "src/io/path.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 char *path_beside(arena *memory, const char *anchor, const char *name)
@@ -72,4 +73,10 @@ char *path_relative(arena *memory, const char *anchor, const char *path)
 bool path_exists(const char *path)
 {
     return access(path, F_OK) == 0;
+}
+
+bool path_is_special(const char *path)
+{
+    struct stat facts;
+    return stat(path, &facts) == 0 && !S_ISREG(facts.st_mode);
 }

@@ -27,4 +27,7 @@ char *path_relative(arena *memory, const char *anchor, const char *path);
 
 bool path_exists(const char *path);
 
+// Whether it leads to a folder, a pipe or a device.
+bool path_is_special(const char *path);
+
 #endif

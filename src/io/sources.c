@@ -141,9 +141,7 @@ uint32_t sources_checksum(const pb_model *model)
 
 int text_read_regular_file(arena *memory, const char *path, file_text *contents)
 {
-    struct stat facts;
-    if (stat(path, &facts) != 0) return errno ? errno : EIO;
-    return S_ISREG(facts.st_mode) ? text_read_file(memory, path, contents) : EINVAL;
+    return path_is_special(path) ? EINVAL : text_read_file(memory, path, contents);
 }
 
 const char *source_found_path(arena *memory, const source_record *record)

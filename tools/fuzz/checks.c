@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "pullback/sim.h"
 #include "src/io/meshes/particles.h"
 #include "tools/fuzz/fuzz.h"
 
@@ -47,17 +46,32 @@ static bool is_impatient(void *context)
     return true;
 }
 
-static void simulate(const pb_model *model)
+pb_sim *impatient_sim(const pb_model *model)
 {
     pb_error error = {0};
     const pb_sim_options options = {sizeof options, .threads = 1, .interrupted = is_impatient};
     pb_sim *sim = pb_sim_new(model, &options, &error);
-    if (!succeeded(sim ? PB_OK : PB_ERROR_SCENE, &error)) return;
+    return succeeded(sim ? PB_OK : PB_ERROR_SCENE, &error) ? sim : NULL;
+}
+
+void exercise_sim(const pb_model *model, pb_sim *sim)
+{
+    pb_error error = {0};
+    if (!sim) return;
     check_fields(model, sim);
-    if (step_work(model) <= MOST_STEP_WORK && succeeded(pb_step(sim, &error), &error) &&
-        succeeded(pb_sim_reset(sim, pb_model_keyframe(model, 0), &error), &error) &&
-        succeeded(pb_step(sim, &error), &error))
+    if (step_work(model) <= MOST_STEP_WORK && succeeded(pb_step(sim, &error), &error))
         check_fields(model, sim);
+}
+
+static void simulate(const pb_model *model)
+{
+    pb_error error = {0};
+    pb_sim *sim = impatient_sim(model);
+    exercise_sim(model, sim);
+    const char *keyframe = pb_model_keyframe(model, 0);
+    if (sim && step_work(model) <= MOST_STEP_WORK &&
+        (!keyframe || succeeded(pb_sim_reset(sim, keyframe, &error), &error)))
+        (void)succeeded(pb_step(sim, &error), &error);
     pb_sim_free(sim);
 }
 

@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#include "pullback/model.h"
+#include "pullback/sim.h"
 #include "src/io/asset/file.h"
 
 // ---- The targets. An input has a zero after its last byte.
@@ -24,6 +24,12 @@ void check_that(bool holds, const char *promise, const char *detail);
 
 // Checks that a failure has its status and a message. True if there was none.
 bool succeeded(pb_status status, const pb_error *error);
+
+// Reads every field, and takes a step if that is little work. The simulation may be NULL.
+void exercise_sim(const pb_model *model, pb_sim *sim);
+
+// NULL after a failure. Its steps end early if they are slow.
+pb_sim *impatient_sim(const pb_model *model);
 
 // Reads all of a model that loading gave, which may be NULL, steps it if it is small, and frees it.
 void exercise_model(pb_model *model, const pb_error *error);
@@ -70,6 +76,9 @@ static inline size_t draw(uint64_t *seed, size_t count)
 void donors_read(const char *path);
 
 size_t mutate_xml(char *input, size_t length, size_t room, uint64_t *seed);
+
+// Replaces one double in an item of a snapshot.
+size_t mutate_snapshot(char *input, size_t length, size_t room, uint64_t *seed);
 
 // Replaces one number in a text by an extreme, a neighbour or a multiple.
 size_t mutate_number(char *input, size_t length, size_t room, uint64_t *seed);

@@ -6,13 +6,14 @@
 typedef struct {
     const char *name;
     void (*run)(file_text input);
-    bool is_xml;
+    size_t (*mutate)(char *input, size_t length, size_t room, uint64_t *seed); // or NULL
 } fuzz_target;
 
 static const fuzz_target TARGETS[] = {
-    {"scene", fuzz_scene, true}, {"mjcf", fuzz_scene, true},        {"urdf", fuzz_urdf, true},
-    {"task", fuzz_task, true},   {"csv", fuzz_csv, false},          {"npz", fuzz_npz, false},
-    {"mesh", fuzz_mesh, false},  {"snapshot", fuzz_snapshot, false}};
+    {"scene", fuzz_scene, mutate_xml}, {"mjcf", fuzz_scene, mutate_xml},
+    {"urdf", fuzz_urdf, mutate_xml},   {"task", fuzz_task, mutate_xml},
+    {"csv", fuzz_csv, NULL},           {"npz", fuzz_npz, NULL},
+    {"mesh", fuzz_mesh, NULL},         {"snapshot", fuzz_snapshot, mutate_snapshot}};
 
 static const fuzz_target *target;
 
@@ -25,7 +26,7 @@ int LLVMFuzzerInitialize(int *count, char ***arguments)
     for (size_t i = 0; name && i < sizeof TARGETS / sizeof *TARGETS; i++)
         if (strcmp(name, TARGETS[i].name) == 0) target = &TARGETS[i];
     check_that(target && donors, "tools/fuzz/run starts the fuzzer", "");
-    if (target->is_xml) donors_read(donors);
+    if (target->mutate == mutate_xml) donors_read(donors);
     folder_confine();
     return 0;
 }
@@ -48,7 +49,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned
     size_t length = 0;
     if (choice < 3)
         length = mutate_number((char *)data, size, room, &seed);
-    else if (choice < 9 && target->is_xml)
-        length = mutate_xml((char *)data, size, room, &seed);
+    else if (choice < 9 && target->mutate)
+        length = target->mutate((char *)data, size, room, &seed);
     return length ? length : LLVMFuzzerMutate(data, size, room);
 }

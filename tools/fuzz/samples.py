@@ -1,15 +1,19 @@
 """Seeds that are not XML: what the command writes, and the dialects that it only reads."""
 
 import base64
+import contextlib
+import shutil
 import struct
 import subprocess
 import zipfile
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
+from xml.etree.ElementTree import parse, tostring
 
-from documents import ROOT, c_strings
+from documents import ROOT, c_strings, lightened
 
+LONGEST_SEED = 65536
 SCENES = ROOT / "examples/scenes"
 CART_TABLE = "time,ctrl,qpos[0],qpos[1]\n0,0.1,0,0\n0.03,0.2,0.1,0.1\n0.06,0,0.2,0.3\n"
 WATER = """<pullback version="1"><option timestep="0.001"/>
@@ -31,7 +35,7 @@ class Writer:
 
     def write(self, name: str, *arguments: str | Path, flag: str = "--output") -> Path:
         line = [self.command, *arguments, flag, name]
-        subprocess.run(line, cwd=self.folder, check=True, stdout=subprocess.DEVNULL)
+        subprocess.run(line, cwd=self.folder, check=True, capture_output=True)
         return self.folder / name
 
     def runs(self, extension: str) -> Iterator[Path]:
@@ -183,7 +187,19 @@ def packed_model(items: list[tuple[int, bytes, bytes]]) -> bytes:
     return packed
 
 
-def snapshots(writer: Writer) -> Iterator[bytes]:
+def snapshots(writer: Writer, scenes: Path) -> Iterator[bytes]:
+    """Writes their scenes too: the examples that still run once they are coarser."""
+    shutil.copytree(SCENES, scenes)
+    for number, example in enumerate(sorted(SCENES.glob("*.xml"))):
+        scene = scenes / f"{number}.xml"
+        scene.write_bytes(tostring(lightened(parse(example).getroot())))
+        with contextlib.suppress(subprocess.CalledProcessError):
+            saved = writer.write("snapshot", "run", scene, "--steps=1", flag="--snapshot")
+            if len(seed := saved.read_bytes()) <= LONGEST_SEED:
+                yield seed[:16] + bytes([number]) + seed[17:]
+
+
+def packed_models() -> Iterator[bytes]:
     scene = b"<mujoco><include file='b.xml'/></mujoco>"
     yield packed_model([(100, b"", b"a.xml"), (102, b"", WATER.encode()), (104, b"", b"")])
     for kind in 0, 1, 2:

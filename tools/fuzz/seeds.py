@@ -8,6 +8,7 @@ import re
 import shutil
 import sys
 from collections.abc import Callable, Iterator
+from itertools import chain
 from pathlib import Path
 
 import documents
@@ -21,7 +22,7 @@ READERS = {
     "csv": ["log"],
     "npz": ["log"],
     "mesh": ["meshes", "asset"],
-    "snapshot": ["mjcf"],
+    "snapshot": ["snapshot", "mjcf"],
 }
 
 
@@ -50,7 +51,9 @@ def main() -> None:
         "csv": lambda: samples.tables(writer),
         "npz": lambda: samples.archives(writer),
         "mesh": lambda: samples.meshes(writer),
-        "snapshot": lambda: samples.snapshots(writer),
+        "snapshot": lambda: chain(
+            samples.packed_models(), samples.snapshots(writer, folder / "files/snapshots")
+        ),
     }
     for target in targets:
         (folder / f"{target}.dict").write_text(dictionary(READERS[target]))

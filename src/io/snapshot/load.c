@@ -5,6 +5,7 @@
 
 #include "pullback/snapshot.h"
 #include "src/engine/sim.h"
+#include "src/io/path.h"
 #include "src/io/snapshot/format.h"
 #include "src/io/sources.h"
 
@@ -148,13 +149,11 @@ static pb_status begin(loader *job, arena *memory)
 static pb_status read_snapshot(loader *job, const char *path, bool is_lenient, arena *memory)
 {
     file_text contents;
-    const int code = text_read_regular_file(memory, path, &contents);
-    char reason[128];
+    const int code = path_is_special(path) ? EINVAL : text_read_large_file(memory, path, &contents);
     if (code == ENOMEM) return error_no_memory(job->error);
     if (code)
         return error_set(job->error, PB_ERROR_FILE, "cannot read: %s",
-                         code == EINVAL ? "not a regular file"
-                                        : strerror_r(code, reason, sizeof reason));
+                         code == EINVAL ? "not a regular file" : text_failure_reason(code).text);
     unpacker from;
     TRY(container_open(SNAPSHOT_FORMAT, contents.bytes, contents.length, &from, job->error));
     TRY(begin(job, memory));
