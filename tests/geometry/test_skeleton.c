@@ -1,6 +1,7 @@
 // Skeletons of capsules, whose axes are the right answer, and parts with a margin.
 #include "src/geometry/sample.h"
 #include "src/geometry/skeleton/bones.h"
+#include "src/geometry/skeleton/voxels.h"
 #include "tests/support/draws.h"
 #include "tests/support/testing.h"
 
@@ -120,6 +121,18 @@ static void a_margin_rounds_a_box(void **state)
     arena_free(&memory);
 }
 
-SUITE(geometry, cmocka_unit_test(a_zigzag_has_a_bone_for_each_stretch),
+static void a_needle_has_few_voxels(void **state)
+{
+    (void)state;
+    const region_part needle = limb_part((limb){VEC3_ZERO, vec3_unit(0), 1e-9}, MAT3_IDENTITY, 1);
+    arena memory = {0};
+    voxel_set voxels;
+    assert_true(voxels_fill((region){&needle, 1}, &memory, &voxels));
+    assert_in_range(voxels.count, 1, 4097);
+    arena_free(&memory);
+}
+
+SUITE(geometry, cmocka_unit_test(a_needle_has_few_voxels),
+      cmocka_unit_test(a_zigzag_has_a_bone_for_each_stretch),
       cmocka_unit_test(a_star_has_a_ball_and_a_bone_for_each_arm),
       cmocka_unit_test(a_trunk_joins_two_forks), cmocka_unit_test(a_margin_rounds_a_box))

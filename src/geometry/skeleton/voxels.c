@@ -4,6 +4,9 @@
 
 enum { USUAL_VOXELS = 16000, MOST_PLACES = 1 << 21, SMOOTHINGS = 3 };
 
+// Along a side. Tracing a needle takes time as the square of its voxels.
+enum { MOST_IN_A_ROW = 4096 };
+
 // [sides] about how far beyond the surface the nearest empty cube has its centre.
 #define OVERSHOOT 0.25
 
@@ -29,7 +32,9 @@ static vec3 count_places(extent box, double side)
 static bool find_voxels(region whole, double volume, arena *memory, voxel_set *voxels)
 {
     const extent box = bounds_of(whole);
-    double side = cbrt(volume / USUAL_VOXELS);
+    const vec3 span = box.upper - box.lower;
+    const double longest = larger(span[0], larger(span[1], span[2]));
+    double side = larger(cbrt(volume / USUAL_VOXELS), longest / MOST_IN_A_ROW);
     vec3 counts = count_places(box, side);
     while (counts[0] * counts[1] * counts[2] > MOST_PLACES) counts = count_places(box, side *= 1.1);
     const int row = (int)counts[0], plane = row * (int)counts[1], size = plane * (int)counts[2];
