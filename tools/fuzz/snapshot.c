@@ -38,7 +38,7 @@ void fuzz_snapshot(file_text input)
     }
     pb_error error = {0};
     if (strncmp(input.bytes, "pullback", strlen("pullback")) == 0)
-        exercise_model(pb_model_unpack(input.bytes, input.length, &error), &error);
+        exercise_model(pb_model_unpack(input.bytes, input.length, NULL, 0, &error), &error);
     else
         load_snapshot(input, scene);
 }
