@@ -5,7 +5,7 @@
 static region_part make_part(shape_type type, vec3 size, vec3 position, combination combine)
 {
     region_part part = {.combine = combine,
-                        .form = {{position, MAT3_IDENTITY, size}, type},
+                        .form = {{position, MAT3_IDENTITY, size}, .type = type},
                         .volume = shape_measure(type, size, false)};
     region_part_bound(&part);
     return part;

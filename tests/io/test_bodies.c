@@ -124,8 +124,8 @@ static void points_come_from_files_of_each_kind(void **state)
         "0.5 0.25 0.125\n-0.5 0 1\n",
         "id;z (mm);y (mm);X (mm)\r\n7;125,0;250;500\r\n8;1000;0;-500\r\n",
         "v 0.5 0.25 0.125\nv -0.5 0 1\n",
-        "ply\nformat ascii 1.0\nelement vertex 2\nproperty float x\nproperty float y\n"
-        "property float z\nend_header\n0.5 0.25 0.125\n-0.50000 0 1"};
+        ("ply\nformat ascii 1.0\nelement vertex 2\nproperty float x\nproperty float y\n"
+         "property float z\nend_header\n0.5 0.25 0.125\n-0.50000 0 1")};
     static const char *const names[] = {"p.xyz", "p.csv", "p.obj", "p.ply"};
     reading *last = *state;
     for (size_t i = 0; i < COUNT(names); i++) {

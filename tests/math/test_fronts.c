@@ -16,7 +16,7 @@ static void make_problem(problem *p, int side, int gap, int far_count, int hub_c
 {
     random_stream stream = {3};
     const int lattice = side * side * side, count = lattice + hub_count;
-    *p = (problem){.pattern = {count, 3, true}};
+    *p = (problem){.pattern = {count, 3, .is_symmetric = true}};
     int *ends = ARENA_ARRAY(&p->memory, int, 2 * ((3 + hub_count) * lattice + far_count)),
         pairs = 0;
     for (int node = 0; node < lattice; node++) {

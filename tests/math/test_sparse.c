@@ -18,7 +18,8 @@ static void make_lattice(problem *p, const int sides[3], int width, bool is_symm
     static const int paths[6][3] = {{0, 1, 2}, {0, 2, 1}, {1, 0, 2},
                                     {1, 2, 0}, {2, 0, 1}, {2, 1, 0}};
     const int count = sides[0] * sides[1] * sides[2], steps[3] = {1, sides[0], sides[0] * sides[1]};
-    *p = (problem){.pattern = {count, width, is_symmetric}, .stride = width == 1 ? 1 : WIDE_LANES};
+    *p = (problem){.pattern = {count, width, .is_symmetric = is_symmetric},
+                   .stride = width == 1 ? 1 : WIDE_LANES};
     int *nodes = ARENA_ARRAY(&p->memory, int, 24 * count), *next = nodes;
     for (int node = 0; node < count; node++) {
         bool is_corner = true;

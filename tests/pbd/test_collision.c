@@ -116,8 +116,8 @@ static void cloth_holds_cloth_liquid_and_grains(void **state)
     const char *const loads[] = {
         "material='cloth' pos='0.003 0.004 0.1'><rectangle size='0.015' counts='3 3'/>",
         "material='liquid'><shape type='box' size='0.015 0.015 0.015' pos='0 0 0.03'/>",
-        "material='particles' radius='0.003' density='2500' jitter='0.2'>"
-        "<shape type='box' size='0.012 0.012 0.012' pos='0 0 0.03'/>"};
+        ("material='particles' radius='0.003' density='2500' jitter='0.2'>"
+         "<shape type='box' size='0.012 0.012 0.012' pos='0 0 0.03'/>")};
     for (size_t i = 0; i < COUNT(loads); i++) {
         const scene_probe probe =
             probe_new("timestep=0.01", TRAMPOLINE "<pbd name='b' %s</pbd>", loads[i]);

@@ -201,7 +201,7 @@ static void projection_pair(const void *context, const double *x, double *x_bar,
     arena_clear(&air->memory);
     const vec3 centre = vec3_make(0.3, 0.5, 0.4) + 0.1 * vec3_load(own);
     const obstacle ball = {
-        .collider = {{centre, MAT3_IDENTITY, {0.3 + 0.02 * own[3]}}, SHAPE_SPHERE}};
+        .collider = {{centre, MAT3_IDENTITY, {0.3 + 0.02 * own[3]}}, .type = SHAPE_SPHERE}};
     carrier owner = {centre, .start_motion = {vec3_load(own + 7), vec3_load(own + 4)}},
             owner_bar = {0};
     double u[MOST_NUMBERS], u_bar[MOST_NUMBERS], potential[24], potential_bar[24];

@@ -5,7 +5,7 @@
 
 static obstacle solid_of(shape_type type, vec3 position, vec3 size)
 {
-    return (obstacle){.collider = {{position, MAT3_IDENTITY, size}, type}};
+    return (obstacle){.collider = {{position, MAT3_IDENTITY, size}, .type = type}};
 }
 
 // Returns the iterations.

@@ -39,7 +39,7 @@ static void show_particles(kernel_rig *rig, kernel chosen, const kernel_numbers 
         .scene = {.method = chosen == TAIT ? SPH_WEAKLY_COMPRESSIBLE : SPH_DIVERGENCE_FREE,
                   .density_sweeps = four,
                   .divergence_sweeps = four},
-        .given = {.particles = {{"clump", "", 0}, COUNT}}};
+        .given = {.particles = {{"clump", "", 0}, .count = COUNT}}};
     rig->body = (sph_body){.description = &rig->given,
                            .particles = {&rig->given.particles, .velocity = 3 * COUNT}};
     for (size_t p = 0; p < SPH_PROPERTY_COUNT; p++) {

@@ -105,7 +105,7 @@ void specimen_create(specimen *s)
 void specimen_open(specimen *s, recipe made_of)
 {
     *s = (specimen){.stream = {7},
-                    .body = {.vertices = {.origin = {"block"}, .plane = made_of.plane},
+                    .body = {.vertices = {.origin = {.name = "block"}, .plane = made_of.plane},
                              .model = made_of.model,
                              .is_plane_stress = made_of.is_plane_stress,
                              .integrator = FEM_IMPLICIT}};
