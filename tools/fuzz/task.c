@@ -25,7 +25,7 @@ static void search_briefly(const pb_model *model)
                                          .context = &watches};
     pb_error error = {0};
     pb_optimize_result *result = pb_optimize(TASK, &options, &error);
-    if (succeeded(result ? PB_OK : PB_ERROR_ARGUMENT, &error))
+    if (succeeded(result ? PB_OK : PB_ERROR_ARGUMENT, &error) && result)
         check_that(!isnan(result->loss), "the loss is a number", "");
     pb_optimize_free(result);
 }
