@@ -28,8 +28,6 @@
 #include "src/spring/solver.h"
 #include "src/targets/solver.h"
 
-enum { MOST_AUTOMATIC_SUBSTEPS = 1000000 };
-
 #define SOLVER_ENTRY(name) {&name##_solver, offsetof(scene_description, name)},
 static const struct {
     const solver_type *type;
@@ -59,7 +57,7 @@ static pb_status choose_substeps(scene_description *scene, double stable, load_r
     const double unit = fmax(1, scene->substep_unit);
     const double needed = unit * fmax(1, ceil(scene->timestep / stable / unit));
     if (scene->substeps > 0) return PB_OK;
-    if (needed > MOST_AUTOMATIC_SUBSTEPS)
+    if (needed > MOST_SUBSTEPS)
         return report_error(report, scene->origin,
                             "the stable substep is %.3g s, so a timestep needs %.3g substeps: "
                             "use a softer material, larger cells, a shorter timestep, or for "
@@ -83,17 +81,30 @@ static pb_status create_limiting_solvers(pb_model *model, load_report *report, s
     return choose_substeps(&model->scene, stable, report);
 }
 
+// By name, and then in their own order.
+static int compare_fields(const void *first, const void *second)
+{
+    const declared_field *a = *(const declared_field *const *)first;
+    const declared_field *b = *(const declared_field *const *)second;
+    const int order = strcmp(a->info.name, b->info.name);
+    return order ? order : (a > b) - (a < b);
+}
+
 // The fields of the solvers so far, with the offsets that those have by now.
 static pb_status list_fields(pb_model *model, load_report *report)
 {
     model->fields = ARENA_ARRAY(report->memory, declared_field, model->field_count);
-    if (!model->fields) return error_no_memory(report->error);
+    model->sorted_fields = ARENA_ARRAY(report->memory, const declared_field *, model->field_count);
+    if (!model->fields || !model->sorted_fields) return error_no_memory(report->error);
     for (const solver_slot *slot = model->slots; slot < model->slots + model->slot_count; slot++)
         for (int i = 0; i < slot->model.field_count; i++) {
             declared_field *f = &model->fields[slot->first_field + i];
             *f = slot->model.fields[i];
             f->offset += slot->offsets[f->info.role];
+            model->sorted_fields[slot->first_field + i] = f;
         }
+    qsort(model->sorted_fields, (size_t)model->field_count, sizeof(declared_field *),
+          compare_fields);
     return PB_OK;
 }
 

@@ -18,6 +18,7 @@ import coupling_tables
 import fem_tables
 import fitting
 import fluid_tables
+import growth
 import ipc_backward
 import ipc_broad
 import kernels
@@ -227,6 +228,7 @@ def main() -> None:
         "coupling": coupling_tables.coupling_costs,
         "sensors": sensing.time_sensors,
         "recording": sensing.long_recording,
+        "growth": growth.growth,
     }
     parts |= without_files
     files = MODELS | MORE_MODELS
