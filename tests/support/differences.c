@@ -88,6 +88,9 @@ static bool entry_agrees(const probe *p, size_t i, double adjoint)
         found[k] = difference(p, i, STEPS[k] * scale);
         if (fabs(found[k] - adjoint) <= allowed) return true;
     }
+    // Where the loss bends sharply, the first two give a difference of higher order (Richardson).
+    const double gain = STEPS[0] * STEPS[0] / (STEPS[1] * STEPS[1]);
+    if (fabs((gain * found[1] - found[0]) / (gain - 1) - adjoint) <= allowed) return true;
     entry_name entry;
     if (p->check->name_entry)
         entry = p->check->name_entry(p->check->context, i);
