@@ -52,6 +52,7 @@ ELSEWHERE = {
     ("testing", "properties.py"): "test_properties.py, on the first few seeds",
     ("testing", "test_memory"): "the C tests, on a sample",
     ("targets", "m = Σ w r"): "a formula",
+    ("testing", "tools/fuzz/run"): "nothing: it takes over an hour; CI only compiles the targets",
 }
 
 ITERATIONS = "{} --iterations 1"
