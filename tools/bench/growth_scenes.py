@@ -204,7 +204,8 @@ KINDS = {
     ),
     "`<fem>`": Kind(10, entities(f"<fem name='e{{i}}' pos='{{at}}'>{BLOCK}</fem>")),
     "`<spring>`": Kind(
-        10, entities(f"<spring name='e{{i}}' stiffness='10' pos='{{at}}'>{BLOCK}</spring>")
+        10,
+        entities(f"<spring name='e{{i}}' stiffness='10' mass='.01' pos='{{at}}'>{BLOCK}</spring>"),
     ),
     "`<heat>`": Kind(10, entities(f"<heat name='e{{i}}' pos='{{at}}'>{BLOCK}</heat>")),
     "`<smoke>`": Kind(10, entities("<smoke name='e{i}' cells='4 4 4'/>")),
