@@ -146,3 +146,10 @@ def test_a_long_horizon_is_refused(tmp_path: Path, steps: int, reason: str) -> N
 def test_a_run_has_a_limit_on_its_steps(tmp_path: Path) -> None:
     (tmp_path / "ball.xml").write_text(scene(world=BALL))
     assert str(10**12) in refusal(tmp_path, "run", "ball.xml", "--steps", str(10**12 + 1))
+
+
+def test_a_snapshot_is_read_past_the_limit_on_files(tmp_path: Path) -> None:
+    (tmp_path / "ball.xml").write_text(scene(world=BALL))
+    write_hollow_file(tmp_path / "large", 2**28 + 1)
+    message = refusal(tmp_path, "run", "ball.xml", "--resume", "large")
+    assert "large: these bytes are not a snapshot" in message
