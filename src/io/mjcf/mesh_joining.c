@@ -64,18 +64,26 @@ static bool find_twins(joining *job)
     for (int p = 0; p < job->count; p++)
         reach = smaller(reach, COINCIDENT * cell_mesh_mean_edge(&job->pieces[p].mesh));
     sort_item *items = ARENA_ARRAY(job->scratch, sort_item, job->all.vertex_count);
-    if (!items) return false;
+    int *run_starts = ARENA_ARRAY(job->scratch, int, job->all.vertex_count);
+    if (!items || !run_starts) return false;
     int count = 0;
     for (int v = 0; v < job->all.vertex_count; v++)
         if (job->numbers[v] != UNUSED)
             items[count++] = (sort_item){vec3_dot(SWEEP_DIRECTION, vertex_at(&job->all, v)), v};
     if (!sort_by_key(items, count, job->scratch)) return false;
+    // A run of one piece's vertices is passed at once: rounding gives a far piece a single key.
+    for (int i = 0; i < count; i++) {
+        const bool goes_on = i && job->owners[items[i].index] == job->owners[items[i - 1].index];
+        run_starts[i] = goes_on ? run_starts[i - 1] : i;
+    }
     for (int i = 1; i < count; i++)
         for (int k = i - 1; k >= 0 && items[i].key - items[k].key <= reach; k--) {
             const int a = items[i].index, b = items[k].index;
-            if ((job->owners[a] == job->owners[b] && job->owners[a] != LOOSE) ||
-                vec3_norm(vertex_at(&job->all, a) - vertex_at(&job->all, b)) > reach)
+            if (job->owners[a] == job->owners[b] && job->owners[a] != LOOSE) {
+                k = run_starts[k];
                 continue;
+            }
+            if (vec3_norm(vertex_at(&job->all, a) - vertex_at(&job->all, b)) > reach) continue;
             const int one = first_twin(job->numbers, a), other = first_twin(job->numbers, b);
             job->numbers[one > other ? one : other] = one > other ? other : one;
             break;
