@@ -3,6 +3,7 @@
 #include "src/geometry/distance_ellipsoid.h"
 #include "src/geometry/distance_terrain.h"
 #include "src/geometry/triangle_tree.h"
+#include "src/math/inlining.h"
 
 // These work in the shape's own axes.
 
@@ -47,7 +48,8 @@ static surface_distance mesh_distance(const collider *target, vec3 point, double
     return (surface_distance){sign * foot.distance, sign * foot.direction, closest};
 }
 
-static surface_distance local_distance(const collider *target, vec3 point, double reach)
+// Inlined, since a result that comes back through memory stalls the loads that follow.
+INLINED surface_distance local_distance(const collider *target, vec3 point, double reach)
 {
     const vec3 size = target->shape.size;
     switch (target->type) {
@@ -69,10 +71,12 @@ static surface_distance local_distance(const collider *target, vec3 point, doubl
 bool distance_find(const collider *target, vec3 point, double reach, surface_distance *found)
 {
     const shape *s = &target->shape;
-    *found = local_distance(target, mat3_apply_transposed(s->axes, point - s->position), reach);
-    if (!(found->distance <= reach)) return false;
-    found->normal = mat3_apply(s->axes, found->normal);
-    return true;
+    const surface_distance local =
+        local_distance(target, mat3_apply_transposed(s->axes, point - s->position), reach);
+    found->distance = local.distance;
+    found->triangle = local.triangle;
+    found->normal = mat3_apply(s->axes, local.normal);
+    return local.distance <= reach;
 }
 
 // Holds the shape, in its own axes.

@@ -35,7 +35,7 @@ static inline solid_distance solid_distance_at(shape_type type, vec3 size, vec3 
     }
     const vec3 beyond =
         vec3_make(larger(d.excess[0], 0), larger(d.excess[1], 0), larger(d.excess[2], 0));
-    d.distance = vec3_norm(beyond);
+    d.distance = wide_any(beyond != 0) ? vec3_norm(beyond) : 0; // a root is slow
     if (d.distance >= TINY) {
         d.weights = beyond / d.distance;
         return d;

@@ -16,15 +16,16 @@ SCENES = Path(__file__).resolve().parents[2] / "examples" / "scenes"
 STEPS = 200
 
 RECORD = """
-import resource, sys, time, pullback as pb
+import re, sys, time, pullback as pb
+def peak(): return int(re.search(r"VmHWM:(.*)kB", open("/proc/self/status").read())[1]) / 1024
 sim = pb.Simulation(pb.load(sys.argv[1]))
 began, done = time.perf_counter(), 0
 with pb.Recorder(sim, sys.argv[2], ["qpos", "qvel", "ctrl", "xpos"]):
     for steps in 10**4, 10**6:
         for _ in range(steps - done): sim.step()
         done = steps
-        print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024, time.perf_counter() - began)
+        print(peak())
+print(peak(), time.perf_counter() - began)
 """
 
 

@@ -57,7 +57,10 @@ static void sink_markers(const pad_stance *stance, int s, pad_dent *dents)
             found.distance >= dents[i].found.distance)
             continue;
         dents[i].shape = s;
-        dents[i].found = found;
+        // By members: a wider load than the stores before it would stall.
+        dents[i].found.distance = found.distance;
+        dents[i].found.normal = found.normal;
+        dents[i].found.triangle = found.triangle;
     }
 }
 
