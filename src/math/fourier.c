@@ -97,9 +97,9 @@ bool fourier_grid_make(const int counts[2], arena *memory, fourier_grid *grid)
 }
 
 // Two products at once.
-static inline wide phasors_product(const phasor *x, const phasor *k, wide signs)
+static inline wide phasors_product(wide a, const phasor *k, wide signs)
 {
-    const wide a = wide_load(&x->real), b = wide_load(&k->real);
+    const wide b = wide_load(&k->real);
     return wide_multiply_add(a, wide_permute(b, 0, 0, 2, 2),
                              signs * wide_permute(a, 1, 0, 3, 2) * wide_permute(b, 1, 1, 3, 3));
 }
@@ -109,13 +109,35 @@ void spectrum_multiply(const fourier_grid *grid, phasor *x, const phasor *k, boo
     const wide signs = (is_conjugate ? -1.0 : 1.0) * (wide){-1, 1, -1, 1};
     for (size_t row = 0; row < grid->length; row += (size_t)grid->stride)
         for (size_t i = row; i < row + (size_t)grid->padded[1]; i += 2)
-            wide_store(&x[i].real, phasors_product(x + i, k + i, signs));
+            wide_store(&x[i].real, phasors_product(wide_load(&x[i].real), k + i, signs));
+}
+
+// With m(f) = conj z(-f), they are z + m and (z - m) / i.
+void spectrum_part(const fourier_grid *grid, phasor *z, phasor *const k[2],
+                   phasor *const products[2])
+{
+    const wide conjugate = {1, -1, 1, -1};
+    const int width = grid->padded[1];
+    for (int row = 0; row < grid->padded[0]; row++) {
+        phasor *opposite = z + fourier_place(grid, -row, 0);
+        opposite[width] = opposite[0]; // in the gap between rows
+        const size_t first = fourier_place(grid, row, 0);
+        for (int j = 0; j < width; j += 2) {
+            const size_t i = first + (size_t)j;
+            const wide own = wide_load(&z[i].real), pair = wide_load(&opposite[width - j - 1].real);
+            const wide mirrored = conjugate * wide_permute(pair, 2, 3, 0, 1), gap = own - mirrored;
+            const wide turned = conjugate * wide_permute(gap, 1, 0, 3, 2);
+            wide_store(&products[0][i].real, phasors_product(own + mirrored, k[0] + i, -conjugate));
+            wide_store(&products[1][i].real, phasors_product(turned, k[1] + i, -conjugate));
+        }
+    }
 }
 
 void spectrum_correlate(const fourier_grid *grid, phasor *sum, const phasor *x, const phasor *k)
 {
     for (size_t row = 0; row < grid->length; row += (size_t)grid->stride)
         for (size_t i = row; i < row + (size_t)grid->padded[1]; i += 2)
-            wide_store(&sum[i].real, wide_load(&sum[i].real) +
-                                         phasors_product(x + i, k + i, (wide){1, -1, 1, -1}));
+            wide_store(&sum[i].real,
+                       wide_load(&sum[i].real) +
+                           phasors_product(wide_load(&x[i].real), k + i, (wide){1, -1, 1, -1}));
 }

@@ -39,6 +39,11 @@ static inline size_t fourier_place(const fourier_grid *grid, int row, int column
 // x <- x k, or x <- x conj(k).
 void spectrum_multiply(const fourier_grid *grid, phasor *x, const phasor *k, bool is_conjugate);
 
+// z is the spectrum of a + i b, for two real images. Gives those of 2 a and of 2 b, each times its
+// own k.
+void spectrum_part(const fourier_grid *grid, phasor *z, phasor *const k[2],
+                   phasor *const products[2]);
+
 // sum += x conj(k)
 void spectrum_correlate(const fourier_grid *grid, phasor *sum, const phasor *x, const phasor *k);
 

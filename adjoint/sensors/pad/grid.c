@@ -25,6 +25,17 @@ bool pad_spectra_adjoint(const pad_model *pad, const pad_material *m, pad_spectr
     return true;
 }
 
+// The spectrum of the dents' volumes, or of their bulges.
+static void dents_transform(const pad_model *pad, const pad_press *press, int which, phasor *plane,
+                            phasor *work)
+{
+    memset(plane, 0, sizeof *plane * fourier_place(&pad->grid, pad->grid.counts[0], 0));
+    for (const pad_dent *dent = press->dents; dent < press->dents + press->dent_count; dent++)
+        plane[marker_place(pad, dent->marker)].real =
+            which == SPECTRUM_RADIAL ? dent->volume : dent->bulge;
+    fourier_transform(&pad->grid, FOURIER_FORWARD, plane, work);
+}
+
 // A convolution goes back as a correlation.
 static bool dents_adjoint(const pad_model *pad, pad_spectra spectra, const pad_press *press,
                           const double *displacements_bar, arena *scratch, const grid_sum_bar *bar)

@@ -30,34 +30,43 @@ bool pad_spectra_prepare(const pad_model *pad, const pad_material *m, arena *scr
     return true;
 }
 
-void dents_transform(const pad_model *pad, const pad_press *press, int which, phasor *plane,
-                     phasor *work)
+// A power of two that makes the bulges as large as the volumes, so that neither is lost in the
+// other's round-off.
+static double bulge_scale(const pad_press *press)
 {
-    memset(plane, 0, sizeof *plane * fourier_place(&pad->grid, pad->grid.counts[0], 0));
-    for (const pad_dent *dent = press->dents; dent < press->dents + press->dent_count; dent++)
-        plane[marker_place(pad, dent->marker)].real =
-            which == SPECTRUM_RADIAL ? dent->volume : dent->bulge;
-    fourier_transform(&pad->grid, FOURIER_FORWARD, plane, work);
+    double volumes = 0, bulges = 0;
+    for (const pad_dent *dent = press->dents; dent < press->dents + press->dent_count; dent++) {
+        volumes += dent->volume;
+        bulges += dent->bulge;
+    }
+    return isnormal(volumes / bulges) ? ldexp(1, ilogb(volumes / bulges)) : 1;
 }
 
-static bool add_dents(const pad_model *pad, pad_spectra spectra, const pad_press *press,
-                      arena *scratch, double *displacements)
+// Both sources are real, so one transform takes the two.
+static bool write_dents(const pad_model *pad, pad_spectra spectra, const pad_press *press,
+                        arena *scratch, double *displacements)
 {
     const fourier_grid *grid = &pad->grid;
     phasor *plane = ARENA_ARRAY(scratch, phasor, grid->length);
-    phasor *work = ARENA_ARRAY(scratch, phasor, grid->length);
-    if (!plane || !work) return false;
-    for (int k = 0; k < SPECTRUM_COUNT; k++) {
-        dents_transform(pad, press, k, plane, work);
-        spectrum_multiply(grid, plane, spectra.of[k], false);
-        fourier_transform(grid, FOURIER_BACKWARD, plane, work);
-        double *u = displacements + 2 * k;
-        for (int i = 0; i < grid->counts[0]; i++)
-            for (int j = 0; j < grid->counts[1]; j++, u += 3) {
-                const phasor own = plane[fourier_place(grid, i, j)];
-                u[0] += own.real;
-                if (k == SPECTRUM_RADIAL) u[1] += own.imaginary;
-            }
+    phasor *const sums[] = {ARENA_ARRAY(scratch, phasor, grid->length),
+                            ARENA_ARRAY(scratch, phasor, grid->length)};
+    if (!plane || !sums[0] || !sums[1]) return false;
+    const double scale = bulge_scale(press), unscale = 0.5 / scale;
+    memset(plane, 0, sizeof *plane * fourier_place(grid, grid->counts[0], 0));
+    for (const pad_dent *dent = press->dents; dent < press->dents + press->dent_count; dent++)
+        plane[marker_place(pad, dent->marker)] = (phasor){dent->volume, scale * dent->bulge};
+    fourier_transform(grid, FOURIER_FORWARD, plane, sums[0]);
+    spectrum_part(grid, plane, spectra.of, sums);
+    for (int k = 0; k < SPECTRUM_COUNT; k++)
+        fourier_transform(grid, FOURIER_BACKWARD, sums[k], plane);
+    for (int i = 0; i < grid->counts[0]; i++) {
+        const phasor *radial = sums[SPECTRUM_RADIAL] + fourier_place(grid, i, 0);
+        const phasor *normal = sums[SPECTRUM_NORMAL] + fourier_place(grid, i, 0);
+        for (int j = 0; j < grid->counts[1]; j++, displacements += 3) {
+            displacements[0] = radial[j].real / 2;
+            displacements[1] = radial[j].imaginary / 2;
+            displacements[2] = unscale * normal[j].real;
+        }
     }
     return true;
 }
@@ -117,7 +126,9 @@ static bool add_feet(const pad_model *pad, const pad_material *m, const pad_pres
 bool pad_sum_on_grid(const pad_model *pad, const pad_material *m, pad_spectra spectra,
                      const pad_press *press, arena *scratch, double *displacements)
 {
-    memset(displacements, 0, sizeof *displacements * 3 * (size_t)pad->marker_count);
-    return (press->dent_count == 0 || add_dents(pad, spectra, press, scratch, displacements)) &&
-           add_feet(pad, m, press, scratch, displacements);
+    if (press->dent_count == 0)
+        memset(displacements, 0, sizeof *displacements * 3 * (size_t)pad->marker_count);
+    else if (!write_dents(pad, spectra, press, scratch, displacements))
+        return false;
+    return add_feet(pad, m, press, scratch, displacements);
 }

@@ -26,10 +26,6 @@ static inline size_t marker_place(const pad_model *pad, int marker)
     return fourier_place(&pad->grid, marker / pad->grid.counts[1], marker % pad->grid.counts[1]);
 }
 
-// Makes the spectrum of the dents' volumes or bulges.
-void dents_transform(const pad_model *pad, const pad_press *press, int which, phasor *plane,
-                     phasor *work);
-
 // Writes exp(-lambda (x_i - place)^2) for the markers along an axis, `stride` apart.
 void bell_along(const pad_model *pad, int axis, double lambda, double place, double *values,
                 size_t stride);

@@ -40,51 +40,60 @@ static vec3 in_gel(const pad_stance *stance, vec3 world)
     return mat3_apply_transposed(stance->frame.axes, world - stance->frame.position);
 }
 
-// Keeps for each marker the shape that it is deepest in.
-static void sink_markers(const pad_stance *stance, int s, pad_dent *dents)
+// About a shape that is near, in the gel's frame.
+typedef struct {
+    vec3 center;
+    double square; // of the radius
+    int shape;
+} shape_ball;
+
+// Finds the shape that a marker is deepest in. False if it is in none.
+static bool sink_marker(const pad_stance *stance, const shape_ball *balls, int count, vec3 place,
+                        pad_dent *dent)
 {
-    const pad_model *pad = stance->pad;
-    const posed_tree *tree = stance->tree;
-    const vec3 center =
-        in_gel(stance, geom_shape(tree->system, &tree->placed, pad->shapes[s].geom).position);
-    const double radius = (1 + 1e-6) * geom_radius(tree->system, pad->shapes[s].geom);
-    for (int i = 0; i < pad->marker_count; i++) {
-        const vec3 place = pad->markers[i].position;
-        if (vec3_dot(place - center, place - center) > radius * radius) continue;
+    double least = 0;
+    for (const shape_ball *ball = balls; ball < balls + count; ball++) {
+        if (vec3_dot(place - ball->center, place - ball->center) > ball->square) continue;
         surface_distance found;
         const vec3 point = stance->frame.position + mat3_apply(stance->frame.axes, place);
-        if (!distance_find(&stance->shapes[s], point, 0, &found) ||
-            found.distance >= dents[i].found.distance)
+        if (!distance_find(&stance->shapes[ball->shape], point, 0, &found) ||
+            found.distance >= least)
             continue;
-        dents[i].shape = s;
+        dent->shape = ball->shape;
         // By members: a wider load than the stores before it would stall.
-        dents[i].found.distance = found.distance;
-        dents[i].found.normal = found.normal;
-        dents[i].found.triangle = found.triangle;
+        dent->found.distance = least = found.distance;
+        dent->found.normal = found.normal;
+        dent->found.triangle = found.triangle;
     }
+    return least < 0;
 }
 
 bool pad_find_dents(const pad_stance *stance, const pad_material *m, arena *memory,
                     pad_press *press)
 {
     const pad_model *pad = stance->pad;
-    pad_dent *dents = press->dents = ARENA_ARRAY(memory, pad_dent, pad->marker_count);
+    const posed_tree *tree = stance->tree;
+    pad_dent *dent = press->dents = ARENA_ARRAY(memory, pad_dent, pad->marker_count);
+    shape_ball *balls = ARENA_ARRAY(memory, shape_ball, pad->shape_count);
     press->dent_count = 0;
-    if (!dents) return false;
-    if (!memchr(stance->is_near, true, (size_t)pad->shape_count)) return true;
-    for (int i = 0; i < pad->marker_count; i++) dents[i].found.distance = 0;
-    for (int s = 0; s < pad->shape_count; s++)
-        if (stance->is_near[s]) sink_markers(stance, s, dents);
+    if (!dent || !balls) return false;
+    int count = 0;
+    for (int s = 0; s < pad->shape_count; s++) {
+        if (!stance->is_near[s]) continue;
+        const vec3 center = geom_shape(tree->system, &tree->placed, pad->shapes[s].geom).position;
+        const double radius = (1 + 1e-6) * geom_radius(tree->system, pad->shapes[s].geom);
+        balls[count++] = (shape_ball){in_gel(stance, center), radius * radius, s};
+    }
     const double power = m->of[PAD_NORMAL_EXPONENT] - 1;
-    for (int i = 0; i < pad->marker_count; i++) {
-        const double depth = -dents[i].found.distance, ratio = depth / PAD_UNIT_DEPTH;
-        if (depth == 0) continue;
-        pad_dent *dent = &dents[press->dent_count++];
-        if (dent != &dents[i]) *dent = dents[i];
+    for (int i = 0; count && i < pad->marker_count; i++) {
+        if (!sink_marker(stance, balls, count, pad->markers[i].position, dent)) continue;
+        const double depth = -dent->found.distance, ratio = depth / PAD_UNIT_DEPTH;
         dent->marker = i;
         dent->volume = pad->markers[i].area * depth;
         dent->bulge = dent->volume * (power == 1 ? ratio : pow(ratio, power));
+        dent++;
     }
+    press->dent_count = (int)(dent - press->dents);
     return true;
 }
 
@@ -104,16 +113,21 @@ bool pad_find_feet(const pad_stance *stance, const double *state, arena *memory,
     const extent bounds = gel_bounds(stance);
     for (int s = 0; s < pad->shape_count; s++) {
         const collider own = stance->shapes[s];
+        const vec3 center = in_gel(stance, own.shape.position);
+        const mat3 turn = {mat3_apply_transposed(stance->frame.axes, own.shape.axes.x),
+                           mat3_apply_transposed(stance->frame.axes, own.shape.axes.y),
+                           mat3_apply_transposed(stance->frame.axes, own.shape.axes.z)};
         for (int k = pad->shapes[s].first_sample;
              stance->is_near[s] && k < pad->shapes[s].sample_end; k++) {
-            const vec3 world = own.shape.position +
-                               mat3_apply(own.shape.axes, sample_place(&own, &pad->samples[k]));
-            const vec3 position = in_gel(stance, world);
+            const vec3 place = sample_place(&own, &pad->samples[k]);
+            const vec3 position = center + mat3_apply(turn, place);
             if (!extents_meet(bounds, (extent){position, position})) continue;
+            const vec3 world = own.shape.position + mat3_apply(own.shape.axes, place);
             surface_distance found;
             if (!distance_find(&stance->gel, world, PAD_RELEASE_HEIGHT, &found)) continue;
             pad_foot *foot = &press->feet[press->foot_count++];
-            *foot = (pad_foot){k, s, world, position, found, VEC3_ZERO};
+            *foot = (pad_foot){
+                k, s, world, position, {found.distance, found.normal, found.triangle}, VEC3_ZERO};
             if (foot_drags(pad, state, foot))
                 foot->drag = pad->samples[k].area * -found.distance / PAD_UNIT_DEPTH *
                              (foot->position - vec3_load(state + foot_anchor(pad, foot)));
