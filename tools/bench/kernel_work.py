@@ -29,7 +29,9 @@ def gradient_of(case: str, path: str) -> Callable[[], object]:
     if case == "FEM":
         return fem_pullback.Engine(fem_case.Case()).gradient
     if case == "SPH":
-        return sph_pullback.Engine(sph_case.Case(lattice=(20, 25, 25), precision="double")).gradient
+        return sph_pullback.Engine(
+            sph_case.Case(lattice=(20, 25, 25), precision="double", step=0.0016)
+        ).gradient
     return mpm_pullback.Engine(mpm_case.Case(material=case)).gradient
 
 

@@ -19,7 +19,7 @@ from report import Paths, print_table
 from pullback import _binding
 
 LIBRARY = Path(_binding.__file__)
-ROUNDS = {"humanoid": 100, "neohookean": 15, "plastic": 15, "FEM": 15, "SPH": 15}  # for perf
+ROUNDS = {"humanoid": 100, "neohookean": 15, "plastic": 15, "FEM": 30, "SPH": 60}  # for perf
 SHOWN = 8
 CACHE_LINE = 64  # [B]
 REGISTER_BYTES = {"xmm": 16, "ymm": 32}
