@@ -20,3 +20,15 @@ bool sort_by_key(sort_item *items, int count, arena *scratch)
     merge_sort(items, count, spare);
     return true;
 }
+
+int compare_ints(const void *first, const void *second)
+{
+    const int a = *(const int *)first, b = *(const int *)second;
+    return (a > b) - (a < b);
+}
+
+int compare_doubles(const void *first, const void *second)
+{
+    const double a = *(const double *)first, b = *(const double *)second;
+    return (a > b) - (a < b);
+}

@@ -12,4 +12,8 @@ typedef struct {
 // Returns false if there is no memory.
 bool sort_by_key(sort_item *items, int count, arena *scratch);
 
+// For qsort and bsearch.
+int compare_ints(const void *first, const void *second);
+int compare_doubles(const void *first, const void *second);
+
 #endif

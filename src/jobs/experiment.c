@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "src/base/sort.h"
 #include "src/jobs/clock.h"
 #include "src/jobs/point.h"
 #include "src/jobs/random.h"
@@ -205,12 +206,6 @@ static pb_status noise_through(experiment *test, const variable *moved, double *
     return PB_OK;
 }
 
-static int compare_numbers(const void *first, const void *second)
-{
-    const double a = *(const double *)first, b = *(const double *)second;
-    return (a > b) - (a < b);
-}
-
 // The median over the states and inputs: one of them may sit on a jump, which is not noise.
 static pb_status measure_noise(experiment *test)
 {
@@ -222,7 +217,7 @@ static pb_status measure_noise(experiment *test)
         TRY(noise_through(test, &test->variables[i], &samples[count]));
         count += samples[count] > 0;
     }
-    qsort(samples, count, sizeof *samples, compare_numbers);
+    qsort(samples, count, sizeof *samples, compare_doubles);
     test->noise = fmax(count ? samples[(count - 1) / 2] : 0, DBL_EPSILON * test->size);
     return PB_OK;
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "src/base/parallel.h"
+#include "src/base/sort.h"
 
 // [cells] from a particle to its farthest node, 1.5 sqrt 3, and from a block's middle to its
 // farthest particle, 2 sqrt 3.
@@ -74,11 +75,6 @@ static uint32_t nodes_beyond(const search *job, node_normals *seen, vec3 positio
             beyond |= 1U << n;
     }
     return beyond;
-}
-
-static int compare_ints(const void *a, const void *b)
-{
-    return *(const int *)a - *(const int *)b;
 }
 
 static bool is_pinned(const mpm_body_description *body, int particle)

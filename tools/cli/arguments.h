@@ -74,4 +74,10 @@ pb_status read_number_list(arena *memory, const char *text, pb_numbers *numbers,
 pb_status argument_steps(const arguments *parsed, double timestep, long least, long *steps,
                          pb_error *error);
 
+// A file that a flag names and that cannot be opened is the user's mistake, and no failed job.
+static inline pb_status as_bad_input(pb_status status)
+{
+    return status == PB_ERROR_FILE ? PB_ERROR_ARGUMENT : status;
+}
+
 #endif

@@ -42,7 +42,7 @@ static pb_status open_extensions(scene *loaded, pb_load_options *options, pb_err
     if (!all) return error_no_memory(error);
     for (size_t i = 0; i < given.count; i++)
         if (!(all[i] = pb_extension_open(given.items[i], error)))
-            return error->status == PB_ERROR_FILE ? PB_ERROR_ARGUMENT : error->status;
+            return as_bad_input(error->status);
     options->extensions = all;
     options->extension_count = given.count;
     return PB_OK;

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "src/base/sort.h"
 #include "src/geometry/meshing/planar/advance.h"
 #include "src/geometry/meshing/planar/curve.h"
 
@@ -131,11 +132,6 @@ static bool place_triangles(const tiling *tiles, const int *numbers, arena *memo
     return true;
 }
 
-static int compare_numbers(const void *a, const void *b)
-{
-    return *(const int *)a - *(const int *)b;
-}
-
 // The starts of the boundary's edges from `first` to before `end`, and the vertex `last` unless -1.
 static bool add_group(cell_mesh *mesh, const char *name, const int *numbers, int first, int end,
                       int last, arena *memory)
@@ -145,7 +141,7 @@ static bool add_group(cell_mesh *mesh, const char *name, const int *numbers, int
     if (!name || !vertices) return false;
     memcpy(vertices, numbers + first, sizeof *vertices * count);
     if (last >= 0) vertices[count++] = numbers[last];
-    qsort(vertices, count, sizeof *vertices, compare_numbers);
+    qsort(vertices, count, sizeof *vertices, compare_ints);
     mesh->groups[mesh->group_count++] =
         (mesh_group){.name = name, .vertices = vertices, .vertex_count = count};
     return true;

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #include "src/base/parallel.h"
+#include "src/base/sort.h"
 #include "src/math/vec3.h"
 
 enum { MOST_SAMPLES = 96, BALL_POINTS = 64, SMALL_BALL_POINTS = 24 };
@@ -79,16 +80,9 @@ static void measure_balls(const void *context, int first, int end)
     }
 }
 
-// It serves for balls too, which start with their imbalance.
-static int compare_numbers(const void *a, const void *b)
-{
-    const double first = *(const double *)a, second = *(const double *)b;
-    return (first > second) - (first < second);
-}
-
 static double median_of(double *numbers, int count)
 {
-    qsort(numbers, (size_t)count, sizeof *numbers, compare_numbers);
+    qsort(numbers, (size_t)count, sizeof *numbers, compare_doubles);
     return numbers[count / 2];
 }
 
@@ -114,7 +108,7 @@ static spacing_reading read_spacing(sampling job, int threads)
     parallel_for(threads, samples, measure_balls, &job);
     for (int k = 0; k < samples; k++) numbers[k] = balls[k].nearest;
     const double nearest = median_of(numbers, samples);
-    qsort(balls, (size_t)samples, sizeof *balls, compare_numbers);
+    qsort(balls, (size_t)samples, sizeof *balls, compare_doubles); // by their first member
     for (int k = 0; k < kept; k++) numbers[k] = balls[k].moment / larger(balls[k].weight, 1);
     const double dimension = dimension_of(median_of(numbers, kept));
     const double unit_sum =

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "src/base/key_table.h"
+#include "src/base/sort.h"
 #include "src/io/meshes/draft.h"
 
 typedef struct {
@@ -261,11 +262,6 @@ static void gather(gathering *set, int item)
     if (item < 0 || set->stamps[item] == set->stamp) return;
     set->stamps[item] = set->stamp;
     set->items[set->count++] = item;
-}
-
-static int compare_ints(const void *first, const void *second)
-{
-    return *(const int *)first - *(const int *)second;
 }
 
 static int *take_sorted(gathering *set, arena *memory, int *count)

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "src/base/sort.h"
+
 enum { NO_REFERENCE = -1 };
 
 struct reference {
@@ -62,11 +64,6 @@ static void find_references(const referrer_index *index, arena *memory, const na
     }
 }
 
-static int compare_numbers(const void *a, const void *b)
-{
-    return *(const int *)a - *(const int *)b;
-}
-
 void referrers_take(const referrer_index *index, arena *memory, name_set *names, xml_element *taken)
 {
     number_list found = {0};
@@ -77,7 +74,7 @@ void referrers_take(const referrer_index *index, arena *memory, name_set *names,
                 find_references(index, memory, names_find(&index->names.kinds[kind], name),
                                 taken->tag, &found);
         }
-    if (found.count) qsort(found.items, found.count, sizeof *found.items, compare_numbers);
+    if (found.count) qsort(found.items, found.count, sizeof *found.items, compare_ints);
     xml_element **end = &taken->first_child;
     for (size_t i = 0; i < found.count; i++) {
         xml_element *element = index->references[found.items[i]].element;

@@ -6,12 +6,6 @@
 #include "tools/cli/identify/options.h"
 #include "tools/cli/identify/output.h"
 
-// A file that cannot be read, or has no place, is the user's input and no failure of the job.
-static pb_status as_bad_input(pb_status status)
-{
-    return status == PB_ERROR_FILE ? PB_ERROR_ARGUMENT : status;
-}
-
 // The scene comes first, so that it is not lost if nobody reads the output.
 static pb_status hand_over(scene *loaded, const pb_identify_result *result, pb_error *error)
 {

@@ -66,7 +66,7 @@ static pb_status plan_snapshots(run *job, const arguments *flags, pb_error *erro
     staged_file trial;
     const pb_status status = staged_file_open(&trial, job->snapshot, error);
     staged_file_discard(&trial);
-    return status == PB_ERROR_FILE ? PB_ERROR_ARGUMENT : status;
+    return as_bad_input(status);
 }
 
 // A step that is interrupted is undone, so the simulation is whole then too.

@@ -4,12 +4,6 @@
 #include "src/io/path.h"
 #include "tools/cli/console.h"
 
-// A path that cannot be written is at fault, not the job.
-static pb_status opening_status(pb_status status)
-{
-    return status == PB_ERROR_FILE ? PB_ERROR_ARGUMENT : status;
-}
-
 static pb_status open_surfaces(run_output *output, const scene *loaded, pb_error *error)
 {
     pb_surface_options options = {sizeof options,
@@ -28,7 +22,7 @@ static pb_status open_surfaces(run_output *output, const scene *loaded, pb_error
         return error_set(error, PB_ERROR_ARGUMENT, "--surface and --output both name '%s'",
                          output->path);
     output->surfaces = pb_vtk_new_surfaces(loaded->model, output->surface, &options, error);
-    return output->surfaces ? PB_OK : opening_status(error->status);
+    return output->surfaces ? PB_OK : as_bad_input(error->status);
 }
 
 // A series holds the whole scene, and only such fields as were asked for.
@@ -40,9 +34,9 @@ static pb_status open_file(run_output *output, const scene *loaded, pb_error *er
                          "--output needs a name that ends in .csv, .npz or .pvd, not '%s'",
                          output->path);
     const bool has_fields = format != OUTPUT_VTK || argument_text(&loaded->flags, "--observe");
-    return opening_status(trajectory_file_open(&output->file, output->sim, output->path,
-                                               has_fields ? output->layout : (trajectory_layout){0},
-                                               error));
+    return as_bad_input(trajectory_file_open(&output->file, output->sim, output->path,
+                                             has_fields ? output->layout : (trajectory_layout){0},
+                                             error));
 }
 
 static void begin_json(run_output *output, const pb_model *model)
