@@ -26,6 +26,9 @@ if get_option('target') == 'native'
 elif get_option('target') != 'portable'
   compile_args += '-march=' + get_option('target')
 endif
+# GCC 12 otherwise copies a struct of vectors in halves on AMD processors, and the loads that follow
+# wait for those to reach the cache.
+compile_args += cc.get_supported_arguments('-mmove-max=256', '-mstore-max=256')
 # The arenas poison their gaps where this is defined, which gcc does by itself.
 if cc.get_id() == 'clang' and 'address' in get_option('b_sanitize')
   compile_args += '-D__SANITIZE_ADDRESS__'

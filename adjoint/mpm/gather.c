@@ -2,28 +2,29 @@
 
 #include "src/base/parallel.h"
 
-// Of so many particles from a slot on, the first batch.
-static void ungather_groups(const backward_view *back, const mpm_body *body, int first_slot,
-                            int remaining, const reached_nodes *nodes_bar)
+static void ungather_batch(const backward_view *back, const block_place *block,
+                           const mpm_body *body, int first_slot, int count,
+                           const scatter_target *nodes_bar)
 {
     const body_rows rows_bar = body_rows_in(body, back->bar.of[PB_STATE]);
     const mpm_frame *frame = back->view.frame;
     const particle_group *groups = frame->groups + first_slot / LANES;
-    const int *index = frame->bins.particles + first_slot, count = groups_in_use(remaining);
-    stencils s[BATCH];
-    affine_quads fields[BATCH];
-    for (int k = 0; k < count; k++) {
-        tensor moment_bar;
-        stencils_find(&back->view.system->model->grid, groups[k].position, &s[k]);
-        stencils_multiply(&s[k]);
-        gather_field(back, &rows_bar, lane_rows_at(index + LANES * k), &s[k], &moment_bar,
-                     &fields[k]);
+    const int *particles = frame->bins.particles + first_slot;
+    stencils s;
+    for (int k = 0; k < groups_of(count); k++) {
+        record_prefetch(&groups[k + GROUPS_AHEAD], sizeof groups->position + sizeof(lanes));
+        stencils_find(block, groups[k].position, k, &s);
+        stencils_multiply(k, &s);
     }
-    for (int k = 0; k < count; k++) {
-        rows_prefetch(&rows_bar, index + LANES * k, false);
-        record_prefetch(&groups[k + GROUPS_AHEAD], sizeof groups->position);
-        group_scatter(nodes_bar, first_slot + LANES * k, lanes_in_use(remaining - LANES * k), &s[k],
-                      &fields[k]);
+    const double substep = back->view.substep;
+    const real scale = (real)(4 * back->view.system->model->grid.inverse_cell);
+    const int *cut_numbers = cut_numbers_from(nodes_bar->cuts, first_slot);
+    const row_lookahead ahead = lookahead_of(&rows_bar, particles);
+    NOT_UNROLLED
+    for (int p = 0; p < count; p++) {
+        rows_prefetch(&ahead, p, false);
+        particle_scatter(nodes_bar, cut_numbers, &s, p,
+                         gather_field(&rows_bar, particles, substep, scale, &s, p));
     }
 }
 
@@ -31,14 +32,16 @@ static void ungather_blocks(const void *context, int first, int end)
 {
     const backward_view *back = context;
     const particle_bins *bins = &back->view.frame->bins;
+    const mpm_model *model = back->view.system->model;
     for (int b = first; b < end; b++) {
-        const reached_nodes nodes_bar = {back->pass->grid_bar.tiles[b],
-                                         back->pass->grid_bar.privates, &back->view.frame->cuts};
+        const scatter_target nodes_bar = {back->pass->grid_bar.tiles[b],
+                                          back->pass->grid_bar.privates, &back->view.frame->cuts};
+        const block_place block = block_place_of(&model->grid, bins->blocks[b].key);
         memset(nodes_bar.tile, 0, sizeof(quad) * TILE_NODES);
         EACH_SEGMENT (s, bins, &bins->blocks[b])
-            for (int done = 0; done < s->count; done += BATCH * LANES)
-                ungather_groups(back, &back->view.system->model->bodies[s->body],
-                                s->first_slot + done, s->count - done, &nodes_bar);
+            for (int done = 0; done < s->count; done += BATCH_LANES)
+                ungather_batch(back, &block, &model->bodies[s->body], s->first_slot + done,
+                               batch_share(s->count - done), &nodes_bar);
     }
 }
 

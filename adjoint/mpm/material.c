@@ -25,6 +25,25 @@ INLINED lanes viscosity_adjoint(const material_batch *batch, int k, material_bat
     return scale_bar * viscosity;
 }
 
+// Adds to the rate's cotangent, and sets the deformation's, which may be `trial_bar`.
+INLINED void trial_adjoint(const strain_state *start, lanes substep, const tensor *trial_bar,
+                           strain_state *start_bar)
+{
+    tensor scaled;
+    for (int i = 0; i < 3; i++) scaled.rows[i] = triple_scale(substep, trial_bar->rows[i]);
+    for (int j = 0; j < 3; j++) {
+        const triple f = start->deformation.rows[j];
+        for (int i = 0; i < 3; i++) {
+            lanes sum = start_bar->rate.at[i][j];
+            for (int n = 0; n < 3; n++) sum = lanes_multiply_add(scaled.at[i][n], f.at[n], sum);
+            start_bar->rate.at[i][j] = sum;
+        }
+    }
+    for (int i = 0; i < 3; i++)
+        start_bar->deformation.rows[i] = tensor_apply_transposed_add(
+            &scaled, tensor_column(&start->rate, i), trial_bar->rows[i]);
+}
+
 static void liquid_adjoint(const material_batch *batch, const lanes *volume_bar,
                            material_batch_bar *bar)
 {
@@ -53,13 +72,16 @@ static void neohookean_adjoint(const material_batch *batch, const lanes *volume_
                                                         lanes_at_least(j, least));
         const lanes twice_mu = 2 * constants[CONSTANT_MU];
         lanes mu_bar = -pressure_bar;
+        tensor f_bar;
         for (int i = 0; i < 3; i++) {
             const triple pulled = tensor_apply_transposed(f, bar->stress[k].rows[i]);
             const triple cofactors = triple_cross(f->rows[NEXT(i)], f->rows[LAST(i)]);
-            triple *f_bar = &bar->state[k].deformation.rows[i];
             mu_bar += triple_dot(pulled, f->rows[i]);
-            *f_bar = triple_scale_add(j_bar, cofactors, triple_scale_add(twice_mu, pulled, *f_bar));
+            f_bar.rows[i] = triple_scale_add(
+                j_bar, cofactors,
+                triple_scale_add(twice_mu, pulled, bar->state[k].deformation.rows[i]));
         }
+        trial_adjoint(batch->start[k], lanes_splat(batch->substep), &f_bar, &bar->state[k]);
         bar->constants[k].of[CONSTANT_MU] += mu_bar;
         bar->constants[k].of[CONSTANT_LAMBDA] += pressure_bar * batch->principal[k].trace;
     }
@@ -136,20 +158,9 @@ INLINED void principal_adjoint(mpm_material material, const material_batch *batc
 
 static void trials_adjoint(const material_batch *batch, material_batch_bar *bar)
 {
-    const lanes substep = lanes_splat(batch->substep);
-    for (int k = 0; k < batch->count; k++) {
-        const strain_state *start = batch->start[k];
-        strain_state *state_bar = &bar->state[k];
-        tensor scaled;
-        for (int i = 0; i < 3; i++) {
-            scaled.rows[i] = triple_scale(substep, state_bar->deformation.rows[i]);
-            for (int j = 0; j < 3; j++)
-                state_bar->rate.at[i][j] += triple_dot(scaled.rows[i], start->deformation.rows[j]);
-        }
-        for (int i = 0; i < 3; i++)
-            state_bar->deformation.rows[i] = tensor_apply_transposed_add(
-                &scaled, tensor_column(&start->rate, i), state_bar->deformation.rows[i]);
-    }
+    for (int k = 0; k < batch->count; k++)
+        trial_adjoint(batch->start[k], lanes_splat(batch->substep), &bar->state[k].deformation,
+                      &bar->state[k]);
 }
 
 void material_respond_adjoint(const material_batch *batch, material_batch_bar *bar)
@@ -165,10 +176,11 @@ void material_respond_adjoint(const material_batch *batch, material_batch_bar *b
     case MATERIAL_SNOW: principal_adjoint(MATERIAL_SNOW, batch, volume_bar, bar); break;
     case MATERIAL_SAND: principal_adjoint(MATERIAL_SAND, batch, volume_bar, bar); break;
     default:
-        if (batch->law.fields)
-            law_respond_adjoint(batch, volume_bar, bar);
-        else
+        if (!batch->law.fields) {
             neohookean_adjoint(batch, volume_bar, bar);
+            return;
+        }
+        law_respond_adjoint(batch, volume_bar, bar);
     }
     trials_adjoint(batch, bar);
 }

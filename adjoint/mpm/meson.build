@@ -7,5 +7,4 @@ sources += files(
   
   'scatter.c',
   'solver.c',
-  'transfer.c',
 )

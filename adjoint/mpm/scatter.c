@@ -19,96 +19,161 @@ typedef struct {
     atomic_bool *may_overflow;
 } unscattering;
 
-// One block's nodes.
-typedef struct {
-    reached_nodes velocities, sums_bar;
-} tile_pair;
+enum { SUMS_BAR, VELOCITIES, SOURCE_COUNT };
 
-// Of the scatter, and of the gather's weights. Gives the cotangents of the stress and the rate, and
-// finishes those of the position and the velocity. Returns the size of the last two.
-INLINED lanes transfers_adjoint(const backward_view *back, const body_rows *rows_bar,
-                                const particle_batch *batch, int k, const tile_pair *tiles,
-                                material_batch_bar *bar)
+// One block, and its nodes.
+typedef struct {
+    block_place place;
+    gather_source sources[SOURCE_COUNT];
+} block_nodes;
+
+// A batch's two transfers, as fields over its stencils.
+typedef struct {
+    stencils s;
+    affine_stack scattered[BATCH_STACKS], gathered[BATCH_STACKS];
+} batch_fields;
+
+// Gathers the scattered fields' cotangents. The other fields come from the rows meanwhile.
+INLINED void fields_find(const backward_view *back, const particle_batch *batch,
+                         const body_rows *rows_bar, block_nodes *block, batch_fields *fields,
+                         stack_sums *restrict scattered_bar)
 {
     const mpm_frame *frame = back->view.frame;
+    const particle_group *groups = frame->groups + batch->first_slot / LANES;
+    const int count = batch->material.count, *particles = batch->particles;
+    stencils *s = &fields->s;
+    for (int k = 0; k < count; k++) {
+        stencils_find(&block->place, groups[k].position, k, s);
+        momentum_field(&back->view, &groups[k], &batch->material, k, s, fields->scattered);
+        stencils_multiply(k, s);
+    }
+    stencils_divert(&frame->cuts, batch->first_slot, count, s, block->sources, SOURCE_COUNT);
+
+    const row_lookahead ahead = lookahead_of(rows_bar, particles);
+    const double substep = back->view.substep;
+    const real scale = (real)(4 * block->place.grid.inverse_cell);
+    NOT_UNROLLED
+    for (int n = 0; n < STACKS * count; n++) {
+        fields->gathered[n] = gather_fields(rows_bar, particles, substep, scale, s, n);
+        for (int part = 0; part < LANE_PARTS; part++)
+            rows_prefetch(&ahead, stack_particle(n, part), true);
+        scattered_bar[n] = stack_gather(s, n, stack_locate(&block->sources[SUMS_BAR], s, n));
+    }
+}
+
+// Gives stack_differentiate's terms, by axis and stack.
+INLINED void fields_differentiate(const mpm_frame *frame, const particle_batch *batch,
+                                  const block_nodes *block, const batch_fields *fields,
+                                  const stack_sums *scattered_bar, lanes terms[3][BATCH_STACKS])
+{
+    enum { PIECE = sizeof *frame->groups / STACKS };
+    const char *later = (const char *)(frame->groups + batch->first_slot / LANES + GROUPS_AHEAD);
+    const lanes *next_velocities = frame->next_velocities + batch->first_slot / LANE_PARTS;
+    const stencils *s = &fields->s;
+    NOT_UNROLLED
+    for (int n = 0, count = STACKS * batch->material.count; n < count; n++) {
+        record_prefetch(later + PIECE * n, PIECE);
+        record_prefetch(next_velocities + STACKS * GROUPS_AHEAD + n, sizeof(lanes));
+        const paired_nodes scatter = {stack_locate(&block->sources[SUMS_BAR], s, n),
+                                      &fields->scattered[n], &scattered_bar[n].mean};
+        const paired_nodes gather = {stack_locate(&block->sources[VELOCITIES], s, n),
+                                     &fields->gathered[n], &next_velocities[n]};
+        const triple own = stack_differentiate(s, n, scatter, gather);
+        for (int axis = 0; axis < 3; axis++) terms[axis][n] = own.at[axis];
+    }
+}
+
+// Of the scatter, and of the gather's weights. Finishes the cotangents of the positions and the
+// velocities, and gives the scattered fields' own. Returns whether the first two are modest.
+static bool transfers_adjoint(const backward_view *back, const particle_batch *batch,
+                              block_nodes *block, stack_sums *restrict fields_bar)
+{
+    const body_rows rows_bar = body_rows_in(batch->body, back->bar.of[PB_STATE]);
+    const int count = batch->material.count, *particles = batch->particles;
+    const double inverse_cell = block->place.grid.inverse_cell;
+    batch_fields fields;
+    lanes terms[3][BATCH_STACKS];
+    fields_find(back, batch, &rows_bar, block, &fields, fields_bar);
+    fields_differentiate(back->view.frame, batch, block, &fields, fields_bar, terms);
+
+    lanes size = LANES_ZERO;
+    for (int k = 0; k < count; k++) {
+        triple position_bar, momentum_bar;
+        lanes mass_bar;
+        means_to_lanes(fields_bar + STACKS * k, &momentum_bar, &mass_bar);
+        for (int axis = 0; axis < 3; axis++)
+            position_bar.at[axis] = (real)inverse_cell * stacks_sum(terms[axis] + STACKS * k);
+        const triple velocity_bar =
+            triple_scale(batch->material.constants[k]->of[CONSTANT_MASS], momentum_bar);
+        const lane_rows index = lane_rows_at(particles + LANES * k);
+        lanes_add_to(rows_bar.position, 3, index, position_bar.at);
+        lanes_write(rows_bar.velocity, 3, index, velocity_bar.at);
+        size += lanes_absolute(triple_sum(position_bar)) + lanes_absolute(triple_sum(velocity_bar));
+    }
+    return !lanes_any(~(size < MODEST));
+}
+
+// The rest of the adjoint of momentum_field: the cotangents of the stress, the rate and the
+// constants.
+INLINED void momentum_field_adjoint(const backward_view *back, const particle_batch *batch, int k,
+                                    const stack_sums field_bar[STACKS], bool wants_mass,
+                                    material_batch_bar *bar)
+{
     const lattice *grid = &back->view.system->model->grid;
-    const int slot = batch->first_slot + LANES * k;
-    const lane_rows index = lane_rows_at(batch->particles + LANES * k);
-    const particle_group *group = &frame->groups[slot / LANES];
-    const triple *next_velocity = &frame->next_velocities[slot / LANES];
+    const particle_group *group = &back->view.frame->groups[batch->first_slot / LANES + k];
     const lanes *constants = batch->material.constants[k]->of;
-    const tensor *stress = &batch->material.stress[k];
-    stencils s;
-    tensor affine, affine_bar, moment_bar;
-    affine_quads scattered, gathered, moments;
-    stencils_find(grid, group->position, &s);
-    stencils_multiply(&s);
-    momentum_field(&back->view, group, constants, stress, &s, &affine, &scattered);
-    gather_field(back, rows_bar, index, &s, &moment_bar, &gathered);
-    const triple through_gather = tensor_apply_transposed(&moment_bar, *next_velocity);
-
-    weight_terms terms;
-    rows_prefetch(rows_bar, batch->particles + LANES * k, true);
-    group_gather(&tiles->sums_bar, slot, &s, &moments);
-    record_prefetch(group + GROUPS_AHEAD, sizeof *group);
-    record_prefetch(next_velocity + GROUPS_AHEAD, sizeof *next_velocity);
-    group_differentiate((paired_nodes){&tiles->sums_bar, &scattered},
-                        (paired_nodes){&tiles->velocities, &gathered}, slot, &s, &terms);
-
-    triple momentum_bar;
-    lanes mass_bar;
-    affine_to_lanes(&s, &moments, &momentum_bar, &mass_bar, &affine_bar);
-    const triple through_fields =
-        tensor_apply_transposed_add(&affine, momentum_bar, through_gather);
-    const triple position_bar =
-        triple_scale(lanes_splat(grid->inverse_cell), offset_adjoint(&terms, through_fields));
-    const triple velocity_bar = triple_scale(constants[CONSTANT_MASS], momentum_bar);
-    lanes_add_to(rows_bar->position, 3, index, position_bar.at);
-    lanes_write(rows_bar->velocity, 3, index, velocity_bar.at);
-
     const lanes cell = lanes_splat(grid->cell),
                 for_stress = lanes_splat(-4 * back->view.substep * grid->inverse_cell);
     const lanes for_rate = cell * constants[CONSTANT_MASS],
                 for_half = (real)0.5 * for_stress * constants[CONSTANT_VOLUME];
-    bar->constants[k] = (material_constants){0};
-    if (back->pass->wants[batch->body - back->view.system->model->bodies].mass) {
-        bar->constants[k].of[CONSTANT_MASS] = mass_bar + triple_dot(momentum_bar, group->velocity) +
-                                              cell * tensor_dot(&affine_bar, &group->strain.rate);
-        bar->constants[k].of[CONSTANT_VOLUME] = for_stress * tensor_dot(&affine_bar, stress);
-    }
+    tensor affine_bar;
+    moments_to_lanes(field_bar, &affine_bar);
     for (int i = 0; i < 3; i++) {
         bar->state[k].rate.rows[i] = triple_scale(for_rate, affine_bar.rows[i]);
         for (int j = i; j < 3; j++)
             bar->stress[k].at[i][j] = bar->stress[k].at[j][i] =
                 for_half * (affine_bar.at[i][j] + affine_bar.at[j][i]);
     }
-    return lanes_absolute(triple_sum(position_bar)) + lanes_absolute(triple_sum(velocity_bar));
+    // One at a time, as GCC would call memset for the whole.
+    lanes zero = LANES_ZERO;
+    KEEP_VECTOR(zero);
+    for (int c = 0; c < CONSTANT_COUNT; c++) bar->constants[k].of[c] = zero;
+    bar->constants[k].activation = zero;
+    if (!wants_mass) return;
+    triple momentum_bar;
+    lanes mass_bar;
+    means_to_lanes(field_bar, &momentum_bar, &mass_bar);
+    bar->constants[k].of[CONSTANT_MASS] = mass_bar + triple_dot(momentum_bar, group->velocity) +
+                                          cell * tensor_dot(&affine_bar, &group->strain.rate);
+    bar->constants[k].of[CONSTANT_VOLUME] =
+        for_stress * tensor_dot(&affine_bar, &batch->material.stress[k]);
 }
 
 static void batch_adjoint(const unscattering *job, int body, particle_batch *batch,
-                          const tile_pair *tiles, lanes *sums)
+                          block_nodes *block, lanes *sums)
 {
     const backward_view *back = job->back;
     const int first_group = batch->first_slot / LANES, count = batch->material.count;
     const body_rows rows_bar = body_rows_in(batch->body, back->bar.of[PB_STATE]);
+    for (int k = 0; k < count; k++)
+        batch->material.start[k] = &back->view.frame->groups[first_group + k].strain;
+    material_respond(&batch->material);
+    stack_sums fields_bar[BATCH_STACKS];
+    if (!transfers_adjoint(back, batch, block, fields_bar)) *job->may_overflow = true;
+
     material_batch_bar bar;
     bar.wants_viscosity = back->pass->wants[body].viscosity;
     bar.law_rows = back->pass->law_rows[body];
     bar.particle_count = batch->count;
-    for (int k = 0; k < count; k++)
-        batch->material.start[k] = &back->view.frame->groups[first_group + k].strain;
-    material_respond(&batch->material);
-    lanes size = LANES_ZERO;
     for (int k = 0; k < count; k++) {
         strain_read(&rows_bar, lane_rows_at(batch->particles + LANES * k), &bar.state[k]);
-        size += transfers_adjoint(back, &rows_bar, batch, k, tiles, &bar);
+        momentum_field_adjoint(back, batch, k, fields_bar + STACKS * k,
+                               back->pass->wants[body].mass, &bar);
     }
-    if (lanes_any(~(size < MODEST))) *job->may_overflow = true;
     material_respond_adjoint(&batch->material, &bar);
 
     for (int k = 0; k < count; k++) {
         const lane_rows index = lane_rows_at(batch->particles + LANES * k);
-
         lanes_write(rows_bar.rate, 9, index, bar.state[k].rate.entries);
         strain_write(&rows_bar, index, &bar.state[k].deformation, &bar.state[k].memory);
         if (batch->body->material == MATERIAL_MUSCLE)
@@ -130,16 +195,17 @@ static void unscatter_blocks(const void *context, int first, int end)
     const substep_view *view = &job->back->view;
     const particle_bins *bins = &view->frame->bins;
     const mpm_pass *pass = job->back->pass;
-    quad velocities[TILE_NODES], sums_bar[TILE_NODES];
-    const tile_pair tiles = {{velocities, pass->velocities.privates, &view->frame->cuts},
-                             {sums_bar, pass->grid_bar.privates, &view->frame->cuts}};
+    block_nodes block;
+    block.sources[SUMS_BAR].privates = pass->grid_bar.privates;
+    block.sources[VELOCITIES].privates = pass->velocities.privates;
     particle_batch batch;
     for (int b = first; b < end; b++) {
-        tile_fetch(&bins->blocks[b], &pass->grid_bar, sums_bar);
-        tile_fetch(&bins->blocks[b], &pass->velocities, velocities);
+        block.place = block_place_of(&view->system->model->grid, bins->blocks[b].key);
+        tile_fetch(&bins->blocks[b], &pass->grid_bar, block.sources[SUMS_BAR].nodes);
+        tile_fetch(&bins->blocks[b], &pass->velocities, block.sources[VELOCITIES].nodes);
         EACH_SEGMENT (s, bins, &bins->blocks[b]) {
             lanes sums[CONSTANT_COUNT] = {0};
-            EACH_BATCH (view, s, &batch) batch_adjoint(job, s->body, &batch, &tiles, sums);
+            EACH_BATCH (view, s, &batch) batch_adjoint(job, s->body, &batch, &block, sums);
             for (int c = 0; c < CONSTANT_COUNT; c++)
                 job->constants_bar[s - bins->segments][c] = lanes_sum(sums[c]);
         }

@@ -46,6 +46,16 @@ typedef real_bits lane_mask __attribute__((vector_size(sizeof(wide))));
 #define HAS_GCC_AVX 0
 #endif
 
+// The first has a vector worked out here: GCC would put that off until its use, and run out of
+// registers. The second hides where it came from, or GCC would do arithmetic before a broadcast.
+#if HAS_GCC_AVX
+#define SETTLE(vector) __asm__ volatile("" : "+x"(vector))
+#define KEEP_VECTOR(vector) __asm__("" : "+x"(vector))
+#else
+#define SETTLE(vector)
+#define KEEP_VECTOR(vector)
+#endif
+
 #define LANES_ZERO ((lanes){0})
 
 #if SINGLE_PRECISION

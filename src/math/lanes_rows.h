@@ -102,16 +102,6 @@ INLINED void exact_lanes_write(double *rows, size_t width, lane_rows index,
 
 enum { WIDEST_ROW = 9 };
 
-// Starts to bring rows into the cache. The processor cannot foresee them, and a large state is not
-// there. An index may be past the last row.
-INLINED void lanes_prefetch(const double *rows, size_t width, lane_rows index)
-{
-    for (int lane = 0; lane < LANES; lane++) {
-        __builtin_prefetch(rows + width * index.of[lane]);
-        if (width > 3) __builtin_prefetch(rows + width * index.of[lane] + width - 1);
-    }
-}
-
 INLINED void lanes_read(const double *rows, size_t width, lane_rows index, lanes *columns)
 {
     exact_lanes exact[WIDEST_ROW];

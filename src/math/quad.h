@@ -86,13 +86,21 @@ INLINED lanes stacks_sum(const lanes stacks[STACKS])
 #endif
 }
 
-// One lane's quad.
-INLINED quad stacks_quad(const lanes stacks[STACKS], unsigned lane)
+// One of a stack's quads.
+INLINED quad stack_part(const lanes *stack, int part)
 {
     quad own;
-    const size_t place = LANE_PARTS > 1 ? lane % STACKS * LANE_PARTS + lane / STACKS : lane;
-    memcpy(&own, (const char *)stacks + sizeof own * place, sizeof own);
+    memcpy(&own, (const char *)stack + sizeof own * (size_t)part, sizeof own);
     return own;
+}
+
+INLINED lanes stack_join(const quad parts[LANE_PARTS])
+{
+#if SINGLE_PRECISION
+    return lanes_join(parts[0], parts[1]);
+#else
+    return parts[0];
+#endif
 }
 
 // Stack n, with each lane's value in all four places of its quad.
@@ -105,16 +113,6 @@ INLINED lanes stack_spread(const lanes *values, int n)
 #else
     const real low = (*values)[n], high = (*values)[n + STACKS];
     return (lanes){low, low, low, low, high, high, high, high};
-#endif
-}
-
-// The stack of the quads at an offset from a pointer for each lane, given the first lane's.
-INLINED lanes stack_load(const quad *const *starts, int offset)
-{
-#if SINGLE_PRECISION
-    return lanes_join(starts[0][offset], starts[STACKS][offset]);
-#else
-    return starts[0][offset];
 #endif
 }
 

@@ -175,28 +175,28 @@ bool cuts_find(const mpm_model *model, const solver_context *context, const part
     return true;
 }
 
-quad cut_spread(const cut *c, const spare_stencil *spare, quad *nodes)
+quad cut_spread(const cut *c, const quad *spare, quad *nodes)
 {
     quad rest = QUAD_ZERO;
     UNROLLED
     for (int n = 0; n < STENCIL_NODES; n++) {
         const int k = tile_place(stencil_step(n));
-        *(c->beyond >> n & 1 ? &rest : &nodes[k]) += spare->nodes[k];
+        *(c->beyond >> n & 1 ? &rest : &nodes[k]) += spare[k];
     }
     return rest;
 }
 
-void cut_collect(const cut *c, const quad *nodes, quad private_node, spare_stencil *spare)
+void cut_collect(const cut *c, const quad *nodes, quad private_node, quad *spare)
 {
     UNROLLED
     for (int n = 0; n < STENCIL_NODES; n++) {
         const int k = tile_place(stencil_step(n));
-        spare->nodes[k] = *(c->beyond >> n & 1 ? &private_node : &nodes[k]);
+        spare[k] = *(c->beyond >> n & 1 ? &private_node : &nodes[k]);
     }
 }
 
-void spare_clear(spare_stencil *spare)
+void spare_clear(quad *spare)
 {
     UNROLLED
-    for (int n = 0; n < STENCIL_NODES; n++) spare->nodes[tile_place(stencil_step(n))] = QUAD_ZERO;
+    for (int n = 0; n < STENCIL_NODES; n++) spare[tile_place(stencil_step(n))] = QUAD_ZERO;
 }

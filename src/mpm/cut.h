@@ -22,9 +22,13 @@ typedef struct {
 } cut_list;
 
 // Room for one stencil, laid out as in a tile.
-typedef struct {
-    quad nodes[2 * (TILE_PLANE + TILE_ROW + 1) + 1];
-} spare_stencil;
+enum { SPARE_NODES = 2 * (TILE_PLANE + TILE_ROW + 1) + 1 };
+
+// Those of the slots from one on, or NULL if there are no cuts.
+static inline const int *cut_numbers_from(const cut_list *cuts, int slot)
+{
+    return cuts->of_slot ? cuts->of_slot + slot : NULL;
+}
 
 // Finds the cuts, and renews the normals by which particles know their side of each blade. A second
 // call gives the same. False if there is no memory.
@@ -33,10 +37,10 @@ bool cuts_find(const mpm_model *model, const solver_context *context, const part
 
 // These two are each other's transposes. The first adds a stencil's values to the nodes that the
 // particle may reach, and returns the sum of the others.
-quad cut_spread(const cut *c, const spare_stencil *spare, quad *nodes);
-void cut_collect(const cut *c, const quad *nodes, quad private_node, spare_stencil *spare);
+quad cut_spread(const cut *c, const quad *spare, quad *nodes);
+void cut_collect(const cut *c, const quad *nodes, quad private_node, quad *spare);
 
 // Zeroes the stencil's nodes.
-void spare_clear(spare_stencil *spare);
+void spare_clear(quad *spare);
 
 #endif

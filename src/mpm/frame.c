@@ -17,9 +17,9 @@ static bool batch_fill(const substep_view *view, const segment *s, particle_batc
     const mpm_body *body = batch->body;
     const int remaining = s->first_slot + s->count - batch->first_slot;
     if (remaining <= 0) return false;
-    batch->count = remaining < BATCH * LANES ? remaining : BATCH * LANES;
+    batch->count = batch_share(remaining);
     batch->material.particles = batch->particles = view->frame->bins.particles + batch->first_slot;
-    batch->material.count = groups_in_use(remaining);
+    batch->material.count = groups_of(batch->count);
     for (int k = 0; body->row_count > 1 && k < batch->material.count; k++)
         lanes_read(view->system->constants[s->body], CONSTANT_COUNT,
                    lane_rows_at(batch->particles + LANES * k), batch->constants[k].of);
@@ -49,14 +49,14 @@ bool batch_begin(const substep_view *view, const segment *s, particle_batch *bat
 
 bool batch_next(const substep_view *view, const segment *s, particle_batch *batch)
 {
-    batch->first_slot += BATCH * LANES;
+    batch->first_slot += BATCH_LANES;
     return batch_fill(view, s, batch);
 }
 
 bool frame_make_record(mpm_frame *frame, arena *memory)
 {
     const size_t count = ((size_t)frame->bins.slot_count + LOOKAHEAD) / LANES;
-    frame->next_velocities = ARENA_ARRAY(memory, triple, count);
+    frame->next_velocities = ARENA_ARRAY(memory, lanes, STACKS * count);
     if (frame->next_velocities) frame->groups = ARENA_ARRAY(memory, particle_group, count);
     return frame->groups;
 }
@@ -71,7 +71,8 @@ void frame_recall(const mpm_model *model, const mpm_frame *frame, double *state)
             const particle_group *group = &frame->groups[slot / LANES];
             const lane_rows index = lane_rows_at(bins->particles + slot);
             exact_lanes_write(rows.position, 3, index, group->position);
-            motion_write(&rows, index, &group->velocity, &group->strain.rate);
+            lanes_write(rows.velocity, 3, index, group->velocity.at);
+            lanes_write(rows.rate, 9, index, group->strain.rate.entries);
             strain_write(&rows, index, &group->strain.deformation, &group->strain.memory);
         }
     }

@@ -9,48 +9,63 @@ typedef struct {
     atomic_bool *is_wild;
 } gathering;
 
-// Each stage runs over a few groups, so that the processor has independent work while it waits.
-// Returns whether all are slow enough.
-static bool gather_groups(const substep_view *view, const body_rows *shared, int first_slot,
-                          int count, const reached_nodes *nodes)
+// v = mean, C = (4 / dx) moments, and x moves by h v.
+INLINED void particle_advance(const body_rows *rows, size_t row, double substep, real scale,
+                              const stack_sums *sums, int part)
+{
+    const vec3 velocity = quad_widen(stack_part(&sums->mean, part));
+    vec3 rate[3];
+    for (int axis = 0; axis < 3; axis++)
+        rate[axis] = quad_widen(scale * stack_part(&sums->moments[axis], part));
+    double *position = rows->position + 3 * row;
+    three_store(position, wide_scale_add(substep, velocity, three_load(position)));
+    three_store(rows->velocity + 3 * row, velocity);
+    columns_store(rows->rate + 9 * row, rate);
+}
+
+// For one batch. Returns whether all are slow enough.
+static bool gather_batch(const substep_view *view, const block_place *block,
+                         const body_rows *shared, int first_slot, int count, gather_source *nodes)
 {
     const body_rows rows = *shared;
     const lattice *grid = &view->system->model->grid;
-    const int *particles = view->frame->bins.particles + first_slot;
-    exact_lanes positions[BATCH][3];
-    stencils s[BATCH];
-    affine_quads moments[BATCH];
-    for (int k = 0; k < count; k++) {
-        exact_lanes_read(rows.position, 3, lane_rows_at(particles + LANES * k), positions[k]);
-        stencils_find(grid, positions[k], &s[k]);
-    }
-    for (int k = 0; k < count; k++) {
-        rows_prefetch(&rows, particles + LANES * k, false);
-        group_gather(nodes, first_slot + LANES * k, &s[k], &moments[k]);
+    const int *particles = view->frame->bins.particles + first_slot, group_count = groups_of(count);
+    stencils s;
+    for (int k = 0; k < group_count; k++) {
+        exact_lanes position[3];
+        exact_lanes_read(rows.position, 3, lane_rows_at(particles + LANES * k), position);
+        stencils_find(block, position, k, &s);
     }
 
+    // The particles follow a few stacks behind the sums, whose arithmetic then hides their stores.
+    enum { LAG = 2 };
     const double substep = view->substep, fastest = grid->cell / substep;
-    const lanes scale = lanes_splat(4 * grid->inverse_cell), limit = lanes_splat(fastest * fastest);
-    triple *recorded =
-        view->frame->groups ? view->frame->next_velocities + first_slot / LANES : NULL;
-    lane_mask is_slow = limit > 0;
-    for (int k = 0; k < count; k++) {
-        triple velocity;
-        tensor rate;
-        lanes unused;
-        affine_to_lanes(&s[k], &moments[k], &velocity, &unused, &rate);
-        exact_lanes position[3];
-        for (int i = 0; i < 3; i++) {
-            rate.rows[i] = triple_scale(scale, rate.rows[i]);
-            for (int part = 0; part < LANE_PARTS; part++)
-                position[i].parts[part] = wide_scale_add(
-                    substep, lanes_widen(velocity.at[i]).parts[part], positions[k][i].parts[part]);
+    const real scale = (real)(4 * grid->inverse_cell);
+    lanes *recorded =
+        view->frame->groups ? view->frame->next_velocities + first_slot / LANE_PARTS : NULL;
+    stack_sums sums[BATCH_STACKS];
+    stencils_divert(&view->frame->cuts, first_slot, group_count, &s, nodes, 1);
+    const row_lookahead ahead = lookahead_of(&rows, particles);
+    NOT_UNROLLED
+    for (int n = 0; n < STACKS * group_count + LAG; n++) {
+        if (n < STACKS * group_count) sums[n] = stack_gather(&s, n, stack_locate(nodes, &s, n));
+        if (n < LAG) continue;
+        if (recorded) lanes_stream(&recorded[n - LAG], sums[n - LAG].mean);
+        for (int part = 0; part < LANE_PARTS; part++) {
+            const int p = stack_particle(n - LAG, part);
+            rows_prefetch(&ahead, p, false);
+            if (p < count)
+                particle_advance(&rows, (unsigned)particles[p], substep, scale, &sums[n - LAG],
+                                 part);
         }
-        const lane_rows index = lane_rows_at(particles + LANES * k);
-        exact_lanes_write(rows.position, 3, index, position);
-        motion_write(&rows, index, &velocity, &rate);
-        is_slow &= triple_dot(velocity, velocity) <= limit;
-        if (recorded) record_write(&recorded[k], &velocity, sizeof velocity);
+    }
+
+    lane_mask is_slow = lanes_splat(fastest) > 0;
+    for (int k = 0; k < group_count; k++) {
+        lanes squares[STACKS];
+        for (int n = 0; n < STACKS; n++)
+            squares[n] = sums[STACKS * k + n].mean * sums[STACKS * k + n].mean;
+        is_slow &= stacks_sum(squares) <= lanes_splat(fastest * fastest);
     }
     return !lanes_any(~is_slow);
 }
@@ -59,17 +74,19 @@ static void gather_blocks(const void *context, int first, int end)
 {
     const gathering *job = context;
     const mpm_frame *frame = job->view->frame;
-    quad tile[TILE_NODES];
-    const reached_nodes nodes = {tile, frame->values.privates, &frame->cuts};
+    const mpm_model *model = job->view->system->model;
+    gather_source nodes;
+    nodes.privates = frame->values.privates;
     for (const particle_block *block = frame->bins.blocks + first; block < frame->bins.blocks + end;
          block++) {
-        tile_fetch(block, &frame->values, tile);
+        const block_place place = block_place_of(&model->grid, block->key);
+        tile_fetch(block, &frame->values, nodes.nodes);
         EACH_SEGMENT (s, &frame->bins, block) {
-            const body_rows rows = body_rows_in(&job->view->system->model->bodies[s->body],
-                                                job->view->values.of[PB_STATE]);
-            for (int done = 0; done < s->count; done += BATCH * LANES)
-                if (!gather_groups(job->view, &rows, s->first_slot + done,
-                                   groups_in_use(s->count - done), &nodes))
+            const body_rows rows =
+                body_rows_in(&model->bodies[s->body], job->view->values.of[PB_STATE]);
+            for (int done = 0; done < s->count; done += BATCH_LANES)
+                if (!gather_batch(job->view, &place, &rows, s->first_slot + done,
+                                  batch_share(s->count - done), &nodes))
                     *job->is_wild = true;
         }
     }

@@ -2,16 +2,24 @@
 
 #include "src/mpm/law.h"
 
+INLINED tensor find_trial(material_batch *batch, int k, lanes substep)
+{
+    const strain_state *start = batch->start[k];
+    const triple *rows = start->deformation.rows;
+    const tensor f = {.rows = {rows[0], rows[1], rows[2]}}; // by rows, or GCC would call memcpy
+    tensor trial;
+    for (int i = 0; i < 3; i++)
+        trial.rows[i] =
+            tensor_apply_transposed_add(&f, triple_scale(substep, start->rate.rows[i]), f.rows[i]);
+    for (int i = 0; i < 3; i++)
+        for (int j = 0; j < 3; j++) batch->trial[k].at[i][j] = trial.at[i][j];
+    return trial;
+}
+
 static void find_trials(material_batch *batch)
 {
     const lanes substep = lanes_splat(batch->substep);
-    for (int k = 0; k < batch->count; k++) {
-        const strain_state *start = batch->start[k];
-        for (int i = 0; i < 3; i++)
-            batch->trial[k].rows[i] = tensor_apply_transposed_add(
-                &start->deformation, triple_scale(substep, start->rate.rows[i]),
-                start->deformation.rows[i]);
-    }
+    for (int k = 0; k < batch->count; k++) find_trial(batch, k, substep);
 }
 
 // J' = (1 + h tr C) J, and tau = bulk J' (J' - 1) I.
@@ -30,22 +38,25 @@ static void liquid_respond(material_batch *batch)
 // tau = mu (F F^T - I) + lambda ln J I
 static void neohookean_respond(material_batch *batch)
 {
-    for (int k = 0; k < batch->count; k++)
-        batch->principal[k].volume_ratio = tensor_determinant(&batch->trial[k]);
-    for (int k = 0; k < batch->count; k++)
-        batch->principal[k].trace = lanes_log(
-            lanes_at_least(batch->principal[k].volume_ratio, lanes_splat(LEAST_VOLUME_RATIO)));
+    const lanes substep = lanes_splat(batch->substep);
     for (int k = 0; k < batch->count; k++) {
-        const tensor *f = &batch->trial[k];
-        const lanes *constants = batch->constants[k]->of, mu = constants[CONSTANT_MU];
-        const lanes pressure = constants[CONSTANT_LAMBDA] * batch->principal[k].trace;
+        const tensor f = find_trial(batch, k, substep);
+        const lanes mu = batch->constants[k]->of[CONSTANT_MU];
         tensor *stress = &batch->stress[k];
+        batch->principal[k].volume_ratio = tensor_determinant(&f);
         for (int i = 0; i < 3; i++) {
-            stress->at[i][i] =
-                lanes_multiply_add(mu, triple_dot(f->rows[i], f->rows[i]) - 1, pressure);
+            stress->at[i][i] = mu * (triple_dot(f.rows[i], f.rows[i]) - 1);
             stress->at[i][NEXT(i)] = stress->at[NEXT(i)][i] =
-                mu * triple_dot(f->rows[i], f->rows[NEXT(i)]);
+                mu * triple_dot(f.rows[i], f.rows[NEXT(i)]);
         }
+    }
+    for (int k = 0; k < batch->count; k++) {
+        const lanes trace = batch->principal[k].trace = lanes_log(
+            lanes_at_least(batch->principal[k].volume_ratio, lanes_splat(LEAST_VOLUME_RATIO)));
+        const lanes lambda = batch->constants[k]->of[CONSTANT_LAMBDA];
+        for (int i = 0; i < 3; i++)
+            batch->stress[k].at[i][i] =
+                lanes_multiply_add(lambda, trace, batch->stress[k].at[i][i]);
     }
 }
 
@@ -85,6 +96,7 @@ INLINED void hencky_batch(mpm_material material, material_batch *batch)
 
 static void principal_respond(material_batch *batch)
 {
+    find_trials(batch);
     svd_compute(batch->trial, batch->parts, batch->count);
     switch (batch->material) {
     case MATERIAL_PLASTIC: hencky_batch(MATERIAL_PLASTIC, batch); break;
@@ -120,10 +132,10 @@ static void add_viscosity(material_batch *batch)
 void material_respond(material_batch *batch)
 {
     const mpm_material material = batch->material;
-    if (material_deforms(material)) find_trials(batch);
-    if (batch->law.fields)
+    if (batch->law.fields) {
+        find_trials(batch);
         law_respond(batch);
-    else if (material == MATERIAL_LIQUID)
+    } else if (material == MATERIAL_LIQUID)
         liquid_respond(batch);
     else if (material == MATERIAL_NEOHOOKEAN || material == MATERIAL_MUSCLE)
         neohookean_respond(batch);

@@ -3,7 +3,7 @@
 #define MPM_MATERIAL_H
 
 #include "src/extension/law.h"
-#include "src/math/svd.h"
+#include "src/mpm/groups.h"
 #include "src/mpm/principal.h"
 
 // An inverted neo-Hookean particle has the pressure of one with this volume ratio.
@@ -20,8 +20,6 @@ typedef struct {
     lanes of[CONSTANT_COUNT];
     lanes activation;
 } material_constants;
-
-enum { BATCH = SVD_BATCH };
 
 // Up to BATCH groups of particles, all of one material.
 typedef struct {

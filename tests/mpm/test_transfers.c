@@ -1,6 +1,7 @@
 // One particle and its nodes, whole or cut; and one node and its walls.
 #include "adjoint/mpm/transfer.h"
 #include "adjoint/mpm/walls.h"
+#include "src/mpm/rows.h"
 #include "tests/support/lane_numbers.h"
 
 #define TOLERANCE (SINGLE_PRECISION ? 1e-5 : 1e-13)
@@ -8,14 +9,13 @@
 static const lattice GRID = {0.5, 2, {-1, 0, 2}, {20, 20, 20, FIRST_WALL}};
 static const double POSITION[3] = {0.13, 0.61, 3.95};
 
-// The same particle in every lane, and a tile with one private node after it.
+// The same particle in every lane of one group, and a tile with one private node after it.
 typedef struct {
     stencils s;
     cut item;
     int of_slot[LANES];
     cut_list cuts;
     quad values[TILE_NODES + 1];
-    reached_nodes nodes;
 } bench;
 
 static void bench_set(bench *b, const double position[3], uint32_t beyond)
@@ -23,10 +23,11 @@ static void bench_set(bench *b, const double position[3], uint32_t beyond)
     exact_lanes coordinates[3];
     exact_lanes_read(position, 3, (lane_rows){{0}}, coordinates);
     *b = (bench){.item = {.beyond = beyond}};
-    stencils_find(&GRID, coordinates, &b->s);
-    stencils_multiply(&b->s);
+    const block_place block =
+        block_place_of(&GRID, block_key(lattice_first_node(&GRID, vec3_load(position))));
+    stencils_find(&block, coordinates, 0, &b->s);
+    stencils_multiply(0, &b->s);
     b->cuts = (cut_list){1, &b->item, NULL, beyond ? b->of_slot : NULL};
-    b->nodes = (reached_nodes){b->values, b->values + TILE_NODES, &b->cuts};
 }
 
 static void bench_fill(bench *b, unsigned seed)
@@ -38,22 +39,44 @@ static void bench_fill(bench *b, unsigned seed)
 // A position; a value and an extra number; a gradient.
 enum { VALUE = 3, EXTRA = 6, GRADIENT = 7, FIELD_END = 16 };
 
-static void field_from(const bench *b, const double *x, tensor *gradient, affine_quads *field)
+static void field_from(const bench *b, const double *x, affine_stack fields[BATCH_STACKS])
 {
     triple value;
+    tensor gradient;
     lanes_fill(value.at, x + VALUE, 3);
-    lanes_fill(gradient->entries, x + GRADIENT, 9);
-    affine_from_lanes(&b->s, value, lanes_splat(x[EXTRA]), gradient, field);
+    lanes_fill(gradient.entries, x + GRADIENT, 9);
+    affine_from_lanes(&b->s, 0, value, lanes_splat(x[EXTRA]), &gradient, fields);
+}
+
+static void scatter_from(bench *b, const double *x)
+{
+    affine_stack fields[BATCH_STACKS];
+    field_from(b, x, fields);
+    particle_scatter(&(scatter_target){b->values, b->values + TILE_NODES, &b->cuts},
+                     cut_numbers_from(&b->cuts, 0), &b->s, 0, affine_of(fields, 0));
+}
+
+// Returns the stencils for it.
+static stencils source_from(const bench *b, gather_source *source)
+{
+    stencils s = b->s;
+    memcpy(source->nodes, b->values, sizeof(quad) * TILE_NODES);
+    source->privates = b->values + TILE_NODES;
+    stencils_divert(&b->cuts, 0, 1, &s, source, 1);
+    return s;
 }
 
 // In the order of the field's numbers, from VALUE on.
 static void gather_to(const bench *b, lanes sums[FIELD_END - VALUE])
 {
-    affine_quads moments;
+    gather_source source;
+    const stencils s = source_from(b, &source);
+    stack_sums stacks[STACKS];
+    for (int n = 0; n < STACKS; n++) stacks[n] = stack_gather(&s, n, stack_locate(&source, &s, n));
     triple mean;
     tensor moment;
-    group_gather(&b->nodes, 0, &b->s, &moments);
-    affine_to_lanes(&b->s, &moments, &mean, &sums[EXTRA - VALUE], &moment);
+    means_to_lanes(stacks, &mean, &sums[EXTRA - VALUE]);
+    moments_to_lanes(stacks, &moment);
     memcpy(sums, &mean, sizeof mean);
     memcpy(sums + GRADIENT - VALUE, &moment, sizeof moment);
 }
@@ -62,27 +85,23 @@ static void gather_to(const bench *b, lanes sums[FIELD_END - VALUE])
 // it is; the other is zero.
 static void add_position_bar(const bench *b, const double *x, int place, double *x_bar)
 {
-    tensor gradient;
-    affine_quads fields[2] = {0};
-    lanes sums[FIELD_END - VALUE];
-    weight_terms terms;
-    field_from(b, x, &gradient, &fields[place]);
-    gather_to(b, sums);
-    group_differentiate((paired_nodes){&b->nodes, &fields[0]},
-                        (paired_nodes){&b->nodes, &fields[1]}, 0, &b->s, &terms);
-    const triple offset_bar = offset_adjoint(
-        &terms, tensor_apply_transposed(&gradient, (triple){{sums[0], sums[1], sums[2]}}));
-    add_first_lanes(x_bar, triple_scale(lanes_splat(GRID.inverse_cell), offset_bar).at, 3);
+    gather_source source;
+    const stencils s = source_from(b, &source);
+    affine_stack fields[2][BATCH_STACKS] = {0};
+    field_from(b, x, fields[place]);
+    const stack_nodes nodes = stack_locate(&source, &s, 0);
+    const lanes mean = stack_gather(&s, 0, nodes).mean;
+    const triple terms = stack_differentiate(&s, 0, (paired_nodes){nodes, fields[0], &mean},
+                                             (paired_nodes){nodes, fields[1], &mean});
+    for (int axis = 0; axis < 3; axis++)
+        x_bar[axis] += GRID.inverse_cell * wide_sum(quad_widen(stack_part(&terms.at[axis], 0)));
 }
 
 static void scatter_pair(const void *context, const double *x, double *x_bar, loss *l)
 {
     bench b;
-    tensor gradient;
-    affine_quads field;
     bench_set(&b, x, *(const uint32_t *)context);
-    field_from(&b, x, &gradient, &field);
-    group_scatter(&b.nodes, 0, 1, &b.s, &field);
+    scatter_from(&b, x);
     for (int n = 0; n <= TILE_NODES; n++)
         b.values[n] = quad_round(weigh_wide(l, quad_widen(b.values[n])));
 
@@ -106,11 +125,8 @@ static void gather_pair(const void *context, const double *x, double *x_bar, los
     for (int i = VALUE; i < FIELD_END; i++) weights[i] = weigh(l, sums[i - VALUE][0]);
 
     add_position_bar(&b, weights, 1, x_bar);
-    tensor gradient;
-    affine_quads field;
-    field_from(&b, weights, &gradient, &field);
     memset(b.values, 0, sizeof b.values);
-    group_scatter(&b.nodes, 0, 1, &b.s, &field);
+    scatter_from(&b, weights);
     for (int n = 0; n <= TILE_NODES; n++)
         x_bar[3] += wide_sum(quad_widen(b.values[n] * along.values[n]));
 }
@@ -139,11 +155,8 @@ static void a_scatter_keeps_mass_and_momentum_even_when_cut(void **state)
         double x[FIELD_END];
         draw_numbers(&stream, 1, x, FIELD_END);
         bench b;
-        tensor gradient;
-        affine_quads field;
         bench_set(&b, POSITION, CUTS[k]);
-        field_from(&b, x, &gradient, &field);
-        group_scatter(&b.nodes, 0, 1, &b.s, &field);
+        scatter_from(&b, x);
         wide sum = {0};
         int reached = 0;
         for (int n = 0; n <= TILE_NODES; n++) {
@@ -176,6 +189,21 @@ static void a_gather_finds_a_linear_field_exactly(void **state)
     for (int entry = 0; entry < 9; entry++)
         assert_close(4 / GRID.cell * sums[GRADIENT - VALUE + entry][0], rows[entry],
                      10 * TOLERANCE);
+}
+
+static void a_matrix_goes_to_its_columns_and_back(void **state)
+{
+    (void)state;
+    const double matrix[9] = {1, 2, 3, 4, 5, 6, 7, 8, 9};
+    double again[10] = {[9] = -1};
+    wide columns[3];
+    columns_load(matrix, columns);
+    columns_store(again, columns);
+    for (int entry = 0; entry < 9; entry++) {
+        assert_close(columns[entry % 3][entry / 3], matrix[entry], 0);
+        assert_close(again[entry], matrix[entry], 0);
+    }
+    assert_close(again[9], -1, 0);
 }
 
 typedef struct {
@@ -214,4 +242,5 @@ static void walls_match_differences_on_faces_edges_and_corners(void **state)
 SUITE(mpm, cmocka_unit_test(transfers_match_differences),
       cmocka_unit_test(a_scatter_keeps_mass_and_momentum_even_when_cut),
       cmocka_unit_test(a_gather_finds_a_linear_field_exactly),
+      cmocka_unit_test(a_matrix_goes_to_its_columns_and_back),
       cmocka_unit_test(walls_match_differences_on_faces_edges_and_corners))
