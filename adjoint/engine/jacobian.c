@@ -48,23 +48,23 @@ static rigid_state rigid_part(const request *r, const double *whole_state)
 static pb_status check_matrix(const request *r, const pb_jacobian *m)
 {
     if ((m->of != PB_TANGENT && !model_field(r->sim->model, m->of, r->error)) ||
-        (m->by != PB_TANGENT && !model_field(r->sim->model, m->by, r->error)))
+        (m->wrt != PB_TANGENT && !model_field(r->sim->model, m->wrt, r->error)))
         return PB_ERROR_ARGUMENT;
     if (m->of != PB_TANGENT && !side_is(r, m->of, PB_OUTPUT))
         return error_set(r->error, PB_ERROR_ARGUMENT,
                          "a Jacobian's rows are the whole state or an output, and %s is neither",
                          side_name(r, m->of));
-    if (side_is(r, m->by, PB_STATE) || side_is(r, m->by, PB_OUTPUT))
+    if (side_is(r, m->wrt, PB_STATE) || side_is(r, m->wrt, PB_OUTPUT))
         return error_set(r->error, PB_ERROR_ARGUMENT,
                          "a Jacobian's columns are the whole state, an input or a parameter, and "
                          "%s is none of those",
-                         side_name(r, m->by));
-    const size_t height = side_length(r, m->of), width = side_length(r, m->by);
+                         side_name(r, m->wrt));
+    const size_t height = side_length(r, m->of), width = side_length(r, m->wrt);
     const size_t given = m->data ? m->length : 0;
     if (given == height * width) return PB_OK;
     return error_set(r->error, PB_ERROR_ARGUMENT,
                      "the Jacobian of %s by %s has %zu x %zu entries, not %zu", side_name(r, m->of),
-                     side_name(r, m->by), height, width, given);
+                     side_name(r, m->wrt), height, width, given);
 }
 
 static pb_status check_state_is_rigid(const request *r)
@@ -81,12 +81,12 @@ static pb_status check_state_is_rigid(const request *r)
 
 static pb_status check_finite(const request *r, const pb_jacobian *m)
 {
-    const size_t height = side_length(r, m->of), width = side_length(r, m->by);
+    const size_t height = side_length(r, m->of), width = side_length(r, m->wrt);
     const size_t bad = first_not_finite(m->data, height * width);
     if (width == 0 || bad == height * width) return PB_OK;
     return error_set(r->error, PB_ERROR_GRADIENT,
                      "the Jacobian of %s by %s overflows in row %zu, column %zu",
-                     side_name(r, m->of), side_name(r, m->by), bad / width, bad % width);
+                     side_name(r, m->of), side_name(r, m->wrt), bad / width, bad % width);
 }
 
 static pb_status make_linearizer(pb_sim *sim, pb_error *error)
@@ -128,8 +128,8 @@ static bool want_columns(const request *r)
     for (int f = 0; f < model->field_count; f++) adjoint->wanted[f] = side_is(r, f, PB_STATE);
     bool has_parameters = false;
     for (size_t i = 0; i < r->count; i++) {
-        if (r->matrices[i].by != PB_TANGENT) adjoint->wanted[r->matrices[i].by] = true;
-        has_parameters |= side_is(r, r->matrices[i].by, PB_PARAMETER);
+        if (r->matrices[i].wrt != PB_TANGENT) adjoint->wanted[r->matrices[i].wrt] = true;
+        has_parameters |= side_is(r, r->matrices[i].wrt, PB_PARAMETER);
     }
     sim_adjoint_restart(adjoint);
     return has_parameters;
@@ -167,16 +167,16 @@ static pb_status reach_parameters(const request *r)
 static void write_row(const request *r, const pb_jacobian *m, int row)
 {
     const sim_adjoint *adjoint = &r->sim->linearizer->adjoint;
-    const size_t width = side_length(r, m->by);
+    const size_t width = side_length(r, m->wrt);
     double *entries = m->data + row * width;
     field_values gradients = adjoint->bar;
     gradients.of[PB_PARAMETER] = adjoint->parameter_gradients;
     const rigid_state state_bar = rigid_part(r, gradients.of[PB_STATE]);
-    if (m->by == PB_TANGENT)
+    if (m->wrt == PB_TANGENT)
         tangent_adjoint(r->rigid, rigid_part(r, r->sim->values.of[PB_STATE]).qpos, &state_bar,
                         entries);
     else
-        numbers_copy(entries, field_data(&r->sim->model->fields[m->by], &gradients), width);
+        numbers_copy(entries, field_data(&r->sim->model->fields[m->wrt], &gradients), width);
 }
 
 // Fills the rows from `first` up to `end`, in matrices that all have the same rows.
@@ -223,7 +223,7 @@ static pb_status step_aside(pb_sim *sim, const substep_frame **last, pb_error *e
 
 static bool is_a_or_b(const request *r, const pb_jacobian *m)
 {
-    return m->by == PB_TANGENT || m->by == r->slot->first_field + FIELD_ctrl;
+    return m->wrt == PB_TANGENT || m->wrt == r->slot->first_field + FIELD_ctrl;
 }
 
 static pb_status fill_a_and_b(const request *r, const substep_frame *only, bool *is_exact)
@@ -240,8 +240,9 @@ static pb_status fill_a_and_b(const request *r, const substep_frame *only, bool 
         return error_no_memory(r->error);
     *is_exact &= frame->stages[0].solution.unconverged == 0;
     for (const pb_jacobian *m = r->matrices; m < r->matrices + r->count; m++) {
-        const size_t width = side_length(r, m->by);
-        const double *entries = rows.entries + (m->by == PB_TANGENT ? 0 : tangent_length(r->rigid));
+        const size_t width = side_length(r, m->wrt);
+        const double *entries =
+            rows.entries + (m->wrt == PB_TANGENT ? 0 : tangent_length(r->rigid));
         for (size_t i = 0; i < dof_count; i++)
             numbers_copy(m->data + (dof_count + i) * width, entries + i * rows.stride, width);
     }
@@ -276,7 +277,7 @@ static pb_status fill_state_rows(const request *r, bool *is_exact)
     TRY(fill_rate_rows(r, last, is_exact));
     for (const pb_jacobian *m = r->matrices; m < r->matrices + r->count; m++)
         position_rows_fill(r->rigid, rigid_part(r, r->sim->linearizer->next).qvel,
-                           m->by == PB_TANGENT, side_length(r, m->by), m->data);
+                           m->wrt == PB_TANGENT, side_length(r, m->wrt), m->data);
     return PB_OK;
 }
 

@@ -62,10 +62,11 @@ static pb_status solve_adjoint(const spring_point *point, sparse_solver *solver,
                      (const double *)right_side, (double *)solution);
     if (outcome == SPARSE_NO_MEMORY) return error_no_memory(context->error);
     if (outcome != SPARSE_SOLVED)
-        return error_set(context->error, PB_ERROR_GRADIENT,
-                         "the backward solve of '%s' has not converged: use solver=\"cg\", or more "
-                         "substeps",
-                         vertex_body_name(net->body));
+        return error_set(
+            context->error, PB_ERROR_GRADIENT,
+            "the backward solve of '%s' has not converged: use solver=\"pcg\", or more "
+            "substeps",
+            vertex_body_name(net->body));
     for (int i = 0; i < count; i++) {
         bar->residuals[i] -= solution[i];
         bar->steps[i] += balance->diagonal[i] * bar->residuals[i];

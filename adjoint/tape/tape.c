@@ -41,9 +41,9 @@ static pb_status tape_configure(pb_tape *tape, const pb_tape_options *options, p
     pb_tape_options chosen;
     TRY(options_read(&chosen, sizeof chosen, options, error));
     TRY(check_tape_options(model, &chosen, error));
-    for (int i = 0; i < model->field_count; i++) tape->adjoint.wanted[i] = !chosen.wanted;
-    for (size_t i = 0; chosen.wanted && i < chosen.wanted_count; i++)
-        tape->adjoint.wanted[chosen.wanted[i]] = true;
+    for (int i = 0; i < model->field_count; i++) tape->adjoint.wanted[i] = !chosen.wrt;
+    for (size_t i = 0; chosen.wrt && i < chosen.wrt_count; i++)
+        tape->adjoint.wanted[chosen.wrt[i]] = true;
     const double horizon = (double)chosen.steps * model->scene.substeps;
     const size_t budget = chosen.memory ? chosen.memory : DEFAULT_TAPE_MEMORY;
     record_configure(&tape->record, budget < (size_t)1 << 60 ? budget : (size_t)1 << 60,

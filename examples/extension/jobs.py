@@ -28,7 +28,7 @@ def run_jobs(model: pb.Model, parameter: str, observed: str) -> tuple[bool, floa
     """
     truth = model[parameter]
     rows = pb.rollout(model, STEPS, observe=[observed])[observed]
-    check = pb.gradcheck(model, STEPS, observe=observed, fields=parameter)
+    check = pb.gradcheck(model, STEPS, observe=observed, wrt=parameter)
 
     variable = pb.Variable(parameter, guess=2 * truth, scale=truth)
     end = pb.Cost(observed, target=rows[-1], final=True)

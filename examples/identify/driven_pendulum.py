@@ -46,7 +46,7 @@ def fit(logs: list[Path], report: Path | None = None) -> pb.Fit:
         ["body_ipos[*][2]", "dof_damping", "dof_frictionloss"],
         tie=["body_inertia[upper]", "body_inertia[lower]", "actuator_dynprm[*][0]"],
         log_scale="actuator_dynprm",
-        mapping={"qpos": "pos1, pos2", "qvel": "vel1, vel2", "ctrl": "tau1, tau2"},
+        mappings={"qpos": "pos1, pos2", "qvel": "vel1, vel2", "ctrl": "tau1, tau2"},
         report=report,
     )
 

@@ -56,7 +56,7 @@ def fit(pieces: list[Path], held_out: list[Path], report: Path | None = None) ->
         ["body_mass", "body_ipos[*][2]", "dof_damping", "dof_frictionloss", "qpos0"],
         tie=["body_inertia[upper]", "body_inertia[lower]"],
         holdout=held_out,
-        mapping={"qpos": "theta1, theta2 - theta1", "qvel": "dtheta1, dtheta2 - dtheta1"},
+        mappings={"qpos": "theta1, theta2 - theta1", "qvel": "dtheta1, dtheta2 - dtheta1"},
         report=report,
     )
 

@@ -5,9 +5,9 @@
   <heat name="plate" integrator="midpoint" spacing="0.004" conductivity="45" capacity="3.7e6"
         thickness="0.003" temperature="20">
     <polygon points="0 0  0.16 0  0.16 0.08  0 0.08">
-      <hole center="0.085 0.045" radius="0.015"/>
+      <hole centre="0.085 0.045" radius="0.015"/>
     </polygon>
-    <spot name="heater" power="0" center="0.035 0.04 0" width="0.008"/>
+    <spot name="heater" power="0" centre="0.035 0.04 0" width="0.008"/>
     <convection name="air" faces="2" coefficient="9" ambient="20"/>
     <probe name="a" pos="0.01 0.015 0"/>
     <probe name="b" pos="0.06 0.055 0"/>

@@ -33,7 +33,7 @@ best = pb.optimize(
     pb.Variable("ctrl", knots=6, lower=-LIMITS, upper=LIMITS, guess=guess[0]),
     pb.Cost("pad.displacement", target=wanted.ravel(), final=True, weight=1 / np.sum(wanted**2)),
     method="adam",  # it steps over the small jumps that samples make as they take hold
-    rate=0.02,
+    learning_rate=0.02,
     iterations=300,
 )
 before, after = image_of(guess), image_of(best.values["ctrl"])

@@ -17,7 +17,7 @@
   <actuator>
     <position name="drive" joint="travel" kp="40"/>
   </actuator>
-  <set field="ctrl" value="0.08"/>
+  <set entries="ctrl" value="0.08"/>
 
   <fem name="bar" material="corotated" young="5e4" poisson="0.3" integrator="implicit"
        damping_alpha="1" pos="0 0 0.34">

@@ -24,7 +24,7 @@
     <position name="left" joint="left" kp="300"/>
     <position name="right" joint="right" kp="300"/>
   </actuator>
-  <set field="ctrl" value="0.5 0.012 0.012"/>
+  <set entries="ctrl" value="0.5 0.012 0.012"/>
 
   <fem name="block" material="corotated" young="2e4" poisson="0.3" integrator="implicit" pos="0 0 0.15">
     <shape type="box" size="0.02 0.02 0.02" counts="2 1 2"/>

@@ -28,7 +28,7 @@
     <position name="shoulder" joint="shoulder" kp="1" ctrlrange="-1 1"/>
     <position name="elbow" joint="elbow" kp="0.5" ctrlrange="-1 1"/>
   </actuator>
-  <set field="ctrl" value="0.1 0.05"/>
+  <set entries="ctrl" value="0.1 0.05"/>
 
   <sensor>
     <force name="load" site="wrist"/>

@@ -29,7 +29,7 @@
   <actuator>
     <position name="flap" joint="flap" kp="2" kv="0.2" ctrlrange="0 0.8"/>
   </actuator>
-  <set field="ctrl" value="0.45"/>
+  <set entries="ctrl" value="0.45"/>
 
   <sph name="water" method="dfsph" spacing="0.02" viscosity="0.5" jitter="0.05" trim="true"
        sweeps="4" divergence_sweeps="1" rgba="0.2 0.5 0.9 1">

@@ -8,7 +8,7 @@
     </body>
   </worldbody>
 
-  <spring name="net" stiffness="150" rest_scale="0.9" total_mass="0.03" integrator="backward_euler"
+  <spring name="net" stiffness="150" rest_scale="0.9" total_mass="0.03" integrator="implicit"
           pos="0 0 0.2">
     <rectangle size="0.09 0.09" counts="6 6" cells="quadrilaterals"/>
     <pin name="frame" side="-x +x -y +y"/>

@@ -10,7 +10,7 @@
   <tool name="roller" type="capsule" size="0.025 0.1" pos="-0.02 0 0.074" euler="90 0 0"
         friction="0.9"/>
 
-  <target name="sheet" body="dough" cell="0.0125 0.03">
+  <target name="sheet" matter="dough" cell="0.0125 0.03">
     <shape type="box" size="0.085 0.0525 0.011" pos="0 0 0.011"/>
   </target>
 </pullback>

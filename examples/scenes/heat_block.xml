@@ -6,7 +6,7 @@
         per_element="conductivity">
     <shape type="box" size="0.2 0.15 0.075" counts="8 6 3"/>
     <source name="chip" type="box" pos="-0.1 0 -0.05" size="0.05 0.05 0.025" power_density="4e5"/>
-    <spot name="laser" on="boundary" side="+z" power="150" center="0.1 0.03 0.075" width="0.05"
+    <spot name="laser" on="boundary" side="+z" power="150" centre="0.1 0.03 0.075" width="0.05"
           quadrature="monte_carlo" points="32" seed="1"/>
     <flux name="sun" side="-y" flux="800"/>
     <convection name="air" part="boundary" coefficient="20" ambient="293"/>

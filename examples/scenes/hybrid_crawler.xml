@@ -34,7 +34,7 @@
     <position name="middle" joint="middle"/>
     <position name="neck" joint="neck"/>
   </actuator>
-  <set field="ctrl" value="0.2 0.6 0.2"/>
+  <set entries="ctrl" value="0.2 0.6 0.2"/>
 
   <hybrid name="skin" body="tail" thickness="0.015" material="neohookean" young="6.5e3"
           viscosity="1" damping="0.5" rgba="0.45 0.72 0.35 1"/>

@@ -13,5 +13,5 @@
     <shape file="meshes/starfish.obj"/>
   </hybrid>
 
-  <set field="ctrl" value="-0.4 -0.7  0.4 0.4  0.4 0.4  0.4 0.4  0.4 0.4"/>
+  <set entries="ctrl" value="-0.4 -0.7  0.4 0.4  0.4 0.4  0.4 0.4  0.4 0.4"/>
 </pullback>

@@ -35,7 +35,7 @@
     <position name="lift" joint="lift" kp="40"/>
     <motor name="grip" joint="left" gear="0.3"/>
   </actuator>
-  <set field="ctrl" value="0.15 1"/>
+  <set entries="ctrl" value="0.15 1"/>
 
   <fem name="jelly" material="neohookean" young="2e4" poisson="0.35" integrator="implicit"
        damping_alpha="0.5" damping_beta="0.002" pos="0.001 0.002 0.0268" euler="0 0 2" rgba="0.95 0.3 0.35 1">

@@ -29,7 +29,7 @@
     <motor name="grip" tendon="fingers" ctrlrange="0.1 10"/>
     <velocity name="lift" joint="lift" kv="20"/>
   </actuator>
-  <set field="ctrl" value="2 0.02"/>
+  <set entries="ctrl" value="2 0.02"/>
 
   <fem name="block" material="neohookean" young="3e4" poisson="0.3" density="1000"
        integrator="implicit" spacing="0.0134" rgba="0.95 0.75 0.2 1">

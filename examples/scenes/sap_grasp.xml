@@ -30,7 +30,7 @@
     <motor name="grip" joint="left"/>
     <motor name="lift" joint="lift"/>
   </actuator>
-  <set field="ctrl" value="1.2 2"/>
+  <set entries="ctrl" value="1.2 2"/>
 
   <fem name="block" material="corotated" integrator="implicit" young="3e4" poisson="0.3"
        damping_beta="0.005" rgba="0.93 0.8 0.55 1">

@@ -26,7 +26,7 @@
     <position name="z" joint="z" kp="200"/>
     <position name="twist" joint="twist" kp="0.02"/>
   </actuator>
-  <set field="ctrl" value="0.002 -0.001 -0.0012 0.3"/>
+  <set entries="ctrl" value="0.002 -0.001 -0.0012 0.3"/>
 
   <sensor>
     <pad name="pad" geom="gel" markers="32 32" lambda_d="1e5" lambda_s="4e4" compressibility="0.6"

@@ -29,7 +29,7 @@
     <position name="pan" joint="pan" kp="2"/>
     <position name="tilt" joint="tilt" kp="2"/>
   </actuator>
-  <set field="ctrl" value="0.1 0.12"/>
+  <set entries="ctrl" value="0.1 0.12"/>
 
   <sensor>
     <gyro name="gyro" site="crown"/>

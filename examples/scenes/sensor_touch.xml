@@ -22,7 +22,7 @@
     <position name="slide" joint="slide" kp="100"/>
     <motor name="press" joint="press" gear="-1"/>
   </actuator>
-  <set field="ctrl[press]" value="0.5"/>
+  <set entries="ctrl[press]" value="0.5"/>
 
   <thermal ambient="21" conductivity="0.2" capacity="1.2e6" convection="10">
     <link body="block" lumped="true" temperature="18" conductivity="15" capacity="3.9e6" emissivity="0.3"/>

@@ -4,7 +4,7 @@
 
   <worldbody><geom name="ground" type="plane" size="1 1 0.1" friction="0.5"/></worldbody>
 
-  <spring name="prism" integrator="implicit_midpoint" solver="gauss_seidel" mass="0.05"
+  <spring name="prism" integrator="midpoint" solver="gauss_seidel" mass="0.05"
           stiffness="150" damping="0.3" pos="0 0 0.1" euler="15 10 0" vel="0.3 0 0"
           rgba="0.3 0.7 0.5 1">
     <mesh vertices="0.1 0 0  -0.05 0.0866 0  -0.05 -0.0866 0

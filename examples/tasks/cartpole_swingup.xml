@@ -6,8 +6,8 @@
 
   <variable entries="ctrl"/>
 
-  <cost name="upright" entries="qpos" target="0 3.14159265" weight="100" from="2.5"/>
-  <cost name="still" entries="qvel" weight="10" from="2.5"/>
+  <cost name="upright" entries="qpos" target="0 3.14159265" weight="100" start="2.5"/>
+  <cost name="still" entries="qvel" weight="10" start="2.5"/>
   <cost name="effort" entries="ctrl" weight="0.5"/>
   <cost name="smooth" entries="ctrl" derivative="1" weight="0.002"/>
 

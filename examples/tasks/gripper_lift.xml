@@ -2,7 +2,7 @@
      holds the block is m (g + a) / 2 mu = 0.63 N, and the search starts from eight times that. -->
 <task version="1" name="The lightest grip">
   <scene file="../scenes/pinch.xml">
-    <set field="ctrl[lift]" value="0 0 0.2 0.4 0.6 0.8"/>
+    <set entries="ctrl[lift]" value="0 0 0.2 0.4 0.6 0.8"/>
   </scene>
   <horizon duration="0.5"/>
 

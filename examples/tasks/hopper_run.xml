@@ -7,7 +7,7 @@
 
   <variable entries="ctrl" knots="150" spline="hold"/>
 
-  <cost name="speed" entries="sensordata[velocity.x]" target="2.2" weight="4" from="0.6"/>
+  <cost name="speed" entries="sensordata[velocity.x]" target="2.2" weight="4" start="0.6"/>
   <cost name="height" entries="qpos[height]" lower="0.62" weight="100"/>
   <cost name="upright" entries="qpos[pitch]" weight="5"/>
   <cost name="posture" entries="qpos[hip],qpos[knee],qpos[ankle]"/>

@@ -11,8 +11,8 @@
         weight="300"/>
   <cost name="feet" entries="sensordata[*_foot.?]" keyframe="crouch" weight="300"/>
   <cost name="calm" entries="qvel" weight="0.1"/>
-  <cost name="stand" entries="qpos" keyframe="stand" weight="30" from="1.2"/>
-  <cost name="still" entries="qvel" weight="2" from="1.3"/>
+  <cost name="stand" entries="qpos" keyframe="stand" weight="30" start="1.2"/>
+  <cost name="still" entries="qvel" weight="2" start="1.3"/>
   <cost name="effort" entries="ctrl"/>
 
   <search method="ilqr" lookahead="0.5" starts="2" spread="0.02" iterations="30"/>

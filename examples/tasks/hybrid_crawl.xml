@@ -10,5 +10,5 @@
 
   <cost name="distance" entries="skin.com[x]" target="1" final="true"/>
 
-  <search method="adam" rate="0.4" iterations="26"/>
+  <search method="adam" learning_rate="0.4" iterations="26"/>
 </task>

@@ -8,5 +8,5 @@
 
   <cost name="distance" entries="walker.com[x]" target="1" final="true"/>
 
-  <search method="adam" rate="0.3" iterations="24"/>
+  <search method="adam" learning_rate="0.3" iterations="24"/>
 </task>

@@ -6,15 +6,16 @@
 #ifndef PULLBACK_GRADCHECK_H
 #define PULLBACK_GRADCHECK_H
 
+#include "pullback/job.h"
 #include "pullback/rollout.h"
 
 PB_BEGIN
 
 typedef enum {
-    PB_NO_EFFECT = 0,  // the gradient and the differences are both too small to measure
-    PB_RIGHT = 1,      // they agree
-    PB_NON_SMOOTH = 2, // differences give no one slope: a kink, a jump, chaos or failed rollouts
-    PB_WRONG = 3       // differences agree with each other, and not with the gradient
+    PB_VERDICT_NO_EFFECT = 0,  // the gradient and the differences are both too small to measure
+    PB_VERDICT_RIGHT = 1,      // they agree
+    PB_VERDICT_NON_SMOOTH = 2, // differences give no one slope: a kink, a jump, chaos or failures
+    PB_VERDICT_WRONG = 3       // differences agree with each other, and not with the gradient
 } pb_verdict;
 
 typedef struct {
@@ -28,24 +29,22 @@ typedef struct {
     const pb_values *values;
     size_t value_count;
 
-    const pb_field *fields; // to check; NULL is every state, input and parameter
-    size_t field_count;
-    const pb_field *observed; // by the loss; NULL is every state and output but von_mises
-    size_t observed_count;
+    const pb_field *wrt; // to check; NULL is every state, input and parameter
+    size_t wrt_count;
+    const pb_field *observe; // by the loss; NULL is every state and output but von_mises
+    size_t observe_count;
 
     bool each_entry; // a row for each entry of each field, in place of one for each field
     unsigned seed;
     int threads; // 0 is OpenMP's default
 
-    // Called often, on the calling thread, with the fraction that is done; true stops the check.
-    bool (*interrupted)(void *context, double done);
+    const char *report;  // the path of an HTML page to write, or NULL
+    pb_watcher progress; // is told `done` alone; true fails the check with PB_ERROR_INTERRUPTED
     void *context;
-
-    const char *report; // the path of an HTML page to write, or NULL
 } pb_gradcheck_options;
 
 // The verdict on a field, or on one entry of it: the highest that any of its values got. An input
-// has one value for each entry and step. The report owns this struct, which may grow.
+// has one value for each entry and step. The result owns this struct, which may grow.
 typedef struct {
     pb_field field;
     pb_verdict verdict;
@@ -61,7 +60,7 @@ typedef struct {
     double step_size;  // relative to the values' own size; 0 if every trial rollout failed
     bool one_sided;    // the values lie on a bound
 
-    double substep_change; // as the report's, of this row's values alone
+    double substep_change; // as the result's, of this row's values alone
 } pb_gradcheck_row;
 
 // The library owns this struct, which may grow.
@@ -89,12 +88,12 @@ typedef struct {
     // in a tenth of the time, over that in the last tenth.
     const double *adjoint_norms;
     double adjoint_growth;
-} pb_gradcheck_report;
+} pb_gradcheck_result;
 
 // Wrong gradients are a result, not an error: this fails if the rollout or its gradient does.
-PB_API pb_gradcheck_report *pb_gradcheck(const pb_model *model, const pb_gradcheck_options *options,
+PB_API pb_gradcheck_result *pb_gradcheck(const pb_model *model, const pb_gradcheck_options *options,
                                          pb_error *error);
-PB_API void pb_gradcheck_free(pb_gradcheck_report *report);
+PB_API void pb_gradcheck_free(pb_gradcheck_result *result);
 
 PB_END
 

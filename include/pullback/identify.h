@@ -51,7 +51,7 @@ typedef struct {
     const char *entries;
     double mean; // NaN is the start value
     double deviation;
-    bool is_relative; // the deviation is a fraction of the mean
+    bool relative; // the deviation is a fraction of the mean
 } pb_prior;
 
 typedef struct {
@@ -68,25 +68,21 @@ typedef enum {
 
 typedef enum { PB_LOSS_SQUARED = 0, PB_LOSS_HUBER = 1, PB_LOSS_CAUCHY = 2 } pb_residual_loss;
 
-typedef enum {
-    PB_FIT_AUTOMATIC = 0, // the next for rigid scenes with up to 1000 unknowns, else the last
-    PB_FIT_LEVENBERG_MARQUARDT = 1,
-    PB_FIT_LBFGS = 2
-} pb_fit_method;
-
 typedef struct {
     size_t size;
     const pb_log *data; // the trials to fit
     size_t data_count;
     const pb_log *holdout; // trials that only score the fit
     size_t holdout_count;
+    const pb_cloud_series *clouds;
+    size_t cloud_count;
+    pb_distance_kind distance; // from the particles to each cloud
 
     const char *const *fit; // entries of parameters, each an unknown of its own
     size_t fit_count;
-    const char *const *tied; // each text's entries share one unknown
-    size_t tied_count;
-    const char *const
-        *log_scale; // unknowns that move by factors, besides masses, moments and moduli
+    const char *const *tie; // each text's entries share one unknown
+    size_t tie_count;
+    const char *const *log_scale; // unknowns that move by factors, as masses and moduli do
     size_t log_scale_count;
     const pb_bounds *bounds;
     size_t bounds_count;
@@ -95,8 +91,8 @@ typedef struct {
 
     const pb_mapping *mappings; // other columns are entries by their own names
     size_t mapping_count;
-    const char *const *ignored; // columns; `*` and `?` match several
-    size_t ignored_count;
+    const char *const *ignore; // columns; `*` and `?` match several
+    size_t ignore_count;
     const pb_weight *weights; // other channels' noise is estimated from their residuals
     size_t weight_count;
     double rate; // [Hz] of the rows of logs that have no time
@@ -109,35 +105,31 @@ typedef struct {
     double continuity; // the weight of a gap between segments, in measurements; 0 is 1
     pb_trial_start start;
     pb_residual_loss loss;
-    pb_fit_method method;
-    long iterations; // 0 is 200, or 2000 for L-BFGS
-    int threads;     // 0 is OpenMP's default
+    pb_method method; // by default LM for rigid scenes with up to 1000 unknowns, else L-BFGS
+    long iterations;  // 0 is 200, or 2000 for L-BFGS
+    int threads;      // 0 is OpenMP's default
 
     const char *report; // an HTML file to write, or NULL
-    pb_watcher watcher;
+    pb_watcher progress;
     void *context;
     const pb_team *team; // shares out the trials; only rank 0 writes the report
-
-    const pb_cloud_series *clouds;
-    size_t cloud_count;
-    pb_distance_kind distance; // from the particles to each cloud
 } pb_identify_options;
 
 // The result owns the structs below, which may grow.
 
 typedef struct {
     const char *name, *unit;
-    double value, start;
+    double value, initial;
     double error; // standard; infinite if the data cannot fix it, and NaN if it was not computed
     double lower, upper;
-    bool is_on_bound;
-    bool has_no_effect;
+    bool on_bound;
+    bool no_effect;
 } pb_estimate;
 
 // A change of several unknowns together that leaves the simulated channels as they are.
 typedef struct {
     const double *direction; // by estimate, each in its own unit
-    bool is_scaling;         // it multiplies them by one factor, so only their ratios are known
+    bool scaling;            // it multiplies them by one factor, so only their ratios are known
     const char *text;        // the same in words
 } pb_combination;
 
@@ -147,7 +139,7 @@ typedef struct {
     const char *name, *unit;
     size_t column, width; // in a trial's rows
     double noise;         // the standard deviation by which it was weighted
-    double start_error;   // over the fitted trials' segments, before the fit
+    double initial_error; // over the fitted trials' segments, before the fit
     double error;         // the same after it
     double holdout_error; // over the held-out trials' segments
     double open_loop_error, holdout_open_loop_error; // over whole trials, from their first states
@@ -155,7 +147,7 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    bool is_held_out;
+    bool holdout;
     size_t row_count, segment_count;
     const double *times;                     // [s] from the first row
     const double *measured;                  // by row, and then by the channels' columns
@@ -164,13 +156,6 @@ typedef struct {
     const pb_values *start;                  // its first state
     size_t start_count;
 } pb_trial;
-
-typedef enum {
-    PB_FIT_CONVERGED = 0,
-    PB_FIT_STALLED = 1, // no step helps, though the gradient is not zero: a kink or a jump
-    PB_FIT_CAPPED = 2,  // by `iterations`
-    PB_FIT_INTERRUPTED = 3
-} pb_fit_ending;
 
 typedef struct {
     const pb_estimate *const *estimates;
@@ -193,7 +178,7 @@ typedef struct {
     // The mean square of the residuals, each over its channel's spread or times its given weight.
     const double *losses; // at the start, and after each iteration
     long iterations;
-    pb_fit_ending ending;
+    pb_ending ending;
 
     const char *const *notes; // the findings, in plain words
     size_t note_count;

@@ -1,10 +1,26 @@
-// What the long jobs, pb_optimize and pb_identify, share.
+// What the long jobs share: pb_gradcheck, pb_optimize and pb_identify.
 #ifndef PULLBACK_JOB_H
 #define PULLBACK_JOB_H
 
 #include "pullback/common.h"
 
 PB_BEGIN
+
+// A job refuses those that it does not have.
+typedef enum {
+    PB_METHOD_DEFAULT = 0,
+    PB_METHOD_LBFGS = 1,
+    PB_METHOD_ADAM = 2, // pb_optimize alone
+    PB_METHOD_ILQR = 3, // pb_optimize alone
+    PB_METHOD_LM = 4    // Levenberg-Marquardt; pb_identify alone
+} pb_method;
+
+typedef enum {
+    PB_ENDING_CONVERGED = 0,
+    PB_ENDING_STALLED = 1, // no step helps, though the gradient is not zero; pb_identify alone
+    PB_ENDING_CAPPED = 2,  // by `iterations`
+    PB_ENDING_INTERRUPTED = 3
+} pb_ending;
 
 // The library owns this struct, which may grow.
 typedef struct {
@@ -14,8 +30,8 @@ typedef struct {
     double seconds_left; // by that fraction; NaN until it is known
 } pb_progress;
 
-// Called often, on the calling thread. True ends the job, which then succeeds with the best result
-// so far and marks it as interrupted.
+// Called often, on the calling thread. True ends the job. A search then succeeds with the best
+// result so far, and PB_ENDING_INTERRUPTED.
 typedef bool (*pb_watcher)(void *context, const pb_progress *progress);
 
 // Processes that share one job, as under MPI. Each makes the same call with the same arguments, and

@@ -52,8 +52,8 @@ typedef struct pb_recorder pb_recorder;
 
 typedef struct {
     size_t size;
-    const pb_field *fields; // a .pvd series also holds the whole scene
-    size_t field_count;
+    const pb_field *observe; // a .pvd series also holds the whole scene
+    size_t observe_count;
     double rate; // [Hz] 0 is every step
 } pb_recorder_options;
 
@@ -63,7 +63,7 @@ typedef struct {
 PB_API pb_recorder *pb_recorder_new(pb_sim *sim, const char *path,
                                     const pb_recorder_options *options, pb_error *error);
 
-PB_API long pb_recorder_rows(const pb_recorder *recorder);
+PB_API long pb_recorder_row_count(const pb_recorder *recorder);
 
 // Stops, and puts the file in its place. Until then an earlier file of that name is as it was, and
 // freeing the recorder leaves nothing of this one.

@@ -38,8 +38,8 @@ typedef struct {
     const char *file;        // a table that holds the guess
 } pb_variable;
 
-// The sum of weight (entry - target)^2: over the steps from `from` to `to`, times the timestep; or
-// else at some times, or at the end. A whole quaternion counts by its angle from the target.
+// The sum of weight (entry - target)^2: over the steps from `start` to `end`, times the timestep;
+// or else at some times, or at the end. A whole quaternion counts by its angle from the target.
 typedef struct {
     size_t size;
     const char *name; // by default the entries
@@ -53,8 +53,8 @@ typedef struct {
     const char *file;     // a table
     const char *columns;  // of that table, with commas between; by default the entries' names
 
-    double from, to; // [s]; a `to` of 0 is the end
-    pb_numbers at;   // [s]
+    double start, end; // [s]; an `end` of 0 is the horizon's
+    pb_numbers at;     // [s]
     bool final;
 
     pb_numbers lower, upper; // only the part of the error that is outside these counts
@@ -69,8 +69,6 @@ typedef struct {
     const pb_buffer *cotangents; // zeroed room for the loss's derivative in each of those
     size_t field_count;
 } pb_candidate;
-
-typedef enum { PB_METHOD_DEFAULT = 0, PB_LBFGS = 1, PB_ADAM = 2, PB_ILQR = 3 } pb_method;
 
 // The lists come after the file's. Any other member that is not zero replaces the file's value.
 typedef struct {
@@ -95,7 +93,7 @@ typedef struct {
     pb_method method;     // by default L-BFGS
     long iterations;      // the most in each stage; by default 200
     double tolerance;     // a relative gain below this ends a stage; by default 1e-6
-    double rate;          // Adam's first step, in scales; by default 0.05
+    double learning_rate; // Adam's first step, in scales; by default 0.05
     int starts;           // by default 1
     double spread;        // of the further starts around the guess, in scales; by default 0.3
     int samples;          // perturbed rollouts that a gradient is the mean of; 1 is none
@@ -112,7 +110,7 @@ typedef struct {
 
     int threads; // 0 is OpenMP's default
     const pb_team *team;
-    pb_watcher watcher;
+    pb_watcher progress;
     void *context;
 } pb_optimize_options;
 
@@ -122,7 +120,7 @@ typedef struct {
     double before, after;
 } pb_comparison;
 
-// All losses but the history's are those of the scene itself, with no softening and no noise. The
+// But for `losses`, all are those of the scene itself, with no softening and no noise. The
 // library owns this struct, which may grow.
 typedef struct {
     const pb_model *model; // lives as long as the result
@@ -146,14 +144,14 @@ typedef struct {
     size_t constant_count;
     const double *start_losses; // the least that each start reached
     size_t start_count;
-    const double *history; // after each iteration, the least loss in that stage's scene
+    const double *losses; // the initial one, then after each iteration the least in its stage
     long iterations;
     const char *const *warnings;
     size_t warning_count;
 
     pb_method method;
-    long diverged; // trial rollouts
-    bool has_converged, was_interrupted;
+    pb_ending ending;
+    long failed_rollouts; // trials that diverged
     double seconds;
 } pb_optimize_result;
 

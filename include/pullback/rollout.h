@@ -30,8 +30,8 @@ typedef struct {
 
     // Each is filled as (envs, steps / every + 1, *shape). Row k of an input or output goes with
     // input k, and row `steps` with the last input.
-    const pb_buffer *observed;
-    size_t observed_count;
+    const pb_buffer *observe;
+    size_t observe_count;
 
     // Whole states, as pb_sim_save gives them, or NULL: one start for all environments or one for
     // each, and room for the end of each. State fields in `values` override the start's.

@@ -18,6 +18,7 @@ typedef struct {
 } pb_surface_options;
 
 typedef struct {
+    size_t size;
     const double *vertices, *normals; // three numbers each: [m], and outward of length 1
     const int *triangles;             // three vertices each, anticlockwise from outside
     size_t vertex_count, triangle_count;
@@ -25,9 +26,9 @@ typedef struct {
 } pb_surface;
 
 // No particles give an empty surface.
-PB_API const pb_surface *pb_surface_new(pb_points particles, const pb_surface_options *options,
-                                        pb_error *error);
-PB_API void pb_surface_free(const pb_surface *surface);
+PB_API pb_surface *pb_surface_new(pb_points particles, const pb_surface_options *options,
+                                  pb_error *error);
+PB_API void pb_surface_free(pb_surface *surface);
 
 // The path ends in .obj, .ply, .vtk or .vtu. The surface may also be one that the caller filled in.
 PB_API pb_status pb_surface_save(const pb_surface *surface, const char *path, pb_error *error);

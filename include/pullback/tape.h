@@ -14,11 +14,11 @@ typedef struct pb_tape pb_tape;
 
 typedef struct {
     size_t size;
-    size_t memory;          // [bytes] for frames and checkpoints; 0 is 2 GiB
-    long window;            // the most substeps whose frames are kept; 0 lets the budget decide
-    long steps;             // the steps that will be recorded, if known: the tape plans for them
-    const pb_field *wanted; // the fields whose gradients will be read; NULL is all
-    size_t wanted_count;
+    size_t memory;       // [bytes] for frames and checkpoints; 0 is 2 GiB
+    long window;         // the most substeps whose frames are kept; 0 lets the budget decide
+    long steps;          // the steps that will be recorded, if known: the tape plans for them
+    const pb_field *wrt; // the fields whose gradients will be read; NULL is all
+    size_t wrt_count;
 } pb_tape_options;
 
 // Work counters since the tape was last cleared. The tape owns this struct, which may grow.

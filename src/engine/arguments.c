@@ -82,8 +82,7 @@ static pb_status check_counts(const pb_model *model, pb_rollout_options *options
     if (numbers * ((double)options->steps + 1) * options->envs > 0x1p59)
         return error_set(error, PB_ERROR_ARGUMENT, "%ld steps of %d environments are too many",
                          options->steps, options->envs);
-    if ((options->value_count && !options->values) ||
-        (options->observed_count && !options->observed))
+    if ((options->value_count && !options->values) || (options->observe_count && !options->observe))
         return error_set(error, PB_ERROR_ARGUMENT, "a list of arrays is NULL");
     return choose_threads(options->threads, &options->threads, error);
 }
@@ -92,8 +91,8 @@ pb_status batch_check_options(const pb_batch *batch, pb_rollout_options *options
 {
     TRY(check_counts(batch->model, options, error));
     for (size_t i = 0; i < options->value_count; i++) TRY(check_value(batch, options, i, error));
-    for (size_t i = 0; i < options->observed_count; i++) {
-        const pb_buffer rows = options->observed[i];
+    for (size_t i = 0; i < options->observe_count; i++) {
+        const pb_buffer rows = options->observe[i];
         if (!batch_check_rows(batch, options, (pb_values){rows.field, rows.data, rows.length},
                               error))
             return PB_ERROR_ARGUMENT;

@@ -43,21 +43,21 @@ static void write_start(pb_sim *sim, const pb_rollout_options *options, int env)
     sim->step_count = 0;
 
     memset(sim->wanted_outputs, 0, sizeof(bool) * (size_t)model->field_count);
-    for (size_t i = 0; i < options->observed_count; i++)
-        sim->wanted_outputs[options->observed[i].field] = true;
+    for (size_t i = 0; i < options->observe_count; i++)
+        sim->wanted_outputs[options->observe[i].field] = true;
 }
 
 static double *observed_row(const pb_rollout_options *options, size_t i, size_t length, int env,
                             size_t row)
 {
-    return options->observed[i].data + length * (batch_row_count(options) * env + row);
+    return options->observe[i].data + length * (batch_row_count(options) * env + row);
 }
 
 static pb_status observe(pb_sim *sim, const pb_rollout_options *options, int env, size_t row,
                          pb_error *error)
 {
-    for (size_t i = 0; i < options->observed_count; i++) {
-        const pb_field number = options->observed[i].field;
+    for (size_t i = 0; i < options->observe_count; i++) {
+        const pb_field number = options->observe[i].field;
         const size_t length = sim->model->fields[number].info.length;
         if (length)
             TRY(pb_get(sim, number, observed_row(options, i, length, env, row), length, error));
@@ -70,8 +70,8 @@ static pb_status observe(pb_sim *sim, const pb_rollout_options *options, int env
 static void fill_rest(const pb_sim *sim, const pb_rollout_options *options, int env,
                       size_t row_count)
 {
-    for (size_t i = 0; i < options->observed_count; i++) {
-        const declared_field *f = &sim->model->fields[options->observed[i].field];
+    for (size_t i = 0; i < options->observe_count; i++) {
+        const declared_field *f = &sim->model->fields[options->observe[i].field];
         const size_t length = f->info.length;
         const double *last =
             field_data(f, f->info.role == PB_OUTPUT ? &sim->model->initial : &sim->values);

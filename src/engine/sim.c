@@ -29,8 +29,8 @@ pb_status check_tape_options(const pb_model *model, const pb_tape_options *optio
 {
     if (options->window < 0 || options->steps < 0)
         return error_set(error, PB_ERROR_ARGUMENT, "a tape's window and steps cannot be negative");
-    for (size_t i = 0; options->wanted && i < options->wanted_count; i++) {
-        const declared_field *f = model_field(model, options->wanted[i], error);
+    for (size_t i = 0; options->wrt && i < options->wrt_count; i++) {
+        const declared_field *f = model_field(model, options->wrt[i], error);
         if (!f) return PB_ERROR_ARGUMENT;
         TRY(field_check_settable(f, error));
     }

@@ -53,7 +53,7 @@ static void declare_term(const heat_body *body, heat_term *term, declaration *d)
     term->value = declare_value(body, own, d);
     if (own->kind == HEAT_SPOT) {
         term->centre = declare_field(
-            d, (field_plan){"center", "m", PB_INPUT, {3}, AXIS_LABELS, .start = own->centre});
+            d, (field_plan){"centre", "m", PB_INPUT, {3}, AXIS_LABELS, .start = own->centre});
         term->width = declare_amount(d, single("width", "m", PB_INPUT, &own->origin), &own->width);
     }
     if (own->kind == HEAT_CONVECTION)

@@ -16,7 +16,7 @@ const property_info heat_properties[HEAT_PROPERTY_COUNT] = {
         "give the positive area of a rod's cross-section"},
     [HEAT_THICKNESS] = {"thickness", "m", 1, 0, INFINITY, PLATES, {1},
         "give a positive thickness"},
-    [HEAT_VELOCITY] = {"velocity", "m/s", 3, -INFINITY, INFINITY, ALL, {0},
+    [HEAT_VELOCITY] = {"vel", "m/s", 3, -INFINITY, INFINITY, ALL, {0},
         "give the velocity of the matter that carries the heat"},
 };
 // clang-format on

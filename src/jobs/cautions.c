@@ -14,7 +14,7 @@ enum { MOST_CAUTIONS = 2 };
 static gradient_shift whole_shift(const experiment *test, const gradient_shift *shifts)
 {
     gradient_shift whole = {0};
-    for (const gradient_shift *s = shifts; s < shifts + test->options.field_count; s++)
+    for (const gradient_shift *s = shifts; s < shifts + test->options.wrt_count; s++)
         whole = (gradient_shift){hypot(whole.own, s->own), hypot(whole.finer, s->finer),
                                  hypot(whole.difference, s->difference)};
     return whole;
@@ -29,15 +29,14 @@ static const char *describe_change(const experiment *test, const gradient_shift 
         return arena_format(memory, "it changes by %.0f%%",
                             100 * gradient_shift_share(whole, test));
     const gradient_shift *worst = NULL;
-    for (const gradient_shift *s = shifts; s < shifts + test->options.field_count; s++)
+    for (const gradient_shift *s = shifts; s < shifts + test->options.wrt_count; s++)
         if (gradient_shift_share(*s, test) > TRUSTED_FIELD_CHANGE &&
             s->difference > (worst ? worst->difference : LEAST_SHARE * whole.own))
             worst = s;
     if (!worst) return NULL;
-    return arena_format(
-        memory, "in %s it changes by %.0f%%",
-        pb_model_field_info(test->model, test->options.fields[worst - shifts])->name,
-        100 * gradient_shift_share(*worst, test));
+    return arena_format(memory, "in %s it changes by %.0f%%",
+                        pb_model_field_info(test->model, test->options.wrt[worst - shifts])->name,
+                        100 * gradient_shift_share(*worst, test));
 }
 
 static const char *substep_caution(const experiment *test, const refinement *finer, arena *memory,
@@ -71,7 +70,7 @@ static const char *substep_caution(const experiment *test, const refinement *fin
         opening, change, when);
 }
 
-static const char *growth_caution(const pb_gradcheck_report *report, arena *memory,
+static const char *growth_caution(const pb_gradcheck_result *report, arena *memory,
                                   const char *opening)
 {
     const double growth = report->adjoint_growth;
@@ -88,7 +87,7 @@ static const char *growth_caution(const pb_gradcheck_report *report, arena *memo
 }
 
 pb_status cautions_weigh(experiment *test, const refinement finer[REFINEMENT_COUNT], arena *memory,
-                         pb_gradcheck_report *report)
+                         pb_gradcheck_result *report)
 {
     double *norms = ARENA_ARRAY(memory, double, report->steps + 1);
     const char **cautions = ARENA_ARRAY(memory, const char *, MOST_CAUTIONS);
@@ -98,7 +97,7 @@ pb_status cautions_weigh(experiment *test, const refinement finer[REFINEMENT_COU
     report->adjoint_growth = adjoint_growth(norms, report->steps);
     report->substep_change = gradient_shift_share(whole_shift(test, finer[HALVED].shifts), test);
 
-    const bool is_exact = !test->gradient_warning && !rows_with_verdict(report, PB_WRONG);
+    const bool is_exact = !test->gradient_warning && !rows_with_verdict(report, PB_VERDICT_WRONG);
     const char *opening = is_exact ? "The gradient is exact, but not to be trusted"
                                    : "Even an exact gradient could not be trusted here";
     const char *growth = growth_caution(report, memory, opening);

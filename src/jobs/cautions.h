@@ -12,6 +12,6 @@
 
 // Fills in the report from `cautions` on, once its rows are there.
 pb_status cautions_weigh(experiment *test, const refinement finer[REFINEMENT_COUNT], arena *memory,
-                         pb_gradcheck_report *report);
+                         pb_gradcheck_result *report);
 
 #endif

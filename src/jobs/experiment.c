@@ -18,11 +18,15 @@ variable *experiment_variable(const experiment *test, pb_field field)
     return NULL;
 }
 
-static bool is_interrupted(void *context)
+bool experiment_should_stop(const experiment *test)
 {
-    const experiment *test = context;
-    return test->options.interrupted &&
-           test->options.interrupted(test->options.context, test->done);
+    const pb_progress progress = {.loss = NAN, .done = test->done, .seconds_left = NAN};
+    return test->options.progress && test->options.progress(test->options.context, &progress);
+}
+
+static bool is_interrupted(void *test)
+{
+    return experiment_should_stop(test);
 }
 
 // Outputs cost time, so the loss takes few rows. They include the last, which every input reaches.
@@ -35,14 +39,14 @@ static long row_spacing(long steps)
 
 static pb_status add_observed(experiment *test)
 {
-    const size_t count = test->options.observed_count;
+    const size_t count = test->options.observe_count;
     const size_t row_count = (size_t)(test->rollout.steps / test->rollout.every) + 1;
     arena *memory = &test->memory;
     test->rows = ARENA_ARRAY(memory, pb_buffer, count);
     test->trial_rows = ARENA_ARRAY(memory, pb_buffer, count);
     test->weights = ARENA_ARRAY(memory, pb_values, count);
     for (size_t i = 0; i < count && !memory->failed; i++) {
-        const pb_field field = test->options.observed[i];
+        const pb_field field = test->options.observe[i];
         const size_t length = row_count * pb_model_field_info(test->model, field)->length;
         test->rows[i] = (pb_buffer){field, ARENA_ARRAY(memory, double, length), length};
         test->trial_rows[i] =
@@ -52,8 +56,8 @@ static pb_status add_observed(experiment *test)
     for (size_t i = 0; i < test->variable_count; i++)
         if (test->variables[i].length > longest) longest = test->variables[i].length;
     test->trial_values = ARENA_ARRAY(memory, double, 2 * longest);
-    test->rollout.observed = test->rows;
-    test->rollout.observed_count = count;
+    test->rollout.observe = test->rows;
+    test->rollout.observe_count = count;
     return memory->failed ? error_no_memory(test->error) : PB_OK;
 }
 
@@ -61,7 +65,7 @@ static pb_status add_observed(experiment *test)
 static pb_status choose_weights(experiment *test)
 {
     double squared_size = 0;
-    for (size_t i = 0; i < test->options.observed_count; i++) {
+    for (size_t i = 0; i < test->options.observe_count; i++) {
         const pb_buffer rows = test->rows[i];
         double *weights = ARENA_ARRAY(&test->memory, double, rows.length);
         if (!weights) return error_no_memory(test->error);
@@ -93,24 +97,24 @@ static pb_status measure_rollout(experiment *test)
 
 static pb_status measure_gradient(experiment *test)
 {
-    const size_t count = test->options.field_count;
+    const size_t count = test->options.wrt_count;
     pb_buffer *gradients = ARENA_ARRAY(&test->memory, pb_buffer, count);
     for (size_t i = 0; i < count && !test->memory.failed; i++) {
-        variable *checked = experiment_variable(test, test->options.fields[i]);
+        variable *checked = experiment_variable(test, test->options.wrt[i]);
         checked->gradient = ARENA_ZEROED(&test->memory, double, checked->length);
         gradients[i] = (pb_buffer){checked->field, checked->gradient, checked->length};
     }
     if (test->memory.failed) return error_no_memory(test->error);
 
     const pb_tape_options tape = {
-        .size = sizeof tape, .wanted = test->options.fields, .wanted_count = count};
+        .size = sizeof tape, .wrt = test->options.wrt, .wrt_count = count};
     pb_rollout_options recorded = test->rollout;
     recorded.tape = &tape;
     test->gradient_seconds = INFINITY;
     for (int run = 0; run < TIMED_RUNS; run++) {
         const double start = clock_seconds();
         TRY(pb_rollout(test->batch, &recorded, test->error));
-        TRY(pb_rollout_back(test->batch, test->weights, test->options.observed_count, gradients,
+        TRY(pb_rollout_back(test->batch, test->weights, test->options.observe_count, gradients,
                             count, test->error));
         test->gradient_seconds = fmin(test->gradient_seconds, clock_seconds() - start);
     }
@@ -123,7 +127,7 @@ static pb_status measure_gradient(experiment *test)
 static double loss_change(const experiment *test, int env)
 {
     double change = 0;
-    for (size_t i = 0; i < test->options.observed_count; i++) {
+    for (size_t i = 0; i < test->options.observe_count; i++) {
         const pb_buffer rows = test->rows[i];
         const double *trial = test->trial_rows[i].data + env * rows.length;
         for (size_t k = 0; k < rows.length; k++)
@@ -139,7 +143,7 @@ static pb_status run_trials(experiment *test, const variable *moved, double chan
     pb_rollout_options trials = test->rollout;
     trials.envs = 2;
     trials.threads = test->options.threads;
-    trials.observed = test->trial_rows;
+    trials.observe = test->trial_rows;
     trials.mask_errors = true;
 
     pb_values *slot = &test->values[moved - test->variables];

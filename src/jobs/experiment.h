@@ -44,6 +44,9 @@ typedef struct {
 pb_status experiment_open(experiment *test);
 void experiment_close(experiment *test);
 
+// Tells the caller how much is done, and gives its answer.
+bool experiment_should_stop(const experiment *test);
+
 variable *experiment_variable(const experiment *test, pb_field field);
 
 // The change of the loss with other values for one variable, or NaN if the rollout fails.

@@ -16,7 +16,7 @@ enum { DEFAULT_STEPS = 100, FEWEST_DEFAULT_STEPS = 2, MOST_WARNINGS = 2 };
 #define DEFAULT_WORK 2e6 // entries of the state, times the substeps of a rollout
 
 typedef struct {
-    pb_gradcheck_report report; // first, so that the caller's pointer is to the whole
+    pb_gradcheck_result report; // first, so that the caller's pointer is to the whole
     const char *warnings[MOST_WARNINGS];
     arena memory;
 } owned_report;
@@ -102,8 +102,8 @@ static pb_status read_options(experiment *test, const pb_gradcheck_options *give
                          "`values` is NULL, but its count is not 0");
     if (options->report) TRY(page_check_path(options->report, test->error));
     if (options->steps == 0) options->steps = default_steps(test->model);
-    TRY(resolve_fields(test, &options->fields, &options->field_count, can_be_checked, "checked"));
-    return resolve_fields(test, &options->observed, &options->observed_count, can_be_observed,
+    TRY(resolve_fields(test, &options->wrt, &options->wrt_count, can_be_checked, "checked"));
+    return resolve_fields(test, &options->observe, &options->observe_count, can_be_observed,
                           "observed");
 }
 
@@ -117,7 +117,8 @@ static size_t rows_of(const experiment *test, pb_field field)
 static pb_status trace_row(const survey *field, const pb_gradcheck_row *row, error_curve *curve)
 {
     experiment *test = field->test;
-    if (!test->options.report || row->verdict <= (curve->row ? curve->row->verdict : PB_NO_EFFECT))
+    if (!test->options.report ||
+        row->verdict <= (curve->row ? curve->row->verdict : PB_VERDICT_NO_EFFECT))
         return PB_OK;
     const long rollouts = test->rollouts, failed_rollouts = test->failed_rollouts;
     curve->row = row;
@@ -130,7 +131,7 @@ static pb_status trace_row(const survey *field, const pb_gradcheck_row *row, err
 static pb_status judge_field(job *j, size_t index, pb_gradcheck_row *rows, size_t total)
 {
     experiment *test = &j->test;
-    const variable *checked = experiment_variable(test, test->options.fields[index]);
+    const variable *checked = experiment_variable(test, test->options.wrt[index]);
     survey field;
     TRY(survey_prepare(&field, test, checked));
     for (refinement *finer = j->finer; finer < j->finer + REFINEMENT_COUNT; finer++)
@@ -143,7 +144,7 @@ static pb_status judge_field(job *j, size_t index, pb_gradcheck_row *rows, size_
         const gradient_shift shift =
             refinement_compare(&j->finer[HALVED], test, checked, field.direction, entry);
         row->substep_change =
-            row->verdict == PB_NO_EFFECT ? NAN : gradient_shift_share(shift, test);
+            row->verdict == PB_VERDICT_NO_EFFECT ? NAN : gradient_shift_share(shift, test);
         TRY(trace_row(&field, row, &j->curves[index]));
     }
     return PB_OK;
@@ -154,16 +155,16 @@ static pb_status judge_fields(job *j)
     experiment *test = &j->test;
     arena *kept = &j->owned->memory;
     size_t total = 0;
-    for (size_t i = 0; i < test->options.field_count; i++)
-        total += rows_of(test, test->options.fields[i]);
+    for (size_t i = 0; i < test->options.wrt_count; i++)
+        total += rows_of(test, test->options.wrt[i]);
     pb_gradcheck_row *rows = ARENA_ARRAY(kept, pb_gradcheck_row, total);
     const pb_gradcheck_row **list = ARENA_ARRAY(kept, const pb_gradcheck_row *, total);
-    j->curves = ARENA_ZEROED(&test->memory, error_curve, test->options.field_count);
+    j->curves = ARENA_ZEROED(&test->memory, error_curve, test->options.wrt_count);
     if (kept->failed || test->memory.failed) return error_no_memory(test->error);
     for (size_t i = 0; i < total; i++) list[i] = &rows[i];
     j->owned->report.rows = list;
 
-    for (size_t i = 0; i < test->options.field_count; i++) {
+    for (size_t i = 0; i < test->options.wrt_count; i++) {
         const arena_mark before = arena_position(&test->memory);
         TRY(judge_field(j, i, rows, total));
         arena_rewind(&test->memory, before);
@@ -173,7 +174,7 @@ static pb_status judge_fields(job *j)
 
 static pb_status summarise(const experiment *test, owned_report *owned)
 {
-    pb_gradcheck_report *report = &owned->report;
+    pb_gradcheck_result *report = &owned->report;
     report->steps = test->options.steps;
     report->rollouts = test->rollouts;
     report->failed_rollouts = test->failed_rollouts;
@@ -212,7 +213,7 @@ static pb_status check(job *j, const pb_gradcheck_options *options)
     return gradcheck_page_save(test, &j->finer[HALVED], &j->owned->report, j->curves);
 }
 
-pb_gradcheck_report *pb_gradcheck(const pb_model *model, const pb_gradcheck_options *options,
+pb_gradcheck_result *pb_gradcheck(const pb_model *model, const pb_gradcheck_options *options,
                                   pb_error *error)
 {
     pb_error failure = {0};
@@ -223,11 +224,11 @@ pb_gradcheck_report *pb_gradcheck(const pb_model *model, const pb_gradcheck_opti
     experiment_close(&j.test);
     if (status == PB_OK) return &owned->report;
     if (error) *error = failure;
-    pb_gradcheck_free((pb_gradcheck_report *)owned);
+    pb_gradcheck_free((pb_gradcheck_result *)owned);
     return NULL;
 }
 
-void pb_gradcheck_free(pb_gradcheck_report *report)
+void pb_gradcheck_free(pb_gradcheck_result *report)
 {
     if (!report) return;
     owned_report *owned = (owned_report *)report;

@@ -10,28 +10,29 @@
 
 enum { MOST_REPLAYED_ROWS = 2000 };
 
-static const page_tone verdict_tones[VERDICT_COUNT] = {
-    [PB_RIGHT] = TONE_GOOD, [PB_NON_SMOOTH] = TONE_WARNING, [PB_WRONG] = TONE_BAD};
+static const page_tone verdict_tones[VERDICT_COUNT] = {[PB_VERDICT_RIGHT] = TONE_GOOD,
+                                                       [PB_VERDICT_NON_SMOOTH] = TONE_WARNING,
+                                                       [PB_VERDICT_WRONG] = TONE_BAD};
 
 static page_tone tone_beyond(double value, double limit)
 {
     return value > limit ? TONE_WARNING : TONE_PLAIN;
 }
 
-static void add_summary(page *p, const experiment *test, const pb_gradcheck_report *report)
+static void add_summary(page *p, const experiment *test, const pb_gradcheck_result *report)
 {
-    const size_t wrong = rows_with_verdict(report, PB_WRONG);
-    const size_t right = rows_with_verdict(report, PB_RIGHT);
-    page_add_figure(p, (page_figure){test->options.each_entry ? "Entries right" : "Fields right",
-                                     (double)right,
-                                     .detail = page_format(p, "%zu with no effect",
-                                                           rows_with_verdict(report, PB_NO_EFFECT)),
-                                     .tone = right && !wrong ? TONE_GOOD : TONE_PLAIN});
-    page_add_figure(p,
-                    (page_figure){"Wrong", (double)wrong,
-                                  .detail = page_format(p, "%zu non-smooth",
-                                                        rows_with_verdict(report, PB_NON_SMOOTH)),
-                                  .tone = wrong ? TONE_BAD : TONE_PLAIN});
+    const size_t wrong = rows_with_verdict(report, PB_VERDICT_WRONG);
+    const size_t right = rows_with_verdict(report, PB_VERDICT_RIGHT);
+    page_add_figure(
+        p, (page_figure){test->options.each_entry ? "Entries right" : "Fields right", (double)right,
+                         .detail = page_format(p, "%zu with no effect",
+                                               rows_with_verdict(report, PB_VERDICT_NO_EFFECT)),
+                         .tone = right && !wrong ? TONE_GOOD : TONE_PLAIN});
+    page_add_figure(
+        p, (page_figure){"Wrong", (double)wrong,
+                         .detail = page_format(p, "%zu non-smooth",
+                                               rows_with_verdict(report, PB_VERDICT_NON_SMOOTH)),
+                         .tone = wrong ? TONE_BAD : TONE_PLAIN});
     const double change = report->substep_change;
     page_add_figure(
         p, (page_figure){"Change at half the substep",
@@ -63,13 +64,13 @@ static pb_status record_motion(experiment *test, const pb_model *model, pb_rollo
     const size_t rows = (size_t)(rollout.steps / rollout.every) + 1, count = rollout.value_count;
     pb_values *values = arena_copy(&test->memory, rollout.values, count * sizeof *values);
     pb_buffer *observed = ARENA_ARRAY(&test->memory, pb_buffer, count);
-    rollout.observed = observed;
-    rollout.observed_count = 0;
+    rollout.observe = observed;
+    rollout.observe_count = 0;
     for (size_t i = 0; i < count && !test->memory.failed; i++) {
         if (!field_is_filmed(test->variables[i].info)) continue;
         const size_t length = rows * test->variables[i].info->length;
         double *data = ARENA_ARRAY(&test->memory, double, length);
-        observed[rollout.observed_count++] = (pb_buffer){values[i].field, data, length};
+        observed[rollout.observe_count++] = (pb_buffer){values[i].field, data, length};
         values[i] = (pb_values){values[i].field, data, length};
     }
     if (test->memory.failed) return error_no_memory(test->error);
@@ -93,7 +94,7 @@ static pb_status add_replay(page *p, experiment *test, const refinement *finer, 
     return PB_OK;
 }
 
-static void add_norms(page *p, const experiment *test, const pb_gradcheck_report *report)
+static void add_norms(page *p, const experiment *test, const pb_gradcheck_result *report)
 {
     page_add_section(p, "The adjoint over time",
                      "How strongly the final state depends on the state at each time. Read it from "
@@ -114,7 +115,7 @@ static const char *row_name(experiment *test, const pb_gradcheck_row *row, bool 
                : info->name;
 }
 
-static void add_verdicts(page *p, experiment *test, const pb_gradcheck_report *report)
+static void add_verdicts(page *p, experiment *test, const pb_gradcheck_result *report)
 {
     const bool each_entry = test->options.each_entry;
     page_add_section(p, "Verdicts",
@@ -129,11 +130,12 @@ static void add_verdicts(page *p, experiment *test, const pb_gradcheck_report *r
             const pb_gradcheck_row *row = report->rows[i];
             if ((int)row->verdict != verdict) continue;
             const bool has_slope = row_has_slope(row);
-            page_add_text_cell(p, row_name(test, row, each_entry || verdict == PB_WRONG),
+            page_add_text_cell(p, row_name(test, row, each_entry || verdict == PB_VERDICT_WRONG),
                                TONE_PLAIN);
             page_add_number_cell(p, (double)row_value_count(row), TONE_PLAIN);
             page_add_text_cell(p, verdict_name(row->verdict), verdict_tones[verdict]);
-            page_add_number_cell(p, verdict != PB_NO_EFFECT ? row->gradient : NAN, TONE_PLAIN);
+            page_add_number_cell(p, verdict != PB_VERDICT_NO_EFFECT ? row->gradient : NAN,
+                                 TONE_PLAIN);
             page_add_number_cell(p, has_slope ? row->difference : NAN, TONE_PLAIN);
             page_add_number_cell(p, has_slope ? row->error : NAN, TONE_PLAIN);
             page_add_number_cell(p, has_slope ? row->step_size : NAN, TONE_PLAIN);
@@ -148,7 +150,7 @@ static void add_curves(page *p, experiment *test, const error_curve *curves)
     for (int k = 0; k < RUNG_COUNT; k++) steps[k] = rung_step(k);
     bool has_section = false;
     for (int verdict = VERDICT_COUNT; verdict-- > 0;)
-        for (const error_curve *c = curves; c < curves + test->options.field_count; c++) {
+        for (const error_curve *c = curves; c < curves + test->options.wrt_count; c++) {
             if (!c->row || (int)c->row->verdict != verdict) continue;
             if (!has_section)
                 page_add_section(
@@ -157,7 +159,7 @@ static void add_curves(page *p, experiment *test, const error_curve *curves)
                     "and short ones its round-off. A wrong one gives a flat floor.");
             has_section = true;
             const char *name = row_name(test, c->row, test->options.each_entry);
-            if (name && verdict != PB_RIGHT)
+            if (name && verdict != PB_VERDICT_RIGHT)
                 name = page_format(p, "%s (%s)", name, verdict_name(c->row->verdict));
             page_add_plot(p, (page_plot){name, .x = {"step", .is_log = true},
                                          .y = {"error", .is_log = true}});
@@ -167,7 +169,7 @@ static void add_curves(page *p, experiment *test, const error_curve *curves)
 }
 
 static pb_status fill(page *p, experiment *test, const refinement *finer,
-                      const pb_gradcheck_report *report, const error_curve *curves)
+                      const pb_gradcheck_result *report, const error_curve *curves)
 {
     add_summary(p, test, report);
     TRY(add_replay(p, test, finer, report->caution_count && !finer->failure));
@@ -179,7 +181,7 @@ static pb_status fill(page *p, experiment *test, const refinement *finer,
 }
 
 pb_status gradcheck_page_save(experiment *test, const refinement *finer,
-                              const pb_gradcheck_report *report, const error_curve *curves)
+                              const pb_gradcheck_result *report, const error_curve *curves)
 {
     const char *subtitle = arena_format(
         &test->memory, "The gradient of a random loss over %ld step%s, against finite differences",

@@ -13,6 +13,6 @@ typedef struct {
 
 // There is a curve for each checked field.
 pb_status gradcheck_page_save(experiment *test, const refinement *finer,
-                              const pb_gradcheck_report *report, const error_curve *curves);
+                              const pb_gradcheck_result *report, const error_curve *curves);
 
 #endif

@@ -180,14 +180,14 @@ static ladder_result weigh(const ladder *steps)
         if (is_negligible(problem, both)) negligible = surer(negligible, both);
     }
     if (refuting && refuting->miss > CLOSE * problem->scale)
-        return result_from(problem, refuting, PB_WRONG);
+        return result_from(problem, refuting, PB_VERDICT_WRONG);
     if (right) {
-        ladder_result result = result_from(problem, right, PB_RIGHT);
+        ladder_result result = result_from(problem, right, PB_VERDICT_RIGHT);
         result.suspect = right->miss > EXACT * problem->scale && right->miss > 3 * right->noise;
         return result;
     }
-    if (negligible) return result_from(problem, negligible, PB_NO_EFFECT);
-    return result_from(problem, surest, PB_NON_SMOOTH);
+    if (negligible) return result_from(problem, negligible, PB_VERDICT_NO_EFFECT);
+    return result_from(problem, surest, PB_VERDICT_NON_SMOOTH);
 }
 
 // The finest pair, down to steps of 1e-5 and 1e-6, on which noise lets the claim be exact.
@@ -209,7 +209,7 @@ pb_status ladder_judge(const ladder_problem *problem, ladder_result *result)
         const pair *both = &steps.pairs[k];
         const bool exact = is_exact(problem, both);
         if (exact || is_flat(problem, both)) {
-            *result = result_from(problem, both, exact ? PB_RIGHT : PB_NO_EFFECT);
+            *result = result_from(problem, both, exact ? PB_VERDICT_RIGHT : PB_VERDICT_NO_EFFECT);
             return PB_OK;
         }
     }

@@ -83,7 +83,7 @@ static pb_status read_variable(const experiment *test, pb_sim *sim, variable *ta
 static pb_status settle(const experiment *test, pb_sim *sim)
 {
     for (long step = 0; step < test->options.settle; step++) {
-        if (test->options.interrupted && test->options.interrupted(test->options.context, 0))
+        if (experiment_should_stop(test))
             return error_set(test->error, PB_ERROR_INTERRUPTED, "interrupted");
         TRY(pb_step(sim, test->error));
     }

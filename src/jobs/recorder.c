@@ -64,22 +64,24 @@ static pb_status before_step(void *context, pb_sim *sim, pb_error *error)
 static pb_status choose_fields(pb_recorder *recorder, const pb_model *model,
                                const pb_recorder_options *o, pb_error *error)
 {
-    if (o->field_count) TRY(check_handle(o->fields, "list of fields", error));
+    if (o->observe_count) TRY(check_handle(o->observe, "list of fields", error));
     const pb_field_info **infos =
-        ARENA_ARRAY(&recorder->memory, const pb_field_info *, o->field_count);
-    recorder->fields = arena_copy(&recorder->memory, o->fields, sizeof(pb_field) * o->field_count);
+        ARENA_ARRAY(&recorder->memory, const pb_field_info *, o->observe_count);
+    recorder->fields =
+        arena_copy(&recorder->memory, o->observe, sizeof(pb_field) * o->observe_count);
     if (recorder->memory.failed) return error_no_memory(error);
     size_t width = 0;
-    for (size_t i = 0; i < o->field_count; i++) {
-        if (!(infos[i] = pb_model_field_info(model, o->fields[i])))
-            return error_set(error, PB_ERROR_ARGUMENT, "there is no field number %d", o->fields[i]);
+    for (size_t i = 0; i < o->observe_count; i++) {
+        if (!(infos[i] = pb_model_field_info(model, o->observe[i])))
+            return error_set(error, PB_ERROR_ARGUMENT, "there is no field number %d",
+                             o->observe[i]);
         for (size_t k = 0; k < i; k++)
             if (infos[k] == infos[i])
                 return error_set(error, PB_ERROR_ARGUMENT, "%s is to be recorded twice",
                                  infos[i]->name);
         width += infos[i]->length;
     }
-    recorder->layout = (trajectory_layout){infos, o->field_count};
+    recorder->layout = (trajectory_layout){infos, o->observe_count};
     recorder->row = ARENA_ARRAY(&recorder->memory, double, width);
     return recorder->row ? PB_OK : error_no_memory(error);
 }
@@ -117,7 +119,7 @@ pb_recorder *pb_recorder_new(pb_sim *sim, const char *path, const pb_recorder_op
     return NULL;
 }
 
-long pb_recorder_rows(const pb_recorder *recorder)
+long pb_recorder_row_count(const pb_recorder *recorder)
 {
     return recorder->row_count;
 }

@@ -26,7 +26,8 @@ static pb_status fill_surface(pb_points particles, const pb_surface_options *giv
                             surface_settings_of(&options), &own->memory, &scratch, &made, error);
     arena_free(&scratch);
     TRY(status);
-    own->shown = (pb_surface){made.mesh.vertices,
+    own->shown = (pb_surface){sizeof own->shown,
+                              made.mesh.vertices,
                               made.normals,
                               made.mesh.cells,
                               (size_t)made.mesh.vertex_count,
@@ -35,8 +36,7 @@ static pb_status fill_surface(pb_points particles, const pb_surface_options *giv
     return PB_OK;
 }
 
-const pb_surface *pb_surface_new(pb_points particles, const pb_surface_options *options,
-                                 pb_error *error)
+pb_surface *pb_surface_new(pb_points particles, const pb_surface_options *options, pb_error *error)
 {
     owned_surface *own = calloc(1, sizeof *own);
     if ((own ? fill_surface(particles, options, own, error) : error_no_memory(error)) == PB_OK)
@@ -45,7 +45,7 @@ const pb_surface *pb_surface_new(pb_points particles, const pb_surface_options *
     return NULL;
 }
 
-void pb_surface_free(const pb_surface *surface)
+void pb_surface_free(pb_surface *surface)
 {
     owned_surface *own = (owned_surface *)surface;
     if (own) arena_free(&own->memory);
@@ -54,7 +54,6 @@ void pb_surface_free(const pb_surface *surface)
 
 static pb_status check_surface(const pb_surface *surface, pb_error *error)
 {
-    TRY(check_handle(surface, "surface", error));
     if (surface->vertex_count > INT_MAX / 3 || surface->triangle_count > INT_MAX / 3)
         return error_set(error, PB_ERROR_ARGUMENT, "a surface has at most %d vertices or triangles",
                          INT_MAX / 3);
@@ -71,11 +70,14 @@ static pb_status check_surface(const pb_surface *surface, pb_error *error)
     return PB_OK;
 }
 
-pb_status pb_surface_save(const pb_surface *surface, const char *path, pb_error *error)
+pb_status pb_surface_save(const pb_surface *given, const char *path, pb_error *error)
 {
-    TRY(check_surface(surface, error));
+    pb_surface surface;
+    TRY(check_handle(given, "surface", error));
+    TRY(options_read(&surface, sizeof surface, given, error));
+    TRY(check_surface(&surface, error));
     TRY(check_handle(path, "path", error));
-    const cell_mesh mesh = {CELL_TRIANGLE, (int)surface->vertex_count, (int)surface->triangle_count,
-                            (double *)surface->vertices, .cells = (int *)surface->triangles};
-    return surface_file_write(&mesh, surface->normals, path, error);
+    const cell_mesh mesh = {CELL_TRIANGLE, (int)surface.vertex_count, (int)surface.triangle_count,
+                            (double *)surface.vertices, .cells = (int *)surface.triangles};
+    return surface_file_write(&mesh, surface.normals, path, error);
 }

@@ -119,14 +119,14 @@ static void record(search *hunt, const size_t *indices, size_t count, const ladd
 static bool should_split(search *hunt, const ladder_result *result)
 {
     // Only one value alone is called wrong: where several tie, a sum can be off with no term off.
-    if (result->verdict == PB_WRONG) return true;
-    if (result->verdict != PB_NON_SMOOTH && !result->suspect) return false;
+    if (result->verdict == PB_VERDICT_WRONG) return true;
+    if (result->verdict != PB_VERDICT_NON_SMOOTH && !result->suspect) return false;
     return hunt->splits_left-- > 0;
 }
 
 static pb_status examine(search *hunt, const size_t *indices, size_t count)
 {
-    if (hunt->row->verdict == PB_WRONG) return PB_OK;
+    if (hunt->row->verdict == PB_VERDICT_WRONG) return PB_OK;
     const survey *field = hunt->field;
     line path = {field->test, field->checked, field->direction, indices, count};
     const ladder_problem problem = problem_along(field, &path);

@@ -38,22 +38,22 @@ static pb_status load_finer(refinement *finer, experiment *test, long substeps)
         TRY(hold_time_constants(test, &test->variables[i], &values[i]));
     finer->rollout = test->rollout;
     finer->rollout.values = values;
-    finer->rollout.observed_count = 0;
+    finer->rollout.observe_count = 0;
     return PB_OK;
 }
 
 static pb_status differentiate(const refinement *finer, experiment *test,
                                const pb_buffer *gradients)
 {
-    const size_t count = test->options.field_count;
+    const size_t count = test->options.wrt_count;
     const pb_tape_options tape = {
-        .size = sizeof tape, .wanted = test->options.fields, .wanted_count = count};
+        .size = sizeof tape, .wrt = test->options.wrt, .wrt_count = count};
     pb_rollout_options recorded = finer->rollout;
     recorded.tape = &tape;
     pb_batch *batch = pb_batch_new(finer->model, test->error);
     pb_status status = batch ? pb_rollout(batch, &recorded, test->error) : test->error->status;
     if (status == PB_OK)
-        status = pb_rollout_back(batch, test->weights, test->options.observed_count, gradients,
+        status = pb_rollout_back(batch, test->weights, test->options.observe_count, gradients,
                                  count, test->error);
     pb_batch_free(batch);
     return status;
@@ -64,10 +64,10 @@ pb_status refinement_open(refinement *finer, experiment *test, long substeps)
     TRY(load_finer(finer, test, substeps));
     arena *memory = &test->memory;
     finer->gradients = ARENA_ZEROED(memory, double *, test->variable_count);
-    finer->shifts = ARENA_ZEROED(memory, gradient_shift, test->options.field_count);
-    pb_buffer *buffers = ARENA_ARRAY(memory, pb_buffer, test->options.field_count);
-    for (size_t i = 0; i < test->options.field_count && !memory->failed; i++) {
-        const variable *v = experiment_variable(test, test->options.fields[i]);
+    finer->shifts = ARENA_ZEROED(memory, gradient_shift, test->options.wrt_count);
+    pb_buffer *buffers = ARENA_ARRAY(memory, pb_buffer, test->options.wrt_count);
+    for (size_t i = 0; i < test->options.wrt_count && !memory->failed; i++) {
+        const variable *v = experiment_variable(test, test->options.wrt[i]);
         buffers[i] = (pb_buffer){v->field, ARENA_ZEROED(memory, double, v->length), v->length};
     }
     if (memory->failed) return error_no_memory(test->error);
@@ -77,7 +77,7 @@ pb_status refinement_open(refinement *finer, experiment *test, long substeps)
         finer->failure = arena_format(memory, "%s", test->error->message);
         return finer->failure ? PB_OK : error_no_memory(test->error);
     }
-    for (size_t i = 0; i < test->options.field_count; i++) {
+    for (size_t i = 0; i < test->options.wrt_count; i++) {
         const size_t at = (size_t)(experiment_variable(test, buffers[i].field) - test->variables);
         if (finer->rollout.values[at].data == test->values[at].data)
             finer->gradients[at] = buffers[i].data;
@@ -176,10 +176,10 @@ pb_status adjoint_norms_measure(experiment *test, double *norms)
         return PB_OK;
     }
     const pb_tape_options tape = {
-        .size = sizeof tape, .wanted = walk.states, .wanted_count = walk.state_count};
+        .size = sizeof tape, .wrt = walk.states, .wrt_count = walk.state_count};
     pb_rollout_options recorded = test->rollout;
     recorded.tape = &tape;
-    recorded.observed_count = 0;
+    recorded.observe_count = 0;
     TRY(pb_rollout(test->batch, &recorded, test->error));
     walk.tape = pb_batch_tape(test->batch, 0);
     const pb_status status = walk_back(&walk, norms);

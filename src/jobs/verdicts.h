@@ -4,18 +4,18 @@
 
 #include "pullback/gradcheck.h"
 
-enum { VERDICT_COUNT = PB_WRONG + 1 };
+enum { VERDICT_COUNT = PB_VERDICT_WRONG + 1 };
 
 static inline const char *verdict_name(pb_verdict verdict)
 {
-    static const char *const names[VERDICT_COUNT] = {[PB_NO_EFFECT] = "no effect",
-                                                     [PB_RIGHT] = "right",
-                                                     [PB_NON_SMOOTH] = "non-smooth",
-                                                     [PB_WRONG] = "wrong"};
+    static const char *const names[VERDICT_COUNT] = {[PB_VERDICT_NO_EFFECT] = "no effect",
+                                                     [PB_VERDICT_RIGHT] = "right",
+                                                     [PB_VERDICT_NON_SMOOTH] = "non-smooth",
+                                                     [PB_VERDICT_WRONG] = "wrong"};
     return names[verdict];
 }
 
-static inline size_t rows_with_verdict(const pb_gradcheck_report *report, pb_verdict verdict)
+static inline size_t rows_with_verdict(const pb_gradcheck_result *report, pb_verdict verdict)
 {
     size_t count = 0;
     for (size_t i = 0; i < report->row_count; i++) count += report->rows[i]->verdict == verdict;
@@ -31,7 +31,7 @@ static inline size_t row_value_count(const pb_gradcheck_row *row)
 
 static inline bool row_has_slope(const pb_gradcheck_row *row)
 {
-    return row->verdict != PB_NO_EFFECT && row->step_size > 0;
+    return row->verdict != PB_VERDICT_NO_EFFECT && row->step_size > 0;
 }
 
 #endif

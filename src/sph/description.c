@@ -17,7 +17,7 @@ const property_info sph_properties[SPH_PROPERTY_COUNT] = {
         "give a positive stiffness: 15 times the largest pressure keeps the volume within 1%"},
     [SPH_DAMPING] = {"damping", "1", 1, 0, 2, WCSPH, {0.5},
         "give 0.5, or 0 to let sound ring"},
-    [SPH_TENSION] = {"tension", "N/m", 1, 0, INFINITY, BOTH, {0},
+    [SPH_TENSION] = {"surface_tension", "N/m", 1, 0, INFINITY, BOTH, {0},
         "give 0 or more, such as 0.072 for water"},
 };
 // clang-format on

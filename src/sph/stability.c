@@ -119,7 +119,7 @@ static const char *sure_instability(const sph_model *model, const sph_body *body
     const liquid_rates rates = rates_of(model, body, &context->values, particle);
     const double h = context->substep, crossing = h * rates.sound;
     if (VISCOUS_EIGENVALUE * h * rates.viscous > 2) return "viscosity";
-    if (h * rates.capillary > 10 * CAPILLARY_NUMBER) return "tension";
+    if (h * rates.capillary > 10 * CAPILLARY_NUMBER) return "surface_tension";
     if (is_divergence_free(model)) return NULL;
     const double damping = property_of(body, &context->values, SPH_DAMPING, particle);
     return SOUND_EIGENVALUE * crossing * (crossing + 2 * damping) > 4 ? "stiffness" : NULL;

@@ -33,7 +33,7 @@ static pb_status refuse_solve(const network *net, sparse_outcome outcome, long i
                      "the linear solve of '%s' has not converged in %ld iterations: use %smore "
                      "substeps, or a looser tolerance",
                      name, iterations,
-                     net->description->solver == SPARSE_PCG ? "" : "solver=\"cg\", ");
+                     net->description->solver == SPARSE_PCG ? "" : "solver=\"pcg\", ");
 }
 
 static pb_status find_excess(const network_problem *p, const double *matrix, const vec3 *residuals)

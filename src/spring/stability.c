@@ -54,12 +54,12 @@ pb_status refuse_divergence(const network *net, int vertex, const solver_context
     if (stable < context->substep)
         return error_set(context->error, PB_ERROR_DIVERGED,
                          "vertex %d of '%s' has diverged: the substep is %.3g s, and these springs "
-                         "need %.3g s. Use more substeps, or integrator=\"backward_euler\"",
+                         "need %.3g s. Use more substeps, or integrator=\"implicit\"",
                          vertex, name, context->substep, stable);
     const bool gains = !net->description->is_symplectic && net->description->beta < 0.5;
     return error_set(context->error, PB_ERROR_DIVERGED, "vertex %d of '%s' has diverged: %s",
                      vertex, name,
                      gains ? "this integrator gains energy at any substep. Use more damping, or "
-                             "integrator=\"symplectic_euler\""
+                             "integrator=\"explicit\""
                            : "use more substeps, or check its loads and its pins' offsets");
 }

@@ -24,8 +24,8 @@ pb_status batch_run_both_ways(const pb_model *model, pb_batch *batch, batch_plan
                                         .threads = plan.threads,
                                         .values = values,
                                         .value_count = COUNT(values),
-                                        .observed = &observed,
-                                        .observed_count = 1,
+                                        .observe = &observed,
+                                        .observe_count = 1,
                                         .tape = plan.tape};
     TRY(pb_rollout(batch, &options, error));
     if (!plan.tape) return PB_OK;

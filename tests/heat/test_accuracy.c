@@ -38,7 +38,7 @@ static double steady_error(const cube_mesh *cube, int cells, double speed)
     bench *b = bench_open(1,
                           "integrator='steady' conductivity='2' %s %s<fixed part='boundary' "
                           "temperature='0'/><source name='q' power_density='0' per_vertex='true'/>",
-                          speed ? "velocity='0 0 0'" : "", cube_with(cube, cells).text);
+                          speed ? "vel='0 0 0'" : "", cube_with(cube, cells).text);
     const mat3 turn = quat_to_mat3(quat_normalize((quat){3, 1, -2, 1}));
     double *flat = bench_get(b, "b.rest"), *rest = bench_get(b, "b.rest");
     double *source = bench_get(b, "q.power_density"), velocity[3];
@@ -52,7 +52,7 @@ static double steady_error(const cube_mesh *cube, int cells, double speed)
                     speed * PI * sine_product(x + vec3_make(0.5, 0, 0), cube->dimension);
     }
     vec3_store(velocity, speed * turn.x);
-    if (speed) bench_set(b, "b.velocity", velocity);
+    if (speed) bench_set(b, "b.vel", velocity);
     bench_set(b, "b.rest", rest);
     bench_set(b, "q.power_density", source);
     bench_step(b, 1);
@@ -166,7 +166,7 @@ typedef struct {
 static layer_errors boundary_layer(const char *body, double peclet)
 {
     bench *b = bench_open(1,
-                          "integrator='steady' conductivity='2' capacity='4' velocity='%g 0 0' %s"
+                          "integrator='steady' conductivity='2' capacity='4' vel='%g 0 0' %s"
                           "<fixed side='-x' temperature='0'/><fixed side='+x' temperature='1'/>",
                           peclet / 2, body);
     bench_step(b, 1);
@@ -206,7 +206,7 @@ static void a_pulse_is_carried_and_spreads(void **state)
 {
     (void)state;
     bench *b = bench_open(0.002,
-                          "integrator='midpoint' conductivity='1e-4' velocity='1 0 0' %s"
+                          "integrator='midpoint' conductivity='1e-4' vel='1 0 0' %s"
                           "<fixed side='-x' temperature='0'/>",
                           cube_with(&CUBES[1], 60).text);
     double *start = bench_get(b, "b.temperature"), *wanted = bench_get(b, "b.temperature");
@@ -225,7 +225,7 @@ static void a_pulse_is_carried_and_spreads(void **state)
 // The share of a spot's power that its rule misses.
 static double missed_power(const cube_mesh *cube, const char *rule)
 {
-    bench *b = bench_open(1, "%s<spot name='s' power='5' width='0.06' center='0.47 %g %g' %s/>",
+    bench *b = bench_open(1, "%s<spot name='s' power='5' width='0.06' centre='0.47 %g %g' %s/>",
                           cube_with(cube, 4).text, cube->dimension > 1 ? 0.52 : 0,
                           cube->dimension > 2 ? 0.49 : 0, rule);
     bench_step(b, 1);

@@ -106,8 +106,8 @@ static bench *open_full_body(const cube_mesh *cube, int cells, const char *metho
         "<convection side='+x' coefficient='5' ambient='1' per_vertex='true'/>"
         "<convection %s coefficient='2' ambient='4'/><source power_density='4' per_vertex='true'/>"
         "<source power_density='3'/>"
-        "<spot name='s' power='2' center='.2 .1 0' width='.4' quadrature='monte_carlo' points='3'/>"
-        "<spot on='boundary' power='1' center='.8 0 .1' width='.5' degree='2'/><probe pos='.3 0 "
+        "<spot name='s' power='2' centre='.2 .1 0' width='.4' quadrature='monte_carlo' points='3'/>"
+        "<spot on='boundary' power='1' centre='.8 0 .1' width='.5' degree='2'/><probe pos='.3 0 "
         "0'/>",
         method, cube_with(cube, cells).text,
         cube->dimension == 1   ? "perimeter='3'"
@@ -124,9 +124,8 @@ static bench *open_full_body(const cube_mesh *cube, int cells, const char *metho
     return b;
 }
 
-static const char *const METHODS[] = {
-    "velocity='3 1 2' per_vertex='velocity' integrator='midpoint'", "lumped='true'",
-    "integrator='steady' velocity='1 0 0'"};
+static const char *const METHODS[] = {"vel='3 1 2' per_vertex='vel' integrator='midpoint'",
+                                      "lumped='true'", "integrator='steady' vel='1 0 0'"};
 
 static void weigh_constants(loss *l, const heat_body *body, heat_constants own, heat_constants bar)
 {
@@ -269,8 +268,7 @@ static rollout rollout_new(const bench *b, int threads, int steps, long window, 
     pb_sim *sim =
         pb_sim_new(b->model, &(pb_sim_options){sizeof(pb_sim_options), .threads = threads}, NULL);
     pb_tape *tape = pb_tape_new(
-        sim, TAPE(.window = window, .wanted = only < 0 ? NULL : &only, .wanted_count = only >= 0),
-        NULL);
+        sim, TAPE(.window = window, .wrt = only < 0 ? NULL : &only, .wrt_count = only >= 0), NULL);
     require(tape, "no tape");
     return (rollout){b->model, sim, tape, steps, only};
 }
@@ -319,7 +317,7 @@ static void threads_windows_and_wishes_change_no_bit(void **state)
     (void)state;
     for (int k = 0; k < 4; k++) {
         bench *b = k ? open_full_body(&CUBES[2 + k], 2, METHODS[k - 1])
-                     : open_full_body(&CUBES[0], 20000, "velocity='1 0 0'");
+                     : open_full_body(&CUBES[0], 20000, "vel='1 0 0'");
         size_t count, offset = 0;
         const double *all = gradients_of(b, 1, 0, -1, &count);
         assert_same_bits("threads and window", gradients_of(b, 3, 1, -1, &count), all, count);

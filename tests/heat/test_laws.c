@@ -20,14 +20,14 @@ static void the_flows_add_up_to_the_change_of_heat(void **state)
     for (int k = 0; k < 3 * CUBE_COUNT; k++) {
         bench *b = bench_open(
             0.1,
-            "capacity='3' velocity='4 1 2' per_vertex='velocity' per_element='conductivity' %s %s"
+            "capacity='3' vel='4 1 2' per_vertex='vel' per_element='conductivity' %s %s"
             "<fixed name='t' side='-x' temperature='2'/><flux name='f' side='+x' flux='3'/>"
             "<convection name='c' part='boundary' coefficient='5' ambient='1'/><source name='q' "
-            "power_density='4'/><spot name='s' power='2' center='.2 0 0' width='.3'/>",
+            "power_density='4'/><spot name='s' power='2' centre='.2 0 0' width='.3'/>",
             methods[k % 3], cube_with(&CUBES[k / 3], 3).text);
         shake(b, "b.rest", 0.01, &stream);
         shake(b, "b.conductivity", 0.5, &stream);
-        shake(b, "b.velocity", 1, &stream);
+        shake(b, "b.vel", 1, &stream);
         shake(b, "b.temperature", 1, &stream);
         const double heat = *bench_get(b, "b.heat"), advected = *bench_get(b, "b.advected");
         bench_step(b, 1);
@@ -165,7 +165,7 @@ static void bad_scenes_are_refused_by_name(void **state)
     refuse(ROD "<fixed temperature='1'/>", "say where it acts");
     refuse(ROD "<convection side='-x' ambient='1'/>", "coefficient is missing");
     refuse(ROD "<flux faces='2' flux='1'/>", "on a body of triangles");
-    refuse(ROD "<spot power='1' center='0 0 0' width='0'/>", "width must be");
+    refuse(ROD "<spot power='1' centre='0 0 0' width='0'/>", "width must be");
     refuse(ROD "<source power_density='1 2 3'/>", "power_density");
     refuse(ROD "<source power_density='1' quadrature='boole' points='3'/>", "has no points");
     refuse(ROD "<source power_density='1' quadrature='gauss' points='0'/>", "from 1 to 64");
@@ -190,7 +190,7 @@ static void bad_values_fail_the_step_and_lose_nothing(void **state)
     bench *b = bench_open(1,
                           "integrator='steady' per_element='conductivity' %s<convection name='c' "
                           "side='+x' coefficient='1' ambient='0'/>"
-                          "<spot name='s' power='1' center='0 0 0' width='1'/>",
+                          "<spot name='s' power='1' centre='0 0 0' width='1'/>",
                           cube_with(&CUBES[0], 4).text);
     bench_step(b, 1);
     assert_step_fails(b, "b.rest", 6, 0.25, PB_ERROR_ARGUMENT, "element 1 of 'b' is flat");
@@ -208,13 +208,12 @@ static void bad_values_fail_the_step_and_lose_nothing(void **state)
 static void a_solve_that_does_not_converge_names_its_step(void **state)
 {
     (void)state;
-    bench *b =
-        bench_open(1,
-                   "integrator='steady' velocity='0 0 0' %s<fixed side='+x' temperature='1'/>"
-                   "<source power_density='1'/>",
-                   cube_with(&CUBES[0], 20).text);
+    bench *b = bench_open(1,
+                          "integrator='steady' vel='0 0 0' %s<fixed side='+x' temperature='1'/>"
+                          "<source power_density='1'/>",
+                          cube_with(&CUBES[0], 20).text);
     bench_step(b, 2);
-    assert_step_fails(b, "b.velocity", 0, 1e3, PB_ERROR_DIVERGED,
+    assert_step_fails(b, "b.vel", 0, 1e3, PB_ERROR_DIVERGED,
                       "step 2: the solve for the temperature of 'b'");
     bench_close(b);
 }
@@ -224,7 +223,7 @@ static void a_warm_step_does_not_allocate(void **state)
     (void)state;
     for (int is_advected = 0; is_advected < 2; is_advected++) {
         bench *b = bench_open(0.1, "%s %s<flux side='-x' flux='1'/>",
-                              is_advected ? "velocity='1 0 0'" : "", cube_with(&CUBES[2], 4).text);
+                              is_advected ? "vel='1 0 0'" : "", cube_with(&CUBES[2], 4).text);
         bench_step(b, 2);
         const long requests = allocator_requests();
         bench_step(b, 3);
@@ -257,7 +256,7 @@ static void a_lack_of_memory_is_an_error_and_leaks_nothing(void **state)
                        "<rectangle size='1' counts='7 7' cells='quadrilaterals'/><fixed side='-x' "
                        "temperature='1'/>"
                        "<convection faces='1' coefficient='1' ambient='0'/><spot power='1' "
-                       "center='0 0 0' width='1'/>"
+                       "centre='0 0 0' width='1'/>"
                        "<probe pos='0 0 0'/></heat></pullback>";
     const long blocks = allocator_blocks();
     bool has_refused = true;

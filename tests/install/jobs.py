@@ -22,7 +22,7 @@ SCENE = """<mujoco><option timestep="0.01"/>
     <geom type="mesh" mesh="wedge" mass="2"/></body></worldbody>
   <actuator><motor name="push" joint="rail" ctrlrange="-50 50"/></actuator></mujoco>"""
 TASK = """<task version="1"><scene file="cart.xml"/><horizon steps="50"/>
-  <variable entries="ctrl"/><cost entries="qpos" target="0.3" from="0.45"/></task>"""
+  <variable entries="ctrl"/><cost entries="qpos" target="0.3" start="0.45"/></task>"""
 
 COMMAND = Path(sys.prefix) / "bin" / "pullback"
 IDENTIFY = "identify cart.xml --data log.csv --fit body_mass[cart] --json"
@@ -51,7 +51,7 @@ def check_gradient():
 def check_jobs():
     Path("cart.xml").write_text(SCENE)
     Path("task.xml").write_text(TASK)
-    pullback("gradcheck cart.xml --fields ctrl,qvel,body_mass --report gradcheck.html")
+    pullback("gradcheck cart.xml --wrt ctrl,qvel,body_mass --report gradcheck.html")
     pullback("optimize task.xml --output best.csv --report optimize.html")
     assert abs(np.genfromtxt("best.csv", delimiter=",", names=True)["qposrail"][-1] - 0.3) < 1e-2
     pullback(

@@ -174,7 +174,8 @@ static void liquids_share_their_method_and_keep_their_properties(void **state)
         last,
         SCENE(SPH("density='900' speed='3' sweeps='5'",
                   "<points pos='0 0 0  1 0 0' viscosity='1 2'/>")
-                  NAMED("b", "method='dfsph' sweeps='5 5' divergence_sweeps='0' tension='.07'",
+                  NAMED("b",
+                        "method='dfsph' sweeps='5 5' divergence_sweeps='0' surface_tension='.07'",
                         "<points pos='0 0 1' volume='1e-6'/>")));
     assert_true(sph->method == SPH_DIVERGENCE_FREE && sph->divergence_sweeps.most == 0);
     assert_true(sph->density_sweeps.least == 5 && sph->density_sweeps.most == 5);
@@ -218,8 +219,8 @@ static void wrong_liquids_are_refused_with_a_remedy(void **state)
         {WATER("method='dfsph' sweeps='0'", POOL), "no pressure"},
         {WATER("method='dfsph' tolerance='0'", POOL), "tolerance is 0"},
         {WATER("speed='-1'", POOL), "speed is -1"},
-        {WATER("per_particle='tension'", POOL), "of which a body has one"},
-        {WATER("", "<shape size='.1' tension='1'/>"), "a body has one tension"},
+        {WATER("per_particle='surface_tension'", POOL), "of which a body has one"},
+        {WATER("", "<shape size='.1' surface_tension='1'/>"), "a body has one surface_tension"},
         {WATER("jitter='2'", POOL), "from 0 to 1"},
         {WATER("jitter='.1' sampling='random'", POOL), "jitter shakes a lattice"},
         {WATER("viscocity='1'", POOL), "(did you mean \"viscosity\"?)"},

@@ -137,9 +137,9 @@ static double fall(pb_batch *batch, pb_field qpos)
 {
     double rows[4 * 2 * 7];
     const pb_buffer observed = {qpos, rows, COUNT(rows)};
-    const pb_rollout_options options = {sizeof options,     .steps = 10,  .every = 10,
-                                        .envs = 4,          .threads = 2, .observed = &observed,
-                                        .observed_count = 1};
+    const pb_rollout_options options = {sizeof options,    .steps = 10,  .every = 10,
+                                        .envs = 4,         .threads = 2, .observe = &observed,
+                                        .observe_count = 1};
     return pb_rollout(batch, &options, NULL) == PB_OK ? rows[COUNT(rows) - 5] : NAN;
 }
 

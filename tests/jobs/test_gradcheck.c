@@ -60,17 +60,17 @@ static pb_model *load(const char *path, const char *text)
     return model;
 }
 
-static pb_gradcheck_report *check(const pb_model *model, const char *name,
+static pb_gradcheck_result *check(const pb_model *model, const char *name,
                                   pb_gradcheck_options options)
 {
     const pb_field field = pb_model_field(model, name, NULL);
     options.size = sizeof options;
-    options.fields = &field;
-    options.field_count = 1;
+    options.wrt = &field;
+    options.wrt_count = 1;
     if (options.steps == 0) options.steps = 20;
     if (options.threads == 0) options.threads = 1;
     pb_error error;
-    pb_gradcheck_report *report = pb_gradcheck(model, &options, &error);
+    pb_gradcheck_result *report = pb_gradcheck(model, &options, &error);
     if (!report) fail_msg("%s", error.message);
     return report;
 }
@@ -78,7 +78,7 @@ static pb_gradcheck_report *check(const pb_model *model, const char *name,
 static pb_gradcheck_row row_of(const pb_model *model, const char *name,
                                pb_gradcheck_options options)
 {
-    pb_gradcheck_report *report = check(model, name, options);
+    pb_gradcheck_result *report = check(model, name, options);
     assert_int_equal(report->row_count, 1);
     const pb_gradcheck_row row = *report->rows[0];
     pb_gradcheck_free(report);
@@ -93,10 +93,10 @@ static void a_faulty_adjoint_kernel_is_caught_in_the_fields_that_it_touches(void
     pb_model *model = load(QUADRUPED, NULL);
     for (int faulty = 0; faulty < 2; faulty++) {
         misplaces_damping = faulty;
-        const pb_verdict expected = faulty ? PB_WRONG : PB_RIGHT;
+        const pb_verdict expected = faulty ? PB_VERDICT_WRONG : PB_VERDICT_RIGHT;
         assert_int_equal(row_of(model, "dof_damping", plain).verdict, expected);
         assert_int_equal(row_of(model, "dof_armature", plain).verdict, expected);
-        assert_int_equal(row_of(model, "jnt_stiffness", plain).verdict, PB_RIGHT);
+        assert_int_equal(row_of(model, "jnt_stiffness", plain).verdict, PB_VERDICT_RIGHT);
     }
     misplaces_damping = false;
     pb_model_free(model);
@@ -118,7 +118,7 @@ static void one_spoiled_value_is_found_and_named(void **state)
     };
     pb_model *model = load(QUADRUPED, NULL);
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        assert_int_equal(row_of(model, cases[i].field, plain).verdict, PB_RIGHT);
+        assert_int_equal(row_of(model, cases[i].field, plain).verdict, PB_VERDICT_RIGHT);
         const size_t length =
             pb_model_field_info(model, pb_model_field(model, cases[i].field, NULL))->length;
         for (int zero = 0; zero < 2; zero++) {
@@ -127,7 +127,7 @@ static void one_spoiled_value_is_found_and_named(void **state)
             spoiled.factor = zero ? 0 : 1.01;
             const pb_gradcheck_row row = row_of(model, cases[i].field, plain);
             spoiled.active = false;
-            assert_int_equal(row.verdict, PB_WRONG);
+            assert_int_equal(row.verdict, PB_VERDICT_WRONG);
             assert_int_equal(row.entry, cases[i].entry);
             assert_int_equal(row.step, cases[i].step);
             assert_true(fabs(row.gradient / row.difference - spoiled.factor) < 1e-3);
@@ -147,9 +147,10 @@ static void a_tie_is_non_smooth_and_hides_no_other_entry(void **state)
 {
     (void)state;
     pb_model *model = load("sliding", sliding);
-    pb_gradcheck_report *report =
+    pb_gradcheck_result *report =
         check(model, "geom_friction", (pb_gradcheck_options){.keyframe = "go", .each_entry = true});
-    const pb_verdict expected[9] = {[0] = PB_NON_SMOOTH, [3] = PB_NON_SMOOTH, [6] = PB_RIGHT};
+    const pb_verdict expected[9] = {
+        [0] = PB_VERDICT_NON_SMOOTH, [3] = PB_VERDICT_NON_SMOOTH, [6] = PB_VERDICT_RIGHT};
     assert_int_equal(report->row_count, 9);
     for (int i = 0; i < 9; i++) {
         assert_int_equal(report->rows[i]->entry, i);
@@ -159,14 +160,15 @@ static void a_tie_is_non_smooth_and_hides_no_other_entry(void **state)
 
     const pb_gradcheck_options moving = {.keyframe = "go"};
     const pb_gradcheck_row whole = row_of(model, "geom_friction", moving);
-    const size_t counts[4] = {[PB_NO_EFFECT] = 6, [PB_RIGHT] = 1, [PB_NON_SMOOTH] = 2};
-    assert_int_equal(whole.verdict, PB_NON_SMOOTH);
+    const size_t counts[4] = {
+        [PB_VERDICT_NO_EFFECT] = 6, [PB_VERDICT_RIGHT] = 1, [PB_VERDICT_NON_SMOOTH] = 2};
+    assert_int_equal(whole.verdict, PB_VERDICT_NON_SMOOTH);
     assert_memory_equal(whole.counts, counts, sizeof counts);
 
     spoiled.active = true;
     spoiled.index = 6;
     spoiled.factor = 1.01;
-    assert_int_equal(row_of(model, "geom_friction", moving).verdict, PB_WRONG);
+    assert_int_equal(row_of(model, "geom_friction", moving).verdict, PB_VERDICT_WRONG);
     spoiled.active = false;
     pb_model_free(model);
 }
@@ -177,7 +179,7 @@ static void zero_friction_loss_is_checked_from_one_side(void **state)
     pb_model *model = load(SCENES "/cartpole.xml", NULL);
     const pb_gradcheck_row row =
         row_of(model, "dof_frictionloss", (pb_gradcheck_options){.keyframe = "tilted"});
-    assert_int_equal(row.counts[PB_RIGHT], 2);
+    assert_int_equal(row.counts[PB_VERDICT_RIGHT], 2);
     assert_true(row.one_sided);
     pb_model_free(model);
 }
@@ -189,11 +191,11 @@ static void inputs_move_unless_they_are_given(void **state)
     double controls[20] = {0};
     pb_values given = {pb_model_field(model, "ctrl", NULL), controls, 1};
     const pb_gradcheck_options held = {.values = &given, .value_count = 1};
-    assert_int_equal(row_of(model, "actuator_gear", plain).verdict, PB_RIGHT);
-    assert_int_equal(row_of(model, "actuator_gear", held).verdict, PB_NO_EFFECT);
+    assert_int_equal(row_of(model, "actuator_gear", plain).verdict, PB_VERDICT_RIGHT);
+    assert_int_equal(row_of(model, "actuator_gear", held).verdict, PB_VERDICT_NO_EFFECT);
     controls[7] = 0.5;
     given.length = 20;
-    assert_int_equal(row_of(model, "actuator_gear", held).verdict, PB_RIGHT);
+    assert_int_equal(row_of(model, "actuator_gear", held).verdict, PB_VERDICT_RIGHT);
     pb_model_free(model);
 }
 
@@ -206,10 +208,10 @@ static void chaos_gives_a_warning_and_nothing_wrong(void **state)
                            "<geom pos='0 0 .1' size='.03'/><body pos='0 0 .1'><joint axis='0 1 0'/>"
                            "<geom pos='.02 0 .1' size='.03'/></body></body></worldbody></mujoco>");
     for (long steps = 750; steps <= 3000; steps *= 2) {
-        pb_gradcheck_report *report = check(model, "qpos", (pb_gradcheck_options){.steps = steps});
-        assert_int_not_equal(report->rows[0]->verdict, PB_WRONG);
+        pb_gradcheck_result *report = check(model, "qpos", (pb_gradcheck_options){.steps = steps});
+        assert_int_not_equal(report->rows[0]->verdict, PB_VERDICT_WRONG);
         if (steps == 3000) {
-            assert_int_equal(report->rows[0]->verdict, PB_NON_SMOOTH);
+            assert_int_equal(report->rows[0]->verdict, PB_VERDICT_NON_SMOOTH);
             assert_int_equal(report->warning_count, 1);
             assert_non_null(strstr(report->warnings[0], "chaotic"));
         }
@@ -225,8 +227,8 @@ static void a_failed_trial_only_costs_its_rung(void **state)
     pb_model *model = load("edge", "<mujoco><worldbody><body>"
                                    "<joint type='slide' axis='1 0 0' ref='9.999999e9'/>"
                                    "<geom size='.1'/></body></worldbody></mujoco>");
-    pb_gradcheck_report *report = check(model, "qpos", plain);
-    assert_int_equal(report->rows[0]->verdict, PB_RIGHT);
+    pb_gradcheck_result *report = check(model, "qpos", plain);
+    assert_int_equal(report->rows[0]->verdict, PB_VERDICT_RIGHT);
     assert_true(report->failed_rollouts > 0);
     pb_gradcheck_free(report);
     pb_model_free(model);
@@ -242,10 +244,10 @@ static void the_thread_count_changes_no_bit(void **state)
     pb_model_free(model);
 }
 
-static bool stop_halfway(void *context, double done)
+static bool stop_halfway(void *context, const pb_progress *progress)
 {
     (void)context;
-    return done >= 0.5;
+    return progress->done >= 0.5;
 }
 
 static void assert_refused(const pb_model *model, pb_gradcheck_options options, pb_status status,
@@ -267,12 +269,12 @@ static void bad_options_and_interruption_are_errors(void **state)
     const pb_values short_control = {pb_model_field(model, "ctrl", NULL), (double[]){0, 0}, 2};
     assert_refused(NULL, plain, PB_ERROR_ARGUMENT, "model");
     assert_refused(model, (pb_gradcheck_options){.steps = -1}, PB_ERROR_ARGUMENT, "negative");
-    assert_refused(model, (pb_gradcheck_options){.fields = &missing, .field_count = 1},
+    assert_refused(model, (pb_gradcheck_options){.wrt = &missing, .wrt_count = 1},
                    PB_ERROR_ARGUMENT, "no field -1");
     assert_refused(model, (pb_gradcheck_options){.values = &short_control, .value_count = 1},
                    PB_ERROR_ARGUMENT, "ctrl");
     assert_refused(model,
-                   (pb_gradcheck_options){.steps = 2, .threads = 1, .interrupted = stop_halfway},
+                   (pb_gradcheck_options){.steps = 2, .threads = 1, .progress = stop_halfway},
                    PB_ERROR_INTERRUPTED, "interrupted");
     pb_model_free(model);
 }

@@ -104,13 +104,13 @@ static double failing(double t)
 static void right_claims_are_right(void **state)
 {
     (void)state;
-    expect(PB_RIGHT, (trial){.function = exp, .claim = 1});
-    expect(PB_RIGHT, (trial){.function = exp, .claim = 1, .noise = 1e-8});
-    expect(PB_RIGHT, (trial){.function = steep, .claim = 1e5 * cos(1)});
-    expect(PB_RIGHT, (trial){.function = faint, .claim = 1e-6});
-    expect(PB_RIGHT, (trial){.function = kinked_nearby, .claim = 1});
-    expect(PB_RIGHT, (trial){.function = saturating, .claim = 6});
-    expect(PB_RIGHT, (trial){.function = failing_far_out, .claim = 1});
+    expect(PB_VERDICT_RIGHT, (trial){.function = exp, .claim = 1});
+    expect(PB_VERDICT_RIGHT, (trial){.function = exp, .claim = 1, .noise = 1e-8});
+    expect(PB_VERDICT_RIGHT, (trial){.function = steep, .claim = 1e5 * cos(1)});
+    expect(PB_VERDICT_RIGHT, (trial){.function = faint, .claim = 1e-6});
+    expect(PB_VERDICT_RIGHT, (trial){.function = kinked_nearby, .claim = 1});
+    expect(PB_VERDICT_RIGHT, (trial){.function = saturating, .claim = 6});
+    expect(PB_VERDICT_RIGHT, (trial){.function = failing_far_out, .claim = 1});
 }
 
 static void an_error_of_one_percent_or_a_zero_is_wrong(void **state)
@@ -118,50 +118,51 @@ static void an_error_of_one_percent_or_a_zero_is_wrong(void **state)
     (void)state;
     const double factors[] = {1.01, 0.99, 0, -1, 1e20};
     for (size_t i = 0; i < sizeof factors / sizeof *factors; i++) {
-        expect(PB_WRONG, (trial){.function = exp, .claim = factors[i]});
-        expect(PB_WRONG, (trial){.function = steep, .claim = factors[i] * 1e5 * cos(1)});
-        expect(PB_WRONG, (trial){.function = faint, .claim = factors[i] * 1e-6});
-        expect(PB_WRONG, (trial){.function = kinked_nearby, .claim = factors[i]});
-        expect(PB_WRONG, (trial){.function = failing_far_out, .claim = factors[i]});
+        expect(PB_VERDICT_WRONG, (trial){.function = exp, .claim = factors[i]});
+        expect(PB_VERDICT_WRONG, (trial){.function = steep, .claim = factors[i] * 1e5 * cos(1)});
+        expect(PB_VERDICT_WRONG, (trial){.function = faint, .claim = factors[i] * 1e-6});
+        expect(PB_VERDICT_WRONG, (trial){.function = kinked_nearby, .claim = factors[i]});
+        expect(PB_VERDICT_WRONG, (trial){.function = failing_far_out, .claim = factors[i]});
     }
-    expect(PB_WRONG, (trial){.function = cos, .claim = 1e-3});
+    expect(PB_VERDICT_WRONG, (trial){.function = cos, .claim = 1e-3});
 }
 
 static void a_bound_has_a_one_sided_slope(void **state)
 {
     (void)state;
-    expect(PB_RIGHT, (trial){.function = kinked, .claim = 2, .one_sided = true});
-    expect(PB_RIGHT, (trial){.function = steep, .claim = 1e5 * cos(1), .one_sided = true});
-    expect(PB_WRONG, (trial){.function = fabs, .claim = 0, .one_sided = true});
-    expect(PB_NON_SMOOTH, (trial){.function = jumping, .claim = 1, .one_sided = true});
+    expect(PB_VERDICT_RIGHT, (trial){.function = kinked, .claim = 2, .one_sided = true});
+    expect(PB_VERDICT_RIGHT, (trial){.function = steep, .claim = 1e5 * cos(1), .one_sided = true});
+    expect(PB_VERDICT_WRONG, (trial){.function = fabs, .claim = 0, .one_sided = true});
+    expect(PB_VERDICT_NON_SMOOTH, (trial){.function = jumping, .claim = 1, .one_sided = true});
 }
 
 static void no_claim_at_a_kink_is_right_or_wrong(void **state)
 {
     (void)state;
     for (int halves = 0; halves <= 4; halves++) {
-        expect(PB_NON_SMOOTH, (trial){.function = kinked, .claim = 0.5 * halves});
-        expect(PB_NON_SMOOTH, (trial){.function = jumping, .claim = 0.5 * halves});
+        expect(PB_VERDICT_NON_SMOOTH, (trial){.function = kinked, .claim = 0.5 * halves});
+        expect(PB_VERDICT_NON_SMOOTH, (trial){.function = jumping, .claim = 0.5 * halves});
     }
-    expect(PB_NON_SMOOTH, (trial){.function = fabs, .claim = 0});
-    expect(PB_NON_SMOOTH, (trial){.function = kinked_twice, .claim = 0});
+    expect(PB_VERDICT_NON_SMOOTH, (trial){.function = fabs, .claim = 0});
+    expect(PB_VERDICT_NON_SMOOTH, (trial){.function = kinked_twice, .claim = 0});
 }
 
 static void chaos_and_failure_are_non_smooth(void **state)
 {
     (void)state;
-    expect(PB_NON_SMOOTH, (trial){.function = chaotic, .claim = 1e10, .noise = 1e-8});
-    expect(PB_NON_SMOOTH, (trial){.function = scrambled, .claim = 1e12 * cos(1), .noise = 1});
-    expect(PB_NON_SMOOTH, (trial){.function = scrambled, .claim = 1e12 * cos(1)});
-    expect(PB_NON_SMOOTH, (trial){.function = failing, .claim = 1});
+    expect(PB_VERDICT_NON_SMOOTH, (trial){.function = chaotic, .claim = 1e10, .noise = 1e-8});
+    expect(PB_VERDICT_NON_SMOOTH,
+           (trial){.function = scrambled, .claim = 1e12 * cos(1), .noise = 1});
+    expect(PB_VERDICT_NON_SMOOTH, (trial){.function = scrambled, .claim = 1e12 * cos(1)});
+    expect(PB_VERDICT_NON_SMOOTH, (trial){.function = failing, .claim = 1});
 }
 
 static void a_flat_or_stationary_function_has_no_effect(void **state)
 {
     (void)state;
-    expect(PB_NO_EFFECT, (trial){.function = trunc, .claim = 0});
-    expect(PB_NO_EFFECT, (trial){.function = trunc, .claim = 1e-15});
-    expect(PB_NO_EFFECT, (trial){.function = cos, .claim = 0});
+    expect(PB_VERDICT_NO_EFFECT, (trial){.function = trunc, .claim = 0});
+    expect(PB_VERDICT_NO_EFFECT, (trial){.function = trunc, .claim = 1e-15});
+    expect(PB_VERDICT_NO_EFFECT, (trial){.function = cos, .claim = 0});
 }
 
 int main(void)

@@ -105,8 +105,8 @@ void roll_batch(attempt *a)
                                         .threads = ENVS,
                                         .values = &gravity,
                                         .value_count = 1,
-                                        .observed = &(pb_buffer){qpos, a->row, length},
-                                        .observed_count = 1,
+                                        .observe = &(pb_buffer){qpos, a->row, length},
+                                        .observe_count = 1,
                                         .tape = &tape};
     const pb_buffer gradient = {gravity.field, gravities_bar, gravity.length};
     pb_batch *batch;

@@ -9,10 +9,10 @@ void check_gradients(attempt *a)
 {
     const pb_field fields[] = {pb_model_field(a->model, "ctrl", NULL),
                                pb_model_field(a->model, "dof_frictionloss", NULL)};
-    const pb_gradcheck_options options = {sizeof options,        .steps = 1,       .settle = 1,
-                                          .fields = fields,      .field_count = 2, .threads = 1,
+    const pb_gradcheck_options options = {sizeof options,        .steps = 1,     .settle = 1,
+                                          .wrt = fields,         .wrt_count = 2, .threads = 1,
                                           .report = "check.html"};
-    pb_gradcheck_report *report = pb_gradcheck(a->model, &options, &a->error);
+    pb_gradcheck_result *report = pb_gradcheck(a->model, &options, &a->error);
     if (is_abandoned(a, report)) return;
     for (size_t i = 0; i < report->row_count; i++) {
         digest_bytes(a, report->rows[i]->counts, sizeof report->rows[i]->counts);
@@ -30,7 +30,8 @@ static void optimize(attempt *a, pb_optimize_options options)
     if (is_abandoned(a, result)) return;
     for (size_t i = 0; i < result->field_count; i++)
         digest_numbers(a, result->rows[i].data, result->rows[i].length);
-    digest_numbers(a, (double[]){result->loss, result->initial_loss, (double)result->diverged}, 3);
+    digest_numbers(
+        a, (double[]){result->loss, result->initial_loss, (double)result->failed_rollouts}, 3);
     digest_bytes(a, &result->warning_count, sizeof result->warning_count);
     pb_optimize_free(result);
 }
@@ -52,7 +53,7 @@ void optimize_by_adam(attempt *a)
     optimize(a, (pb_optimize_options){.model = a->model,
                                       .variables = &drive,
                                       .variable_count = 1,
-                                      .method = PB_ADAM,
+                                      .method = PB_METHOD_ADAM,
                                       .starts = 2,
                                       .samples = 2,
                                       .output = "best.csv"});
@@ -64,7 +65,7 @@ void optimize_by_ilqr(attempt *a)
     optimize(a, (pb_optimize_options){.model = a->model,
                                       .variables = &drive,
                                       .variable_count = 1,
-                                      .method = PB_ILQR,
+                                      .method = PB_METHOD_ILQR,
                                       .lookahead = 0.02});
 }
 
@@ -106,7 +107,7 @@ void identify_by_lbfgs(attempt *a)
                                    .data_count = 1,
                                    .mappings = &(pb_mapping){"qpos", "degrees * pi / 180"},
                                    .mapping_count = 1,
-                                   .method = PB_FIT_LBFGS},
+                                   .method = PB_METHOD_LBFGS},
              "dof_damping");
 }
 

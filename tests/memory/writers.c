@@ -91,7 +91,7 @@ void write_surfaces(attempt *a)
     pb_vtk *series;
     PERSIST(series = pb_vtk_new_surfaces(a->model, "liquid.pvd", &options, &a->error));
     fill_series(a, series);
-    const pb_surface *surface;
+    pb_surface *surface;
     PERSIST(surface = pb_surface_new((pb_points){CLOUD, 5}, &options, &a->error));
     const char *const paths[] = {"drop.obj", "drop.ply", "drop.vtk"};
     for (int i = 0; i < 3; i++) PERSIST(pb_surface_save(surface, paths[i], &a->error) == PB_OK);

@@ -27,7 +27,7 @@ JET = """<mpm name="jet" material="liquid" bulk="1e3">
   <emitter size="0.025" pos="0 0.1 0.2" direction="0 0 -1" speed="2" start="0.01" duration="0.06"/>
 </mpm>"""
 ROLLER = '<tool name="roller" type="capsule" size="0.02 0.05" pos="0 -0.1 0.2" euler="0 90 0"/>'
-GOAL = """<target name="goal" body="dough">
+GOAL = """<target name="goal" matter="dough">
   <shape type="cylinder" size="0.06 0.01" pos="0 0 0.01"/>
 </target>"""
 

@@ -110,7 +110,7 @@ def fitted_frequency(signal, periods):
 def drop(method, spacings=6.2):
     """Laplace's pressure in a drop at rest, and Rayleigh's frequency once it is stretched."""
     d, tension = 0.001, 0.07
-    settings = {"spacing": d, "tension": tension, "viscosity": 0.2, "speed": 0.15}
+    settings = {"spacing": d, "surface_tension": tension, "viscosity": 0.2, "speed": 0.15}
     water = liquid(method, f'<shape size="{spacings * d}"/>', stiffness=400, **settings)
     model = load(water, timestep=0.002, gravity="0 0 0")
     radius = np.cbrt(3 * len(model["water.pos"]) * d**3 / (4 * np.pi))

@@ -143,7 +143,7 @@ class MixWriter(ForceWriter):
         if self.root.find("sph") is None:
             self.method = self.one_of("wcsph dfsph")
         attributes = {"method": self.method, "viscosity": self.decades(0.01, 3)}
-        attributes |= self.some(tension=self.decades(0.01, 0.5))
+        attributes |= self.some(surface_tension=self.decades(0.01, 0.5))
         if self.method == "wcsph":
             attributes |= {"stiffness": self.decades(500, 3e3), "damping": self.numbers(1, 0.1, 1)}
         self.fill(self.add_layer("sph", HALF_HEIGHT, attributes), jitter=self.numbers(1, 0, 0.1))
@@ -256,7 +256,7 @@ class MixWriter(ForceWriter):
         attributes = {
             "stiffness": self.decades(20, 300),
             "total_mass": self.decades(0.01, 0.05),
-            "integrator": self.one_of("symplectic_euler implicit_midpoint backward_euler"),
+            "integrator": self.one_of("explicit midpoint implicit"),
         } | self.some(
             damping=self.decades(0.005, 0.1),
             damping_alpha=self.decades(0.5, 20),
@@ -379,7 +379,7 @@ class MixWriter(ForceWriter):
             ]
         )
         attributes = self.some(
-            velocity=self.numbers(3, -9, 9),
+            vel=self.numbers(3, -9, 9),
             per_element="conductivity",
             upwind="false",
             solver="pcg",
@@ -396,7 +396,7 @@ class MixWriter(ForceWriter):
             "flux": {"side": "+x", "flux": 30},
             "convection": {"side": "+x", "coefficient": 8, "ambient": 3},
             "source": {"power_density": 500},
-            "spot": {"power": 5, "center": "0.02 0.005 0.001", "width": 0.03},
+            "spot": {"power": 5, "centre": "0.02 0.005 0.001", "width": 0.03},
             "probe": {"name": "probe", "pos": "0.02 0.004 0"},
         }
         for tag in self.random.sample(list(children), 3):
@@ -415,7 +415,7 @@ class MixWriter(ForceWriter):
                 add(self.root, "attachment", matter=name, body=body, near="1 1 1")
         if self.chance(0.15):
             layer = self.random.choice(self.layers)
-            place = {"body": layer.element.get("name"), "pos": words(layer.centre)}
+            place = {"matter": layer.element.get("name"), "pos": words(layer.centre)}
             target = add(self.root, "target", place | self.some(outlier=0.01), name="goal")
             add(target, "points", pos=self.numbers(18, -0.02, 0.02))
         families = self.families()
@@ -458,7 +458,7 @@ class MixWriter(ForceWriter):
             passes = self.one_of("1 2")
             add(self.root, "ipc", distance=0.001, friction_passes=passes, stiction_speed=0.01)
         if self.velocities:
-            add(self.root, "set", field="qvel", value=" ".join(self.velocities))
+            add(self.root, "set", entries="qvel", value=" ".join(self.velocities))
         integrator = self.one_of("Euler implicitfast" + " RK4" * (self.coupler == "impulse"))
         options = {"timestep": 0.002 / self.fineness, "cone": self.one_of("pyramidal elliptic")}
         add(self.root, "option", options, coupler=self.coupler, integrator=integrator)

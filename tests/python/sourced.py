@@ -47,7 +47,7 @@ FILES = {
     "own/scene.xml": """<pullback version="1" model="yard">
       <option timestep="0.004" substeps="2"/>
       <include file="../urdf/robot.urdf" floating="true" pos="0 0 1"/>
-      <set field="body_mass[arm]" value="3"/></pullback>""",
+      <set entries="body_mass[arm]" value="3"/></pullback>""",
 }
 
 OVERRIDES = {"iterations": 30, "cone": "ELLIPTIC", "gravity": (0, 0.5, -9)}

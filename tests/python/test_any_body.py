@@ -20,7 +20,7 @@ BODIES = {
     "spring": f'<spring name="b" stiffness="10" mass=".1">{SHEET}</spring>',
 }
 OTHER = '<mpm name="a" young="1e3"><points pos=".5 .5 .5"/></mpm>'
-TARGET = """<target name="goal" body="b">
+TARGET = """<target name="goal" matter="b">
               <points pos=".013 .004 .21  -.02 .017 .18  .031 -.012 .193"/></target>"""
 OUTPUTS = ["goal.chamfer", "goal.surface", "goal.density"]
 

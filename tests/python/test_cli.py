@@ -71,9 +71,9 @@ def test_the_manual_has_every_flag(name):
         (["run", BALL, "--output", "out.txt"], ".csv, .npz or .pvd"),
         (["run", BALL, "--output", "missing/out.csv"], "missing/out.csv"),
         (["gradcheck", BALL, "--steps", 0], "from 1 up"),
-        (["gradcheck", BALL, "--fields", "xpos"], "xpos cannot be checked"),
+        (["gradcheck", BALL, "--wrt", "xpos"], "xpos cannot be checked"),
         (["gradcheck", BALL, "--observe", "gravity"], "gravity cannot be observed"),
-        (["gradcheck", BALL, "--fields", "ctrl"], "no field with any entries"),
+        (["gradcheck", BALL, "--wrt", "ctrl"], "no field with any entries"),
     ],
 )
 def test_bad_usage_is_named(words, message, tmp_path):

@@ -32,7 +32,7 @@ def test_it_reads_what_run_writes_and_writes_a_scene_that_loads(tmp_path, name):
     result = pullback_json("identify", CARTPOLE, *words)
     values = [estimate["value"] for estimate in result["estimates"]]
     assert values == pytest.approx([0.3, 0.5], rel=1e-8) and result["ending"] == "converged"
-    assert [trial["held_out"] for trial in result["trials"]] == [False, True]
+    assert [trial["holdout"] for trial in result["trials"]] == [False, True]
     assert result["trials"][0]["start"]["qpos"] == pytest.approx([0, 0.5], abs=1e-8)
     model = pb.load(fitted)
     assert [model["body_mass"][2], model["dof_damping"][0]] == values
@@ -41,7 +41,7 @@ def test_it_reads_what_run_writes_and_writes_a_scene_that_loads(tmp_path, name):
 def test_the_table_and_every_kind_of_flag(log):
     words = ["--tie", "dof_damping", "--bounds", "dof_damping=0.01:", "--log-scale", "dof_damping"]
     words += ["--prior", "body_mass=0.3:1%", "--prior", "dof_damping=10", "--weight", "qvel=100"]
-    words += ["--map", "time=2*time/2", "--ignore", "qpos[slide]", "--loss", "huber"]
+    words += ["--mapping", "time=2*time/2", "--ignore", "qpos[slide]", "--loss", "huber"]
     words += ["--segment", "whole", "--start", "measured", "--continuity", 2, "--method", "lm"]
     result = pullback("identify", CARTPOLE, "--data", log, "--fit", "body_mass[pole]", *words)
     rows = [line.split() for line in result.stdout.splitlines()]
@@ -87,7 +87,7 @@ def test_a_bad_log_names_file_line_and_cause(log, tmp_path, line, change, cause)
         (["--bounds", "body_mass=2:1"], "crossed"),
         (["--bounds", "body_mass=2"], "--bounds needs ENTRIES=LOW:HIGH"),
         (["--prior", "body_mass=x"], "--prior needs"),
-        (["--map", "qpos"], "--map needs"),
+        (["--mapping", "qpos"], "--mapping needs"),
         (["--loss", "l1"], "squared huber cauchy"),
         (["--holdout", "missing.csv"], "missing.csv"),
         (["--output", "missing/fitted.xml"], "missing/fitted.xml"),

@@ -38,9 +38,9 @@ def surveyed(folder, name, text):
 def test_a_polygon_reads_back_from_each_format(extension, tmp_path):
     path = tmp_path / f"plate.{extension}"
     made = pullback_json("mesh", *SQUARE, "--hole", "0.2 0.2 0.6 0.2 0.2 0.7", "--output", path)
-    assert (made["type"], made["pieces"], made["output"]) == ("triangle", 1, str(path))
+    assert (made["type"], made["piece_count"], made["output"]) == ("triangle", 1, str(path))
     assert made["area"] == pytest.approx(0.9, rel=1e-13)
-    assert made["cells"] == 2 * made["vertices"] - made["boundary_facets"]
+    assert made["cell_count"] == 2 * made["vertex_count"] - made["boundary_facet_count"]
     assert made["least_angle"] > 30
     assert pullback_json("mesh", path) == made | {"output": None}
 
@@ -113,7 +113,7 @@ def test_the_survey_of_known_cells(tmp_path):
     assert (dart["type"], dart["flat_or_inverted"]) == ("quadrilateral", 1)
     assert dart["greatest_angle"] == pytest.approx(225)
     line = surveyed(tmp_path, "line.obj", points + "l 1 2\nl 3 4\n")
-    assert (line["length"], line["pieces"], line["least_angle"]) == (8, 2, None)
+    assert (line["length"], line["piece_count"], line["least_angle"]) == (8, 2, None)
     (tmp_path / "fold.obj").write_text(points + "f 1 2 3\nf 2 4 3\nf 2 4 5\n")
     text = pullback("mesh", tmp_path / "fold.obj").stdout
     assert re.search(r"cells +3 triangles\n.*1 flat or inverted, .* is cell 2 ", text, re.DOTALL)

@@ -41,14 +41,14 @@ def test_the_cart_pole_ends_upright_and_still(tmp_path):
     assert columns["qpos[hinge]"] == list(out["qpos"][:, 1])
     assert set(columns["pullback_format"]) == {1}
     assert result["values"]["ctrl"] == controls.tolist()
-    assert result["loss"] == min(result["start_losses"]) == result["history"][-1]
+    assert result["loss"] == min(result["start_losses"]) == result["losses"][-1]
     assert result["loss"] == pytest.approx(sum(cost["after"] for cost in result["costs"]))
     assert "Cart-pole swing-up" in report.read_text(encoding="utf-8")
 
 
 def test_flags_replace_the_task(tmp_path):
     scene = (
-        f'<scene file="{CARTPOLE}"><option timestep="0.02"/><set field="qvel" value="2"/></scene>'
+        f'<scene file="{CARTPOLE}"><option timestep="0.02"/><set entries="qvel" value="2"/></scene>'
     )
     task = write_task(tmp_path, line2=scene)
     result = pullback_json("optimize", task)
@@ -104,7 +104,7 @@ def test_ctrl_c_writes_the_best_so_far(tmp_path):
         (2, '<scene file="none.xml"/>', "none.xml: cannot be read"),
         (2, f'<scene file="{CARTPOLE}" keyframe="up"/>', "up"),
         (2, f'<scene file="{CARTPOLE}"><option timstep="1"/></scene>', "timstep"),
-        (2, f'<scene file="{CARTPOLE}"><set field="qpos" value="1 2 3"/></scene>', "3 numbers"),
+        (2, f'<scene file="{CARTPOLE}"><set entries="qpos" value="1 2 3"/></scene>', "3 numbers"),
         (3, '<horizon duration="0.001"/>', "the horizon is 0 steps"),
         (3, '<horizon duration="1" steps="5"/>', "either steps or a duration"),
         (4, '<variable entries="ctrl" lower="1" upper="-1"/>', "ctrl[push] has crossed bounds"),
@@ -123,8 +123,8 @@ def test_ctrl_c_writes_the_best_so_far(tmp_path):
         (5, '<cost entries="qpos" weight="-1"/>', "a weight is negative"),
         (5, '<cost entries="qpos" at="2"/>', "outside the horizon of 1 s"),
         (5, '<cost entries="qpos" at="0.5 0.2"/>', "must rise"),
-        (5, '<cost entries="qpos" from="0.5" to="0.2"/>', "no step lies between"),
-        (5, '<cost entries="qpos" from="0.5" final="true"/>', "only one of"),
+        (5, '<cost entries="qpos" start="0.5" end="0.2"/>', "no step lies between"),
+        (5, '<cost entries="qpos" start="0.5" final="true"/>', "only one of"),
         (5, '<cost entries="qpos" lower="1" upper="0"/>', "the bounds are crossed"),
         (5, '<cost entries="qpos" derivative="1"/>', "derivative is for inputs"),
         (5, '<cost entries="xquat[pole]" target="0"/>', "a quaternion of zero"),

@@ -14,7 +14,7 @@ STEPS = 8
 
 # A free ball comes down on each body, whose top is at z = 0.
 BALL = """<worldbody><body pos=".003 .002 .0215"><freejoint/><geom size=".02"/></body>{}</worldbody>
-  <set field="qvel" value="0 0 -1 0 0 0"/>"""
+  <set entries="qvel" value="0 0 -1 0 0 0"/>"""
 BLOCK = '<shape type="box" size=".03 .03 .015" pos="0 0 -.015" {}/>'
 CUT_BLOCK = BLOCK.format('counts="2 2 1"')
 SHEET = '<rectangle size=".03" counts="2 2"/>'

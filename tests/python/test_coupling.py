@@ -156,7 +156,7 @@ def finger(load, mass, **overrides):
         + jelly(size=".03 .03 .02", more='viscosity="5"')
         + f"""<worldbody><body pos="0 0 .06"><joint name="j" type="slide" axis="0 0 1"/>
         <geom name="tip" type="cylinder" size=".06 .02" mass="{mass}"/><site name="s"/></body>
-        </worldbody><actuator><motor joint="j"/></actuator><set field="ctrl" value="-0.5"/>
+        </worldbody><actuator><motor joint="j"/></actuator><set entries="ctrl" value="-0.5"/>
         <sensor><force site="s"/></sensor>""",
         **overrides,
     )

@@ -81,7 +81,7 @@ def assert_alike(got, wanted):
 
 
 def assert_right(model, fields, observed, steps=4):
-    rows = pb.gradcheck(model, steps, observe=observed, fields=fields).rows
+    rows = pb.gradcheck(model, steps, observe=observed, wrt=fields).rows
     assert {name: row.verdict for name, row in rows.items()} == dict.fromkeys(fields, "right")
 
 
@@ -156,7 +156,7 @@ def test_a_material_meets_links_under_the_other_couplers(load, coupler):
     ids=["force", "particles", "elements"],
 )
 def test_gradcheck_catches_a_wrong_adjoint(load, scene, wrong, right):
-    check = pb.gradcheck(load(scene), 5, observe="b.vel", fields=[wrong, right])
+    check = pb.gradcheck(load(scene), 5, observe="b.vel", wrt=[wrong, right])
     assert not check
     assert (check.rows[wrong].verdict, check.rows[right].verdict) == ("wrong", "right")
 
@@ -313,7 +313,7 @@ def test_every_command_takes_extensions(libraries, tmp_path):
     log, fitted = tmp_path / "log.csv", tmp_path / "fitted.xml"
     assert "--extension FILE" in pullback("info", scene, status=2).stderr
     assert "yeoh" in pullback("info", EXAMPLE / "strap.xml", *flag).stdout
-    pullback("gradcheck", scene, *flag, "--steps", 5, "--fields", "trap.*")
+    pullback("gradcheck", scene, *flag, "--steps", 5, "--wrt", "trap.*")
     pullback("run", scene, *flag, "--steps", 50, "--set", "trap.axial=5", "--output", log)
     pullback("identify", scene, *flag, "--data", log, "--fit", "trap.axial", "--output", fitted)
     assert pb.load(fitted, extensions=libraries)["trap.axial"] == pytest.approx(5)

@@ -66,7 +66,7 @@ def assert_refused(text, line, message, **assets):
         (FLAT, ['<polygon points="0 0  1 1  1 0  0 1"/>'], "cross"),
         (FLAT, ['<polygon points="0 0  1 1"/>'], "2 numbers for each of 3 or more points"),
         (FLAT, [f'<polygon {SQUARE}><hole name="h" radius="1"/></polygon>'], "of 'h' touches"),
-        (FLAT, [f'<polygon {SQUARE}><hole radius="1" center="9 9"/></polygon>'], "hole0"),
+        (FLAT, [f'<polygon {SQUARE}><hole radius="1" centre="9 9"/></polygon>'], "hole0"),
         (FLAT, [f"<polygon {SQUARE}><hole/></polygon>"], "either points, or a radius"),
         ("fem", ['<shape size="1" spacing="1e-4"/>'], "make the mesh coarser"),
         ("fem", ['<shape size="1" counts="2 2 2"/>'], "only a box that adds material has counts"),
@@ -182,7 +182,7 @@ def test_the_corners_that_a_surface_file_repeats_are_joined():
 
 
 def test_a_named_hole_is_a_part():
-    hole = '<hole name="bore" radius="1" center="2 2"/>'
+    hole = '<hole name="bore" radius="1" centre="2 2"/>'
     model = pb.loads(scene('fem plane="xz" spacing=".5"', f"<polygon {SQUARE}>{hole}</polygon>"))
     rim = model["b.rest"][model.meshes["b"].parts["bore"].vertices]
     np.testing.assert_allclose(np.linalg.norm(rim - [2, 0, 2], axis=1), np.ones(12))
@@ -201,7 +201,7 @@ def test_bodies_take_includes_settings_and_keyframes():
     text = """<pullback version="1"><include file="body.xml"/>
       <worldbody><body pos="0 0 9"><joint/><geom size="1"/></body></worldbody>
       <keyframe><key name="turned" qpos="1"/></keyframe>
-      <set field="b.young[3]" value="7"/><set field="b.pin0.offset[z]" value="0.01"/></pullback>"""
+      <set entries="b.young[3]" value="7"/><set entries="b.pin0.offset[z]" value="0.01"/></pullback>"""
     body = scene('fem per_element="young"', BAR, '<include file="pin.xml"/>')
     pin = '<mujocoinclude><pin side="-x"/></mujocoinclude>'
     model = pb.loads(text, assets={"body.xml": body, "pin.xml": pin})
@@ -247,7 +247,7 @@ def test_a_saved_scene_keeps_the_files_of_its_meshes_and_values(tmp_path):
 
 def test_gradcheck_passes_a_body_that_starts_with_no_stress():
     model = pb.loads(scene("fem", BAR, '<pin side="-x"/>'))
-    check = pb.gradcheck(model, steps=3, fields=["b.pos", "b.rest"])
+    check = pb.gradcheck(model, steps=3, wrt=["b.pos", "b.rest"])
     assert [row.verdict for row in check.rows.values()] == ["right", "right"]
 
 

@@ -184,12 +184,12 @@ def test_info_lists_bodies_and_names_the_one_that_sets_the_substep(tmp_path):
     scene = write_scene(tmp_path, dish(drop("sph"), stiff, FLAG))
     told = pullback_json("info", scene, "--option", "substeps=2")
     water, stiff, flag = told["bodies"]
-    assert (water["particles"], water["method"], water["spacing"]) == (512, "wcsph", 0.01)
-    assert (flag["solver"], flag["material"], flag["vertices"]) == ("pbd", "cloth", 16)
+    assert (water["particle_count"], water["method"], water["spacing"]) == (512, "wcsph", 0.01)
+    assert (flag["solver"], flag["material"], flag["vertex_count"]) == ("pbd", "cloth", 16)
     assert told["limiting_body"] == "stiff"
     assert told["stable_substep"] == stiff["stable_substep"] < water["stable_substep"]
-    assert told["stable_substeps"] == math.ceil(0.004 / told["stable_substep"]) > told["substeps"]
+    assert told["auto_substeps"] == math.ceil(0.004 / told["stable_substep"]) > told["substeps"]
     printed = pullback("info", scene, "--option", "substeps=2").stdout
-    assert f"set by stiff; substeps=auto takes {told['stable_substeps']}" in printed
+    assert f"set by stiff; substeps=auto takes {told['auto_substeps']}" in printed
     printed = pullback("info", write_scene(tmp_path, room()), "--fields", "red.*").stdout
     assert "960 cells" in printed and len(printed) < 2000

@@ -26,7 +26,7 @@ def test_a_snapshot_has_the_values_of_its_trajectorys_end():
     sim, stored = pb.Simulation(pb.load(FIRST / "robot.xml")), np.load(FIRST / "robot.npz")
     sim.load_snapshot(FIRST / "robot.snapshot")
     assert sim.get("ctrl") == [-0.5] and sim.get("body_mass")[1] == 0.7
-    for name in "qpos", "skin.reading", "pad.anchors", "late.history":
+    for name in "qpos", "skin.reading", "pad.anchor", "late.history":
         assert stored[name][-1].any() and np.array_equal(sim.get(name), stored[name][-1])
     for name in "late.reading", "pad.displacement":  # the noise too
         np.testing.assert_allclose(sim.get(name), stored[name][-1], rtol=1e-9, atol=1e-18)

@@ -21,7 +21,7 @@ DOUBLE_PENDULUM = """<default><geom type="capsule" size=".02" contype="0"/></def
 
 
 def check(model, steps, values=None, **options):
-    return pb.gradcheck(model, steps, values, **{"fields": STATES, "threads": 1} | options)
+    return pb.gradcheck(model, steps, values, **{"wrt": STATES, "threads": 1} | options)
 
 
 def verdicts(result):
@@ -31,9 +31,9 @@ def verdicts(result):
 def test_python_gives_the_commands_numbers():
     model = pb.load(CARTPOLE)
     fields = ["ctrl", "body_ipos"]
-    result = check(model, 20, model.keyframes["tilted"], fields=fields, entries=True, seed=3)
-    words = ["--steps", 20, "--keyframe", "tilted", "--entries", "--seed", 3]
-    given = pullback_json("gradcheck", CARTPOLE, "--fields", ",".join(fields), *words)
+    result = check(model, 20, keyframe="tilted", wrt=fields, each_entry=True, seed=3)
+    words = ["--steps", 20, "--keyframe", "tilted", "--each-entry", "--seed", 3]
+    given = pullback_json("gradcheck", CARTPOLE, "--wrt", ",".join(fields), *words)
     assert [vars(row) for row in result.rows.values()] == given["rows"]
     assert list(result.rows) == [row["entry"] for row in given["rows"]]
     assert result.adjoint_norms.tolist() == given["adjoint_norms"]
@@ -45,16 +45,16 @@ def test_python_gives_the_commands_numbers():
 
 def test_a_capped_solver_warns_and_is_false():
     with pytest.warns(pb.PullbackWarning, match="iteration"):
-        result = check(pb.load(QUADRUPED, iterations=1), 10, fields="qvel")
+        result = check(pb.load(QUADRUPED, iterations=1), 10, wrt="qvel")
     assert not result
 
 
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        ({"fields": "qpso"}, "did you mean 'qpos'"),
-        ({"fields": []}, "no field"),
-        ({"fields": "xpos"}, "cannot be checked"),
+        ({"wrt": "qpso"}, "did you mean 'qpos'"),
+        ({"wrt": []}, "no field"),
+        ({"wrt": "xpos"}, "cannot be checked"),
         ({"values": {"ctrl": np.zeros((3, 1))}}, "shape"),
         ({"tolerance": "tight"}, "tolerance"),
         ({"steps": 0}, "at least 1"),
@@ -70,14 +70,26 @@ def test_ctrl_c_stops_it():
     timer = threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT))
     with pytest.raises(KeyboardInterrupt):
         timer.start()
-        pb.gradcheck(model, 2000, entries=True)
+        pb.gradcheck(model, 2000, each_entry=True)
+
+
+def test_progress_rises_and_can_stop_it():
+    shares = []
+
+    def stop_halfway(progress):
+        shares.append(progress.done)
+        return progress.done >= 0.5
+
+    with pytest.raises(pb.Error, match="interrupted"):
+        pb.gradcheck(pb.load(CARTPOLE), 2, threads=1, progress=stop_halfway)
+    assert shares[0] == 0 and shares == sorted(shares) and 0.5 <= shares[-1] < 1
 
 
 def test_smooth_scenes_get_no_caution(scene):
     cartpole, bounce = pb.load(CARTPOLE), pb.load(BOUNCE)
     hanging = scene(DOUBLE_PENDULUM.format(170), integrator="RK4")
     for result in (
-        check(cartpole, 300, cartpole.keyframes["tilted"], fields=None),
+        check(cartpole, 300, cartpole.keyframes["tilted"], wrt=None),
         check(hanging, 2000),
         check(bounce, 480, bounce.keyframes["thrown"]),
     ):
@@ -133,7 +145,7 @@ def test_half_the_substep_keeps_the_time_constants_that_refsafe_raised(scene):
 
 
 def test_the_command_prints_the_caution_and_succeeds():
-    words = ["--keyframe", "thrown", "--duration", 1, "--fields", "qpos"]
+    words = ["--keyframe", "thrown", "--duration", 1, "--wrt", "qpos"]
     soft = pullback("gradcheck", BOUNCE, *words).stdout
     hard = pullback("gradcheck", BOUNCE, *words, "--option", "softening=0").stdout
     assert re.search(r"half the substep +changes the gradient by 0\.0%", soft)
@@ -143,7 +155,7 @@ def test_the_command_prints_the_caution_and_succeeds():
 
 
 def test_a_report_has_the_findings_and_changes_no_number(tmp_path):
-    words = ["gradcheck", BOUNCE, "--keyframe", "thrown", "--duration", 1, "--fields", "qpos,qvel"]
+    words = ["gradcheck", BOUNCE, "--keyframe", "thrown", "--duration", 1, "--wrt", "qpos,qvel"]
     words += ["--option", "softening=0"]
     plain, paged = pullback_json(*words), pullback_json(*words, "--report", tmp_path / "a.html")
     assert all(paged[key] == plain[key] for key in plain if "seconds" not in key)

@@ -46,7 +46,7 @@ def test_a_free_swing_gives_only_their_ratio(pendulum):
     assert damping / mass == pytest.approx(0.05, rel=0.01)
     assert np.isinf(errors(fit)).all() and np.isnan(fit.correlations).all()
     (combination,) = fit.combinations
-    assert combination.is_scaling and combination.direction == pytest.approx([mass, damping])
+    assert combination.scaling and combination.direction == pytest.approx([mass, damping])
     assert fit.notes[0].startswith("Only ratios are known: multiplying body_mass[bob] and dof_")
     assert f"dof_damping[hinge] / body_mass[bob] = {damping / mass:.5g} +-" in fit.notes[1]
 
@@ -70,7 +70,7 @@ def test_a_sum_is_a_combination_but_no_scaling(pendulum):
     assert moment + armature == pytest.approx(0.1, rel=0.01)
     assert np.isinf(errors(fit)).tolist() == [True, True, False]
     (combination,) = fit.combinations
-    assert not combination.is_scaling
+    assert not combination.scaling
     assert combination.direction / combination.direction[0] == pytest.approx([1, -1, 0])
 
 
@@ -152,8 +152,8 @@ def test_multiple_shooting_fits_what_single_shooting_cannot(pendulum):
     whole = pb.identify(
         pendulum, log, "body_ipos[bob][2]", segment=np.inf, iterations=20, **options
     )
-    assert found(pieces) == pytest.approx([-0.5]) and pieces.trials[0].segments == 80
-    assert whole.loss > 0.1 and whole.trials[0].segments == 1
+    assert found(pieces) == pytest.approx([-0.5]) and pieces.trials[0].segment_count == 80
+    assert whole.loss > 0.1 and whole.trials[0].segment_count == 1
 
 
 @pytest.mark.parametrize("loss", ["huber", "cauchy"])
@@ -188,7 +188,7 @@ def test_mappings_rate_and_declared_units(pendulum):
     lab = {"enc-1 (deg)": angle + 90, "2": torque * 1000, "temperature": angle}
     mapping = {"qpos[hinge], ctrl": "(enc-1 - 90) * pi / 180, '2' * 1e-3"}
     with pytest.warns(pb.PullbackWarning, match="'temperature' is not used"):
-        fit = pb.identify(pendulum, lab, BOTH, values=OFF, mapping=mapping, rate=200)
+        fit = pb.identify(pendulum, lab, BOTH, values=OFF, mappings=mapping, rate=200)
     assert found(fit) == pytest.approx([1, 0.05])
     named = {"Time (ms)": 1000 * log["time"], "QPOS[hinge] (deg)": angle, "ctrl[motor]": torque}
     with pytest.warns(pb.PullbackWarning, match="is in deg, and was converted"):
@@ -202,7 +202,7 @@ def test_held_out_trials_score_the_fit_and_do_not_move_it(pendulum):
     good, bad = (
         pb.identify(pendulum, log, BOTH, values=OFF, holdout=own) for own in (alike, other)
     )
-    assert (found(good) == found(bad)).all() and [t.held_out for t in good.trials] == [False, True]
+    assert (found(good) == found(bad)).all() and [t.holdout for t in good.trials] == [False, True]
     assert good.channels["qpos[hinge]"].holdout_error == pytest.approx(1e-3, rel=0.15)
     assert bad.channels["qpos[hinge]"].holdout_open_loop_error > 0.05
     assert not good.notes and "held-out trials fit worse" in bad.notes[-1]
@@ -267,13 +267,13 @@ def test_thousands_of_unknowns_go_by_the_adjoint():
         ({"weights": {"xpos": 1}}, "none of those entries is measured"),
         ({"weights": {"qpos": -1}}, "must be 0 or more"),
         ({"weights": {"qpos,qvel": 0}}, "no column measures"),
-        ({"mapping": {"act": "time"}}, "act has no entries"),
-        ({"mapping": {"qpos": "angle"}}, "mapping 'qpos=angle': data.0.*angle"),
-        ({"mapping": {"qpos": "2 *"}}, "a number or a column is missing at the end"),
-        ({"mapping": {"qpos": "(time"}}, "'\\)' is missing"),
-        ({"mapping": {"qpos": "1, 2"}}, "one formula for each entry"),
-        ({"mapping": {"qpos": "1 / time"}}, "row 0: qpos.hinge. is inf"),
-        ({"mapping": {"time": "time * 1e9"}}, "not in seconds"),
+        ({"mappings": {"act": "time"}}, "act has no entries"),
+        ({"mappings": {"qpos": "angle"}}, "mapping 'qpos=angle': data.0.*angle"),
+        ({"mappings": {"qpos": "2 *"}}, "a number or a column is missing at the end"),
+        ({"mappings": {"qpos": "(time"}}, "'\\)' is missing"),
+        ({"mappings": {"qpos": "1, 2"}}, "one formula for each entry"),
+        ({"mappings": {"qpos": "1 / time"}}, "row 0: qpos.hinge. is inf"),
+        ({"mappings": {"time": "time * 1e9"}}, "not in seconds"),
         ({"data": {"qpos": np.zeros((5, 1))}}, "no column is called time"),
         ({"data": {"t": [0, 1], "qpos": np.zeros((2, 3))}}, r"expected shape \(2, 1\)"),
         ({"data": {"t": [0, 1], "qpos": [0, 1], "ctrl": [np.nan] * 2}}, "empty in every row"),

@@ -108,7 +108,7 @@ def test_more_passes_give_an_impact_its_friction():
 
 def free_body(geom, mass=0.1):
     body = f'<body pos=".005 .003 .05" euler="10 20 30"><freejoint/><geom {geom} mass="{mass}"/>'
-    return world(body, "</body>") + '<set field="qvel" value=".3 .1 -1.5 2 -3 1"/>'
+    return world(body, "</body>") + '<set entries="qvel" value=".3 .1 -1.5 2 -3 1"/>'
 
 
 def masses_of(model):
@@ -273,7 +273,7 @@ RICH = (
         '<joint name="j" type="ball" damping=".001"/>',
         '<geom type="capsule" fromto="0 0 0 .0315 .002 -.003" size=".007"/></body></body>',
     ),
-    '<set field="qvel" value=".1 0 -.3 1 2 3 1 0 1"/>',
+    '<set entries="qvel" value=".1 0 -.3 1 2 3 1 0 1"/>',
     block(young=3e4, inside='<pin name="p" vertices="2"/>', more='vel="-.05 .02 0"'),
     '<tool name="t" size=".02" pos=".011 .0612 .023" vel="0 -.03 .01" angvel="1 0 3"/>',
 )

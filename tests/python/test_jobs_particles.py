@@ -39,7 +39,9 @@ def test_a_modulus_comes_back_from_clouds(rows, distance, lost):
     clouds[3] = np.vstack([clouds[3], [np.nan] * 3])
     fit = fitted(load(8e3), clouds={"ball.pos": clouds}, rate=RATE, distance=distance)
     assert fit.values["ball.young"] == pytest.approx(2e4, rel=1e-4)
-    assert fit.ending == "converged" and fit.trials[0].segments == 1 and not fit.trials[0].start
+    assert (
+        fit.ending == "converged" and fit.trials[0].segment_count == 1 and not fit.trials[0].start
+    )
     assert np.isnan(fit.trials[0].measured["ball.pos"]).tolist() == [k == 2 for k in range(9)]
 
 
@@ -80,7 +82,7 @@ def test_a_yield_stress_is_found_from_a_start_that_never_yields():
 @pytest.mark.parametrize("start", ["fitted", "scene"])
 def test_a_rigid_body_is_fitted_beside_the_particles(start):
     weight = """<worldbody><body name="weight" pos="0 0 0.1"><joint name="z" type="slide"/>
-                <geom size="0.03" mass="0.2"/></body></worldbody><set field="qvel" value="-2"/>"""
+                <geom size="0.03" mass="0.2"/></body></worldbody><set entries="qvel" value="-2"/>"""
     model = pb.loads(SCENE.format(young=2e4, substeps=6, more="").replace("<mpm", weight + "<mpm"))
     out = pb.rollout(model, STEPS, observe=["ball.pos", "qpos"])
     options = {"clouds": {"ball.pos": out["ball.pos"]}, "rate": RATE, "start": start}
@@ -149,4 +151,4 @@ def test_optimize_steps_back_from_an_unstable_modulus():
     options = {"steps": STEPS, "variables": pb.Variable("ball.young", scale=1e6), "costs": high}
     with pytest.warns(pb.PullbackWarning, match="more than its .* substeps"):
         best = pb.optimize(load(1e4, "auto"), **options, iterations=10, threads=1)
-    assert best.diverged and best.loss < best.initial_loss
+    assert best.failed_rollouts and best.loss < best.initial_loss

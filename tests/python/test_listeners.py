@@ -82,12 +82,12 @@ def test_a_backward_pass_with_recomputation_adds_no_row_and_fires_no_callback(si
         pb.Tape(sim, window=7) as tape,
     ):
         run(sim, 100)
-        assert recorder.rows == 20
+        assert recorder.row_count == 20
         tape.grad_add("qpos", np.ones(6))
         for _ in range(100):
             tape.step_back()
         assert tape.stats.recomputed_substeps > 80
-    assert (recorder.rows, len(calls), len(changes)) == (20, 100, 100)
+    assert (recorder.row_count, len(calls), len(changes)) == (20, 100, 100)
     assert read_columns((tmp_path / "a.csv").read_text())["time"] == [
         5 * k * 0.01 for k in range(20)
     ]
@@ -249,7 +249,7 @@ def test_wrong_recorders_are_refused_and_leave_nothing(sim, tmp_path):
     for path, options, message in (
         ("a.txt", {}, r"\.csv, \.npz or \.pvd"),
         ("no/a.csv", {}, "cannot write"),
-        ("a.csv", {"fields": "qpoz"}, "did you mean"),
+        ("a.csv", {"observe": "qpoz"}, "did you mean"),
         ("a.csv", {"rate": 0}, "above 0"),
     ):
         with pytest.raises(pb.Error, match=message):

@@ -89,7 +89,7 @@ AROUND = {
     ("gradcheck", "quadruped.xml"): "{} --steps 5",
     ("heat", "warm_plate.py"): only_the_log("warm_plate"),
     ("heat", "pullback identify"): ITERATIONS,
-    ("identify", "--map"): "pullback identify examples/identify/driven_pendulum.xml "
+    ("identify", "--mapping"): "pullback identify examples/identify/driven_pendulum.xml "
     "--data rig.csv --fit dof_damping --iterations 1 {}",
     ("identify", "--clouds"): ITERATIONS,
     ("meshes", "time pullback"): "{} --spacing 0.3",
@@ -186,7 +186,7 @@ BEFORE = {
     ("bodies", "scan.ply"): lambda _: write_points("scan.ply", cube_of_points()),
     ("extending", "<force"): lambda reader: reader.extensions.append("./libexample.so"),
     ("identify", "--clouds"): scan_the_putty,
-    ("identify", "--map"): log_a_rig,
+    ("identify", "--mapping"): log_a_rig,
     ("machines", "trial*.csv"): log_two_trials,
     ("sph_cases", "tape.grad_get"): record_the_cup,
     ("surfaces", "scan.csv"): lambda _: np.savetxt("scan.csv", cube_of_points(), delimiter=","),
@@ -277,7 +277,7 @@ def check_logs(names, reader):
     model = pb.load("examples/scenes/cartpole.xml")
     mapping = {"qpos[hinge]": "Winkel * pi / 180"}
     with pytest.warns(pb.PullbackWarning, match="Bemerkung"):
-        fit = pb.identify(model, "swing.csv", "dof_damping[hinge]", mapping=mapping)
+        fit = pb.identify(model, "swing.csv", "dof_damping[hinge]", mappings=mapping)
     trial = fit.trials[0]
     np.testing.assert_allclose(trial.times, [0, 0.01, 0.021])
     np.testing.assert_allclose(np.degrees(trial.measured["qpos[hinge]"]), [12.5, np.nan, 11.75])

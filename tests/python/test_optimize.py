@@ -71,14 +71,14 @@ def test_a_linear_problem_has_its_least_squares_answer(slider, method, kind, kno
     costs = [
         Cost("qpos", at=[0.5, 1], target=[0.1, 0.6], weight=100),
         Cost("qvel", final=True, weight=9),
-        Cost("qvel", window=(0.2, 0.6), target=0.5, weight=2),
+        Cost("qvel", start=0.2, end=0.6, target=0.5, weight=2),
         Cost("ctrl", weight=0.01),
         Cost("ctrl", derivative=1, weight=1e-4),
         Cost("ctrl", derivative=2, weight=1e-7),
     ]
     force = Variable("ctrl", knots=knots, spline=kind, lower=-bound, upper=bound)
     best = pb.optimize(slider, steps, force, costs, method=method, tolerance=1e-13, iterations=900)
-    assert best.converged
+    assert best.ending == "converged"
     assert wanted.active_mask.any() == (bound == 4)
     assert best.loss == pytest.approx(2 * wanted.cost, rel=1e-9)
     assert sum(best.costs.values()) == pytest.approx(best.loss)
@@ -179,7 +179,7 @@ def test_the_search_backs_off_where_the_loss_has_no_value(slider, method):
 
     force = Variable("ctrl", knots=1, scale=1000)
     best = pb.optimize(slider, 20, force, loss=loss, observe="xpos", method=method, starts=2)
-    assert best.diverged > 0
+    assert best.failed_rollouts > 0
     assert best.start_losses.max() < 1e-4
 
 
@@ -190,7 +190,7 @@ def test_the_search_backs_off_from_rollouts_that_diverge(slider):
     spring = Variable("jnt_stiffness", guess=0.5, lower=0, scale=1e6)
     track = Cost("qpos", target=true)
     best = pb.optimize(slider, 60, spring, track, values=start)
-    assert best.diverged > 0
+    assert best.failed_rollouts > 0
     assert best.values["jnt_stiffness"][0] == pytest.approx(0.6)
     with pytest.raises(pb.DivergenceError, match=r"the starting guess: step \d+"):
         pb.optimize(slider, 60, spring, track, values={**start, "jnt_stiffness": 1e7})
@@ -224,7 +224,13 @@ def test_softened_stages_end_in_the_scene_itself():
     best = pb.optimize(model, 300, "qvel[0:3]", land, softening=[0.1, 0.02], iterations=8)
     plain = pb.optimize(model, 300, "qvel[0:3]", land, iterations=8)
     assert best.iterations == 3 * plain.iterations
-    assert best.initial_loss == plain.initial_loss == plain.history[0] != best.history[0]
+    assert (
+        best.initial_loss
+        == plain.initial_loss
+        == best.losses[0]
+        == plain.losses[1]
+        != best.losses[1]
+    )
     end = pb.rollout(model, 300, best.values)["qpos"][-1, :3]
     assert best.loss == pytest.approx(np.sum((end - [1, 0, 0.3]) ** 2), rel=1e-12)
     assert best.loss < 0.1 * best.initial_loss
@@ -238,7 +244,7 @@ def test_gradients_are_cut_only_on_request(slider):
 
     # Adam's second step shrinks with the gradient, unless all gradients have one length.
     task = (slider, 20, Variable("qvel"), Cost("qpos", target=1, final=True))
-    options = {"method": "adam", "iterations": 3, "rate": 0.4}
+    options = {"method": "adam", "iterations": 3, "learning_rate": 0.4}
     clipped = pb.optimize(*task, **options, clip=1e-3).values["qvel"][0]
     assert clipped == pytest.approx(0.4 + 0.4 * 0.75)
     assert pb.optimize(*task, **options).values["qvel"][0] < clipped - 0.01
@@ -312,7 +318,7 @@ def test_threads_and_ranks_change_no_bit(search, tmp_path):
     others = [work(threads=3), *(rank.result() for rank in on_ranks(3, work))]
     for other in others:
         np.testing.assert_array_equal(other.values["ctrl"], alone.values["ctrl"])
-        np.testing.assert_array_equal(other.history, alone.history)
+        np.testing.assert_array_equal(other.losses, alone.losses)
         np.testing.assert_array_equal(other.start_losses, alone.start_losses)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["0.csv", "alone.csv"]
     assert (tmp_path / "0.csv").read_bytes() == (tmp_path / "alone.csv").read_bytes()
@@ -325,7 +331,7 @@ def test_one_ranks_stop_or_failure_ends_all(tmp_path):
         return pb.optimize(SWING_UP, comm=comm, progress=lambda p: comm.rank and p.iteration == 2)
 
     first, second = (rank.result() for rank in on_ranks(2, stop))
-    assert first.interrupted and second.interrupted and first.loss == second.loss
+    assert first.ending == second.ending == "interrupted" and first.loss == second.loss
     for rank in on_ranks(
         2, lambda comm: pb.optimize(SWING_UP, comm=comm, output=tmp_path / "a/b.csv")
     ):
@@ -351,7 +357,7 @@ def test_ctrl_c_keeps_the_best_and_a_run_goes_on(method, tmp_path):
 
     output = tmp_path / "best.npz"
     first = pb.optimize(SWING_UP, method=method, progress=watch, output=output)
-    assert first.interrupted and not first.converged and first.iterations < 7
+    assert first.ending == "interrupted" and first.iterations < 7
     assert first.loss <= seen[-1].loss < first.initial_loss
     assert 0 < seen[-1].done < 1 and seen[-1].seconds_left > 0
     assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
@@ -379,7 +385,7 @@ def test_a_spline_is_found_again_from_its_steps(slider, kind, tmp_path):
         ({"variables": Variable("ctrl", lower=np.nan)}, "lower: number 0 is not finite"),
         ({"variables": Variable("ctrl", spline="bent")}, "no spline named 'bent'"),
         ({"variables": "qvel", "method": "ilqr"}, "ilqr varies only inputs"),
-        ({"costs": Cost("qpos", window=(1, 0))}, "window must end after"),
+        ({"costs": Cost("qpos", start=1, end=0)}, "end must be after"),
         ({"costs": Cost("xpos", target=np.zeros((6, 20)))}, "rows of 20 numbers, for 6 entries"),
         ({"costs": ()}, "there is no cost"),
         ({"steps": None}, "needs either steps or a duration"),

@@ -99,7 +99,7 @@ def test_a_float_can_be_set_saved_and_replayed(dough, tmp_path):
 
 def test_jobs_take_a_float(dough):
     def checked(young):
-        report = pb.gradcheck(dough, steps=3, values={"dough.young": young}, fields="dough.young")
+        report = pb.gradcheck(dough, steps=3, values={"dough.young": young}, wrt="dough.young")
         return report.rows["dough.young"].gradient
 
     assert checked(3e3) == checked([3e3]) != checked(4e3)

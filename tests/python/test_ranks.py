@@ -26,7 +26,7 @@ LINKS = """<mujocoinclude><worldbody>
 </worldbody></mujocoinclude>"""
 
 TASK = """<task version="1"><scene file="arm.xml"/><horizon steps="40"/>
-  <variable entries="ctrl"/><cost entries="qpos" target="1 0.5" from="0.3"/></task>"""
+  <variable entries="ctrl"/><cost entries="qpos" target="1 0.5" start="0.3"/></task>"""
 
 TRIALS = [f"trial{number}.csv" for number in range(3)]
 IDENTIFY = ["identify", "arm.xml", "--data", *TRIALS, "--fit", "dof_damping", "body_mass[lower]"]

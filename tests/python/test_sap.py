@@ -83,7 +83,7 @@ def test_a_block_sticks_below_the_friction_angle_and_slides_above_it(kind):
 def test_a_free_pair_keeps_its_momentum(second):
     ball = '<body pos=".011 .006 .075"><freejoint/><geom size=".03" mass=".1"/></body>'
     if second == "rigid":
-        model = load(ball, solid(), '<set field="qvel" value=".3 0 -1 0 5 0"/>', gravity="0 0 0")
+        model = load(ball, solid(), '<set entries="qvel" value=".3 0 -1 0 5 0"/>', gravity="0 0 0")
     else:
         other = solid(name="other", pos=".011 .006 .065", more='vel=".3 0 -1"')
         model = load("", solid(), other, gravity="0 0 0")
@@ -95,7 +95,7 @@ def test_a_free_pair_keeps_its_momentum(second):
 
 PRESS = """<body name="pad" pos="0 0 .04999"><joint name="z" type="slide" {}/>
   <geom type="box" size=".05 .05 .01" mass="{}"/></body>"""
-PUSH = '<set field="qfrc_applied" value="-20"/>'
+PUSH = '<set entries="qfrc_applied" value="-20"/>'
 
 
 def test_a_light_link_sinks_no_deeper_than_a_heavy_one_and_reports_its_load():
@@ -144,7 +144,7 @@ def test_pins_that_move_press_a_solid_on_a_tool_with_the_force_that_it_reports()
 def test_a_damper_far_stronger_than_its_link_is_within_the_solve(other):
     press = """<body pos="0 0 .0505"><joint type="slide" damping="100"/>
       <geom size=".05" mass="1e-4"/></body>"""
-    push = '<set field="qfrc_applied" value="-2"/><sap beta=".001"/>'
+    push = '<set entries="qfrc_applied" value="-2"/><sap beta=".001"/>'
     qpos, qvel = run(load(FLOOR + press, push, other, gravity="0 0 0"), 10, "qpos", "qvel")
     assert qvel[1:3, 0] == pytest.approx(-0.02, rel=1e-3)
     assert qpos[3:, 0] == pytest.approx(-5e-4, abs=1e-6)
@@ -155,7 +155,7 @@ def test_the_joint_solve_moves_links_as_the_rigid_solver_does(integrator):
     arm = """<body pos="-.1 0 .06">
       <joint axis="0 1 0" range="-5 20" damping=".01" frictionloss=".002"/>
       <geom type="capsule" fromto="0 0 0 .08 0 0" size=".01" condim="6"/></body>"""
-    spin = '<set field="qvel" value=".3 0 0 1 2 9 0"/>'
+    spin = '<set entries="qvel" value=".3 0 0 1 2 9 0"/>'
     paths = [
         run(
             load(FLOOR + BOX + arm, spin, other, integrator=integrator, tolerance=1e-13), 20, "qpos"
@@ -178,7 +178,7 @@ def test_sensors_read_saps_own_forces_and_no_contact_that_is_only_ahead():
 
 @pytest.mark.parametrize("kind", ["rigid", "solid"])
 def test_a_solve_that_does_not_converge_names_the_bodies_and_the_step(kind):
-    throw = '<set field="qvel" value="1 .5 -1 3 0 9"/>'
+    throw = '<set entries="qvel" value="1 .5 -1 3 0 9"/>'
     parts = (FLOOR, solid(more='vel="1 0 -1"')) if kind == "solid" else (FLOOR + BOX, throw)
     with pytest.raises(pb.Error, match=r"step 0: .*converge for 'block' against 'world' in 1 "):
         run(load(*parts, iterations=1), 2, "qpos")
@@ -205,8 +205,8 @@ EVERYTHING = """
   <body mocap="true" pos=".006 -.0595 .023"><geom size=".02" contype="2" conaffinity="0"/></body>"""
 AROUND = """
   <equality><joint joint1="b" joint2="a" polycoef="0 -.01"/></equality>
-  <actuator><position joint="a" kp=".3" kv=".01"/></actuator><set field="ctrl" value=".2"/>
-  <set field="qvel" value="0 0 -.1 .02 0 1 2 3"/><force name="air" type="drag" linear="2"/>
+  <actuator><position joint="a" kp=".3" kv=".01"/></actuator><set entries="ctrl" value=".2"/>
+  <set entries="qvel" value="0 0 -.1 .02 0 1 2 3"/><force name="air" type="drag" linear="2"/>
   <tool name="roller" size=".02" pos=".003 .0595 .021" vel="0 -.02 0" angvel="1 2 3"/>"""
 PINS = """<pin name="hard" side="-x" axes="x" offset=".001 0 0"/>
   <pin name="soft" side="+y" axes="z" stiffness="20"/>"""

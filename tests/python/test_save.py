@@ -47,8 +47,8 @@ def test_set_acts_as_the_values_of_a_rollout_do():
     plain = pb.load("mjcf/main.xml")
     model = pb.loads(
         own("""<extends file="mjcf/main.xml"/>
-        <set field="body_mass[*]" value="2"/><set field="body_mass[trunk]" value="6"/>
-        <set field="qvel[elbow],gravity[z]" value="1.5 -3"/><set field="ctrl" value="0.25"/>""")
+        <set entries="body_mass[*]" value="2"/><set entries="body_mass[trunk]" value="6"/>
+        <set entries="qvel[elbow],gravity[z]" value="1.5 -3"/><set entries="ctrl" value="0.25"/>""")
     )
     values = {name: plain[name] for name in ("body_mass", "qvel", "gravity", "ctrl")}
     values["body_mass"][:] = [6 if x == "trunk" else 2 for x in plain.fields["body_mass"].labels]
@@ -59,15 +59,15 @@ def test_set_acts_as_the_values_of_a_rollout_do():
 @pytest.mark.parametrize(
     ("section", "message"),
     [
-        ('<set field="body_mas" value="1"/>', "no field 'body_mas' .did you mean \"body_mass"),
-        ('<set field="body_mass[bal]" value="1"/>', "no entry 'bal' .did you mean \"ball"),
-        ('<set field="body_mass[ball]" value="-1"/>', r"body_mass\[ball\] is -1, outside its"),
-        ('<set field="gravity" value="1 2"/>', "gravity has 3 entries, but value has 2 numbers"),
-        ('<set field="xpos" value="1"/>', "xpos is an output"),
-        ('<set field="gravity" value="nan"/>', "not a finite number"),
-        ('<set field="gravity" value="1,5"/>', "write decimals with a point"),
-        ('<set field="gravity" value=""/>', "value"),
-        ('<set value="1"/>', "field is missing"),
+        ('<set entries="body_mas" value="1"/>', "no field 'body_mas' .did you mean \"body_mass"),
+        ('<set entries="body_mass[bal]" value="1"/>', "no entry 'bal' .did you mean \"ball"),
+        ('<set entries="body_mass[ball]" value="-1"/>', r"body_mass\[ball\] is -1, outside its"),
+        ('<set entries="gravity" value="1 2"/>', "gravity has 3 entries, but value has 2 numbers"),
+        ('<set entries="xpos" value="1"/>', "xpos is an output"),
+        ('<set entries="gravity" value="nan"/>', "not a finite number"),
+        ('<set entries="gravity" value="1,5"/>', "write decimals with a point"),
+        ('<set entries="gravity" value=""/>', "value"),
+        ('<set value="1"/>', "entries is missing"),
         ('<override timestpe="1"/>', 'did you mean "timestep'),
         ('<override timestep="0"/>', "timestep must be positive"),
         ('<extends file="absent.xml"/>', 'extended file "absent.xml" cannot be read'),
@@ -85,7 +85,7 @@ def test_a_bad_element_is_named_with_its_line(section, message):
 
 
 def test_set_is_refused_where_its_names_would_mean_something_else():
-    setting = '<set field="body_mass[ball]" value="1"/>'
+    setting = '<set entries="body_mass[ball]" value="1"/>'
     with pytest.raises(pb.SceneError, match="make the root <pullback"):
         pb.loads(f"<mujoco>{BALL}{setting}</mujoco>")
     Path("part.xml").write_text(own(setting + BALL))
@@ -93,7 +93,7 @@ def test_set_is_refused_where_its_names_would_mean_something_else():
     for holder in (attach + "</worldbody>", '<ghost name="g" file="part.xml"/>'):
         with pytest.raises(pb.UnsupportedError, match=r"^part.xml:2: set: setting a field in a"):
             pb.loads(own(holder))
-    Path("part.xml").write_text(own('<set field="geom_size[geom#0]" value="1"/>' + BALL))
+    Path("part.xml").write_text(own('<set entries="geom_size[geom#0]" value="1"/>' + BALL))
     with pytest.warns(pb.PullbackWarning, match="part.xml:2: .*goes by a number"):
         pb.loads(own('<extends file="part.xml"/><worldbody><geom size="1"/></worldbody>'))
 
@@ -148,12 +148,12 @@ def test_the_text_says_only_what_differs():
     values["qpos"][2] = 1
     model.save("own/fitted.xml", values)
     assert sorted(Path("own/fitted.xml").read_text().splitlines()) == [
-        '  <extends file="../urdf/robot.urdf" floating="true" packagepath="../ros"/>',
+        '  <extends file="../urdf/robot.urdf" floating="true" package_path="../ros"/>',
         '  <override timestep="0.001"/>',
-        '  <set field="body_ipos[arm][1:3]" value="0.5 0.5"/>',
-        '  <set field="body_ipos[trunk]" value="0.1 0.2 0.3"/>',
-        '  <set field="body_mass[trunk]" value="6"/>',
-        '  <set field="qpos[trunk.z]" value="1"/>',
+        '  <set entries="body_ipos[arm][1:3]" value="0.5 0.5"/>',
+        '  <set entries="body_ipos[trunk]" value="0.1 0.2 0.3"/>',
+        '  <set entries="body_mass[trunk]" value="6"/>',
+        '  <set entries="qpos[trunk.z]" value="1"/>',
         "</pullback>",
         '<pullback version="1">',
     ]

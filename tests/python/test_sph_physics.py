@@ -61,7 +61,7 @@ def test_a_heavy_liquid_sinks_through_a_light_one(method):
 
 @both
 def test_liquids_that_collide_fall_at_g_and_keep_their_momentum(method):
-    settings = {"viscosity": 0.5, "tension": 2}
+    settings = {"viscosity": 0.5, "surface_tension": 2}
     model = load(
         liquid(method, block((0.08, 0.06, 0.06)), "a", vel="1 0 0.5", **settings),
         liquid(method, block((0.16, 0.1, 0.06), (0.1, 0.04, 0)), "b", density=700, **settings),

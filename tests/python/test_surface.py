@@ -47,7 +47,10 @@ def volume(surface):
 
 def assert_is_of(survey, particles, **keywords):
     wanted = pb.surface(particles, **keywords)
-    assert (survey["particles"], survey["cells"]) == (len(particles), len(wanted.triangles))
+    assert (survey["particle_count"], survey["cell_count"]) == (
+        len(particles),
+        len(wanted.triangles),
+    )
     assert survey["volume"] == pytest.approx(volume(wanted), rel=1e-9)
 
 
@@ -183,7 +186,7 @@ def test_the_files_of_a_run(extension, tmp_path):
     wanted = pb.surface(out["jet.pos"][1, :released], 0.01)
     given = [] if extension == "pvd" else ["--spacing", 0.01]
     survey = pullback_json("mesh", path, "--particles", "--field", "jet", "--frame", 1, *given)
-    assert (survey["particles"], survey["frame"], survey["frames"]) == (released, 1, 3)
+    assert (survey["particle_count"], survey["frame"], survey["frame_count"]) == (released, 1, 3)
     assert survey["spacing"] == pytest.approx(0.01)
     assert survey["volume"] == pytest.approx(volume(wanted), rel=1e-3)
     assert 'no particles named "ink", but pool' in refusal(path, "--particles", "--field", "ink")

@@ -20,8 +20,8 @@ def scene(target=f'<target name="goal">{BALL}</target>', more=""):
 
 def test_outputs_are_the_distances_of_the_named_body():
     other = '<mpm name="other" young="1e4"><shape size="0.02" pos="0.2 0 0.1"/></mpm>'
-    targets = f"""<target name="first" body="dough">{BALL}</target>
-                  <target name="goal" body="other" pos="0.1 0 0">{BALL}</target>"""
+    targets = f"""<target name="first" matter="dough">{BALL}</target>
+                  <target name="goal" matter="other" pos="0.1 0 0">{BALL}</target>"""
     model = pb.loads(scene(targets, other))
     out = pb.rollout(model, 2, observe=["other.pos", *OUTPUTS])
     body, points = out["other.pos"][-1], model["goal.points"]
@@ -38,7 +38,7 @@ def test_gradients_reach_the_particles_and_the_points(settings):
     model = pb.loads(scene(f'<target name="goal" {settings}>{BALL}</target>'))
     assert model.fields["goal.points"].role == ("input" if "moving" in settings else "parameter")
     fields = ["dough.pos", "dough.vel", "dough.young", "goal.points"]
-    check = pb.gradcheck(model, 3, fields=fields, observe=OUTPUTS, threads=1)
+    check = pb.gradcheck(model, 3, wrt=fields, observe=OUTPUTS, threads=1)
     assert [check.rows[name].verdict for name in fields] == ["right"] * 4
 
 
@@ -53,7 +53,7 @@ def test_points_come_from_a_file(tmp_path):
 def test_particles_that_wait_in_an_emitter_do_not_count():
     jet = """<mpm name="jet" young="1e4"><emitter size="0.02" pos="0.2 0 0.1" direction="0 0 1"
                speed="2" start="0.005" duration="0.1"/></mpm>"""
-    model = pb.loads(scene(f'<target name="goal" body="jet">{BALL}</target>', jet))
+    model = pb.loads(scene(f'<target name="goal" matter="jet">{BALL}</target>', jet))
     out = pb.rollout(model, 5, observe=["jet.pos", "jet.released", *OUTPUTS])
     assert [out[name][0].tolist() for name in OUTPUTS] == [[0, 0], [0], [1]]
     released = out["jet.pos"][-1, : int(out["jet.released"][-1, 0])]
@@ -65,7 +65,7 @@ def test_particles_that_wait_in_an_emitter_do_not_count():
 @pytest.mark.parametrize(
     ("target", "message"),
     [
-        (f'<target name="goal" body="dugh">{BALL}</target>', 'is called "dugh".*dough'),
+        (f'<target name="goal" matter="dugh">{BALL}</target>', 'is called "dugh".*dough'),
         (f'<target name="dough">{BALL}</target>', "dough"),
         ('<target name="goal"/>', "give it a <shape> or <points>"),
         ('<target name="goal"><geom/></target>', "geom"),
@@ -92,7 +92,7 @@ def test_a_distance_between_arrays_has_its_gradient(kind):
         for h in (-1e-7, 1e-7)
     ]
     found = pb.distance(body, points, kind, spacing=0.2)
-    slope = np.vdot(found.particles, body_way) + np.vdot(found.target, points_way)
+    slope = np.vdot(found.particles_gradient, body_way) + np.vdot(found.target_gradient, points_way)
     assert slope == pytest.approx((ends[1] - ends[0]) / 2e-7, rel=1e-5)
 
 

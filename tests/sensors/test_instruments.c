@@ -32,7 +32,7 @@ static const char HEAT[] =
           "conductivity='9'/>"
           "<link body='ball' temperature='90'/></thermal>"
           "<sensor>" GRID("skin", "3 2 2")
-              GRID("tip", "1 2 2") "</sensor><set field='tip.temperature' value='0 10 20 30'/>");
+              GRID("tip", "1 2 2") "</sensor><set entries='tip.temperature' value='0 10 20 30'/>");
 
 #define PRESSER(geom)                                                                      \
     "<body name='tool' pos='.001 .002 .019' euler='5 8 20'><freejoint/><geom contype='2' " \
@@ -44,7 +44,7 @@ static const char HEAT[] =
 #define PAD(markers)                                                                          \
     "<sensor><pad name='pad' geom='gel' lambda_d='9e3' lambda_s='5e3' normal_exponent='1.6' " \
     "compressibility='.4' " markers "><track body='tool' samples='24'/></pad></sensor>"       \
-    "<set field='qvel' value='1 .1 -.2 -.1 3 1 2'/>"
+    "<set entries='qvel' value='1 .1 -.2 -.1 3 1 2'/>"
 #define PAD_FIELDS                                                                          \
     "qpos qvel geom_pos geom_quat geom_size pad.dilate_scale pad.shear_scale pad.lambda_d " \
     "pad.lambda_s pad.normal_exponent pad.compressibility "

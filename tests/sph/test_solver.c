@@ -63,7 +63,7 @@ static void a_thrown_liquid_keeps_its_momentum(void **state)
     for (int m = 0; m < METHOD_COUNT; m++) {
         const scene_probe probe = probe_new(
             "timestep=0.002 substeps=8",
-            "<sph name='w' method='%s' viscosity='2' tension='0.1'>" CUBE
+            "<sph name='w' method='%s' viscosity='2' surface_tension='0.1'>" CUBE
             "<shape type='box' size='0.1 0.1 0.02' combine='paint' density='3000'/></sph>",
             METHODS[m]);
         stir(probe, "w.vel", 1);
@@ -165,8 +165,8 @@ static void each_environment_takes_its_own_sweeps(void **state)
                                         .threads = 1,
                                         .values = &values,
                                         .value_count = 1,
-                                        .observed = &observed,
-                                        .observed_count = 1};
+                                        .observe = &observed,
+                                        .observe_count = 1};
     assert_ok(pb_rollout(batch, &options, &error));
     assert_true(sweeps[0][ROWS - 2] < sweeps[1][ROWS - 2]);
     for (int env = 0; env < 2; env++) {
@@ -186,11 +186,12 @@ static void the_substep_heeds_sound_speed_viscosity_and_tension(void **state)
     const struct {
         const char *attributes;
         double rate;
-    } cases[] = {{"viscosity='0'", (sqrt(350) + falling) / 0.008},
-                 {"method='dfsph' viscosity='0'", falling / 0.008},
-                 {"method='dfsph' viscosity='0' speed='7'", 7 / 0.008},
-                 {"method='dfsph' viscosity='100' speed='1'", 1 / 0.008 + 8 * 0.1 / 4e-4},
-                 {"method='dfsph' viscosity='0' tension='50'", 4 * sqrt(2 * PI * 50 / 8e-3)}};
+    } cases[] = {
+        {"viscosity='0'", (sqrt(350) + falling) / 0.008},
+        {"method='dfsph' viscosity='0'", falling / 0.008},
+        {"method='dfsph' viscosity='0' speed='7'", 7 / 0.008},
+        {"method='dfsph' viscosity='100' speed='1'", 1 / 0.008 + 8 * 0.1 / 4e-4},
+        {"method='dfsph' viscosity='0' surface_tension='50'", 4 * sqrt(2 * PI * 50 / 8e-3)}};
     for (size_t i = 0; i < COUNT(cases); i++) {
         const scene_probe probe =
             probe_new("timestep=0.1", TANK "<sph name='w' %s>" CUBE "</sph>", cases[i].attributes);
@@ -204,7 +205,7 @@ static void coincident_particles_fall_together(void **state)
     (void)state;
     for (int m = 0; m < METHOD_COUNT; m++) {
         const scene_probe probe = probe_new("timestep=0.002",
-                                            TANK "<sph name='w' method='%s' tension='0.07'>"
+                                            TANK "<sph name='w' method='%s' surface_tension='0.07'>"
                                                  "<points pos='0.1 0.04 0.2  0.1 0.04 0.2'/></sph>",
                                             METHODS[m]);
         pb_tape *tape = pb_tape_new(probe.sim, NULL, NULL);
@@ -288,7 +289,8 @@ static void a_substep_far_above_the_limit_is_an_error(void **state)
     static const char *const cases[][3] = {
         {"timestep=0.002 substeps=1", "", "unstable for 'w', whose CFL limit is 0.000391 s"},
         {"timestep=0.002 substeps=1", "method='dfsph' viscosity='1e3'", "or a lower viscosity"},
-        {"timestep=0.002 substeps=1", "method='dfsph' tension='1e4'", "or a lower tension"},
+        {"timestep=0.002 substeps=1", "method='dfsph' surface_tension='1e4'",
+         "or a lower surface_tension"},
         {"timestep=0.2 substeps=1", "method='dfsph'", "step 0: particle "},
         {"timestep=0.2 substeps=1", "method='dfsph'", "spacings in one substep"},
         {"timestep=0.025 substeps=1", "method='dfsph'", "far above the CFL limit"}};

@@ -18,9 +18,10 @@
     "<body pos='0.7 0.5 1.25' euler='5 10 0'><joint axis='0 1 0' pos='0.6 0 0'/><geom type='box' " \
     "size='0.5 0.3 0.1' density='400'/></body></worldbody>"                                        \
     "<coupling pair='rigid sph' friction='0.1' restitution='0.3'/>"
-#define OIL                                                                                   \
-    "<sph name='o' spacing='0.5' density='600' tension='50'><points volume='0.13 0.14 0.12' " \
-    "viscosity='300 500 0' density='600 700 650' pos='0.3 0.3 1.0  0.7 0.4 1.02  0.5 0.7 "    \
+#define OIL                                                                                     \
+    "<sph name='o' spacing='0.5' density='600' surface_tension='50'><points volume='0.13 0.14 " \
+    "0.12' "                                                                                    \
+    "viscosity='300 500 0' density='600 700 650' pos='0.3 0.3 1.0  0.7 0.4 1.02  0.5 0.7 "      \
     "0.98'/></sph>"
 
 static void check_liquid(const char *attributes, const char *others, const char *required)
@@ -80,11 +81,14 @@ static void the_divergence_solve_has_its_adjoint(void **state)
 static void liquids_among_solids_have_their_adjoint(void **state)
 {
     (void)state;
-    check_liquid(CLUMP "viscosity='200' tension='100' stiffness='2e4'", TANK PADDLE OIL,
-                 "w.stiffness w.tension o.viscosity o.density o.volume o.stiffness t.vel gravity ");
     check_liquid(
-        CLUMP "viscosity='200' tension='100' method='dfsph' sweeps='3' divergence_sweeps='2'",
-        TANK PADDLE OIL, "w.viscosity o.tension o.viscosity o.density o.volume t.vel t.pos ");
+        CLUMP "viscosity='200' surface_tension='100' stiffness='2e4'", TANK PADDLE OIL,
+        "w.stiffness w.surface_tension o.viscosity o.density o.volume o.stiffness t.vel gravity ");
+    check_liquid(
+        CLUMP
+        "viscosity='200' surface_tension='100' method='dfsph' sweeps='3' divergence_sweeps='2'",
+        TANK PADDLE OIL,
+        "w.viscosity o.surface_tension o.viscosity o.density o.volume t.vel t.pos ");
 }
 
 static void liquids_and_links_have_their_adjoint(void **state)
@@ -112,7 +116,7 @@ static const char *pouring(char scene[1000], const char *method, double spacing)
         scene, 1000,
         "<pullback version='1'><option timestep='0.0002' substeps='2'/>"
         "<domain lower='0 0 0' upper='0.2 0.08 0.3'/>"
-        "<sph name='w' method='%s' spacing='%g' tension='0.07' jitter='0.02'>"
+        "<sph name='w' method='%s' spacing='%g' surface_tension='0.07' jitter='0.02'>"
         "<shape type='box' size='0.04 0.04 0.04' pos='0.04 0.04 0.04' vel='0 0 -1'/></sph>"
         "<sph name='o' spacing='%g' density='500'><emitter size='0.02' pos='0.04 0.04 0.1' "
         "speed='1' start='0.0005' duration='0.04'/></sph>"

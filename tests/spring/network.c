@@ -3,8 +3,8 @@
 #include <stdio.h>
 
 const char *const INTEGRATORS[INTEGRATOR_COUNT] = {
-    "integrator='symplectic_euler'", "integrator='forward_euler'", "integrator='implicit_midpoint'",
-    "integrator='backward_euler'", "beta='0.7'"};
+    "integrator='explicit'", "integrator='forward_euler'", "integrator='midpoint'",
+    "integrator='implicit'", "beta='0.7'"};
 
 scene_probe network_new(const char *overrides, const char *format, ...)
 {

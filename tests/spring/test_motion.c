@@ -124,9 +124,9 @@ static void a_hanging_chain_sags_by_its_weight(void **state)
 static void a_dashpot_damps_stretching_but_not_turning(void **state)
 {
     (void)state;
-    const scene_probe net = network_new(
-        WEIGHTLESS "timestep=1 substeps=2000",
-        "integrator='implicit_midpoint' stiffness='0' damping='3' mass='2'>" OSCILLATOR);
+    const scene_probe net =
+        network_new(WEIGHTLESS "timestep=1 substeps=2000",
+                    "integrator='midpoint' stiffness='0' damping='3' mass='2'>" OSCILLATOR);
     probe_set(net, "s.vel", (double[6]){[3] = 1});
     assert_close(probe_entry(net, "s.tension", 0), 3, 1e-15);
     probe_advance(net, 1);
@@ -145,12 +145,12 @@ static void a_dashpot_damps_stretching_but_not_turning(void **state)
 static void all_solvers_agree(void **state)
 {
     (void)state;
-    const char *const solvers[] = {"cg", "jacobi", "gauss_seidel", "cholmod"};
+    const char *const solvers[] = {"pcg", "jacobi", "gauss_seidel", "cholmod"};
     double positions[4][48];
     for (int i = 0; i < 3 + sparse_has_cholmod(); i++) {
         const scene_probe net = network_new(
             "timestep=0.01 tolerance=1e-13",
-            "integrator='backward_euler' solver='%s' stiffness='2e3' mass='0.01' links='shear bend'"
+            "integrator='implicit' solver='%s' stiffness='2e3' mass='0.01' links='shear bend'"
             " rest_scale='3'><rectangle size='0.1 0.1' counts='3 3' cells='quadrilaterals'/>"
             "<pin side='-x'/>",
             solvers[i]);

@@ -71,7 +71,7 @@ static void bad_scenes_are_refused(void **state)
         {"stiffness='1' mass='0'>" OSCILLATOR, "mass"},
         {PLAIN " total_mass='2'>" OSCILLATOR, "both a mass and a total_mass"},
         {PLAIN " beta='1.5'>" OSCILLATOR, "beta is 1.5"},
-        {PLAIN " beta='1' integrator='backward_euler'>" OSCILLATOR, "give one of them"},
+        {PLAIN " beta='1' integrator='implicit'>" OSCILLATOR, "give one of them"},
         {PLAIN " links='shear'>" OSCILLATOR, "shear links cross quadrilaterals"},
         {PLAIN " links='twist'>" GRID, "links has \"twist\""},
         {"stifness='1' mass='1'>" OSCILLATOR, "stiffness"},

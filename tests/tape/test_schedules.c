@@ -123,7 +123,7 @@ static void a_wanted_field_has_the_same_bits_alone(void **state)
         for (pb_field f = 0; f < pb_model_field_count(model); f++) {
             const pb_field_info *info = pb_model_field_info(model, f);
             if (info->role == PB_OUTPUT || info->length == 0) continue;
-            scripted_run *alone = run_new(model, TAPE(.wanted = &f, .wanted_count = 1));
+            scripted_run *alone = run_new(model, TAPE(.wrt = &f, .wrt_count = 1));
             run_to(alone, all->steps);
             assert_ok(run_back(alone, 0, f, &error));
             assert_ok(run_back(all, 0, f, &error));

@@ -36,10 +36,10 @@ def through_c(work: Workload) -> Gradient:
     buffers = field_list("pb_buffer[]", model, gradients.items())
     wanted = ffi.new("pb_field[]", [model.fields[name]._number for name in gradients])
     options, tape = new_options("pb_rollout_options *"), new_options("pb_tape_options *")
-    tape.wanted, tape.wanted_count = wanted, len(wanted)
+    tape.wrt, tape.wrt_count = wanted, len(wanted)
     options.steps, options.threads, options.tape = STEPS, 1, tape
     options.values, options.value_count = values
-    options.observed, options.observed_count = observed
+    options.observe, options.observe_count = observed
 
     def gradient(_alive: object = (rows, values, observed, wanted, tape)) -> dict[str, Array]:
         call(lib.pb_rollout, batch.pointer, options)

@@ -42,7 +42,7 @@ def bodies(side: int) -> dict[str, tuple[str, str]]:
 
     def box(height: float) -> str:
         return f"""<worldbody><body pos="0 0 {height}"><freejoint/><geom {cube} density="200"/>
-          </body></worldbody><set field="qvel" value="0 0 -0.2 0 0 0"/>"""
+          </body></worldbody><set entries="qvel" value="0 0 -0.2 0 0 0"/>"""
 
     width, depth = half + SPACING * round(0.23 * side), SPACING * round(0.53 * side)
     afloat = depth - DRAUGHT + half

@@ -91,7 +91,7 @@ def implicit_backward(_paths: Paths, repeats: int) -> None:
 
 PLATE = """<pullback version="1"><fem name="plate" plane="xy" spacing="0.0043">
   <polygon points="0 0  1 0  1 1  0.6 1  0.55 0.4  0.45 0.4  0.4 1  0 1">
-    <hole radius="0.1" center="0.2 0.3"/><hole points="0.7 0.2  0.9 0.2  0.8 0.6"/>
+    <hole radius="0.1" centre="0.2 0.3"/><hole points="0.7 0.2  0.9 0.2  0.8 0.6"/>
   </polygon></fem></pullback>"""
 
 

@@ -167,7 +167,7 @@ KINDS = {
             f"<asset><mesh name='m{{i}}' {TETRAHEDRON}/></asset>",
         ),
     ),
-    "settings": Kind(100, in_world(PENDULUM, "<set field='body_mass[b{i}]' value='2'/>")),
+    "settings": Kind(100, in_world(PENDULUM, "<set entries='body_mass[b{i}]' value='2'/>")),
     "includes": Kind(100, includes),
     "replicas": Kind(100, replicas),
     "replicates": Kind(
@@ -219,7 +219,7 @@ KINDS = {
     "`<target>`": Kind(
         10,
         entities(
-            "<target name='e{i}' body='solid'><points pos='{at}'/></target>", SOLID.format("", "")
+            "<target name='e{i}' matter='solid'><points pos='{at}'/></target>", SOLID.format("", "")
         ),
     ),
     "`<attachment>`": Kind(

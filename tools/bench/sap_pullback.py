@@ -39,7 +39,7 @@ def scene(
         </body>
       </worldbody>
       <coupling friction="{FRICTION}"/>
-      <set field="qvel" value="0 0 {-speed} 0 0 0"/>
+      <set entries="qvel" value="0 0 {-speed} 0 0 0"/>
       <fem name="block" material="{case.material}" integrator="implicit" density="{DENSITY}"
            young="{YOUNG}" poisson="{POISSON}" damping_alpha="{DAMPING_ALPHA}"
            damping_beta="{DAMPING_BETA}">

@@ -38,7 +38,7 @@ static pb_status print_json(scene *loaded, const roster *all, field_list fields,
     json_number(&out, "timestep", pb_model_timestep(model));
     json_number(&out, "substeps", pb_model_substeps(model));
     json_number(&out, "stable_substep", pb_model_stable_substep(model));
-    json_number(&out, "stable_substeps", fewest_stable_substeps(model));
+    json_number(&out, "auto_substeps", fewest_stable_substeps(model));
     json_text(&out, "limiting_body", all->limiting ? all->limiting->name : NULL);
     json_open(&out, "sizes", '{');
     for (int role = 0; role < ROLE_COUNT; role++)

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "src/io/names.h"
 #include "tools/cli/table.h"
 
 enum { PARTS_WIDTH = 50 };
@@ -33,6 +34,12 @@ static void json_meshes(json *out, const pb_model *model)
     json_close(out, ']');
 }
 
+static const char *count_key(const listed_body *body)
+{
+    static const char *const keys[] = {"particle_count", "vertex_count", "cell_count"};
+    return keys[word_index("particles vertices cells", body->counted, false)];
+}
+
 void info_json_bodies(json *out, const pb_model *model, const roster *all)
 {
     json_open(out, "bodies", '[');
@@ -43,7 +50,7 @@ void info_json_bodies(json *out, const pb_model *model, const roster *all)
         json_text(out, "solver", body->solver);
         json_text(out, "material", body->material);
         json_text(out, "method", body->method);
-        json_number(out, body->counted, (double)body->count);
+        json_number(out, count_key(body), (double)body->count);
         json_number(out, "spacing", body->spacing);
         json_number(out, "stable_substep", body->stable_substep);
         json_close(out, '}');

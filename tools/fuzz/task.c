@@ -21,7 +21,7 @@ static void search_briefly(const pb_model *model)
                                          .model = model,
                                          .iterations = 1,
                                          .threads = 1,
-                                         .watcher = has_seen_enough,
+                                         .progress = has_seen_enough,
                                          .context = &watches};
     pb_error error = {0};
     pb_optimize_result *result = pb_optimize(TASK, &options, &error);

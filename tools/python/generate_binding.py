@@ -14,7 +14,6 @@ DIRECTIVE = re.compile(r"^\s*#(?:.*\\\n)*.*", re.MULTILINE)
 MARKER = re.compile(r"\bPB_(?:API|BEGIN|END)\b")
 CALLBACKS = """
 extern "Python" bool run_signal_handlers(void *context);
-extern "Python" bool watch_gradcheck(void *context, double done);
 extern "Python" bool watch_job(void *context, const pb_progress *progress);
 extern "Python" bool gather_for_job(void *context, void *data, const size_t *bytes);
 extern "Python" pb_status call_before_step(void *context, pb_sim *sim, pb_error *error);

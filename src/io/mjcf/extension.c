@@ -26,7 +26,7 @@ pb_status extension_read(load_report *report, const xml_element *element, const 
                          pb_load_options *options)
 {
     attributes from = {.report = report, .element = element};
-    const char *file = read_text(&from, "file"), *folders = read_text(&from, "packagepath");
+    const char *file = read_text(&from, "file"), *folders = read_text(&from, "package_path");
     bool floating = false, lenient = false;
     read_boolean(&from, "floating", &floating);
     read_boolean(&from, "lenient", &lenient);

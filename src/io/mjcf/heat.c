@@ -113,14 +113,13 @@ static pb_status read_probe(heat_reading *reading, const xml_element *element, n
 static pb_status read_body(mjcf_reader *reader, const xml_element *element)
 {
     heat_description *scene = &reader->scene->heat;
-    heat_reading reading = {
-        {reader, element,
-         .cell_types = 1U << CELL_SEGMENT | 1U << CELL_TRIANGLE | 1U << CELL_QUADRILATERAL |
-                       1U << CELL_TETRAHEDRON,
-         .child_tags = HEAT_TERM_WORDS " probe",
-         .value_names = "conductivity capacity area thickness velocity temperature",
-         .cell_bytes = 1500},
-        {.is_stabilised = true}};
+    heat_reading reading = {{reader, element,
+                             .cell_types = 1U << CELL_SEGMENT | 1U << CELL_TRIANGLE |
+                                           1U << CELL_QUADRILATERAL | 1U << CELL_TETRAHEDRON,
+                             .child_tags = HEAT_TERM_WORDS " probe",
+                             .value_names = "conductivity capacity area thickness vel temperature",
+                             .cell_bytes = 1500},
+                            {.is_stabilised = true}};
     attributes from = attributes_of(reader, element);
     TRY(open_mesh_body(&reading.body, &from, scene->body_count));
     reading.made.origin = reading.body.origin;

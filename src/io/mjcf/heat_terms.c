@@ -37,8 +37,8 @@ static void read_spot(term_reading *job)
 {
     attributes *from = &job->from;
     heat_term_description *term = &job->term;
-    if (!read_numbers(from, "center", 3, 3, term->centre) && xml_value(from->element, "pos"))
-        attributes_fail(from, "center is missing: pos is that of a shape that selects elements");
+    if (!read_numbers(from, "centre", 3, 3, term->centre) && xml_value(from->element, "pos"))
+        attributes_fail(from, "centre is missing: pos is that of a shape that selects elements");
     vec3_store(term->centre, pose_apply(job->reading->body.frame, vec3_load(term->centre)));
     if (read_number(from, "width", &term->width) && !(term->width > 0))
         attributes_fail(from, "width must be a length above 0");
@@ -238,7 +238,7 @@ pb_status read_heat_term(heat_reading *reading, const xml_element *element, heat
     TRY(select_place(&job));
     require(&job.from, heat_term_values[kind][0]);
     if (kind == HEAT_CONVECTION) require(&job.from, "coefficient");
-    if (kind == HEAT_SPOT) require(&job.from, "center width");
+    if (kind == HEAT_SPOT) require(&job.from, "centre width");
     TRY(attributes_end_leaf(&job.from));
     if (!find_nodes(&job)) return error_no_memory(reader->report->error);
     attributes again = attributes_of(reader, element);

@@ -102,7 +102,7 @@ static pb_status read_loop(piece_reading *job, attributes *from, polygon_loop *l
         xml_is(element, "circle") || (loop->is_hole && !xml_value(element, "points"));
     if (is_round) {
         read_number(from, "radius", &radius);
-        read_numbers(from, "center", 2, 2, centre);
+        read_numbers(from, "centre", 2, 2, centre);
         if (radius + fabs(centre[0]) + fabs(centre[1]) > MOST_LENGTH)
             attributes_fail(from, "it is too large, or too far away: lengths are in metres");
     } else {
@@ -110,7 +110,7 @@ static pb_status read_loop(piece_reading *job, attributes *from, polygon_loop *l
         loop->points = points;
     }
     if (loop->is_hole && is_round == !xml_value(element, "radius"))
-        attributes_fail(from, "give it either points, or a radius and a center");
+        attributes_fail(from, "give it either points, or a radius and a centre");
     require(from, is_round ? "radius" : "points");
     if (from->status != PB_OK || !is_round) return from->status;
     pb_error cause;

@@ -18,10 +18,10 @@ static pb_status read_setting(mjcf_reader *reader, const xml_element *element)
 {
     arena *memory = reader->report->memory;
     attributes from = attributes_of(reader, element);
-    const char *entries = read_text(&from, "field");
+    const char *entries = read_text(&from, "entries");
     double *values;
     const int count = read_many_numbers(&from, memory, "value", &values);
-    require(&from, "field value");
+    require(&from, "entries value");
     TRY(attributes_end_leaf(&from));
     if (may_be_renumbered(reader, element, entries))
         TRY(element_warning(reader->report, element,

@@ -1,8 +1,8 @@
 // <spring>: a network of point masses and springs.
 #include "src/io/mjcf/spring_links.h"
 
-#define INTEGRATOR_WORDS "symplectic_euler forward_euler implicit_midpoint backward_euler"
-#define SOLVER_WORDS "cg cholmod jacobi gauss_seidel" // in the order of sparse_method
+#define INTEGRATOR_WORDS "explicit forward_euler midpoint implicit"
+#define SOLVER_WORDS "pcg cholmod jacobi gauss_seidel" // in the order of sparse_method
 
 // [bytes] that a spring takes in the description, the model and one implicit simulation.
 enum { SPRING_BYTES = 400 };
@@ -21,7 +21,7 @@ static void read_stepping(attributes *from, network_description *to)
     to->is_symplectic = !has_beta && integrator <= 0;
     to->solver = read_keyword(from, "solver", SOLVER_WORDS, SPARSE_PCG);
     if (to->solver == SPARSE_CHOLMOD && !sparse_has_cholmod())
-        attributes_fail(from, "this build has no CHOLMOD: use solver=\"cg\", or install "
+        attributes_fail(from, "this build has no CHOLMOD: use solver=\"pcg\", or install "
                               "libsuitesparse-dev and build again");
 }
 

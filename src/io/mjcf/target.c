@@ -73,7 +73,7 @@ static double body_spacing(const candidate *body)
 
 static void read_body(const mjcf_reader *reader, attributes *from, target_description *target)
 {
-    const char *name = read_text(from, "body");
+    const char *name = read_text(from, "matter");
     body_search search = {name, .nearest.given = name};
     search_bodies(reader->scene, &search);
     if (search.count == 1) {
@@ -90,7 +90,7 @@ static void read_body(const mjcf_reader *reader, attributes *from, target_descri
                         search.nearest.advice);
     } else {
         attributes_fail(from,
-                        "it needs a body: the name of the <mpm>, <sph>, <pbd>, <fem>, <cloth>, "
+                        "matter is missing: the name of the <mpm>, <sph>, <pbd>, <fem>, <cloth>, "
                         "<truss> or <spring> that it is compared with");
     }
 }

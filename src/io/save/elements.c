@@ -29,7 +29,7 @@ void write_opening(FILE *stream, const char *name, original_scene original)
     if (options->floating) write_attribute(stream, "floating", "true");
     if (options->lenient) write_attribute(stream, "lenient", "true");
     if (options->package_path && *options->package_path)
-        write_attribute(stream, "packagepath", options->package_path);
+        write_attribute(stream, "package_path", options->package_path);
     (void)fputs("/>\n", stream);
     for (size_t i = 0; i < options->override_count; i++) {
         (void)fputs("  <override", stream);
@@ -41,7 +41,7 @@ void write_opening(FILE *stream, const char *name, original_scene original)
 static void write_set(FILE *stream, const char *entries, const double *values, size_t count)
 {
     (void)fputs("  <set", stream);
-    write_attribute(stream, "field", entries);
+    write_attribute(stream, "entries", entries);
     for (size_t i = 0; i < count; i++)
         (void)fprintf(stream, "%s%s", i ? " " : " value=\"", decimal_from(values[i]).text);
     (void)fputs("\"/>\n", stream);

@@ -214,6 +214,7 @@ static void add_heat(lister *job, const heat_body_description *body)
     const element_list *elements = &body->mesh.elements;
     drawn_mesh *made = add_mesh(job, body->origin.name, &body->mesh.linear);
     made->state = field_of(job, body->origin.name, "temperature");
+    made->velocity = -1; // its `vel` is that of what flows through it
     job->cells_in_element = made->mesh.cell_count / elements->count;
     show_elements(job, elements);
     for (const heat_term_description *term = body->terms; term < body->terms + body->term_count;
@@ -229,7 +230,7 @@ static void add_heat(lister *job, const heat_body_description *body)
     for (size_t i = 0; i < sizeof properties / sizeof *properties; i++)
         add_quantity(job, properties[i], 1, IN_CELLS);
     const bool is_nodal = body->properties[HEAT_VELOCITY].spread == HEAT_BY_NODE;
-    mesh_quantity flow = quantity_of(job, "velocity", 3, is_nodal ? AT_VERTICES : IN_CELLS);
+    mesh_quantity flow = quantity_of(job, "vel", 3, is_nodal ? AT_VERTICES : IN_CELLS);
     flow.name = "flow_velocity";
     append_quantity(job, flow);
 }

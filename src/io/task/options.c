@@ -81,7 +81,7 @@ pb_status task_add_options(arena *memory, const pb_optimize_options *options,
     INHERIT(method);
     INHERIT(iterations);
     INHERIT(tolerance);
-    INHERIT(rate);
+    INHERIT(learning_rate);
     INHERIT(starts);
     INHERIT(spread);
     INHERIT(samples);

@@ -63,9 +63,9 @@ static pb_status read_setting(task_reader *reader, const xml_element *element)
 {
     attributes from = attributes_at(reader, element);
     task_setting setting = {.place = place_of(reader, element)};
-    setting.given.entries = read_text(&from, "field");
+    setting.given.entries = read_text(&from, "entries");
     setting.given.value = read_list(reader, &from, "value");
-    require(&from, "field value");
+    require(&from, "entries value");
     TRY(attributes_end_leaf(&from));
     task_description *task = reader->task;
     TASK_APPEND(reader->memory, task->settings, task->setting_count, setting, reader->report.error);
@@ -146,8 +146,8 @@ static pb_status read_cost(task_reader *reader, const xml_element *element)
     given->keyframe = read_text(&from, "keyframe");
     given->file = read_path(reader, &from);
     given->columns = read_text(&from, "columns");
-    (void)read_amount(&from, "from", &given->from);
-    given->to = read_positive(&from, "to");
+    (void)read_amount(&from, "start", &given->start);
+    given->end = read_positive(&from, "end");
     given->at = read_list(reader, &from, "at");
     read_boolean(&from, "final", &given->final);
     given->lower = read_list(reader, &from, "lower");
@@ -166,10 +166,10 @@ static pb_status read_search(task_reader *reader, const xml_element *element)
     attributes from = attributes_at(reader, element);
     pb_optimize_options *options = &reader->task->options;
     reader->task->search_place = place_of(reader, element);
-    options->method = PB_LBFGS + read_keyword(&from, "method", METHOD_WORDS, 0);
+    options->method = PB_METHOD_LBFGS + read_keyword(&from, "method", METHOD_WORDS, 0);
     options->iterations = read_count(&from, "iterations");
     options->tolerance = read_positive(&from, "tolerance");
-    options->rate = read_positive(&from, "rate");
+    options->learning_rate = read_positive(&from, "learning_rate");
     options->starts = read_count(&from, "starts");
     options->spread = read_positive(&from, "spread");
     options->samples = read_count(&from, "samples");

@@ -6,7 +6,7 @@
 #include "pullback/optimize.h"
 #include "src/base/arena.h"
 
-#define METHOD_WORDS "lbfgs adam ilqr" // from PB_LBFGS on
+#define METHOD_WORDS "lbfgs adam ilqr" // from PB_METHOD_LBFGS on
 
 typedef struct {
     pb_setting given;

@@ -116,8 +116,8 @@ static pb_status find_times(setting *job, recording *log, bool *used)
 
 static bool is_ignored(const setting *job, const char *name)
 {
-    for (size_t i = 0; i < job->options.ignored_count; i++) {
-        const char *pattern = job->options.ignored[i];
+    for (size_t i = 0; i < job->options.ignore_count; i++) {
+        const char *pattern = job->options.ignore[i];
         if (!pattern) continue;
         const size_t length = strlen(pattern);
         const bool is_stem =

@@ -5,18 +5,18 @@
 
 static bool has_no_effect(const pb_estimate *e)
 {
-    return e->has_no_effect;
+    return e->no_effect;
 }
 
 static bool is_on_bound(const pb_estimate *e)
 {
-    return e->is_on_bound && !e->has_no_effect;
+    return e->on_bound && !e->no_effect;
 }
 
 static bool is_vague(const pb_estimate *e)
 {
-    return isfinite(e->error) && e->error > larger(fabs(e->value), fabs(e->start)) &&
-           e->start != 0 && !e->has_no_effect;
+    return isfinite(e->error) && e->error > larger(fabs(e->value), fabs(e->initial)) &&
+           e->initial != 0 && !e->no_effect;
 }
 
 static void note_estimates(const fit *problem, const pb_identify_result *result, bool *marks,
@@ -37,7 +37,7 @@ static void note_flat_bodies(const fit *problem, const pb_identify_result *resul
         if (triangle_slack(problem, t, (int)(k % 3), problem->values, slopes) > 1e-5) continue;
         for (int m = 0; m < 3; m++)
             if (t->unknowns[m] >= 0)
-                marks[t->unknowns[m]] = !result->estimates[t->unknowns[m]]->has_no_effect;
+                marks[t->unknowns[m]] = !result->estimates[t->unknowns[m]]->no_effect;
     }
     if (memchr(marks, true, problem->unknown_count))
         SAY(problem->job, notes,
@@ -48,11 +48,11 @@ static void note_flat_bodies(const fit *problem, const pb_identify_result *resul
 static void note_ending(const fit *problem, const pb_identify_result *result)
 {
     setting *job = problem->job;
-    if (result->ending == PB_FIT_INTERRUPTED)
+    if (result->ending == PB_ENDING_INTERRUPTED)
         SAY(job, notes,
             "The fit was interrupted. These are the best values so far, and a new fit can start "
             "from them.");
-    if (result->ending == PB_FIT_CAPPED)
+    if (result->ending == PB_ENDING_CAPPED)
         SAY(job, notes, "The fit stopped at its cap on iterations, before it had converged.");
     if (problem->obstacle)
         SAY(job, notes,
@@ -60,12 +60,12 @@ static void note_ending(const fit *problem, const pb_identify_result *result)
             "these. A stiffer or lighter material needs more than the scene's %d substeps: raise "
             "that option, and go on from here. %s",
             pb_model_substeps(job->model), problem->obstacle);
-    else if (result->ending == PB_FIT_STALLED)
+    else if (result->ending == PB_ENDING_STALLED)
         SAY(job, notes,
             "The fit stalled where no step helps although the gradient is not zero, as at an "
             "impact, so the errors may be far too small. Shorter segments or other start values "
             "may do better.");
-    if (result->ending != PB_FIT_INTERRUPTED && !result->covariance)
+    if (result->ending != PB_ENDING_INTERRUPTED && !result->covariance)
         SAY(job, notes,
             "There are no standard errors: they need a rigid scene, at most 1000 unknowns, and "
             "more measurements than unknowns.");
@@ -113,7 +113,7 @@ pb_status summarize_findings(const fit *problem, scatter residuals, pb_identify_
                    "Barely fixed, with an error above the value itself", "");
     note_flat_bodies(problem, result, marks);
     note_ending(problem, result);
-    if (result->ending != PB_FIT_INTERRUPTED) note_residuals(job, residuals, result);
+    if (result->ending != PB_ENDING_INTERRUPTED) note_residuals(job, residuals, result);
     result->notes = job->notes.items;
     result->note_count = job->notes.count;
     result->warnings = job->warnings.items;

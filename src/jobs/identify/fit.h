@@ -148,7 +148,7 @@ typedef struct {
 
     double *losses;
     long iterations;
-    pb_fit_ending ending;
+    pb_ending ending;
     const char *obstacle; // why trials failed in the search's last round, or NULL
 } fit;
 

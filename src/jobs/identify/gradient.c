@@ -16,8 +16,8 @@ pb_status tapes_new(setting *job)
                                           : job->parameters.items[i - job->states.count].field;
     const pb_tape_options options = {.size = sizeof options,
                                      .memory = TAPES_MEMORY / (size_t)job->worker_count,
-                                     .wanted = wanted,
-                                     .wanted_count = count};
+                                     .wrt = wanted,
+                                     .wrt_count = count};
     for (worker *w = job->workers; w < job->workers + job->worker_count; w++)
         if (!(w->tape = pb_tape_new(w->sim, &options, job->error))) return PB_ERROR_MEMORY;
     return PB_OK;

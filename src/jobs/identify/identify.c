@@ -31,10 +31,10 @@ typedef struct {
 static pb_status check_options(const pb_identify_options *o, pb_error *error)
 {
     if ((o->data_count && !o->data) || (o->holdout_count && !o->holdout) ||
-        (o->fit_count && !o->fit) || (o->tied_count && !o->tied) ||
+        (o->fit_count && !o->fit) || (o->tie_count && !o->tie) ||
         (o->log_scale_count && !o->log_scale) || (o->bounds_count && !o->bounds) ||
         (o->prior_count && !o->priors) || (o->mapping_count && !o->mappings) ||
-        (o->ignored_count && !o->ignored) || (o->weight_count && !o->weights) ||
+        (o->ignore_count && !o->ignore) || (o->weight_count && !o->weights) ||
         (o->value_count && !o->values) || (o->cloud_count && !o->clouds))
         return error_set(error, PB_ERROR_ARGUMENT,
                          "a list in the options has a count, but is NULL");
@@ -47,9 +47,11 @@ static pb_status check_options(const pb_identify_options *o, pb_error *error)
             error, PB_ERROR_ARGUMENT,
             "the rate, the segment, the continuity and the iterations must be positive numbers");
     if ((unsigned)o->start > PB_START_SCENE || (unsigned)o->loss > PB_LOSS_CAUCHY ||
-        (unsigned)o->method > PB_FIT_LBFGS || (unsigned)o->distance > PB_DISTANCE_DENSITY)
+        (unsigned)o->distance > PB_DISTANCE_DENSITY)
         return error_set(error, PB_ERROR_ARGUMENT,
-                         "the start, the loss, the method or the distance is none of its kinds");
+                         "the start, the loss or the distance is none of its kinds");
+    if (o->method && o->method != PB_METHOD_LM && o->method != PB_METHOD_LBFGS)
+        return error_set(error, PB_ERROR_ARGUMENT, "the method of a fit is lm or lbfgs");
     return PB_OK;
 }
 
@@ -68,7 +70,7 @@ static pb_status describe_states(setting *job)
     TRY(check_memory(job));
     if (job->states.length == 0 && !job->has_other_states)
         return error_set(job->error, PB_ERROR_ARGUMENT, "nothing in the scene can move");
-    if (job->has_other_states && job->options.method == PB_FIT_LEVENBERG_MARQUARDT)
+    if (job->has_other_states && job->options.method == PB_METHOD_LM)
         return error_set(job->error, PB_ERROR_ARGUMENT,
                          "Levenberg-Marquardt needs a scene of rigid bodies alone");
     if (job->has_other_states && job->options.segment > 0 && isfinite(job->options.segment))
@@ -139,7 +141,7 @@ static pb_status guess(const fit *problem, const recording *logs)
 static bool has_dense_errors(const identification *all)
 {
     return !all->job.has_other_states && (all->problem.unknown_count <= MOST_DENSE_UNKNOWNS ||
-                                          all->job.options.method == PB_FIT_LEVENBERG_MARQUARDT);
+                                          all->job.options.method == PB_METHOD_LM);
 }
 
 // An interruption ends the search, and is no failure.
@@ -149,10 +151,10 @@ static pb_status minimize(identification *all, fit *problem, normal_equations *e
     const bool is_dense = has_dense_errors(all);
     if (is_dense) TRY(normal_new(problem, equations));
     const pb_status status =
-        is_dense && (all->job.options.method != PB_FIT_LBFGS || problem->unknown_count == 0)
+        is_dense && (all->job.options.method != PB_METHOD_LBFGS || problem->unknown_count == 0)
             ? marquardt_minimize(problem, equations, is_linearized)
             : quasi_newton_minimize(problem, all->is_idle);
-    if (status == PB_ERROR_INTERRUPTED) all->problem.ending = PB_FIT_INTERRUPTED;
+    if (status == PB_ERROR_INTERRUPTED) all->problem.ending = PB_ENDING_INTERRUPTED;
     return status == PB_ERROR_INTERRUPTED ? PB_OK : status;
 }
 
@@ -179,10 +181,10 @@ static pb_status search(identification *all)
     TRY(guessed);
     TRY(gather_trials(problem, NULL, 0, NULL));
     TRY(minimize(all, problem, &all->equations, &all->is_linearized));
-    if (problem->ending != PB_FIT_INTERRUPTED && has_dense_errors(all)) {
+    if (problem->ending != PB_ENDING_INTERRUPTED && has_dense_errors(all)) {
         const pb_status status = linearize_result(all);
         if (status == PB_ERROR_INTERRUPTED)
-            problem->ending = PB_FIT_INTERRUPTED;
+            problem->ending = PB_ENDING_INTERRUPTED;
         else
             TRY(status);
     }
@@ -199,7 +201,7 @@ static pb_status score_held_out(identification *all)
     TRY(guess(held_out, all->logs + all->problem.trial_count));
     job->is_finishing = false;
     bool is_linearized;
-    if (held_out->trial_count && job->states.length && all->problem.ending != PB_FIT_INTERRUPTED)
+    if (held_out->trial_count && job->states.length && all->problem.ending != PB_ENDING_INTERRUPTED)
         TRY(minimize(all, held_out, &all->held_equations, &is_linearized));
     job->is_finishing = true;
     return PB_OK;
@@ -224,7 +226,7 @@ static pb_status sum_up(identification *all)
     TRY(scatter_measure(problem, &residuals));
     pb_estimate *estimates = summarize_estimates(problem, all->is_idle, result);
     TRY(check_memory(&all->job));
-    if (problem->ending != PB_FIT_INTERRUPTED && has_dense_errors(all) &&
+    if (problem->ending != PB_ENDING_INTERRUPTED && has_dense_errors(all) &&
         !isnan(residuals.variance))
         TRY(uncertainty_find(problem, &all->equations, residuals, all->is_idle, estimates, result));
     TRY(summarize_trials(problem, &all->held_out, result));

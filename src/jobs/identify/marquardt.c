@@ -130,12 +130,12 @@ static pb_status descend(search *all)
         if (is_settled || (is_trusted && (made.gained == 0 || idle == MOST_IDLE_ITERATIONS))) {
             const bool is_near =
                 made.promised < 1 + little + 1e-3 * s->at.count || s->at.loss < ROUND_OFF_LOSS;
-            problem->ending = is_near ? PB_FIT_CONVERGED : PB_FIT_STALLED;
+            problem->ending = is_near ? PB_ENDING_CONVERGED : PB_ENDING_STALLED;
             return PB_OK;
         }
         all->is_fresh = !keeps_matrix(all, made);
     }
-    problem->ending = PB_FIT_CAPPED;
+    problem->ending = PB_ENDING_CAPPED;
     return PB_OK;
 }
 

@@ -309,12 +309,12 @@ static pb_status run_rounds(search *s, bool *is_idle)
         if (status == PB_OK || status == PB_ERROR_INTERRUPTED) TRY(end_round(s));
         TRY(status);
         note_obstacle(s, outcome.diverged);
-        problem->ending = problem->obstacle ? PB_FIT_STALLED : PB_FIT_CONVERGED;
+        problem->ending = problem->obstacle ? PB_ENDING_STALLED : PB_ENDING_CONVERGED;
         if (s->evaluations < s->most &&
             (before - s->best <= NEGLIGIBLE_GAIN * variance + 1e-6 * before || s->at.loss < 1e-20))
             return PB_OK;
     }
-    problem->ending = PB_FIT_CAPPED;
+    problem->ending = PB_ENDING_CAPPED;
     return PB_OK;
 }
 

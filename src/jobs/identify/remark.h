@@ -8,8 +8,8 @@
 // What tables say beside an estimate, or NULL.
 static inline const char *estimate_remark(const pb_estimate *e)
 {
-    return e->has_no_effect  ? "no effect"
-           : e->is_on_bound  ? "on a bound"
+    return e->no_effect      ? "no effect"
+           : e->on_bound     ? "on a bound"
            : isinf(e->error) ? "not fixed alone"
                              : NULL;
 }

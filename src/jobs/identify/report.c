@@ -1,5 +1,6 @@
 // The HTML report of a fit.
 #include "src/io/trajectory.h"
+#include "src/jobs/ending.h"
 #include "src/jobs/identify/remark.h"
 #include "src/jobs/identify/replays.h"
 #include "src/jobs/identify/summary.h"
@@ -35,11 +36,10 @@ static const char *percentage(page *p, double value)
 
 static void add_headlines(page *p, const setting *job, const pb_identify_result *result)
 {
-    static const char *const endings[] = {"converged", "stalled", "reached the cap", "interrupted"};
     size_t fixed = 0;
     for (size_t i = 0; i < result->estimate_count; i++)
         fixed += isfinite(result->estimates[i]->error);
-    const double before = relative_error(job, result, offsetof(pb_channel, start_error));
+    const double before = relative_error(job, result, offsetof(pb_channel, initial_error));
     const double after = relative_error(job, result, offsetof(pb_channel, error));
     const double held_out = relative_error(job, result, offsetof(pb_channel, holdout_error));
     page_add_figure(p, (page_figure){"Error of the fit", .text = percentage(p, after),
@@ -54,10 +54,10 @@ static void add_headlines(page *p, const setting *job, const pb_identify_result 
                          .detail = result->covariance
                                        ? page_format(p, "%zu of them fixed one by one", fixed)
                                        : NULL});
-    page_add_figure(
-        p,
-        (page_figure){"Iterations", (double)result->iterations, .detail = endings[result->ending],
-                      .tone = result->ending == PB_FIT_CONVERGED ? TONE_PLAIN : TONE_WARNING});
+    page_add_figure(p, (page_figure){"Iterations", (double)result->iterations,
+                                     .detail = ending_name(result->ending),
+                                     .tone = result->ending == PB_ENDING_CONVERGED ? TONE_PLAIN
+                                                                                   : TONE_WARNING});
     for (size_t i = 0; i < result->note_count; i++)
         page_add_note(p, TONE_WARNING, result->notes[i]);
     for (size_t i = 0; i < result->warning_count; i++)
@@ -72,8 +72,8 @@ static void add_values(page *p, const pb_identify_result *result)
     for (size_t i = 0; i < result->estimate_count && i < MOST_SHOWN_ROWS; i++) {
         const pb_estimate *e = result->estimates[i];
         const char *remark = estimate_remark(e);
-        page_add_estimate(p, (page_estimate){e->name, e->unit, e->value, e->error, e->start, remark,
-                                             remark ? TONE_WARNING : TONE_PLAIN});
+        page_add_estimate(p, (page_estimate){e->name, e->unit, e->value, e->error, e->initial,
+                                             remark, remark ? TONE_WARNING : TONE_PLAIN});
     }
     if (result->estimate_count > MOST_SHOWN_ROWS)
         page_add_note(p, TONE_PLAIN, "These are the first 1000 values.");
@@ -116,7 +116,7 @@ static void add_errors(page *p, const setting *job, const pb_identify_result *re
                                          "held out, open loop", NULL});
     for (size_t k = 0; k < result->channel_count && k < MOST_SHOWN_ROWS; k++) {
         const pb_channel *c = result->channels[k];
-        const double errors[] = {c->start_error, c->error, c->open_loop_error, c->holdout_error,
+        const double errors[] = {c->initial_error, c->error, c->open_loop_error, c->holdout_error,
                                  c->holdout_open_loop_error};
         page_add_text_cell(p, c->name, TONE_PLAIN);
         page_add_text_cell(p, c->unit, TONE_PLAIN);

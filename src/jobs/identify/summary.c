@@ -43,8 +43,8 @@ pb_estimate *summarize_estimates(const fit *problem, const bool *is_idle,
                                      NAN,
                                      u->lower,
                                      u->upper,
-                                     .is_on_bound = value == u->lower || value == u->upper,
-                                     .has_no_effect = is_idle[i]};
+                                     .on_bound = value == u->lower || value == u->upper,
+                                     .no_effect = is_idle[i]};
         pointers[i] = &estimates[i];
     }
     result->estimates = pointers;

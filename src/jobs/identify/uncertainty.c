@@ -100,7 +100,7 @@ static void note_combinations(const fit *problem, const spectrum *with_priors,
     setting *job = problem->job;
     for (size_t k = 0; k < result->combination_count && k < MOST_COMBINATION_NOTES; k++) {
         sentences_add(&job->memory, &job->notes, result->combinations[k]->text);
-        if (result->combinations[k]->is_scaling)
+        if (result->combinations[k]->scaling)
             note_ratios(problem, with_priors, result->combinations[k], result->covariance, scratch);
     }
     if (result->combination_count > MOST_COMBINATION_NOTES)

@@ -66,11 +66,11 @@ static pb_status add_unknowns(fit *problem)
 {
     setting *job = problem->job;
     entry_list chosen;
-    for (size_t i = 0; i < job->options.tied_count; i++) {
-        TRY(select_for(job, "tie", job->options.tied[i], &chosen));
+    for (size_t i = 0; i < job->options.tie_count; i++) {
+        TRY(select_for(job, "tie", job->options.tie[i], &chosen));
         while (chosen.count > 1 && is_of_the_world(chosen.items[0]))
             chosen = (entry_list){chosen.items + 1, chosen.count - 1};
-        TRY(add_unknown(problem, arena_format(&job->memory, "%s", job->options.tied[i]), chosen));
+        TRY(add_unknown(problem, arena_format(&job->memory, "%s", job->options.tie[i]), chosen));
     }
     for (size_t i = 0; i < job->options.fit_count; i++) {
         TRY(select_for(job, "fit", job->options.fit[i], &chosen));
@@ -175,7 +175,7 @@ static pb_status read_prior(const fit *problem, pb_prior given, bool *marks)
         unknown *u = &problem->unknowns[i];
         if (!marks[i]) continue;
         u->prior_mean = isnan(given.mean) ? u->start : given.mean;
-        const double deviation = given.deviation * (given.is_relative ? fabs(u->prior_mean) : 1);
+        const double deviation = given.deviation * (given.relative ? fabs(u->prior_mean) : 1);
         if (!isfinite(u->prior_mean) || !(deviation > 1e-100))
             return error_set(problem->job->error, PB_ERROR_ARGUMENT,
                              "prior '%.200s': %s needs a finite mean and a deviation above 0, not "

@@ -47,8 +47,8 @@ void workers_free(setting *job)
 bool worker_should_stop(setting *job, const worker *w)
 {
     if (job->is_finishing) return false;
-    if (w == job->workers && job->options.watcher && !job->wants_stop &&
-        job->options.watcher(job->options.context, &job->progress))
+    if (w == job->workers && job->options.progress && !job->wants_stop &&
+        job->options.progress(job->options.context, &job->progress))
         job->wants_stop = true;
     return job->wants_stop;
 }

@@ -39,7 +39,7 @@ static void step_down(stepper *walk, const double *gradient)
     adam *a = walk->own;
     const problem *p = a->s->p;
     const double done = (double)search_stage_iterations(a->s) / (double)a->s->settings.iterations;
-    const double rate = a->caution * a->s->settings.rate * (1 + cos(PI * done)) / 2;
+    const double rate = a->caution * a->s->settings.learning_rate * (1 + cos(PI * done)) / 2;
     a->steps++;
     a->caution = fmin(1.1 * a->caution, 1);
     const double mean_share = 1 - pow(MEAN_DECAY, (double)a->steps);

@@ -90,13 +90,13 @@ static pb_status read_window(draft *d)
 {
     const pb_cost *given = d->given;
     d->window = (row_span){0, d->p->steps};
-    TRY(nearest_row(d, "from", given->from, &d->window.first));
-    if (given->to) TRY(nearest_row(d, "to", given->to, &d->window.last));
+    TRY(nearest_row(d, "start", given->start, &d->window.first));
+    if (given->end) TRY(nearest_row(d, "end", given->end, &d->window.last));
     const size_t late = !has_only_inputs(d->made->entries) || !has_only_inputs(d->references);
     const size_t first = d->window.first + late, least = d->made->derivative;
     d->counted = (row_span){first > least ? first : least, d->window.last + late - 1};
     if (d->window.first >= d->window.last || d->counted.first > d->counted.last)
-        return refuse(d, "no step lies between from and to");
+        return refuse(d, "no step lies between start and end");
     for (size_t row = d->counted.first; row <= d->counted.last; row++)
         d->made->row_weights[row] = d->p->timestep;
     return PB_OK;
@@ -106,8 +106,8 @@ static pb_status read_times(draft *d)
 {
     const pb_cost *given = d->given;
     const size_t steps = d->p->steps, count = given->final ? 1 : given->at.length;
-    if (given->final + (given->at.length > 0) + (given->from || given->to) > 1)
-        return refuse(d, "give only one of final, at, and from or to");
+    if (given->final + (given->at.length > 0) + (given->start || given->end) > 1)
+        return refuse(d, "give only one of final, at, and start or end");
     d->made->row_weights = ARENA_ZEROED(d->memory, double, steps + 1);
     d->times = ARENA_ARRAY(d->memory, size_t, count);
     if (d->memory->failed) return error_no_memory(d->error);

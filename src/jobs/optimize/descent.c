@@ -22,7 +22,7 @@ static void write_samples(const descent *d, size_t start, double *points)
 {
     const search *s = d->s;
     const problem *p = s->p;
-    const size_t round = s->settings.method == PB_ADAM ? (size_t)s->iterations : 0;
+    const size_t round = s->settings.method == PB_METHOD_ADAM ? (size_t)s->iterations : 0;
     random_stream stream = search_stream(s, PURPOSE_NOISE, start, round);
     memcpy(points, d->walks[start].point, sizeof *points * p->size);
     for (size_t sample = 1; sample < d->each; sample += 2)
@@ -122,7 +122,7 @@ pb_status descent_run(search *s, crew *workers, pb_error *error)
 {
     arena memory = {0};
     descent d = {.s = s,
-                 .type = s->settings.method == PB_ADAM ? &adam_stepper : &lbfgs_stepper,
+                 .type = s->settings.method == PB_METHOD_ADAM ? &adam_stepper : &lbfgs_stepper,
                  .each = s->settings.samples > 1 ? (size_t)s->settings.samples + 1 : 1};
     pb_status status = open_walks(&d, &memory, error);
     if (status == PB_OK) status = iterate(&d, workers, error);

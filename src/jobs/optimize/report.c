@@ -1,6 +1,7 @@
 // The page of an optimisation: its losses, a replay before and after, its variables and its costs.
 #include <math.h>
 
+#include "src/jobs/ending.h"
 #include "src/jobs/optimize/result.h"
 #include "src/jobs/optimize/terms.h"
 #include "src/jobs/report/page.h"
@@ -10,7 +11,7 @@ enum { MOST_SHOWN_CHANGES = 1000 };
 
 static void add_figures(page *sheet, const search *s, const pb_optimize_result *result)
 {
-    static const char *const methods[] = {[PB_LBFGS] = "L-BFGS", "Adam", "iLQR"};
+    static const char *const methods[] = {[PB_METHOD_LBFGS] = "L-BFGS", "Adam", "iLQR"};
     page_add_figure(
         sheet,
         (page_figure){"Loss", result->loss,
@@ -19,9 +20,7 @@ static void add_figures(page *sheet, const search *s, const pb_optimize_result *
     page_add_figure(
         sheet, (page_figure){"Iterations", .text = page_format(sheet, "%ld", result->iterations),
                              .detail = page_format(sheet, "%s, %s", methods[result->method],
-                                                   result->was_interrupted ? "interrupted"
-                                                   : result->has_converged ? "converged"
-                                                                           : "to the cap")});
+                                                   ending_name(result->ending))});
     page_add_figure(sheet,
                     (page_figure){"Unknowns", .text = page_format(sheet, "%zu", s->p->size),
                                   .detail = page_format(sheet, "over %ld steps", result->steps)});
@@ -30,7 +29,7 @@ static void add_figures(page *sheet, const search *s, const pb_optimize_result *
                                   .text = page_format(sheet, "%.*f", result->seconds < 1 ? 2 : 1,
                                                       result->seconds),
                                   .unit = "s"});
-    if (result->was_interrupted)
+    if (result->ending == PB_ENDING_INTERRUPTED)
         page_add_note(sheet, TONE_WARNING, "The search was interrupted. This is its best result.");
     for (size_t i = 0; i < result->warning_count; i++)
         page_add_note(sheet, TONE_WARNING, result->warnings[i]);

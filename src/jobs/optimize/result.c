@@ -125,13 +125,21 @@ static void fill_warnings(const search *s, outcome *made)
             "%ld trials diverged, which may have held the search back. If it makes a material "
             "stiffer or faster, the scene needs more than its %d substeps",
             s->diverged, pb_model_substeps(s->p->model));
-    if (shown->loss >= shown->initial_loss && shown->loss > 0 && !shown->was_interrupted &&
+    if (shown->loss >= shown->initial_loss && shown->loss > 0 && !s->group->is_stopped &&
         !s->settings.resume)
         warnings[count++] = "nothing was better than the starting guess. If that is no optimum, "
                             "its gradient may be zero, as before bodies touch: try several starts, "
                             "samples, or a cost on their distance";
     shown->warnings = warnings;
     shown->warning_count = (size_t)count;
+}
+
+static const double *copy_losses(const search *s, arena *memory)
+{
+    double *losses = ARENA_ARRAY(memory, double, (size_t)s->iterations + 1);
+    for (long i = 0; losses && i <= s->iterations; i++)
+        losses[i] = i ? s->history[i - 1] : s->initial_loss;
+    return losses;
 }
 
 pb_status result_fill(search *s, const task_description *task, outcome *made, pb_error *error)
@@ -149,12 +157,13 @@ pb_status result_fill(search *s, const task_description *task, outcome *made, pb
         .initial_loss = s->initial_loss,
         .start_losses = arena_copy(memory, s->best_losses, sizeof(double) * s->starts),
         .start_count = s->starts,
-        .history = arena_copy(memory, s->history, sizeof(double) * (size_t)s->iterations),
+        .losses = copy_losses(s, memory),
         .iterations = s->iterations,
         .method = s->settings.method,
-        .diverged = s->diverged,
-        .has_converged = s->has_converged && !s->group->is_stopped,
-        .was_interrupted = s->group->is_stopped};
+        .ending = s->group->is_stopped ? PB_ENDING_INTERRUPTED
+                  : s->has_converged   ? PB_ENDING_CONVERGED
+                                       : PB_ENDING_CAPPED,
+        .failed_rollouts = s->diverged};
     EACH_CHANNEL (c, p) memset(c->is_read, true, p->steps + 1);
     const double *best = s->best + winner * p->size;
     TRY(fill_costs(s, best, made, error));

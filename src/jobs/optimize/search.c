@@ -23,10 +23,12 @@ static pb_status read_settings(pb_optimize_options *settings, pb_error *error)
 #define SETTLE(member, most, otherwise)                                \
     TRY(check_amount(#member, (double)settings->member, most, error)); \
     if (!settings->member) settings->member = (otherwise)
-    SETTLE(method, PB_ILQR, PB_LBFGS);
+    if ((unsigned)settings->method > PB_METHOD_ILQR)
+        return error_set(error, PB_ERROR_ARGUMENT, "the method of a search is lbfgs, adam or ilqr");
+    if (!settings->method) settings->method = PB_METHOD_LBFGS;
     SETTLE(iterations, 1e15, 200);
     SETTLE(tolerance, 1, 1e-6);
-    SETTLE(rate, 1e6, 0.05);
+    SETTLE(learning_rate, 1e6, 0.05);
     SETTLE(starts, MOST_COUNT, 1);
     SETTLE(spread, 1e6, 0.3);
     SETTLE(samples, MOST_COUNT, 1);
@@ -37,11 +39,11 @@ static pb_status read_settings(pb_optimize_options *settings, pb_error *error)
     SETTLE(threads, MOST_THREADS, 0);
 #undef SETTLE
     settings->threads = threads_allowed(settings->threads);
-    if (settings->method == PB_ILQR &&
+    if (settings->method == PB_METHOD_ILQR &&
         (settings->samples > 1 || isfinite(settings->clip) || settings->truncate))
         return error_set(error, PB_ERROR_ARGUMENT,
                          "ilqr takes no samples, clip or truncate: those are for lbfgs and adam");
-    if (settings->method == PB_ILQR && isfinite(settings->lookahead) && settings->loss)
+    if (settings->method == PB_METHOD_ILQR && isfinite(settings->lookahead) && settings->loss)
         return error_set(error, PB_ERROR_ARGUMENT,
                          "lookahead needs costs alone: a loss function cannot be cut into windows");
     return PB_OK;
@@ -90,7 +92,7 @@ pb_status search_open(search *s, arena *memory, const problem *p, const task_des
                   .progress = {.loss = NAN, .seconds_left = NAN}};
     TRY(task_blame(task->search_place, read_settings(&s->settings, error), error));
     TRY(task_blame(task->search_place, read_stages(s, error), error));
-    if (s->settings.method == PB_ILQR) TRY(ilqr_check(p, task, error));
+    if (s->settings.method == PB_METHOD_ILQR) TRY(ilqr_check(p, task, error));
     s->starts = (size_t)s->settings.starts;
     s->points = ARENA_ARRAY(memory, double, s->starts * p->size);
     s->best = ARENA_ARRAY(memory, double, s->starts * p->size);
@@ -216,7 +218,7 @@ static void fall_back(search *s, const double *answers)
 pb_status search_run(search *s, pb_error *error)
 {
     double *answers = ARENA_ARRAY(s->memory, double, s->starts *ANSWER_GRADIENT);
-    ilqr *regulator = s->settings.method == PB_ILQR ? ilqr_new(s) : NULL;
+    ilqr *regulator = s->settings.method == PB_METHOD_ILQR ? ilqr_new(s) : NULL;
     if (s->memory->failed) return error_no_memory(error);
     TRY(seed_starts(s, answers, error));
     s->initial_loss = s->best_losses[0];

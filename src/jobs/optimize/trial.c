@@ -11,7 +11,7 @@ static const size_t ALL_TAPES_MEMORY = (size_t)2 << 30;
 bool course_make(course *run, arena *memory, const search *s)
 {
     const problem *p = s->p;
-    const bool is_ilqr = s->settings.method == PB_ILQR;
+    const bool is_ilqr = s->settings.method == PB_METHOD_ILQR;
     *run = (course){.table = arena_copy(memory, p->base, sizeof(double) * problem_cells(p))};
     if (!is_ilqr || s->settings.loss)
         run->table_bar = ARENA_ARRAY(memory, double, problem_cells(p));
@@ -28,11 +28,11 @@ static pb_status attach_tape(crew *group, const search *s, worker *hand, pb_erro
     pb_tape_options options = {.size = sizeof options,
                                .memory = ALL_TAPES_MEMORY / group->count,
                                .steps = (long)p->steps,
-                               .wanted = wanted};
+                               .wrt = wanted};
     for (pb_field field = 0; field < pb_model_field_count(p->model); field++)
         if ((p->channel_of[field] && p->channel_of[field]->is_varied) ||
             (s->settings.truncate && pb_model_field_info(p->model, field)->role == PB_STATE))
-            wanted[options.wanted_count++] = field;
+            wanted[options.wrt_count++] = field;
     hand->tape = pb_tape_new(hand->sim, &options, error);
     return hand->tape ? PB_OK : error->status;
 }
@@ -41,7 +41,7 @@ static pb_status attach_tape(crew *group, const search *s, worker *hand, pb_erro
 pb_status crew_open(crew *group, const search *s, const pb_model *model, pb_error *error)
 {
     const pb_optimize_options *settings = &s->settings;
-    const bool is_ilqr = settings->method == PB_ILQR;
+    const bool is_ilqr = settings->method == PB_METHOD_ILQR;
     const size_t threads = (size_t)settings->threads;
     const size_t trials = s->starts * (settings->samples > 1 ? (size_t)settings->samples + 1 : 1);
     const size_t count = is_ilqr || trials > threads ? threads : trials;
@@ -97,7 +97,7 @@ void crew_for_each(search *s, worker *workers, size_t worker_count, size_t count
             task(context, workers + omp_get_thread_num(), item);
             left--;
         }
-        if (omp_get_thread_num() == 0 && s->settings.watcher) wait_for_others(s, &left);
+        if (omp_get_thread_num() == 0 && s->settings.progress) wait_for_others(s, &left);
     }
 }
 

@@ -10,8 +10,8 @@ enum { STEPS_BETWEEN_LOOKS = 4 };       // at the clock
 
 static void ask_watcher(search *s)
 {
-    if (!s->settings.watcher || s->wants_stop) return;
-    if (s->settings.watcher(s->settings.context, &s->progress)) s->wants_stop = true;
+    if (!s->settings.progress || s->wants_stop) return;
+    if (s->settings.progress(s->settings.context, &s->progress)) s->wants_stop = true;
     s->next_poll = clock_seconds() + POLL_PERIOD;
 }
 

@@ -33,7 +33,7 @@ static void declare_pad(declaration *d, pad_model *pad)
                                               &written->properties[k], 0);
     if (pad->sample_count == 0) return;
     pad->anchors =
-        declare_field(d, (field_plan){"anchors", "m", PB_STATE, .shape = {pad->sample_count, 3}});
+        declare_field(d, (field_plan){"anchor", "m", PB_STATE, .shape = {pad->sample_count, 3}});
     pad->holds = declare_hidden_state(d, (size_t)pad->sample_count);
 }
 

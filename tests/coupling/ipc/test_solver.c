@@ -16,7 +16,7 @@ static pb_model *load_with_passes(int passes, const char *overrides)
         "<pullback version='1'><option timestep='.01' coupler='ipc'/>"
         "<ipc distance='.002' friction_passes='%d'/><worldbody><geom type='plane' size='1 1 1'/>"
         "<body pos='.003 .002 .065'><freejoint/><geom size='.02'/></body></worldbody>"
-        "<set field='qvel' value='0 0 -1 0 0 0'/>"
+        "<set entries='qvel' value='0 0 -1 0 0 0'/>"
         "<fem name='a' material='neohookean' young='3e4' integrator='implicit' vel='.3 0 0'>"
         "<shape type='box' size='.04 .04 .02' pos='0 0 .0218' counts='2 2 1'/></fem></pullback>",
         passes);

@@ -105,7 +105,7 @@ static void softness_has_its_adjoint_on_each_branch(void **state)
 static const char SCENE[] =
     "<pullback version='1'><option timestep='.01' coupler='sap'/><worldbody>"
     "<geom type='plane' size='1 1 1'/><body pos='.003 .002 .061'><freejoint/><geom size='.02'/>"
-    "</body></worldbody><set field='qvel' value='0 0 -1 0 0 0'/>"
+    "</body></worldbody><set entries='qvel' value='0 0 -1 0 0 0'/>"
     "<fem name='a' material='neohookean' young='3e4' integrator='implicit'>"
     "<shape type='box' size='.04 .04 .02' pos='0 0 .02' counts='4 4 2'/>"
     "<pin name='p' side='+x' axes='x' offset='.004 0 0'/></fem></pullback>";

@@ -29,6 +29,7 @@ static const char *const names[COLUMNS] = {"t",
                                            "qfrc_applied[0]"};
 static const pb_mapping orientation = {"qpos", "w, x, y, z"};
 static const char *const unknowns[] = {"body_mass[top]", "body_inertia[top][2]"};
+static const pb_method methods[] = {PB_METHOD_LM, PB_METHOD_LBFGS};
 
 typedef struct {
     pb_model *model;
@@ -105,15 +106,15 @@ static void both_methods_find_the_truth_and_write_a_report(void **state)
     r.options.report = path;
     r.options.holdout = &r.log;
     r.options.holdout_count = 1;
-    for (r.options.method = PB_FIT_LEVENBERG_MARQUARDT; r.options.method <= PB_FIT_LBFGS;
-         r.options.method++) {
+    for (size_t m = 0; m < COUNT(methods); m++) {
+        r.options.method = methods[m];
         pb_identify_result *result = fit_of(&r);
         assert_close(result->estimates[0]->value, 1.5, 1e-6);
         assert_close(result->estimates[1]->value, 0.02, 1e-7);
         assert_close(result->values[0].data[1], 1.5, 1e-6);
         assert_int_equal(result->channel_count, 4);
         assert_int_equal(result->trials[0]->segment_count, 2);
-        assert_true(result->trials[1]->is_held_out &&
+        assert_true(result->trials[1]->holdout &&
                     result->channels[0]->holdout_open_loop_error < 1e-5);
         assert_int_equal(unlink(path), 0);
         pb_identify_free(result);
@@ -129,8 +130,8 @@ static void a_diverging_point_makes_the_search_back_off(void **state)
     rig r;
     record(&r, 1.5);
     r.options.iterations = 100;
-    for (r.options.method = PB_FIT_LEVENBERG_MARQUARDT; r.options.method <= PB_FIT_LBFGS;
-         r.options.method++) {
+    for (size_t m = 0; m < COUNT(methods); m++) {
+        r.options.method = methods[m];
         unstable.field = pb_model_field(r.model, "body_mass", NULL);
         unstable.low = 1.3;
         unstable.high = INFINITY;
@@ -168,7 +169,10 @@ static void bad_options_are_refused(void **state)
     r.options.prior_count = 1;
     assert_fails(outcome_of(r.model, &r.options, &error), PB_ERROR_ARGUMENT, "is NULL");
     r.options.prior_count = 0;
-    r.options.watcher = stops_at_once;
+    r.options.method = PB_METHOD_ADAM;
+    assert_fails(outcome_of(r.model, &r.options, &error), PB_ERROR_ARGUMENT, "lm or lbfgs");
+    r.options.method = PB_METHOD_DEFAULT;
+    r.options.progress = stops_at_once;
     assert_fails(outcome_of(r.model, &r.options, &error), PB_ERROR_INTERRUPTED, "interrupted");
     r.values[1][7] = r.values[2][7] = r.values[3][7] = r.values[4][7] = 0;
     assert_fails(outcome_of(r.model, &r.options, &error), PB_ERROR_ARGUMENT,

@@ -74,7 +74,7 @@ static void every_method_takes_a_loss_function(void **state)
     (void)state;
     pb_model *model = load_scene(BODIES, "");
     const pb_variable push = {sizeof push, "xfrc_applied[a][0]", .knots = 1, .scale = NUMBERS(4)};
-    for (pb_method method = PB_LBFGS; method <= PB_ILQR; method++) {
+    for (pb_method method = PB_METHOD_LBFGS; method <= PB_METHOD_ILQR; method++) {
         long calls_left = 100000;
         const pb_optimize_options options = {.size = sizeof options,
                                              .model = model,
@@ -97,6 +97,11 @@ static void every_method_takes_a_loss_function(void **state)
         calls_left = 9;
         assert_null(pb_optimize(NULL, &options, &error));
         assert_int_equal(error.status, PB_ERROR_INTERRUPTED);
+
+        pb_optimize_options of_a_fit = options;
+        of_a_fit.method = PB_METHOD_LM;
+        assert_null(pb_optimize(NULL, &of_a_fit, &error));
+        assert_string_equal(error.message, "the method of a search is lbfgs, adam or ilqr");
     }
     pb_model_free(model);
 }

@@ -13,7 +13,7 @@ static const char SCENE[] =
     "<mpm name='jet' material='liquid' bulk='1e3'>"
     "<emitter size='0.02' pos='0.1 0 0.2' direction='0 0 -1' speed='1' duration='0.05'/></mpm>"
     "<tool name='plate' type='cylinder' size='0.05 0.01' pos='0 0 0.2'/>"
-    "<target name='goal' body='arm'><shape type='sphere' size='0.02' pos='0 0 0.1'/></target>"
+    "<target name='goal' matter='arm'><shape type='sphere' size='0.02' pos='0 0 0.1'/></target>"
     "<smoke name='air' lower='0 0 0' upper='0.4 0.3 0.2' cells='4 3 2'>"
     "<jet name='stack' pos='0.2 0.1 0.1' radius='0.1' emission='1'/></smoke>"
     "<coupling pair='mpm smoke' enabled='false'/></pullback>";

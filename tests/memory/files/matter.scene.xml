@@ -5,7 +5,7 @@
   <worldbody>
     <body name="link" pos="0.0195 0 0.015"><joint type="slide" axis="1 0 0"/><geom size="0.01"/></body>
   </worldbody>
-  <set field="qvel" value="-0.3"/>
+  <set entries="qvel" value="-0.3"/>
   <tool name="knife" type="mesh" file="corner.obj" scale="0.03" pos="-0.01 0.01 0" vel="0 -0.1 0" cuts="true"/>
   <mpm name="dough" material="sand" young="1e3" spacing="0.01" sampling="regular">
     <shape type="box" size="0.01 0.01 0.005" pos="0 0 0.005"/>
@@ -13,10 +13,10 @@
   <cloth name="sheet" integrator="implicit" bending_stiffness="1e-6" pos="0 0 0.0105" vel="0 0 -0.1">
     <rectangle size="0.01" counts="1 1"/>
   </cloth>
-  <sph name="water" method="dfsph" spacing="0.01" tension="0.01" vel="0 0 -0.2" trim="false">
+  <sph name="water" method="dfsph" spacing="0.01" surface_tension="0.01" vel="0 0 -0.2" trim="false">
     <shape type="box" size="0.01 0.01 0.005" pos="0 0 0.016"/>
   </sph>
-  <spring name="net" stiffness="9" mass="0.001" integrator="backward_euler" pos="0 0 0.0215" vel="0 0 -0.3">
+  <spring name="net" stiffness="9" mass="0.001" integrator="implicit" pos="0 0 0.0215" vel="0 0 -0.3">
     <rectangle size="0.01" counts="1 1"/>
     <load side="-x" force="0 0 -0.01"/>
   </spring>
@@ -26,6 +26,6 @@
     <pin vertices="0" axes="x"/>
   </pbd>
   <attachment matter="flag" vertices="3" body="link"/>
-  <target name="goal" body="dough"><points file="cloud0.csv"/></target>
+  <target name="goal" matter="dough"><points file="cloud0.csv"/></target>
   <force name="air" type="drag" linear="1"/>
 </pullback>

@@ -31,5 +31,5 @@
   </sensor>
   <force name="gusts" type="turbulence" length="1" strength="1"/>
   <ghost name="goal" file="swing.scene.xml"/>
-  <set field="qvel[hip]" value="1"/>
+  <set entries="qvel[hip]" value="1"/>
 </pullback>

@@ -7,9 +7,9 @@
 #include "tools/cli/console.h"
 #include "tools/cli/gradcheck/output.h"
 
-static bool show_progress(void *context, double done)
+static bool show_progress(void *context, const pb_progress *progress)
 {
-    console_progress(done);
+    console_progress(progress->done);
     return console_interrupted(context);
 }
 
@@ -19,18 +19,18 @@ static pb_status read_options(scene *loaded, pb_gradcheck_options *options, pb_e
     const unsigned checkable = STATES | INPUTS | PARAMETERS, observable = STATES | OUTPUTS;
     field_list checked, observed;
     long seed = 0;
-    TRY(scene_fields(loaded, "--fields", checkable, checkable, &checked, error));
+    TRY(scene_fields(loaded, "--wrt", checkable, checkable, &checked, error));
     TRY(scene_fields(loaded, "--observe", observable, observable, &observed, error));
     TRY(argument_integer(flags, "--seed", 0, UINT_MAX, &seed, error));
     *options = (pb_gradcheck_options){.size = sizeof *options,
                                       .keyframe = argument_text(flags, "--keyframe"),
-                                      .fields = checked.items,
-                                      .field_count = checked.count,
-                                      .observed = observed.items,
-                                      .observed_count = observed.count,
-                                      .each_entry = argument_text(flags, "--entries"),
+                                      .wrt = checked.items,
+                                      .wrt_count = checked.count,
+                                      .observe = observed.items,
+                                      .observe_count = observed.count,
+                                      .each_entry = argument_text(flags, "--each-entry"),
                                       .seed = (unsigned)seed,
-                                      .interrupted = show_progress,
+                                      .progress = show_progress,
                                       .report = argument_text(flags, "--report")};
     TRY(argument_steps(flags, pb_model_timestep(loaded->model), 1, &options->steps, error));
     TRY(argument_threads(flags, &options->threads, error));
@@ -44,7 +44,7 @@ static pb_status check(scene *loaded, pb_error *error)
 {
     pb_gradcheck_options options;
     TRY(read_options(loaded, &options, error));
-    pb_gradcheck_report *report = pb_gradcheck(loaded->model, &options, error);
+    pb_gradcheck_result *report = pb_gradcheck(loaded->model, &options, error);
     if (!report) return error->status;
     console_end_progress();
     for (size_t i = 0; i < report->warning_count; i++)
@@ -53,7 +53,7 @@ static pb_status check(scene *loaded, pb_error *error)
     pb_status status = argument_text(&loaded->flags, "--json")
                            ? gradcheck_print_json(loaded, &options, report, error)
                            : gradcheck_print_table(loaded, &options, report, error);
-    const size_t wrong = rows_with_verdict(report, PB_WRONG);
+    const size_t wrong = rows_with_verdict(report, PB_VERDICT_WRONG);
     if (status == PB_OK && wrong > 0)
         status = error_set(error, PB_ERROR_GRADIENT, "the gradient is wrong in %zu of %zu rows",
                            wrong, report->row_count);
@@ -79,8 +79,8 @@ const command gradcheck_command = {
              "differentiate this many steps (default: 100; fewer with many particles)"},
             {"--duration", "SECONDS", "or this long a time"},
             {"--settle", "N", "take N steps first, to reach a later part of the motion"},
-            {"--fields", "FIELD,...", "check these: 'ctrl,geom_*' (default: all but outputs)"},
-            {"--entries", NULL, "check entry by entry, not along random directions"},
+            {"--wrt", "FIELD,...", "check these: 'ctrl,geom_*' (default: all but outputs)"},
+            {"--each-entry", NULL, "check entry by entry, not along random directions"},
             {"--observe", "FIELD,...", "put these in the loss (default: every state and output)"},
             {"--seed", "N", "of the loss, the directions and the inputs (default: 0)"},
             {"--report", "FILE", "write the verdicts, plots and a replay as one HTML page"},

@@ -9,8 +9,8 @@
 
 enum { SHOWN_PARTS = 5, LINE_WIDTH = 100 };
 
-static const pb_verdict listed_order[VERDICT_COUNT] = {PB_RIGHT, PB_NO_EFFECT, PB_NON_SMOOTH,
-                                                       PB_WRONG};
+static const pb_verdict listed_order[VERDICT_COUNT] = {PB_VERDICT_RIGHT, PB_VERDICT_NO_EFFECT,
+                                                       PB_VERDICT_NON_SMOOTH, PB_VERDICT_WRONG};
 
 // NULL where the row has no one entry. The caller checks the arena.
 static const char *entry_name(scene *loaded, const pb_gradcheck_row *row)
@@ -23,15 +23,16 @@ static const char *entry_name(scene *loaded, const pb_gradcheck_row *row)
 // Where a row that is not clean went astray, and how its differences were taken.
 static void add_note(table *grid, const pb_gradcheck_row *row, const char *entry)
 {
-    const bool astray = row->verdict >= PB_NON_SMOOTH;
+    const bool astray = row->verdict >= PB_VERDICT_NON_SMOOTH;
     char share[48] = "", step[48] = "";
-    if (row->verdict == PB_NON_SMOOTH && row_value_count(row) > 1)
-        (void)snprintf(share, sizeof share, "%zu of %zu", row->counts[PB_NON_SMOOTH],
+    if (row->verdict == PB_VERDICT_NON_SMOOTH && row_value_count(row) > 1)
+        (void)snprintf(share, sizeof share, "%zu of %zu", row->counts[PB_VERDICT_NON_SMOOTH],
                        row_value_count(row));
     if (astray && row->step >= 0) (void)snprintf(step, sizeof step, "step %ld", row->step);
-    const char *const parts[] = {share, astray && entry ? entry : "", step,
-                                 row->one_sided && row->verdict != PB_NO_EFFECT ? "one-sided" : "",
-                                 row->step_size == 0 ? "the trial rollouts fail" : ""};
+    const char *const parts[] = {
+        share, astray && entry ? entry : "", step,
+        row->one_sided && row->verdict != PB_VERDICT_NO_EFFECT ? "one-sided" : "",
+        row->step_size == 0 ? "the trial rollouts fail" : ""};
     const char *note = "";
     for (size_t i = 0; i < sizeof parts / sizeof *parts && note; i++)
         if (*parts[i])
@@ -53,8 +54,8 @@ static void add_row(table *grid, scene *loaded, const pb_gradcheck_row *row, boo
     table_add(grid, "%s",
               each_entry && entry ? entry : pb_model_field_info(loaded->model, row->field)->name);
     table_add(grid, "%zu", row_value_count(row));
-    table_add(grid, "%s", row->verdict == PB_WRONG ? "WRONG" : verdict_name(row->verdict));
-    add_number(grid, row->verdict != PB_NO_EFFECT, 7, row->gradient);
+    table_add(grid, "%s", row->verdict == PB_VERDICT_WRONG ? "WRONG" : verdict_name(row->verdict));
+    add_number(grid, row->verdict != PB_VERDICT_NO_EFFECT, 7, row->gradient);
     add_number(grid, row_has_slope(row), 7, row->difference);
     add_number(grid, row_has_slope(row), 0, row->error);
     add_number(grid, row_has_slope(row), 0, row->step_size);
@@ -65,7 +66,7 @@ static void add_row(table *grid, scene *loaded, const pb_gradcheck_row *row, boo
     add_note(grid, row, each_entry ? NULL : entry);
 }
 
-static void print_summary(const pb_gradcheck_report *report, bool each_entry)
+static void print_summary(const pb_gradcheck_result *report, bool each_entry)
 {
     size_t values = 0;
     for (size_t i = 0; i < report->row_count; i++) values += row_value_count(report->rows[i]);
@@ -97,7 +98,7 @@ static void print_paragraph(const char *text)
     }
 }
 
-static void print_trust(scene *loaded, const pb_gradcheck_report *report)
+static void print_trust(scene *loaded, const pb_gradcheck_result *report)
 {
     if (isnan(report->substep_change))
         printf("\nhalf the substep      gives nothing to compare\n");
@@ -123,7 +124,7 @@ static void print_trust(scene *loaded, const pb_gradcheck_report *report)
 }
 
 pb_status gradcheck_print_table(scene *loaded, const pb_gradcheck_options *options,
-                                const pb_gradcheck_report *report, pb_error *error)
+                                const pb_gradcheck_result *report, pb_error *error)
 {
     const char *const titles[] = {options->each_entry ? "entry" : "field",
                                   "values",
@@ -165,7 +166,7 @@ static void print_json_row(json *out, scene *loaded, const pb_gradcheck_row *row
     json_number(out, "step_size", measured ? row->step_size : NAN);
     json_boolean(out, "one_sided", row->one_sided);
     json_number(out, "substep_change", row->substep_change);
-    json_open(out, "values", '{');
+    json_open(out, "counts", '{');
     for (int i = 0; i < VERDICT_COUNT; i++)
         json_number(out, verdict_name(listed_order[i]), (double)row->counts[listed_order[i]]);
     json_number(out, "unchecked", (double)row->unchecked);
@@ -173,7 +174,7 @@ static void print_json_row(json *out, scene *loaded, const pb_gradcheck_row *row
     json_close(out, '}');
 }
 
-static void print_json_trust(json *out, const pb_gradcheck_report *report)
+static void print_json_trust(json *out, const pb_gradcheck_result *report)
 {
     json_texts(out, "cautions", report->cautions, report->caution_count);
     json_number(out, "substep_change", report->substep_change);
@@ -182,7 +183,7 @@ static void print_json_trust(json *out, const pb_gradcheck_report *report)
 }
 
 pb_status gradcheck_print_json(scene *loaded, const pb_gradcheck_options *options,
-                               const pb_gradcheck_report *report, pb_error *error)
+                               const pb_gradcheck_result *report, pb_error *error)
 {
     json out = json_begin();
     json_text(&out, "name", pb_model_name(loaded->model));

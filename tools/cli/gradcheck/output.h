@@ -5,8 +5,8 @@
 #include "tools/cli/scene.h"
 
 pb_status gradcheck_print_table(scene *loaded, const pb_gradcheck_options *options,
-                                const pb_gradcheck_report *report, pb_error *error);
+                                const pb_gradcheck_result *report, pb_error *error);
 pb_status gradcheck_print_json(scene *loaded, const pb_gradcheck_options *options,
-                               const pb_gradcheck_report *report, pb_error *error);
+                               const pb_gradcheck_result *report, pb_error *error);
 
 #endif

@@ -32,7 +32,7 @@ static pb_status identify(scene *loaded, pb_error *error)
     const bool is_leader = !loaded->team || loaded->team->rank == 0;
     TRY(identify_read_options(loaded, &options, error));
     if (output && is_leader) TRY(as_bad_input(save_check_path(loaded->model, output, error)));
-    options.watcher = console_watch;
+    options.progress = console_watch;
     pb_identify_result *result = pb_identify(loaded->model, &options, error);
     if (!result) return as_bad_input(error->status);
     console_end_progress();
@@ -60,7 +60,7 @@ const command identify_command = {
             {"--distance", "KIND", "chamfer (default), density, surface, from_target or to_target"},
             {"--output", "FILE", "write the fitted scene"},
             {"--report", "FILE", "write an HTML report"},
-            {"--map", "ENTRIES=FORMULAS",
+            {"--mapping", "ENTRIES=FORMULAS",
              "from other columns: 'qpos[elbow]=(b-a)*pi/180', 'time=ms/1000'"},
             {"--ignore", "COLUMN" SEVERAL, "pass over these columns; * matches several"},
             {"--rate", "HZ", "of the rows, in logs with no time"},

@@ -61,8 +61,8 @@ static bool read_prior(const pair *given, void *item)
     if (strchr(rest, ':') && !(take_number(&rest, &prior->mean) && take_sign(&rest, ':')))
         return false;
     if (!take_number(&rest, &prior->deviation)) return false;
-    prior->is_relative = take_sign(&rest, '%');
-    if (prior->is_relative) prior->deviation /= 100;
+    prior->relative = take_sign(&rest, '%');
+    if (prior->relative) prior->deviation /= 100;
     return !*rest;
 }
 
@@ -131,7 +131,7 @@ static pb_status read_all_pairs(scene *loaded, pb_identify_options *o, pb_error 
     o->weights = read_pairs(loaded, (pair){.flag = "--weight", .form = "ENTRIES=NUMBER"},
                             sizeof(pb_weight), read_weight, &o->weight_count, error);
     if (!o->weights) return error->status;
-    o->mappings = read_pairs(loaded, (pair){.flag = "--map", .form = "ENTRIES=FORMULAS"},
+    o->mappings = read_pairs(loaded, (pair){.flag = "--mapping", .form = "ENTRIES=FORMULAS"},
                              sizeof(pb_mapping), read_mapping, &o->mapping_count, error);
     return o->mappings ? PB_OK : error->status;
 }
@@ -171,7 +171,7 @@ static pb_status read_settings(const arguments *flags, pb_identify_options *o, p
     o->distance = (pb_distance_kind)distance;
     o->start = (pb_trial_start)start;
     o->loss = (pb_residual_loss)loss;
-    o->method = (pb_fit_method)(method + 1);
+    if (method >= 0) o->method = method ? PB_METHOD_LBFGS : PB_METHOD_LM;
     return PB_OK;
 }
 
@@ -184,12 +184,12 @@ pb_status identify_read_options(scene *loaded, pb_identify_options *options, pb_
     options->data = logs_of(loaded, "--data", &options->data_count);
     options->holdout = logs_of(loaded, "--holdout", &options->holdout_count);
     options->fit = texts_of(loaded, "--fit", &options->fit_count);
-    options->tied = texts_of(loaded, "--tie", &options->tied_count);
+    options->tie = texts_of(loaded, "--tie", &options->tie_count);
     options->log_scale = texts_of(loaded, "--log-scale", &options->log_scale_count);
-    options->ignored = texts_of(loaded, "--ignore", &options->ignored_count);
+    options->ignore = texts_of(loaded, "--ignore", &options->ignore_count);
     if (loaded->memory.failed) return error_no_memory(error);
     if (!(options->data_count || argument_text(&loaded->flags, "--clouds")) ||
-        !(options->fit_count + options->tied_count))
+        !(options->fit_count + options->tie_count))
         return error_set(
             error, PB_ERROR_ARGUMENT,
             "--data and --fit are needed, or --clouds and --fit (see `pullback identify --help`)");

@@ -2,14 +2,13 @@
 
 #include <math.h>
 
+#include "src/jobs/ending.h"
 #include "src/jobs/identify/remark.h"
 #include "tools/cli/json.h"
 #include "tools/cli/table.h"
 
 #define STRONG_CORRELATION 0.9
 enum { MOST_CORRELATIONS = 10, MOST_ROWS = 1000 };
-
-static const char *const endings[] = {"converged", "stalled", "capped", "interrupted"};
 
 static void add_number(table *grid, int digits, double value)
 {
@@ -35,7 +34,7 @@ static pb_status print_estimates(arena *memory, const pb_identify_result *result
         table_add(&grid, "%s", e->name);
         add_number(&grid, 6, e->value);
         add_number(&grid, 2, isinf(e->error) ? NAN : e->error);
-        add_number(&grid, 6, e->start);
+        add_number(&grid, 6, e->initial);
         table_add(&grid, "%s", e->unit);
         table_add(&grid, "%s", estimate_remark(e) ? estimate_remark(e) : "");
     }
@@ -71,7 +70,7 @@ static pb_status print_correlations(arena *memory, const pb_identify_result *res
 
 static pb_status print_channels(arena *memory, const pb_identify_result *result, pb_error *error)
 {
-    const bool has_holdout = result->trials[result->trial_count - 1]->is_held_out;
+    const bool has_holdout = result->trials[result->trial_count - 1]->holdout;
     const size_t error_count = has_holdout ? 5 : 3;
     table grid = {.memory = memory,
                   .column_count = error_count + 2,
@@ -81,7 +80,7 @@ static pb_status print_channels(arena *memory, const pb_identify_result *result,
                                         has_holdout ? "held out" : "unit", "open loop", "unit"});
     for (size_t k = 0; k < result->channel_count && k < MOST_ROWS; k++) {
         const pb_channel *c = result->channels[k];
-        const double errors[] = {c->start_error, c->error, c->open_loop_error, c->holdout_error,
+        const double errors[] = {c->initial_error, c->error, c->open_loop_error, c->holdout_error,
                                  c->holdout_open_loop_error};
         table_add(&grid, "%s", c->name);
         for (size_t i = 0; i < error_count; i++) add_number(&grid, 3, errors[i]);
@@ -97,7 +96,7 @@ pb_status identify_print_tables(scene *loaded, const pb_identify_result *result,
     TRY(print_correlations(&loaded->memory, result, error));
     TRY(print_channels(&loaded->memory, result, error));
     printf("\nLoss %.4g, from %.4g: %s after %ld %s.\n", result->losses[result->iterations],
-           result->losses[0], endings[result->ending], result->iterations,
+           result->losses[0], ending_name(result->ending), result->iterations,
            result->iterations == 1 ? "iteration" : "iterations");
     for (size_t i = 0; i < result->note_count; i++)
         printf("%s\n", printable(&loaded->memory, result->notes[i]));
@@ -125,11 +124,11 @@ static void write_estimates(json *out, const pb_identify_result *result)
         json_text(out, "unit", e->unit);
         json_number(out, "value", e->value);
         json_number(out, "error", e->error);
-        json_number(out, "start", e->start);
+        json_number(out, "initial", e->initial);
         json_number(out, "lower", e->lower);
         json_number(out, "upper", e->upper);
-        json_boolean(out, "on_bound", e->is_on_bound);
-        json_boolean(out, "no_effect", e->has_no_effect);
+        json_boolean(out, "on_bound", e->on_bound);
+        json_boolean(out, "no_effect", e->no_effect);
         json_close(out, '}');
     }
     json_close(out, ']');
@@ -139,7 +138,7 @@ static void write_estimates(json *out, const pb_identify_result *result)
     for (size_t k = 0; k < result->combination_count; k++) {
         json_open(out, NULL, '{');
         json_numbers(out, "direction", result->combinations[k]->direction, result->estimate_count);
-        json_boolean(out, "is_scaling", result->combinations[k]->is_scaling);
+        json_boolean(out, "scaling", result->combinations[k]->scaling);
         json_text(out, "text", result->combinations[k]->text);
         json_close(out, '}');
     }
@@ -155,7 +154,7 @@ static void write_channels(json *out, const pb_identify_result *result)
         json_text(out, "name", c->name);
         json_text(out, "unit", c->unit);
         json_number(out, "noise", c->noise);
-        json_number(out, "start_error", c->start_error);
+        json_number(out, "initial_error", c->initial_error);
         json_number(out, "error", c->error);
         json_number(out, "open_loop_error", c->open_loop_error);
         json_number(out, "holdout_error", c->holdout_error);
@@ -172,9 +171,9 @@ static void write_trials(json *out, const pb_model *model, const pb_identify_res
         const pb_trial *t = result->trials[i];
         json_open(out, NULL, '{');
         json_text(out, "name", t->name);
-        json_boolean(out, "held_out", t->is_held_out);
-        json_number(out, "rows", (double)t->row_count);
-        json_number(out, "segments", (double)t->segment_count);
+        json_boolean(out, "holdout", t->holdout);
+        json_number(out, "row_count", (double)t->row_count);
+        json_number(out, "segment_count", (double)t->segment_count);
         json_numbers(out, "errors", t->errors, result->channel_count);
         json_numbers(out, "open_loop_errors", t->open_loop_errors, result->channel_count);
         json_open(out, "start", '{');
@@ -191,7 +190,7 @@ static void write_trials(json *out, const pb_model *model, const pb_identify_res
 void identify_print_json(const scene *loaded, const pb_identify_result *result)
 {
     json out = json_begin();
-    json_text(&out, "ending", endings[result->ending]);
+    json_text(&out, "ending", ending_name(result->ending));
     json_number(&out, "iterations", (double)result->iterations);
     json_number(&out, "loss", result->losses[result->iterations]);
     json_numbers(&out, "losses", result->losses, (size_t)result->iterations + 1);

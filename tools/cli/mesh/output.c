@@ -23,10 +23,10 @@ static void print_json(const mesh_job *job, const mesh_survey *found, const char
     const cell_mesh *mesh = &job->mesh;
     json out = json_begin();
     json_text(&out, "type", words[mesh->type].one);
-    json_number(&out, "vertices", mesh->vertex_count);
-    json_number(&out, "cells", mesh->cell_count);
-    json_number(&out, "pieces", found->pieces);
-    json_number(&out, "boundary_facets", found->boundary_facets);
+    json_number(&out, "vertex_count", mesh->vertex_count);
+    json_number(&out, "cell_count", mesh->cell_count);
+    json_number(&out, "piece_count", found->pieces);
+    json_number(&out, "boundary_facet_count", found->boundary_facets);
     json_numbers(&out, "lower", found->lower, 3);
     json_numbers(&out, "upper", found->upper, 3);
     json_number(&out, words[mesh->type].measure, found->measure);
@@ -42,8 +42,8 @@ static void print_json(const mesh_job *job, const mesh_survey *found, const char
     for (int i = 0; i < mesh->group_count; i++) {
         json_open(&out, NULL, '{');
         json_text(&out, "name", mesh->groups[i].name);
-        json_number(&out, "vertices", mesh->groups[i].vertex_count);
-        json_number(&out, "cells", mesh->groups[i].cell_count);
+        json_number(&out, "vertex_count", mesh->groups[i].vertex_count);
+        json_number(&out, "cell_count", mesh->groups[i].cell_count);
         json_close(&out, '}');
     }
     json_close(&out, ']');

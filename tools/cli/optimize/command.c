@@ -33,7 +33,7 @@ static pb_status read_search(scene *loaded, pb_optimize_options *options, pb_err
     TRY(argument_choice(flags, "--method", METHOD_WORDS, &method, error));
     TRY(argument_integer(flags, "--iterations", 1, LONG_MAX, &options->iterations, error));
     TRY(argument_positive(flags, "--tolerance", &options->tolerance, error));
-    TRY(argument_positive(flags, "--rate", &options->rate, error));
+    TRY(argument_positive(flags, "--learning-rate", &options->learning_rate, error));
     TRY(argument_integer(flags, "--starts", 1, INT_MAX, &starts, error));
     TRY(argument_positive(flags, "--spread", &options->spread, error));
     TRY(argument_integer(flags, "--samples", 1, INT_MAX, &samples, error));
@@ -43,7 +43,7 @@ static pb_status read_search(scene *loaded, pb_optimize_options *options, pb_err
     TRY(argument_positive(flags, "--clip", &options->clip, error));
     TRY(argument_integer(flags, "--truncate", 1, LONG_MAX, &options->truncate, error));
     TRY(argument_threads(flags, &options->threads, error));
-    options->method = PB_LBFGS + method;
+    options->method = PB_METHOD_LBFGS + method;
     options->starts = (int)starts;
     options->samples = (int)samples;
     options->seed = (unsigned)seed;
@@ -83,7 +83,7 @@ static pb_status optimize(scene *loaded, pb_error *error)
                                    .output = argument_text(flags, "--output"),
                                    .report = argument_text(flags, "--report"),
                                    .team = loaded->team,
-                                   .watcher = watch,
+                                   .progress = watch,
                                    .context = &has_begun};
     TRY(scene_load_options(loaded, (pb_override){0}, &load, error));
     TRY(argument_integer(flags, "--steps", 1, LONG_MAX, &options.steps, error));
@@ -128,7 +128,7 @@ const command optimize_command = {
             {"--method", "NAME", "lbfgs (the default), adam or ilqr"},
             {"--iterations", "N", "the most in each stage (default: 200)"},
             {"--tolerance", "FRACTION", "a gain below this ends a stage (default: 1e-6)"},
-            {"--rate", "SCALES", "Adam's first step (default: 0.05)"},
+            {"--learning-rate", "SCALES", "Adam's first step (default: 0.05)"},
             {"--starts", "N", "search from this many starts at once"},
             {"--spread", "SCALES", "of those around the guess (default: 0.3)"},
             {"--samples", "N", "average each gradient over this many perturbed rollouts"},

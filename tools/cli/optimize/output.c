@@ -1,10 +1,11 @@
 #include "tools/cli/optimize/output.h"
 
+#include "src/jobs/ending.h"
 #include "tools/cli/console.h"
 #include "tools/cli/json.h"
 #include "tools/cli/table.h"
 
-static const char *const METHODS[] = {[PB_LBFGS] = "lbfgs", "adam", "ilqr"};
+static const char *const METHODS[] = {[PB_METHOD_LBFGS] = "lbfgs", "adam", "ilqr"};
 
 static void json_changes(json *out, const char *key, const pb_comparison *changes, size_t count)
 {
@@ -46,9 +47,8 @@ static void print_json(const pb_optimize_options *options, const pb_optimize_res
     json_number(&out, "loss", result->loss);
     json_number(&out, "initial_loss", result->initial_loss);
     json_number(&out, "iterations", (double)result->iterations);
-    json_number(&out, "diverged", (double)result->diverged);
-    json_boolean(&out, "converged", result->has_converged);
-    json_boolean(&out, "interrupted", result->was_interrupted);
+    json_text(&out, "ending", ending_name(result->ending));
+    json_number(&out, "failed_rollouts", (double)result->failed_rollouts);
     json_number(&out, "seconds", result->seconds);
     json_text(&out, "output", options->output);
     json_text(&out, "report", options->report);
@@ -56,7 +56,7 @@ static void print_json(const pb_optimize_options *options, const pb_optimize_res
     json_changes(&out, "costs", result->costs, result->cost_count);
     json_changes(&out, "constants", result->constants, result->constant_count);
     json_numbers(&out, "start_losses", result->start_losses, result->start_count);
-    json_numbers(&out, "history", result->history, (size_t)result->iterations);
+    json_numbers(&out, "losses", result->losses, (size_t)result->iterations + 1);
     json_given_values(&out, result);
     json_end(&out);
 }
@@ -86,12 +86,9 @@ static pb_status print_text(arena *memory, const pb_optimize_options *options,
     printf("task    %s\n", printable(memory, result->name));
     printf("loss    %.7g, from %.7g\n", result->loss, result->initial_loss);
     printf("search  %s, %s after %ld iterations in %.1f s\n", METHODS[result->method],
-           result->was_interrupted ? "interrupted"
-           : result->has_converged ? "converged"
-                                   : "ended",
-           result->iterations, result->seconds);
-    if (result->diverged)
-        printf("        %ld trial rollouts diverged, and it backed off\n", result->diverged);
+           ending_name(result->ending), result->iterations, result->seconds);
+    if (result->failed_rollouts)
+        printf("        %ld trial rollouts diverged, and it backed off\n", result->failed_rollouts);
     for (size_t i = 0; result->start_count > 1 && i < result->start_count; i++)
         printf("%s%.4g%s", i ? ", " : "starts  ", result->start_losses[i],
                i + 1 == result->start_count ? "\n" : "");
@@ -99,7 +96,7 @@ static pb_status print_text(arena *memory, const pb_optimize_options *options,
     if (options->report) printf("report  %s\n", options->report);
     TRY(print_changes(memory, "cost", result->costs, result->cost_count, error));
     TRY(print_changes(memory, "entry", result->constants, result->constant_count, error));
-    if (result->was_interrupted && options->output)
+    if (result->ending == PB_ENDING_INTERRUPTED && options->output)
         printf("\nTo go on, add --resume %s\n", options->output);
     if (!options->output) printf("\nTo keep the trajectory, add --output FILE.csv\n");
     return PB_OK;

@@ -42,7 +42,7 @@ static bool counts_released(const pb_field_info *info)
 static bool is_listed(const pb_model *model, const pb_field_info *info)
 {
     const char *dot = strrchr(info->name, '.');
-    if (dot && word_index("anchors history", dot + 1, false) >= 0) return false;
+    if (dot && word_index("anchor history", dot + 1, false) >= 0) return false;
     if (dot && strcmp(dot, ".reading") == 0) return info->length <= MOST_LISTED_ROWS;
     if (info->role != PB_STATE) return sums_up_a_body(model, info);
     return field_is_of_mesh(model, info) ? info->length <= MOST_LISTED_ROWS : !field_is_bulk(info);

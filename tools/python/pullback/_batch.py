@@ -122,7 +122,7 @@ def _run(settings: Settings, buffers: Buffers, batch: Handle, tape: Pointer) -> 
     values = field_list("pb_values[]", settings.model, buffers.values)
     observed = field_list("pb_buffer[]", settings.model, buffers.observed)
     options.values, options.value_count = values
-    options.observed, options.observed_count = observed
+    options.observe, options.observe_count = observed
     options.end, options.end_length = span(buffers.end)
     if buffers.start is not None:
         options.start, options.start_length = span(buffers.start)

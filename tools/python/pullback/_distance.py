@@ -17,11 +17,11 @@ DistanceKind = Literal["chamfer", "to_target", "from_target", "surface", "densit
 
 @dataclass(frozen=True)
 class Distance:
-    """A distance, and its gradient in the `particles` and in the `target`."""
+    """A distance, and its gradient in the particles and in the target."""
 
     value: float
-    particles: Array = field(repr=False)
-    target: Array = field(repr=False)
+    particles_gradient: Array = field(repr=False)
+    target_gradient: Array = field(repr=False)
 
 
 def as_points(name: str, value: ArrayLike) -> Array:

@@ -10,17 +10,17 @@ from numpy.typing import ArrayLike
 from ._arguments import INT_MAX, Array, as_array, as_count, as_mapping, as_names, as_option, span
 from ._binding import ffi, lib
 from ._errors import ArgumentError, warn
-from ._job import Job, keep_exception, known
+from ._job import Job, Watcher, known
 from ._model import Field, Model, check_model
 from ._native import Handle, Pointer, new_options, new_text, read_text
 
 __all__ = ["Gradcheck", "GradcheckRow", "gradcheck"]
 
 _VERDICTS = {
-    lib.PB_RIGHT: "right",
-    lib.PB_NO_EFFECT: "no effect",
-    lib.PB_NON_SMOOTH: "non-smooth",
-    lib.PB_WRONG: "wrong",
+    lib.PB_VERDICT_RIGHT: "right",
+    lib.PB_VERDICT_NO_EFFECT: "no effect",
+    lib.PB_VERDICT_NON_SMOOTH: "non-smooth",
+    lib.PB_VERDICT_WRONG: "wrong",
 }
 
 
@@ -33,7 +33,7 @@ class GradcheckRow:
         entry: such as "body_ipos[trunk][2]"; None for a direction through several values.
         step: of an input's value, or None.
         verdict: "right", "no effect", "non-smooth" or "wrong".
-        values: how many of the row's values got each verdict, or were left "unchecked".
+        counts: how many of the row's values got each verdict, or were left "unchecked".
         gradient: the loss's derivative in that value, or along that direction.
         difference: the same by finite differences; None if every trial rollout failed.
         error: their relative distance, or None.
@@ -46,7 +46,7 @@ class GradcheckRow:
     entry: str | None
     step: int | None
     verdict: str
-    values: Mapping[str, int]
+    counts: Mapping[str, int]
     gradient: float
     difference: float | None
     error: float | None
@@ -60,7 +60,7 @@ class Gradcheck:
     """What `gradcheck` found. It prints as a table, and is true if no row is wrong.
 
     Attributes:
-        rows: by the name of the field, or with `entries` by that of the entry.
+        rows: by the name of the field, or with `each_entry` by that of the entry.
         cautions: why the gradient, even if exact, is not to be trusted, and what helps.
         substep_change: how far the gradient moves when the substep is halved, relative to the
             larger of the two; None if there is nothing to compare.
@@ -93,12 +93,6 @@ class Gradcheck:
         return "\n\n".join(["\n".join(lines), *self.cautions])
 
 
-@ffi.def_extern(error=True, onerror=keep_exception)  # type: ignore[untyped-decorator]
-def watch_gradcheck(context: Pointer, _done: float) -> bool:
-    job = ffi.from_handle(context)
-    return bool(job.raised is not None or job.is_interrupted)
-
-
 def _entry_name(checked: Field, index: int) -> str:
     if not checked.shape:
         return checked.name
@@ -114,7 +108,7 @@ def _read_row(checked: Field, row: Pointer) -> GradcheckRow:
         entry=None if row.entry < 0 else _entry_name(checked, row.entry),
         step=None if row.step < 0 else row.step,
         verdict=_VERDICTS[row.verdict],
-        values=counts | {"unchecked": row.unchecked},
+        counts=counts | {"unchecked": row.unchecked},
         gradient=row.gradient,
         difference=row.difference if is_measured else None,
         error=row.error if is_measured else None,
@@ -168,13 +162,15 @@ def gradcheck(
     values: Mapping[str, ArrayLike] | None = None,
     observe: str | Iterable[str] | None = None,
     *,
-    fields: str | Iterable[str] | None = None,
-    entries: bool = False,
+    wrt: str | Iterable[str] | None = None,
+    each_entry: bool = False,
+    keyframe: str | None = None,
     settle: int = 0,
     seed: int = 0,
     tolerance: float | None = 1e-14,
     threads: int | None = None,
     report: str | os.PathLike[str] | None = None,
+    progress: Watcher | None = None,
 ) -> Gradcheck:
     """Check the gradient of a random loss over a rollout against finite differences.
 
@@ -187,18 +183,20 @@ def gradcheck(
         values: a state's start, a parameter, or an input, held or as (steps, *shape). Inputs that
             are not given move a little around the file's values.
         observe: the fields in the loss; by default every state and output but `von_mises`.
-        fields: those to check; by default every state, input and parameter.
-        entries: a row for each entry of each field, in place of one for each field.
+        wrt: the fields to check; by default every state, input and parameter.
+        each_entry: a row for each entry of each field, in place of one for each field.
+        keyframe: the start.
         settle: steps that run first, and are not differentiated.
         seed: of the loss, the directions and the inputs' motion.
         tolerance: the solver's, since differences magnify its error; None keeps the model's.
         threads: by default OpenMP's.
         report: the path of an HTML page to write.
+        progress: is called often with a `Progress`; if it returns true, `Error` is raised.
     """
     check_model(model)
     options = new_options("pb_gradcheck_options *")
     options.steps, options.settle = as_option("steps", steps), as_count("settle", settle, 0)
-    options.seed, options.each_entry = as_count("seed", seed, 0, 2**32 - 1), bool(entries)
+    options.seed, options.each_entry = as_count("seed", seed, 0, 2**32 - 1), bool(each_entry)
     options.threads = as_option("threads", threads, INT_MAX)
     given = as_mapping("values", {} if values is None else values)
     if any(np.ndim(value) > len(model.fields[name].shape) for name, value in given.items()):
@@ -206,13 +204,14 @@ def gradcheck(
     spans = [_value(model.fields[name], value, options.steps) for name, value in given.items()]
     options.values = _values = ffi.new("pb_values[]", spans)
     options.value_count = len(spans)
-    options.fields, options.field_count = _checked = _field_numbers(model, fields)
-    options.observed, options.observed_count = _observed = _field_numbers(model, observe)
+    options.wrt, options.wrt_count = _checked = _field_numbers(model, wrt)
+    options.observe, options.observe_count = _observed = _field_numbers(model, observe)
     options.report = _path = ffi.NULL if report is None else new_text(os.fsencode(report))
+    options.keyframe = _keyframe = ffi.NULL if keyframe is None else new_text(keyframe)
 
     scene = _with_tolerance(model, tolerance)
-    with Job(None, None) as job:
-        options.interrupted, options.context = lib.watch_gradcheck, job.context
+    with Job(progress, None) as job:
+        options.progress, options.context = job.watcher, job.context
         found = Handle(lib.pb_gradcheck, lib.pb_gradcheck_free, scene.pointer, options)
     for message in found.pointer.warnings[0 : found.pointer.warning_count]:
         warn(read_text(message))

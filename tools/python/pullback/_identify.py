@@ -15,7 +15,7 @@ from ._arguments import span as _span
 from ._binding import ffi, lib
 from ._distance import DistanceKind, as_points
 from ._errors import ArgumentError, PullbackWarning
-from ._job import Communicator, Job, Watcher
+from ._job import Communicator, Ending, Job, Watcher
 from ._model import Model, check_model
 from ._native import Handle, Pointer, new_text, read_text
 from ._options import Options, as_choice, as_number, as_pair, as_positive
@@ -26,7 +26,6 @@ _Clouds = Mapping[str, _Path | Iterable[_Path | ArrayLike | None]]
 _Start = Literal["fitted", "measured", "scene"]
 _Loss = Literal["squared", "huber", "cauchy"]
 _Method = Literal["lm", "lbfgs"]
-_Ending = Literal["converged", "stalled", "capped", "interrupted"]
 _Deviation = float | str
 
 
@@ -37,7 +36,7 @@ class Estimate:
     name: str
     value: float
     error: float
-    start: float
+    initial: float
     unit: str
     lower: float
     upper: float
@@ -50,7 +49,7 @@ class Combination:
     """A change of several unknowns together, by estimate, that changes nothing measured."""
 
     direction: Array = field(repr=False)
-    is_scaling: bool
+    scaling: bool
     text: str
 
 
@@ -61,7 +60,7 @@ class Channel:
     name: str
     unit: str
     noise: float
-    start_error: float
+    initial_error: float
     error: float
     open_loop_error: float
     holdout_error: float
@@ -73,8 +72,8 @@ class Trial:
     """One log and its fit. The mappings are by channel, and `start` is by state field."""
 
     name: str
-    held_out: bool
-    segments: int
+    holdout: bool
+    segment_count: int
     times: Array = field(repr=False)
     measured: Mapping[str, Array] = field(repr=False)
     simulated: Mapping[str, Array] = field(repr=False)
@@ -106,7 +105,7 @@ class Fit:
     channels: Mapping[str, Channel]
     trials: tuple[Trial, ...]
     losses: Array
-    ending: _Ending
+    ending: Ending
     notes: tuple[str, ...]
 
     @property
@@ -247,8 +246,8 @@ def _read_trial(model: Model, result: Pointer, trial: Pointer) -> Trial:
 
     return Trial(
         name=read_text(trial.name),
-        held_out=trial.is_held_out,
-        segments=trial.segment_count,
+        holdout=trial.holdout,
+        segment_count=trial.segment_count,
         times=_array(trial.times, trial.row_count),
         measured=by_channel(trial.measured),
         simulated=by_channel(trial.simulated),
@@ -260,13 +259,13 @@ def _read_trial(model: Model, result: Pointer, trial: Pointer) -> Trial:
 
 
 def _read_estimate(own: Pointer) -> Estimate:
-    numbers = own.value, own.error, own.start
-    marks = own.lower, own.upper, own.is_on_bound, own.has_no_effect
+    numbers = own.value, own.error, own.initial
+    marks = own.lower, own.upper, own.on_bound, own.no_effect
     return Estimate(read_text(own.name), *numbers, read_text(own.unit), *marks)
 
 
 def _read_channel(own: Pointer) -> Channel:
-    fitted = own.noise, own.start_error, own.error, own.open_loop_error
+    fitted = own.noise, own.initial_error, own.error, own.open_loop_error
     held_out = own.holdout_error, own.holdout_open_loop_error
     return Channel(read_text(own.name), read_text(own.unit), *fitted, *held_out)
 
@@ -285,7 +284,7 @@ def _read_fit(model: Model, result: Pointer) -> Fit:
         correlations=_array(result.correlations, count, count) if result.correlations else None,
         covariance=_array(result.covariance, count, count) if result.covariance else None,
         combinations=tuple(
-            Combination(_array(own.direction, count), own.is_scaling, read_text(own.text))
+            Combination(_array(own.direction, count), own.scaling, read_text(own.text))
             for own in _listed(result.combinations, result.combination_count)
         ),
         channels=Named("channel", {own.name: own for own in channels}),
@@ -293,7 +292,7 @@ def _read_fit(model: Model, result: Pointer) -> Fit:
             _read_trial(model, result, own) for own in _listed(result.trials, result.trial_count)
         ),
         losses=_array(result.losses, result.iterations + 1),
-        ending=get_args(_Ending)[result.ending],
+        ending=get_args(Ending)[result.ending],
         notes=tuple(map(read_text, _listed(result.notes, result.note_count))),
     )
 
@@ -310,7 +309,7 @@ def identify(
     bounds: Mapping[str, tuple[float | None, float | None]] | None = None,
     log_scale: str | Iterable[str] = (),
     priors: Mapping[str, _Deviation | tuple[float, _Deviation]] | None = None,
-    mapping: Mapping[str, str] | None = None,
+    mappings: Mapping[str, str] | None = None,
     ignore: str | Iterable[str] = (),
     weights: Mapping[str, float] | None = None,
     rate: float | None = None,
@@ -346,7 +345,7 @@ def identify(
         log_scale: unknowns that move by factors, besides masses, moments and moduli.
         priors: by entries, a standard deviation around the start value, or (mean, deviation).
             A deviation such as "10%" is a fraction of the mean.
-        mapping: a formula of columns for entries or "time": {"qpos[elbow]": "(b - a) * pi / 180"}.
+        mappings: a formula of columns for entries or "time": {"qpos[elbow]": "(b - a) * pi / 180"}.
         ignore: columns to pass over; `*` matches several.
         weights: 1 / the noise, by entries; 0 leaves a channel out. The rest are estimated.
         rate: of the rows [Hz], in logs with no time.
@@ -366,17 +365,17 @@ def identify(
     _set_logs(options, model, "data", data)
     _set_logs(options, model, "holdout", holdout)
     _set_clouds(options, clouds)
-    options.set_texts("fit", "fit", fit)
-    options.set_texts("tied", "tie", tie)
-    options.set_texts("log_scale", "log_scale", log_scale)
-    options.set_texts("ignored", "ignore", ignore)
+    options.set_texts("fit", fit)
+    options.set_texts("tie", tie)
+    options.set_texts("log_scale", log_scale)
+    options.set_texts("ignore", ignore)
     items = [_bounds(options, *item) for item in _items("bounds", bounds)]
     options.set_list("bounds", "bounds_count", "pb_bounds", items)
     items = [_prior(options, *item) for item in _items("priors", priors)]
     options.set_list("priors", "prior_count", "pb_prior", items)
     items = [
-        (options.text("mapping", entries), options.text("mapping", formula))
-        for entries, formula in _items("mapping", mapping)
+        (options.text("mappings", entries), options.text("mappings", formula))
+        for entries, formula in _items("mappings", mappings)
     ]
     options.set_list("mappings", "mapping_count", "pb_mapping", items)
     items = [
@@ -397,13 +396,14 @@ def identify(
     own.start = as_choice("start", start, _Start)
     own.loss = as_choice("loss", loss, _Loss)
     own.distance = as_choice("distance", distance, DistanceKind)
-    own.method = 0 if method is None else 1 + as_choice("method", method, _Method)
+    if method is not None:
+        own.method = (lib.PB_METHOD_LM, lib.PB_METHOD_LBFGS)[as_choice("method", method, _Method)]
     own.iterations = as_option("iterations", iterations)
     own.threads = as_option("threads", threads, INT_MAX)
     own.keyframe = ffi.NULL if keyframe is None else options.text("keyframe", keyframe)
     own.report = ffi.NULL if report is None else options.keep(new_text(os.fsencode(report)))
     with Job(progress, comm) as job:
-        own.watcher, own.context, own.team = job.watcher, job.context, job.team
+        own.progress, own.context, own.team = job.watcher, job.context, job.team
         handle = Handle(lib.pb_identify, lib.pb_identify_free, model._handle.pointer, own)
     for text in _listed(handle.pointer.warnings, handle.pointer.warning_count):
         warn(read_text(text), PullbackWarning, stacklevel=2)

@@ -6,11 +6,13 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from types import FrameType, TracebackType
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol
 
 from ._binding import ffi, lib
 from ._errors import ArgumentError
 from ._native import Pointer, new_options
+
+Ending = Literal["converged", "stalled", "capped", "interrupted"]  # as pb_ending
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,8 @@
 """How the vertices of a body are joined."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +22,8 @@ _FACETS = {
 }
 
 
-class MeshPart(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class MeshPart:
     """Some vertices or cells of a mesh, in rising order."""
 
     vertices: Indices

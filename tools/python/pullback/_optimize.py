@@ -4,7 +4,7 @@ import math
 import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field, fields
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -24,17 +24,17 @@ from ._arguments import (
 )
 from ._binding import ffi, lib
 from ._errors import ArgumentError, warn
-from ._job import Communicator, Job, Progress, Watcher, keep_exception
+from ._job import Communicator, Ending, Job, Watcher, keep_exception
 from ._model import Model, check_model
 from ._native import Handle, Pointer, new_options, new_text, read_text
 
-__all__ = ["Cost", "Optimum", "Progress", "Variable", "optimize"]
+__all__ = ["Cost", "Optimum", "Variable", "optimize"]
 
 _Path = str | os.PathLike[str]
 _Names = str | Iterable[str]
 Loss = Callable[[Mapping[str, Array]], tuple[float, Mapping[str, ArrayLike]]]
 
-_METHODS = {"lbfgs": lib.PB_LBFGS, "adam": lib.PB_ADAM, "ilqr": lib.PB_ILQR}
+_METHODS = {"lbfgs": lib.PB_METHOD_LBFGS, "adam": lib.PB_METHOD_ADAM, "ilqr": lib.PB_METHOD_ILQR}
 _SPLINES = {
     "linear": lib.PB_SPLINE_LINEAR,
     "hold": lib.PB_SPLINE_HOLD,
@@ -69,13 +69,13 @@ class Variable:
 class Cost:
     """The sum of weight * (entry - target)**2. A whole quaternion counts by its angle.
 
-    It runs over the horizon or a window, times the timestep, unless it is `final` or `at` times.
+    It runs over the horizon, times the timestep, unless it is `final` or `at` times.
 
     Attributes:
         relative_to: as many entries, which are taken from `entries`.
         target: a number, one for each entry, or rows in time; by default zero.
         keyframe, file: where the target comes from instead; `columns` names the file's.
-        window: (from, to) [s].
+        start, end: [s] of the part of the horizon over which it runs.
         lower, upper: only the part of the error that is outside these counts.
         huber: beyond this size an error counts linearly.
         derivative: 1 or 2, for the smoothness of inputs.
@@ -90,7 +90,8 @@ class Cost:
     keyframe: str | None = None
     file: _Path | None = None
     columns: _Names | None = None
-    window: tuple[float, float] | None = None
+    start: float | None = None
+    end: float | None = None
     at: ArrayLike | None = None
     final: bool = False
     lower: ArrayLike | None = None
@@ -109,16 +110,16 @@ class Optimum:
         out: (steps + 1, *shape) of those fields, the costs' and the observed.
         costs, initial_costs: by name; costs of one name are summed.
         start_losses: the least that each start reached.
-        history: after each iteration, the least loss in that stage's scene.
-        diverged: the number of trial rollouts that did.
+        losses: the initial one, and after each iteration the least in its stage's scene.
+        ending: "converged", "capped" by `iterations`, or "interrupted".
+        failed_rollouts: the trials that diverged.
     """
 
     loss: float
     initial_loss: float
     iterations: int
-    converged: bool
-    interrupted: bool
-    diverged: int
+    ending: Ending
+    failed_rollouts: int
     seconds: float
     costs: dict[str, float]
     initial_costs: dict[str, float] = field(repr=False)
@@ -127,7 +128,7 @@ class Optimum:
     values: dict[str, Array] = field(repr=False)
     out: dict[str, Array] = field(repr=False)
     start_losses: Array = field(repr=False)
-    history: Array = field(repr=False)
+    losses: Array = field(repr=False)
 
 
 class _Members:
@@ -182,10 +183,8 @@ class _Members:
             if not isinstance(part, kind):
                 raise ArgumentError(f"expected a {kind.__name__}, got {type(part).__name__}")
             members = {item.name: getattr(part, item.name) for item in fields(part)}  # type: ignore[arg-type]
-            if (window := members.pop("window", None)) is not None:
-                members["from"], members["to"] = as_array("window", window, (2,))
-                if members["to"] <= 0:
-                    raise ArgumentError(f"window must end after 0 s, not be {window!r}")
+            if (end := members.get("end")) is not None and as_array("end", end, ()) <= 0:
+                raise ArgumentError(f"end must be after 0 s, not {end!r}")
             struct.size = ffi.sizeof(struct)
             self.fill(struct, members)
         return array, len(array)
@@ -247,9 +246,8 @@ def _read_result(handle: Handle, model: Model | None) -> Optimum:
         loss=found.loss,
         initial_loss=found.initial_loss,
         iterations=found.iterations,
-        converged=found.has_converged,
-        interrupted=found.was_interrupted,
-        diverged=found.diverged,
+        ending=get_args(Ending)[found.ending],
+        failed_rollouts=found.failed_rollouts,
         seconds=found.seconds,
         costs=costs,
         initial_costs=initial_costs,
@@ -258,7 +256,7 @@ def _read_result(handle: Handle, model: Model | None) -> Optimum:
         values=_copies(_field_views(found.model, found.values, found.value_count, False)),
         out=_copies(_field_views(found.model, found.rows, found.field_count, True)),
         start_losses=_view(found.start_losses, found.start_count).copy(),
-        history=_view(found.history, found.iterations).copy(),
+        losses=_view(found.losses, found.iterations + 1).copy(),
     )
 
 
@@ -277,7 +275,7 @@ def optimize(
     method: Literal["lbfgs", "adam", "ilqr"] | None = None,
     iterations: int | None = None,
     tolerance: float | None = None,
-    rate: float | None = None,
+    learning_rate: float | None = None,
     starts: int | None = None,
     spread: float | None = None,
     samples: int | None = None,
@@ -294,7 +292,7 @@ def optimize(
     progress: Watcher | None = None,
     comm: Communicator | None = None,
 ) -> Optimum:
-    """Find the variables that make a loss least. Ctrl-C returns the best so far, `interrupted`.
+    """Find the variables that make a loss least. Ctrl-C returns the best so far.
 
     Variables and costs are added to a file's, and the other arguments replace its values. Those
     from `method` to `truncate` are the attributes of <search> in docs/optimize.md.
@@ -338,7 +336,8 @@ def optimize(
         "keyframe": keyframe,
         "observe": observe or None,
     }
-    search = {"method": method, "iterations": iterations, "tolerance": tolerance, "rate": rate}
+    search = {"method": method, "iterations": iterations, "tolerance": tolerance}
+    search["learning_rate"] = learning_rate
     draws = {"starts": starts, "spread": spread, "samples": samples, "noise": noise, "seed": seed}
     contact = {"softening": softening, "lookahead": lookahead, "clip": clip, "truncate": truncate}
     rest = {"resume": resume, "output": output, "report": report, "threads": threads}
@@ -354,7 +353,7 @@ def optimize(
     job = _LossJob(progress, comm)
     if loss is not None:
         job.loss, options.loss = loss, lib.evaluate_loss
-    options.watcher, options.context, options.team = job.watcher, job.context, job.team
+    options.progress, options.context, options.team = job.watcher, job.context, job.team
     with job:
         handle = Handle(lib.pb_optimize, lib.pb_optimize_free, path, options)
     for message in handle.pointer.warnings[0 : handle.pointer.warning_count]:

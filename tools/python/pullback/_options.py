@@ -31,8 +31,8 @@ class Options:
         setattr(self.pointer, member, self.keep(ffi.new(f"{kind}[]", items)))
         setattr(self.pointer, count, len(items))
 
-    def set_texts(self, member: str, name: str, texts: str | Iterable[str]) -> None:
-        items = [self.text(name, text) for text in as_names(texts)]
+    def set_texts(self, member: str, texts: str | Iterable[str]) -> None:
+        items = [self.text(member, text) for text in as_names(texts)]
         self.set_list(member, f"{member}_count", "char *", items)
 
 

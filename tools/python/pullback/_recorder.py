@@ -17,7 +17,7 @@ from ._simulation import Simulation
 def _finish(handle: Handle, lock: AbstractContextManager[bool], rows: list[int]) -> None:
     with lock:
         try:
-            rows.append(lib.pb_recorder_rows(handle.pointer))
+            rows.append(lib.pb_recorder_row_count(handle.pointer))
             call(lib.pb_recorder_close, handle.pointer)
         finally:
             handle.release()
@@ -32,7 +32,7 @@ class Recorder:
     Args:
         sim: the simulation.
         path: a name that ends in .csv, .npz, or .pvd for ParaView, which holds the whole scene too.
-        fields: of any role; by default the states, and in a .pvd series none.
+        observe: of any role; by default the states, and in a .pvd series none.
         rate: [Hz] the first step in each period has a row; by default every step.
     """
 
@@ -40,7 +40,7 @@ class Recorder:
         self,
         sim: Simulation,
         path: str | os.PathLike[str],
-        fields: str | Iterable[str] | None = None,
+        observe: str | Iterable[str] | None = None,
         *,
         rate: float | None = None,
     ) -> None:
@@ -49,12 +49,12 @@ class Recorder:
         if rate is not None and not (isinstance(rate, Real) and rate > 0):
             raise ArgumentError(f"rate must be a number above 0, not {rate!r}")
         text = _new_path(path)
-        if fields is None:
-            fields = () if os.fsdecode(path).lower().endswith(".pvd") else sim.model._states
-        numbers = [sim.model.fields[name]._number for name in dict.fromkeys(as_names(fields))]
+        if observe is None:
+            observe = () if os.fsdecode(path).lower().endswith(".pvd") else sim.model._states
+        numbers = [sim.model.fields[name]._number for name in dict.fromkeys(as_names(observe))]
         options = new_options("pb_recorder_options *")
-        options.fields = listed = ffi.new("pb_field[]", numbers)
-        options.field_count, options.rate = len(listed), rate or 0
+        options.observe = listed = ffi.new("pb_field[]", numbers)
+        options.observe_count, options.rate = len(listed), rate or 0
         self._path, self._lock = path, sim._lock
         self._final_rows: list[int] = []
         with self._lock:
@@ -74,12 +74,12 @@ class Recorder:
             self._others.add(self)
 
     @property
-    def rows(self) -> int:
+    def row_count(self) -> int:
         """How many have been written."""
         with self._lock:
             if self._final_rows:
                 return self._final_rows[0]
-            return int(lib.pb_recorder_rows(self._handle.pointer))
+            return int(lib.pb_recorder_row_count(self._handle.pointer))
 
     def close(self) -> None:
         """Stop, and put the file in its place."""
@@ -93,4 +93,4 @@ class Recorder:
         self.close()
 
     def __repr__(self) -> str:
-        return f"<Recorder {os.fspath(self._path)!r}: {self.rows} rows>"
+        return f"<Recorder {os.fspath(self._path)!r}: {self.row_count} rows>"

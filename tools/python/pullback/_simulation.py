@@ -25,6 +25,9 @@ class Simulation:
     Args:
         model: from `load`.
         threads: for particles, and the islands of a large scene; by default OpenMP's.
+
+    Attributes:
+        model: as given.
     """
 
     def __init__(self, model: Model, *, threads: int | None = None) -> None:

@@ -38,7 +38,9 @@ class Surface:
         if triangles.shape[1:] != (3,):
             raise ArgumentError(f"triangles: expected shape (count, 3), got {triangles.shape}")
         pointers = span(vertices)[0], span(normals)[0], ffi.from_buffer("int[]", triangles)
-        shown = ffi.new("pb_surface *", (*pointers, len(vertices), len(triangles)))
+        shown = ffi.new(
+            "pb_surface *", (ffi.sizeof("pb_surface"), *pointers, len(vertices), len(triangles))
+        )
         call(lib.pb_surface_save, shown, new_text(os.fsencode(path)))
 
     def __repr__(self) -> str:

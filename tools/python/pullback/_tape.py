@@ -52,7 +52,7 @@ class TapeOptions:
         options.memory = as_option("memory", memory)
         if wrt is not None:
             self._wanted = ffi.new("pb_field[]", [model.fields[name]._number for name in wrt])
-            options.wanted, options.wanted_count = self._wanted, len(self._wanted)
+            options.wrt, options.wrt_count = self._wanted, len(self._wanted)
 
 
 class Tape:
