@@ -201,7 +201,8 @@ def test_bodies_take_includes_settings_and_keyframes():
     text = """<pullback version="1"><include file="body.xml"/>
       <worldbody><body pos="0 0 9"><joint/><geom size="1"/></body></worldbody>
       <keyframe><key name="turned" qpos="1"/></keyframe>
-      <set entries="b.young[3]" value="7"/><set entries="b.pin0.offset[z]" value="0.01"/></pullback>"""
+      <set entries="b.young[3]" value="7"/>
+      <set entries="b.pin0.offset[z]" value="0.01"/></pullback>"""
     body = scene('fem per_element="young"', BAR, '<include file="pin.xml"/>')
     pin = '<mujocoinclude><pin side="-x"/></mujocoinclude>'
     model = pb.loads(text, assets={"body.xml": body, "pin.xml": pin})
