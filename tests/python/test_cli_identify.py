@@ -145,5 +145,5 @@ def test_ctrl_c_keeps_the_best_and_a_run_goes_on_from_it(tmp_path):
     assert process.returncode == -signal.SIGINT and "The fit was interrupted" in printed
     best = pb.load(fitted)["body_mass"][1]
     result = pullback_json("identify", fitted, *words, "--iterations", 2)
-    assert result["estimates"][0]["start"] == best > 5.7
+    assert result["estimates"][0]["initial"] == best > 5.7
     assert pb.load(fitted)["body_mass"][1] == result["estimates"][0]["value"]

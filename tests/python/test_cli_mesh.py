@@ -61,7 +61,7 @@ def test_a_table_of_many_points_is_one_part(tmp_path):
     rows = "".join(f"{math.sin(turn)};{2 * math.cos(turn)}\n" for turn in turns)
     made = surveyed(tmp_path, "disc.csv", "y (mm);x (mm)\n" + rows)
     assert made["upper"] == pytest.approx([0.002, 0.001, 0])
-    assert made["parts"] == [{"name": "outline", "vertices": 300, "cells": 0}]
+    assert made["parts"] == [{"name": "outline", "vertex_count": 300, "cell_count": 0}]
 
 
 def test_smoothing_widens_angles():
@@ -82,7 +82,7 @@ def test_a_scene_pins_an_edge_of_the_written_mesh(tmp_path):
     assert model["sheet.rest"][pinned, 0].tolist() == [1] * 5
     exported = pullback_json("mesh", scene)
     assert exported["area"] == pytest.approx(1)
-    assert {"name": "rail", "vertices": 5, "cells": 0} in exported["parts"]
+    assert {"name": "rail", "vertex_count": 5, "cell_count": 0} in exported["parts"]
 
 
 def test_shapes_are_filled():

@@ -226,7 +226,7 @@ def test_an_interrupted_fit_keeps_its_best_and_goes_on(top, method):
     part = pb.identify(top, log, TOP_FIT, values=top_off(top), holdout=log, **options)
     assert part.ending == "interrupted" and part.loss < part.losses[0] and part.covariance is None
     rest = pb.identify(top, log, TOP_FIT, values=pickle.loads(pickle.dumps(part)).values)
-    assert [estimate.start for estimate in rest.estimates.values()] == found(part).tolist()
+    assert [estimate.initial for estimate in rest.estimates.values()] == found(part).tolist()
     assert found(rest) == pytest.approx(TOP_TRUTH, rel=1e-6)
 
 

@@ -79,7 +79,7 @@ def test_a_wrong_target_is_refused_with_its_line(target, message):
 
 
 def test_a_target_needs_a_body():
-    with pytest.raises(pb.SceneError, match="it needs a body"):
+    with pytest.raises(pb.SceneError, match="matter is missing"):
         pb.loads(f'<pullback version="1"><target name="goal">{BALL}</target></pullback>')
 
 
