@@ -18,7 +18,7 @@ Value = TypeVar("Value")
 INT_MAX = 2**31 - 1
 LONG_MAX = 2 ** (8 * ffi.sizeof("long") - 1) - 1
 
-_DOUBLES = ffi.typeof("double[]")
+DOUBLES = ffi.typeof("double[]")
 
 
 class Named(Mapping[str, Value]):
@@ -115,4 +115,4 @@ def as_array(name: str, value: ArrayLike, *shapes: Shape) -> Array:
 
 def span(array: Array) -> tuple[Pointer, int]:
     """The pointer and length that C takes. The pointer keeps the array alive."""
-    return ffi.from_buffer(_DOUBLES, array), array.size
+    return ffi.from_buffer(DOUBLES, array), array.size

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from math import prod
 from typing import NamedTuple
 
-from ._arguments import INT_MAX, Array, Shape, as_count, as_names, as_option, span
+from ._arguments import DOUBLES, INT_MAX, Array, Shape, as_count, as_names, as_option, span
 from ._binding import ffi, lib
 from ._errors import ArgumentError, Error
 from ._labels import Numbers
@@ -92,9 +92,10 @@ class Buffers(NamedTuple):
 
 
 def field_list(item_type: str, model: Model, arrays: Arrays) -> tuple[Pointer, int]:
-    """A C array of pb_values or pb_buffer, and its length. The caller keeps `arrays` alive."""
-    fields = model.fields
-    items = [(fields[name]._number, *span(array)) for name, array in arrays]
+    """A C array of pb_values or pb_buffer, and its length. The caller keeps `arrays` alive,
+    and has checked their names."""
+    numbers, pointer_to = model._field_numbers, ffi.from_buffer
+    items = [(numbers[name], pointer_to(DOUBLES, array), array.size) for name, array in arrays]
     return ffi.new(item_type, items), len(items)
 
 

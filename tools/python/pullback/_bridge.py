@@ -198,6 +198,8 @@ class Bridge(ABC, Generic[Tensor, _State]):
         given.update({} if values is None else as_mapping("values", values))
         arrays, dtype = self.convert(given)
         for name, array in zip(given, arrays, strict=True):
+            if array.shape == model._parameter_shapes.get(name):
+                continue  # the quick way, as there may be dozens
             shape = settings.value_shape(name)
             if is_step and model.fields[name].role == "input":
                 if not settings.steps:

@@ -115,6 +115,10 @@ class Model:
         self.stable_substep: float = lib.pb_model_stable_substep(pointer)
         self.fields: Mapping[str, Field] = Named("field", {field.name: field for field in fields})
 
+        self._parameter_shapes = {
+            field.name: field.shape for field in fields if field.role == "parameter"
+        }
+        self._field_numbers = {field.name: field._number for field in fields}
         self._states = {field.name: field for field in fields if field.role == "state"}
         self.keyframes: Mapping[str, dict[str, Array]] = _Keyframes(handle, self._states)
         self._state_length: int = lib.pb_model_state_length(pointer)

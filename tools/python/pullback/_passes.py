@@ -32,6 +32,7 @@ Names = frozenset[str]
 # The hidden state and the ticket travel as 32-bit words, since JAX may have no wider numbers.
 WORD = np.dtype(np.int32)
 _BOOLEAN = np.dtype(np.bool_)
+_DOUBLE = np.dtype(np.float64)
 
 # A tape takes some 100 kB for each environment however short it is, and a loop holds many. So a
 # rollout of no more steps than this keeps none.
@@ -108,7 +109,7 @@ def with_all_digits(given: View, exact: Array) -> View:
 
 def _room(target: View) -> Array:
     """Doubles for the library to fill: `target` itself if it can be."""
-    fits = target.dtype == np.float64 and target.flags.c_contiguous
+    fits = target.dtype == _DOUBLE and target.flags.c_contiguous
     return target if fits else np.empty(target.shape)
 
 

@@ -51,7 +51,9 @@ class TapeOptions:
         options.window = as_option("window", window)
         options.memory = as_option("memory", memory)
         if wrt is not None:
-            self._wanted = ffi.new("pb_field[]", [model.fields[name]._number for name in wrt])
+            known = model._field_numbers
+            numbers = [known[name] if name in known else model.fields[name]._number for name in wrt]
+            self._wanted = ffi.new("pb_field[]", numbers)
             options.wrt, options.wrt_count = self._wanted, len(self._wanted)
 
 
