@@ -4,7 +4,7 @@
 
 // A number is a sum of terms that rise in size and share no bit, so the last has the sum's sign,
 // and there are fewer than the places that a double's bits can have.
-enum { MOST_TERMS = 2100, MOST_ENTRY_TERMS = 24, MOST_ROWS = 4 };
+enum { MOST_TERMS = 2100, MOST_ENTRY_TERMS = 16, AXES = 2, MOST_ROWS = 3 };
 
 typedef struct {
     double terms[MOST_ENTRY_TERMS];
@@ -70,15 +70,15 @@ static int minor_terms(entry matrix[][MOST_ROWS], unsigned rows, int size, doubl
 }
 
 // Row i is points[i] - origin, and then its squared length if there are more rows than axes.
-static int exact_sign(const double *const *points, int rows, int axes, const double *origin)
+static int exact_sign(const double *const *points, int rows, const double *origin)
 {
     entry matrix[MOST_ROWS][MOST_ROWS] = {0};
     for (int i = 0; i < rows; i++)
-        for (int axis = 0; axis < axes; axis++) {
-            entry *offset = &matrix[i][axis], *square = &matrix[i][axes];
+        for (int axis = 0; axis < AXES; axis++) {
+            entry *offset = &matrix[i][axis], *square = &matrix[i][AXES];
             offset->count = add_term(offset->terms, 0, points[i][axis]);
             offset->count = add_term(offset->terms, offset->count, -origin[axis]);
-            if (rows > axes)
+            if (rows > AXES)
                 square->count = add_product(square->terms, square->count, 1, offset, offset->terms,
                                             offset->count);
         }
@@ -121,10 +121,10 @@ static inline int sign_of(estimate rounded)
 }
 
 // Sets `row` to point - origin, and returns its squared length.
-static inline double offset_row(const double *point, const double *origin, int axes, double *row)
+static inline double offset_row(const double *point, const double *origin, double *row)
 {
     double square = 0;
-    for (int axis = 0; axis < axes; axis++) {
+    for (int axis = 0; axis < AXES; axis++) {
         row[axis] = point[axis] - origin[axis];
         square += row[axis] * row[axis];
     }
@@ -135,40 +135,16 @@ int orient2d(const double *a, const double *b, const double *c)
 {
     const double u[2] = {b[0] - a[0], b[1] - a[1]}, v[2] = {c[0] - a[0], c[1] - a[1]};
     const estimate rounded = cross(u, v);
-    return is_sure(rounded, 4) ? sign_of(rounded) : exact_sign((const double *[]){b, c}, 2, 2, a);
+    return is_sure(rounded, 4) ? sign_of(rounded) : exact_sign((const double *[]){b, c}, 2, a);
 }
 
 int incircle(const double *a, const double *b, const double *c, const double *d)
 {
     double u[3], v[3], w[3];
-    u[2] = offset_row(a, d, 2, u);
-    v[2] = offset_row(b, d, 2, v);
-    w[2] = offset_row(c, d, 2, w);
+    u[2] = offset_row(a, d, u);
+    v[2] = offset_row(b, d, v);
+    w[2] = offset_row(c, d, w);
     const estimate rounded = triple(u, v, w);
     if (is_sure(rounded, 11)) return sign_of(rounded);
-    return exact_sign((const double *[]){a, b, c}, 3, 2, d);
-}
-
-int orient3d(const double *a, const double *b, const double *c, const double *d)
-{
-    double u[3], v[3], w[3];
-    offset_row(b, a, 3, u);
-    offset_row(c, a, 3, v);
-    offset_row(d, a, 3, w);
-    const estimate rounded = triple(u, v, w);
-    if (is_sure(rounded, 8)) return sign_of(rounded);
-    return exact_sign((const double *[]){b, c, d}, 3, 3, a);
-}
-
-int insphere(const double *a, const double *b, const double *c, const double *d, const double *e)
-{
-    double t[3], u[3], v[3], w[3];
-    const double tt = offset_row(a, e, 3, t), uu = offset_row(b, e, 3, u);
-    const double vv = offset_row(c, e, 3, v), ww = offset_row(d, e, 3, w);
-    const estimate last = triple(t, u, v);
-    estimate rounded = weigh(tt, triple(u, v, w), -uu, triple(t, v, w), vv, triple(t, u, w));
-    rounded.value -= ww * last.value;
-    rounded.bulk += ww * last.bulk;
-    if (is_sure(rounded, 17)) return sign_of(rounded);
-    return -exact_sign((const double *[]){a, b, c, d}, 4, 3, e);
+    return exact_sign((const double *[]){a, b, c}, 3, d);
 }

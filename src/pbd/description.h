@@ -2,7 +2,6 @@
 #ifndef PBD_DESCRIPTION_H
 #define PBD_DESCRIPTION_H
 
-#include "src/base/domain.h"
 #include "src/base/property.h"
 #include "src/particles/description.h"
 #include "src/vertices/description.h"
@@ -67,7 +66,6 @@ typedef struct {
     int body_count;
     int density_sweeps;   // at least 1: over all liquids; usually 4
     int collision_sweeps; // at least 1: over the collisions and contacts of all bodies; usually 4
-    domain_description domain;
 } pbd_description;
 
 static inline bool pbd_is_loose(const pbd_body_description *body)

@@ -17,10 +17,7 @@ static int count_points(const pbd_model *model, const solver_context *context, p
                            body->properties,
                            .first_new = body->count,
                            .memories = body->memories};
-        if (body->vertices) {
-            span->surface = body->vertices->surface;
-            span->surface_count = body->vertices->surface_count;
-        } else {
+        if (!body->vertices) {
             const particle_body_description *particles = body->particles.description;
             span->first = count;
             count += span->count = particles_out(particles, context->time);

@@ -19,8 +19,6 @@ typedef struct {
     const pbd_body_description *description;
     int first, count;
     const size_t *properties; // offsets among the parameters, for those that it has
-    const int *surface;       // a mesh's vertices that can touch an obstacle; NULL if all can
-    int surface_count;
     int first_new; // from this one of its own on, its points were not out in the substep before
     const size_t *memories; // for each stage, an offset in the state
 } pbd_span;

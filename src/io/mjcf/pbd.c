@@ -243,7 +243,6 @@ static pb_status take_loose_body(const body_draft *draft, pbd_body_description *
 pb_status read_pbd(mjcf_reader *reader)
 {
     pbd_description *pbd = &reader->scene->pbd;
-    pbd->domain = reader->scene->domain;
     pbd->density_sweeps = 4;
     pbd->collision_sweeps = 4;
     body_draft *drafts = NULL;
