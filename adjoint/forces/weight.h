@@ -2,12 +2,8 @@
 #define ADJOINT_FORCES_WEIGHT_H
 
 #include "adjoint/forces/forces.h"
+#include "adjoint/math/ramp.h"
 #include "src/forces/weight.h"
-
-static inline double smooth_step_slope(double t)
-{
-    return 30 * t * t * (1 - t) * (1 - t);
-}
 
 static inline void field_offset_adjoint(const double *values, vec3 position, vec3 offset_bar,
                                         force_bar *bar)

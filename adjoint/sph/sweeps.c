@@ -2,8 +2,8 @@
 // each sweep's velocities come with the adjoint of its pushes.
 #include "adjoint/sph/sweeps.h"
 
+#include "adjoint/math/ramp.h"
 #include "adjoint/sph/pairs.h"
-#include "adjoint/sph/spline.h"
 #include "src/sph/sweeps.h"
 
 typedef struct {
@@ -55,7 +55,7 @@ static void replay_groups(const void *context, int first, int end)
     for (int number = 0; number < pass->count; number++) {
         const taken_sweep *sweep = &pass->sweeps[number];
         for (int group = first; group < end; group++)
-            sweep->efforts[group] = soft_ramp(trial_of(pass, number, group), sweep->rule.width);
+            sweep->efforts[group] = lanes_ramp(trial_of(pass, number, group), sweep->rule.width);
     }
     for (int group = first; group < end; group++) {
         pass->efforts_bar[group] = pass->previous_bar[group] = LANES_ZERO;
@@ -118,8 +118,8 @@ static void sweep_groups_adjoint(const void *context, int first, int end)
         const lanes direct_bar = push_of_effort(work, group, sweep_push_adjoint(pass, group));
         own->compliance -=
             direct_bar * effort_of(pass, pass->number, group) / work->compliances[group];
-        const lanes trial_bar = soft_ramp_adjoint(trial_of(pass, pass->number, group), rule.width,
-                                                  pass->efforts_bar[group] + direct_bar);
+        const lanes trial_bar = lanes_ramp_adjoint(trial_of(pass, pass->number, group), rule.width,
+                                                   pass->efforts_bar[group] + direct_bar);
         pass->efforts_bar[group] = pass->previous_bar[group] + (1 + rule.momentum) * trial_bar;
         pass->previous_bar[group] = -rule.momentum * trial_bar;
         const lanes rate_bar = sweep_excess_adjoint(pass, group, rule.step * trial_bar);

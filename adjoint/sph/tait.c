@@ -1,7 +1,7 @@
 #include "adjoint/sph/tait.h"
 
+#include "adjoint/math/ramp.h"
 #include "adjoint/sph/pairs.h"
-#include "adjoint/sph/spline.h"
 #include "src/sph/tait.h"
 
 typedef struct {
@@ -15,7 +15,7 @@ INLINED lanes tait_law_adjoint(const sph_work *work, int group, lanes push_bar, 
 {
     const tait_law law = tait_law_of(work, group);
     const lanes pressure_bar = bar->pressure + law.conversion * push_bar;
-    const lanes ahead_bar = soft_ramp_adjoint(
+    const lanes ahead_bar = lanes_ramp_adjoint(
         law.ahead, TAIT_RAMP_WIDTH, (real)TAIT_POWER * law.stiffness * law.sixth * pressure_bar);
     const lanes damping_bar = law.slowness * work->rates[group] * ahead_bar;
     const lanes root_bar = law.damping * damping_bar / -2; // of the logarithm under the root

@@ -7,6 +7,7 @@
 #define COUPLING_LAW_H
 
 #include "src/math/mat3.h"
+#include "src/math/ramp.h"
 
 // The same struct holds the cotangents.
 typedef struct {
@@ -23,8 +24,7 @@ static inline double contact_weight(double distance, double width)
 {
     if (distance <= 0) return 1;
     if (distance >= width) return 0;
-    const double s = 1 - distance / width;
-    return s * s * s * (10 + s * (6 * s - 15));
+    return smooth_step(1 - distance / width);
 }
 
 // The terms of the law for a point that approaches.

@@ -4,12 +4,7 @@
 #define FORCES_WEIGHT_H
 
 #include "src/forces/kind.h"
-
-// From 0 to 1 as t goes from 0 to 1, with no slope or curvature at either end.
-static inline double smooth_step(double t)
-{
-    return t * t * t * (10 + t * (6 * t - 15));
-}
+#include "src/math/ramp.h"
 
 // [m] from the field's position, or across its axis if it has one.
 static inline vec3 field_offset(const double *values, vec3 position)

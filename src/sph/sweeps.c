@@ -33,7 +33,7 @@ static void sweep_groups(const void *context, int first, int end)
         const lanes excess = sweep_excess(work, pass->solve, group, rate, effort);
         const lanes previous = pass->number ? pass->previous[group] : LANES_ZERO;
         const lanes next =
-            soft_ramp(sweep_trial(pass->rule, excess, effort, previous), pass->rule.width);
+            lanes_ramp(sweep_trial(pass->rule, excess, effort, previous), pass->rule.width);
         pass->rates[group] = rate;
         pass->previous[group] = effort;
         pass->efforts[group] = next;

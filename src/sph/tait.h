@@ -26,7 +26,7 @@ INLINED tait_law tait_law_of(const sph_work *work, int group)
     law.slowness =
         (real)0.5 / lanes_root((real)TAIT_POWER * law.stiffness * work->lightness[group]);
     law.ahead = fullness - 1 + law.damping * law.slowness * work->rates[group];
-    const lanes ratio = 1 + soft_ramp(law.ahead, TAIT_RAMP_WIDTH), cube = ratio * ratio * ratio;
+    const lanes ratio = 1 + lanes_ramp(law.ahead, TAIT_RAMP_WIDTH), cube = ratio * ratio * ratio;
     law.sixth = cube * cube;
     law.pressure = law.stiffness * (law.sixth * ratio - 1);
     law.conversion = work->crossing * lanes_inverse_or_zero(fullness * fullness);

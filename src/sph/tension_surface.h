@@ -12,8 +12,9 @@
 #ifndef SPH_TENSION_SURFACE_H
 #define SPH_TENSION_SURFACE_H
 
+#include "src/math/ramp.h"
+#include "src/particles/kernel.h"
 #include "src/sph/rows.h"
-#include "src/sph/spline.h"
 #include "src/sph/tension.h"
 
 // S rises between these values of |G|. A lattice has 0.36 in its first layer, and 0.08 in the next.

@@ -13,8 +13,9 @@
 #ifndef SPH_WORK_H
 #define SPH_WORK_H
 
+#include "src/math/ramp.h"
+#include "src/particles/kernel.h"
 #include "src/sph/frame.h"
-#include "src/sph/spline.h"
 
 typedef struct {
     const sph_model *model;

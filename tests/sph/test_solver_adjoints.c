@@ -1,7 +1,7 @@
 // Each scene switches on one part of the solver, and the last ones all of them.
 #include <stdio.h>
 
-#include "adjoint/sph/spline.h"
+#include "adjoint/math/ramp.h"
 #include "tests/engine/repeats.h"
 #include "tests/engine/scene_check.h"
 #include "tests/support/lane_numbers.h"
@@ -38,8 +38,8 @@ static void ramp_pair(const void *context, const double *x, double *x_bar, loss 
 {
     (void)context;
     for (int i = 0; i < 3; i++) {
-        const lanes at = lanes_splat(x[i]), bar = lanes_splat(weigh(l, soft_ramp(at, 1)[0]));
-        x_bar[i] += soft_ramp_adjoint(at, 1, bar)[0];
+        const lanes at = lanes_splat(x[i]), bar = lanes_splat(weigh(l, lanes_ramp(at, 1)[0]));
+        x_bar[i] += lanes_ramp_adjoint(at, 1, bar)[0];
     }
 }
 

@@ -1,13 +1,8 @@
 #ifndef ADJOINT_COUPLING_PAIRS_LAW_H
 #define ADJOINT_COUPLING_PAIRS_LAW_H
 
+#include "adjoint/math/ramp.h"
 #include "src/coupling/pairs/law.h"
-
-// For x > 0. That in the width is minus half its square.
-static inline double soft_ramp_slope(double x, double width)
-{
-    return x < width ? x / width : 1;
-}
 
 // Returns u's cotangent. The shortfall is positive.
 static inline vec3 pair_shortfall_adjoint(const pair_law *law, vec3 u, double shortfall_bar,

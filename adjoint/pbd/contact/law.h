@@ -1,6 +1,7 @@
 #ifndef ADJOINT_PBD_CONTACT_LAW_H
 #define ADJOINT_PBD_CONTACT_LAW_H
 
+#include "adjoint/math/ramp.h"
 #include "adjoint/pbd/stage.h"
 #include "src/pbd/contact/law.h"
 
@@ -8,7 +9,7 @@
 static inline double push_ramp_slope(double x, double width)
 {
     x -= PUSH_ONSET * width;
-    return !(x > 0) ? 0 : x < width ? x / width : 1;
+    return x > 0 ? soft_ramp_slope(x, width) : 0;
 }
 
 // Returns the trial's cotangent, and sets the bound's. A grip of 0 has the slope from above.

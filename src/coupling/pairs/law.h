@@ -2,6 +2,7 @@
 #ifndef COUPLING_PAIRS_LAW_H
 #define COUPLING_PAIRS_LAW_H
 
+#include "src/math/ramp.h"
 #include "src/math/vec3.h"
 
 // The same struct holds the cotangents.
@@ -20,12 +21,6 @@ typedef struct {
 // A contact is given at least this share of its mobility along the freest axis. Otherwise one whose
 // normal is nearly held would shoot its points out sideways.
 #define LEAST_MOBILITY 0.01
-
-// max(x, 0) with a parabola from 0 to `width`, and a straight line of slope 1 beyond.
-static inline double soft_ramp(double x, double width)
-{
-    return x <= 0 ? 0 : x < width ? x * x / (2 * width) : x - width / 2;
-}
 
 // y [m/s]
 static inline double pair_shortfall(const pair_law *law, vec3 u)

@@ -2,6 +2,7 @@
 #ifndef PBD_CONTACT_LAW_H
 #define PBD_CONTACT_LAW_H
 
+#include "src/math/ramp.h"
 #include "src/pbd/stage.h"
 
 // [s] in which an overlap that points start with goes away.
@@ -20,8 +21,7 @@ static inline double pbd_slack(double substep)
 // Zero up to the onset, then a parabola over the width, and then a line of slope 1.
 static inline double push_ramp(double x, double width)
 {
-    x -= PUSH_ONSET * width;
-    return !(x > 0) ? 0 : x < width ? x * x / (2 * width) : x - width / 2;
+    return soft_ramp(x - PUSH_ONSET * width, width);
 }
 
 // The same struct holds the cotangents.
