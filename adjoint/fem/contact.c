@@ -1,6 +1,7 @@
 #include "adjoint/fem/contact.h"
 
 #include "adjoint/geometry/distance.h"
+#include "adjoint/math/spatial.h"
 
 // Returns the point's cotangent.
 static vec3 push_adjoint(const penalty_law *law, const obstacle *target, vec3 point,
@@ -34,10 +35,9 @@ vec3 penalty_gradient_adjoint(const penalty_law *law, const obstacle *target, co
                                              grip_bar * target->friction, lagged_bar, bar);
 
     const vec3 slip_bar = end_bar + vec3_reject(tangent_bar, lagged);
-    const vec3 surface_bar = -law->substep * slip_bar;
-    bar->owner->motion =
-        spatial_add(bar->owner->motion, spatial_force_at(touch->arm, surface_bar, VEC3_ZERO));
-    penalty_arm_adjoint(vec3_cross(surface_bar, owner->motion.angular), bar);
+    const vec3 arm_bar = spatial_velocity_at_adjoint(owner->motion, touch->arm,
+                                                     -law->substep * slip_bar, &bar->owner->motion);
+    penalty_arm_adjoint(arm_bar, bar);
     return slip_bar;
 }
 

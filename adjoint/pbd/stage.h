@@ -33,4 +33,18 @@ typedef struct {
                        const pbd_points_bar *bar);
 } pbd_stage_adjoint;
 
+static inline double *pbd_span_value_bar(const pbd_span *body, const adjoint_context *context,
+                                         pbd_property property)
+{
+    return context->bar.of[PB_PARAMETER] + body->properties[property];
+}
+
+// The correction's cotangent. The weight's is the correction times the position's.
+static inline vec3 pbd_correction_bar(const pbd_points *points, const pbd_points_bar *bar,
+                                      int point)
+{
+    return points->weights[point] > 0 ? points->weights[point] * bar->positions[point]
+                                      : bar->held[point];
+}
+
 #endif

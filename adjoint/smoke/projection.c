@@ -1,6 +1,7 @@
 #include "adjoint/smoke/projection.h"
 
 #include "adjoint/geometry/distance.h"
+#include "adjoint/math/spatial.h"
 
 vec3 smoke_set_walls_adjoint(const smoke_grid *grid, smoke_faces velocity_bar)
 {
@@ -118,9 +119,8 @@ static double cut_adjoint(const run_back *back, const smoke_cut *cut, double mas
                        reach * cut->drop * back->along;
     const vec3 solid_bar = shut * *u_bar * back->along;
     carrier *owner_bar = back->owner_bar;
-    owner_bar->start_motion =
-        spatial_add(owner_bar->start_motion, spatial_force_at(arm, solid_bar, VEC3_ZERO));
-    owner_bar->center -= vec3_cross(solid_bar, back->owner->start_motion.angular) +
+    owner_bar->center -= spatial_velocity_at_adjoint(back->owner->start_motion, arm, solid_bar,
+                                                     &owner_bar->start_motion) +
                          vec3_cross(force, back->load_bar.angular);
     if (cut->open > 0)
         openness_adjoint(back, point,

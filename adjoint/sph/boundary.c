@@ -1,6 +1,7 @@
 #include "adjoint/sph/boundary.h"
 
 #include "adjoint/geometry/distance.h"
+#include "adjoint/math/spatial.h"
 #include "adjoint/sph/boundary_law.h"
 #include "src/base/parallel.h"
 
@@ -47,10 +48,8 @@ static vec3 obstacle_touch_adjoint(const sph_boundary *boundary, const boundary_
     obstacle_bar *target_bar = &bar->items[touch->solid];
     carrier *owner_bar = &bar->carriers[target->carrier];
     target_bar->is_touched = true;
-    owner_bar->start_motion =
-        spatial_add(owner_bar->start_motion,
-                    spatial_force_at(position - owner->center, touch_bar->velocity, VEC3_ZERO));
-    const vec3 arm_bar = vec3_cross(touch_bar->velocity, owner->start_motion.angular);
+    const vec3 arm_bar = spatial_velocity_at_adjoint(owner->start_motion, position - owner->center,
+                                                     touch_bar->velocity, &owner_bar->start_motion);
     owner_bar->center -= arm_bar;
     const surface_distance found = {touch->distance * boundary->spacing, touch->normal,
                                     touch->triangle};

@@ -1,5 +1,6 @@
 #include "src/geometry/cell_mesh.h"
 
+#include "src/base/disjoint_sets.h"
 #include "src/math/vec3.h"
 
 // The edges or the facets of one cell, as lists of its corners.
@@ -141,23 +142,14 @@ bool cell_mesh_edges(const cell_mesh *mesh, arena *memory, cell_mesh *edges)
     return is_done;
 }
 
-static int lowest_joined(int *lower, int vertex)
-{
-    while (lower[vertex] != vertex) vertex = lower[vertex] = lower[lower[vertex]];
-    return vertex;
-}
-
 int *cell_mesh_pieces(const cell_mesh *mesh, arena *memory)
 {
     int *lower = ARENA_ARRAY(memory, int, mesh->vertex_count);
     if (!lower) return NULL;
     for (int v = 0; v < mesh->vertex_count; v++) lower[v] = v;
     for (int cell = 0; cell < mesh->cell_count; cell++)
-        for (int k = 1; k < cell_corners(mesh->type); k++) {
-            const int a = lowest_joined(lower, corners_of(mesh, cell)[0]);
-            const int b = lowest_joined(lower, corners_of(mesh, cell)[k]);
-            lower[a > b ? a : b] = a > b ? b : a;
-        }
+        for (int k = 1; k < cell_corners(mesh->type); k++)
+            sets_join(lower, corners_of(mesh, cell)[0], corners_of(mesh, cell)[k]);
     for (int v = 0; v < mesh->vertex_count; v++) lower[v] = lower[lower[v]];
     return lower;
 }

@@ -3,6 +3,7 @@
 #include "src/geometry/neighbours.h"
 
 #include "src/base/parallel.h"
+#include "src/base/sort.h"
 #include "src/math/octet.h"
 
 enum { CHUNK_SLOTS = 256, CHUNK_GROUPS = CHUNK_SLOTS / LANES, SQUARE = 4, LEAST_THREADED = 2048 };
@@ -31,19 +32,6 @@ typedef struct {
     cell_candidates candidates;
     int lists[LANES][MOST_NEIGHBOURS + 2 * OCTET], counts[LANES];
 } group_draft;
-
-static int cell_of_slot(const cell_list *list, int slot)
-{
-    int low = 0, high = list->cell_count - 1;
-    while (low < high) {
-        const int middle = high - (high - low) / 2;
-        if (list->starts[middle] <= slot)
-            low = middle;
-        else
-            high = middle - 1;
-    }
-    return low;
-}
 
 // Both stop once they have more than MOST_NEIGHBOURS.
 static int select_near(const cell_list *list, const cell_candidates *from, int slot, int *near)
@@ -138,7 +126,7 @@ static void list_one_chunk(const listing *job, int number, group_draft *draft)
 {
     const cell_list *list = job->list;
     list_chunk *chunk = &job->chunks[number];
-    int cell = cell_of_slot(list, CHUNK_SLOTS * number), used = 0;
+    int cell = run_of_place(list->starts, list->cell_count, CHUNK_SLOTS * number), used = 0;
     for (int group = CHUNK_GROUPS * number;
          group < CHUNK_GROUPS * (number + 1) && LANES * group < list->count; group++) {
         const int crowded = draft_group(list, group, &cell, draft);

@@ -4,7 +4,7 @@
 #define PBD_MEASURES_H
 
 #include "src/math/lanes_angle.h"
-#include "src/math/tensor.h"
+#include "src/math/triple_sums.h"
 
 typedef enum { PBD_EDGES, PBD_HINGES, PBD_VOLUMES } pbd_kind;
 
@@ -19,21 +19,6 @@ INLINED int pbd_corners(pbd_kind kind)
 typedef struct {
     triple of[MOST_PBD_CORNERS];
 } corner_vectors;
-
-INLINED triple triple_add(triple a, triple b)
-{
-    return (triple){{a.at[0] + b.at[0], a.at[1] + b.at[1], a.at[2] + b.at[2]}};
-}
-
-INLINED triple triple_subtract(triple a, triple b)
-{
-    return (triple){{a.at[0] - b.at[0], a.at[1] - b.at[1], a.at[2] - b.at[2]}};
-}
-
-INLINED triple triple_negate(triple a)
-{
-    return (triple){{-a.at[0], -a.at[1], -a.at[2]}};
-}
 
 // The gradient is zero where it does not exist: on an edge with no length, and for the wing of a
 // hinge that has no area.

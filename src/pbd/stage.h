@@ -72,4 +72,26 @@ static inline const pbd_span *pbd_span_of(const pbd_points *points, int point)
     return body;
 }
 
+// Of a body that has one value of it.
+static inline double pbd_span_value(const pbd_span *body, const field_values *values,
+                                    pbd_property property)
+{
+    return values->of[PB_PARAMETER][body->properties[property]];
+}
+
+// Applies a correction J [kg m] to a point.
+static inline void pbd_correct(const pbd_points *points, int point, vec3 correction)
+{
+    if (points->weights[point] > 0)
+        points->positions[point] += points->weights[point] * correction;
+    else
+        points->held[point] += correction;
+}
+
+// Less work takes less time than starting threads does.
+static inline int pbd_stage_threads(size_t work, int threads)
+{
+    return work < 4096 ? 1 : threads;
+}
+
 #endif

@@ -6,8 +6,6 @@
 
 enum { LEAST_THREADED_LEVEL = 32768, MOST_SWEEPS = 8 };
 
-typedef float loose_octet __attribute__((vector_size(sizeof(octet)), aligned(sizeof(float))));
-
 typedef struct {
     const smoke_level *level;
     smoke_level_vectors vectors, coarse;
@@ -23,34 +21,19 @@ void smoke_for_level(const smoke_work *work, const smoke_level *level, parallel_
                  lattice_rows(&level->cells), turns, context);
 }
 
-INLINED octet octet_at(const float *from)
-{
-    return *(const loose_octet *)from;
-}
-
-// a b + c
-INLINED octet octet_product_plus(octet a, octet b, octet c)
-{
-#ifdef __FMA__
-    return __builtin_ia32_vfmaddps256(a, b, c);
-#else
-    return a * b + c;
-#endif
-}
-
 // source - A x, from differences, which keeps its digits where x is large and smooth.
 INLINED octet residual_at(const float *lines, ptrdiff_t stride, ptrdiff_t plane, const float *x,
                           octet source, bool is_flat)
 {
-    const octet own = octet_at(x);
+    const octet own = octet_load(x);
     octet sum =
-        octet_product_plus(octet_at(lines + 2 * stride), octet_at(x - stride) - own, source);
-    octet other = octet_at(lines + 3 * stride) * (octet_at(x + stride) - own);
-    sum = octet_product_plus(octet_at(lines + 4 * stride), octet_at(x - 1) - own, sum);
-    other = octet_product_plus(octet_at(lines + 5 * stride), octet_at(x + 1) - own, other);
+        octet_multiply_add(octet_load(lines + 2 * stride), octet_load(x - stride) - own, source);
+    octet other = octet_load(lines + 3 * stride) * (octet_load(x + stride) - own);
+    sum = octet_multiply_add(octet_load(lines + 4 * stride), octet_load(x - 1) - own, sum);
+    other = octet_multiply_add(octet_load(lines + 5 * stride), octet_load(x + 1) - own, other);
     if (is_flat) return sum + other;
-    return octet_product_plus(octet_at(lines), octet_at(x - plane) - own, sum) +
-           octet_product_plus(octet_at(lines + stride), octet_at(x + plane) - own, other);
+    return octet_multiply_add(octet_load(lines), octet_load(x - plane) - own, sum) +
+           octet_multiply_add(octet_load(lines + stride), octet_load(x + plane) - own, other);
 }
 
 // The first sweep, from a guess of zero.
@@ -64,7 +47,7 @@ static void begin_rows(const void *context, int first, int end)
         const float *source = job.vectors.source + walk.start;
         float *to = job.vectors.guess + walk.start;
         for (int k = 0; k < level.cells.counts[2]; k += OCTET)
-            *(octet *)(to + k) = job.weight * octet_at(inverse + k) * octet_at(source + k);
+            *(octet *)(to + k) = job.weight * octet_load(inverse + k) * octet_load(source + k);
     }
 }
 
@@ -80,13 +63,13 @@ INLINED void sweep(const cycle_job *given, int first, int end, bool is_flat)
         float *to = job.vectors.spare + walk.start;
         octet sum = {0};
         for (int k = 0; k < level.cells.counts[2]; k += OCTET) {
-            const octet given_here = octet_at(source + k);
+            const octet given_here = octet_load(source + k);
             const octet rest =
                 residual_at(lines + k, stride, level.plane, x + k, given_here, is_flat);
-            const octet next = octet_product_plus(
-                job.weight * octet_at(lines + SMOKE_SIDES * stride + k), rest, octet_at(x + k));
+            const octet next = octet_multiply_add(
+                job.weight * octet_load(lines + SMOKE_SIDES * stride + k), rest, octet_load(x + k));
             *(octet *)(to + k) = next;
-            sum = octet_product_plus(given_here, next, sum);
+            sum = octet_multiply_add(given_here, next, sum);
         }
         if (job.sums)
             job.sums[walk.row] =
@@ -114,7 +97,7 @@ INLINED void restrict_row(const cycle_job *job, int i, int j, float *to, bool is
     const bool is_halved = fine[1].halves[2];
     for (int k = 0, count = fine->cells.counts[2]; k < count; k += OCTET) {
         const octet rest =
-            residual_at(lines + k, stride, plane, x + k, octet_at(source + k), is_flat);
+            residual_at(lines + k, stride, plane, x + k, octet_load(source + k), is_flat);
         const quartet low = __builtin_shufflevector(rest, rest, 0, 1, 2, 3);
         const quartet high = __builtin_shufflevector(rest, rest, 4, 5, 6, 7);
         if (is_halved)
@@ -154,7 +137,7 @@ static void correct_rows(const void *context, int first, int end)
                                                                walk.j >> coarse.halves[1]);
         float *to = job.vectors.guess + walk.start;
         for (int k = 0; k < count; k += OCTET) {
-            const octet change = octet_at(from + (k >> coarse.halves[2]));
+            const octet change = octet_load(from + (k >> coarse.halves[2]));
             *(octet *)(to + k) +=
                 coarse.halves[2] ? __builtin_shufflevector(change, change, 0, 0, 1, 1, 2, 2, 3, 3)
                                  : change;

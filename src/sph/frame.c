@@ -2,6 +2,8 @@
 
 #include <stdatomic.h>
 
+#include "src/base/sort.h"
+
 enum { USUAL_SPH_NEIGHBOURS = 38 };
 
 #define SPH_DIVERGED_BEYOND 1e10
@@ -14,26 +16,14 @@ typedef struct {
     atomic_bool *has_failed;
 } slot_pass;
 
-static int body_of_number(const slot_pass *pass, int number)
-{
-    int low = 0, high = pass->model->body_count - 1;
-    while (low < high) {
-        const int middle = high - (high - low) / 2;
-        if (pass->firsts[middle] <= number)
-            low = middle;
-        else
-            high = middle - 1;
-    }
-    return low;
-}
-
 static void show_slots(const void *context, int first, int end)
 {
     const slot_pass *pass = context;
     const point_set *points = &pass->frame->points;
     const double *parameters = pass->context->values.of[PB_PARAMETER];
     for (int slot = first; slot < end; slot++) {
-        const int number = pass->frame->cells.order[slot], b = body_of_number(pass, number);
+        const int number = pass->frame->cells.order[slot],
+                  b = run_of_place(pass->firsts, pass->model->body_count, number);
         const sph_particle own = {pass->model->bodies + b, (size_t)(number - pass->firsts[b])};
         ((uint64_t *)points->names)[slot] = (uint64_t)b << 32 | own.number;
         ((double *)points->masses)[slot] =
@@ -60,7 +50,7 @@ static const double *joined_positions(const slot_pass *pass)
 
 static pb_status refuse_crowd(const slot_pass *pass, int number)
 {
-    const int b = body_of_number(pass, number);
+    const int b = run_of_place(pass->firsts, pass->model->body_count, number);
     return error_set(pass->context->error, PB_ERROR_DIVERGED,
                      "particle %d of '%s' has over %d neighbours within %g m, where a liquid has "
                      "about 30: set the particles a spacing apart, or use more substeps",

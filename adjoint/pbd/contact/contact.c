@@ -2,6 +2,7 @@
 
 #include "adjoint/geometry/distance.h"
 #include "adjoint/geometry/obstacle.h"
+#include "adjoint/math/spatial.h"
 #include "src/base/parallel.h"
 
 static pb_status contact_open(const void *made, const pbd_points *points,
@@ -162,10 +163,9 @@ static vec3 obstacle_plane_adjoint(const contact_frame *frame, const contact_pla
     target_bar->is_touched = true;
     target_bar->friction += t_bar->friction;
     target_bar->softness += t_bar->softness;
-    const vec3 velocity_bar = context->substep * t_bar->carried;
-    const vec3 arm_bar = vec3_cross(velocity_bar, owner->motion.angular);
-    owner_bar->motion = spatial_add(
-        owner_bar->motion, spatial_force_at(start - owner->center, velocity_bar, VEC3_ZERO));
+    const vec3 arm_bar =
+        spatial_velocity_at_adjoint(owner->motion, start - owner->center,
+                                    context->substep * t_bar->carried, &owner_bar->motion);
     owner_bar->center -= arm_bar;
     const surface_distance found = {plane->terms.distance, plane->terms.normal, plane->triangle};
     return arm_bar + distance_find_adjoint(&target->collider, start, &found, t_bar->distance,

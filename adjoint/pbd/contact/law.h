@@ -26,20 +26,6 @@ static inline vec3 friction_limit_adjoint(friction_bound bound, vec3 trial, vec3
     return r * (1 + excess) * limited_bar - bound_bar->grip * r * inverse * trial;
 }
 
-static inline double *pbd_span_value_bar(const pbd_span *body, const adjoint_context *context,
-                                         pbd_property property)
-{
-    return context->bar.of[PB_PARAMETER] + body->properties[property];
-}
-
-// The correction's cotangent. The weight's is the correction times the position's.
-static inline vec3 pbd_correction_bar(const pbd_points *points, const pbd_points_bar *bar,
-                                      int point)
-{
-    return points->weights[point] > 0 ? points->weights[point] * bar->positions[point]
-                                      : bar->held[point];
-}
-
 // For v = a - (a . n) n. Returns a's cotangent, and adds to n's.
 static inline vec3 tangent_part_adjoint(vec3 a, vec3 n, vec3 v_bar, vec3 *n_bar)
 {

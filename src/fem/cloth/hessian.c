@@ -1,16 +1,11 @@
 // The second derivatives of the potential, and the substep that they allow.
 #include "src/fem/cloth/cloth.h"
+#include "src/math/tensor_products.h"
 
 // Only the blocks k <= l are used.
 typedef struct {
     tensor at[PATCH][PATCH];
 } patch_hessian;
-
-// Adds a b^T.
-INLINED void add_outer(tensor *block, triple a, triple b)
-{
-    for (int i = 0; i < 3; i++) block->rows[i] = triple_scale_add(a.at[i], b, block->rows[i]);
-}
 
 // The stress with its negative principal values set to zero.
 INLINED symmetric_pair tension_alone(symmetric_pair s)
@@ -59,9 +54,9 @@ static void membrane_hessian(const membrane_constants *own, const cloth_batch *b
                                   s.mixed * (c[k][0] * c[l][1] + c[k][1] * c[l][0]);
             tensor block = {0};
             for (int i = 0; i < 3; i++) block.at[i][i] = tension;
-            add_outer(&block, triple_scale(2 * moduli.first * warps, f[0]), f[0]);
-            add_outer(&block, triple_scale(2 * moduli.second * wefts, f[1]), f[1]);
-            add_outer(&block, triple_scale(moduli.mixed, shears[k]), shears[l]);
+            tensor_add_outer(&block, triple_scale(2 * moduli.first * warps, f[0]), f[0]);
+            tensor_add_outer(&block, triple_scale(2 * moduli.second * wefts, f[1]), f[1]);
+            tensor_add_outer(&block, triple_scale(moduli.mixed, shears[k]), shears[l]);
             hessian->at[k][l] = block;
         }
 }
@@ -82,7 +77,7 @@ static void add_angle_products(const bending_constants *own, const bending_pose 
             tensor block = l < TRIANGLE ? hessian->at[k][l] : (tensor){0};
             for (int i = 0; i < 3; i++)
                 if (k < TRIANGLE || k == TRIANGLE + i)
-                    add_outer(&block, slopes[i].at[k], moments[i]);
+                    tensor_add_outer(&block, slopes[i].at[k], moments[i]);
             hessian->at[k][l] = block;
         }
     }
@@ -104,10 +99,12 @@ static void add_leaf_curvature(const hinge *h, const hinge_leaf *leaf, const int
             const triple shared = triple_scale(
                 c[k] * c[l] * leaf->steepness + s[k] * s[l] / 2 * h->inverse_square, height);
             tensor *block = &hessian->at[vertices[row]][vertices[column]];
-            add_outer(block,
-                      triple_scale_add(c[row] * s[column] * h->inverse_square, h->edge, shared), g);
-            add_outer(block, g,
-                      triple_scale_add(c[column] * s[row] * h->inverse_square, h->edge, shared));
+            tensor_add_outer(
+                block, triple_scale_add(c[row] * s[column] * h->inverse_square, h->edge, shared),
+                g);
+            tensor_add_outer(
+                block, g,
+                triple_scale_add(c[column] * s[row] * h->inverse_square, h->edge, shared));
         }
 }
 

@@ -4,7 +4,7 @@
 #define FEM_CLOTH_PATCH_H
 
 #include "src/math/lanes_rows.h"
-#include "src/math/tensor.h"
+#include "src/math/triple_sums.h"
 #include "src/math/vec3.h"
 
 // A large step of a kernel. Inlined under the sanitizers, these take minutes to compile.
@@ -30,16 +30,6 @@ typedef struct {
 typedef struct {
     exact_lanes first, mixed, second;
 } patch_metric;
-
-INLINED triple triple_add(triple a, triple b)
-{
-    return (triple){{a.at[0] + b.at[0], a.at[1] + b.at[1], a.at[2] + b.at[2]}};
-}
-
-INLINED triple triple_subtract(triple a, triple b)
-{
-    return (triple){{a.at[0] - b.at[0], a.at[1] - b.at[1], a.at[2] - b.at[2]}};
-}
 
 INLINED vec3 triple_lane(const triple *a, int lane)
 {

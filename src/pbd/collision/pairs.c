@@ -1,5 +1,6 @@
 // Finds the pairs of points that may collide in a substep.
 #include "src/base/parallel.h"
+#include "src/base/sort.h"
 #include "src/geometry/neighbours.h"
 #include "src/pbd/collision/collision.h"
 

@@ -41,40 +41,4 @@ static inline vec3 friction_limit(friction_bound bound, vec3 trial)
     return r * (1 + (s - 1) * s * s * r * r) * trial;
 }
 
-// Of a body that has one value of it.
-static inline double pbd_span_value(const pbd_span *body, const field_values *values,
-                                    pbd_property property)
-{
-    return values->of[PB_PARAMETER][body->properties[property]];
-}
-
-// Applies a correction J [kg m] to a point.
-static inline void pbd_correct(const pbd_points *points, int point, vec3 correction)
-{
-    if (points->weights[point] > 0)
-        points->positions[point] += points->weights[point] * correction;
-    else
-        points->held[point] += correction;
-}
-
-// Less work takes less time than starting threads does.
-static inline int pbd_stage_threads(size_t work, int threads)
-{
-    return work < 4096 ? 1 : threads;
-}
-
-// Turns counts into where each one's items start, with their sum at the end. False if that does
-// not fit.
-static inline bool counts_to_starts(int *counts, int count)
-{
-    int64_t sum = 0;
-    for (int i = 0; i < count; i++) {
-        const int own = counts[i];
-        counts[i] = (int)sum;
-        sum += own;
-    }
-    counts[count] = (int)sum;
-    return sum < INT32_MAX;
-}
-
 #endif

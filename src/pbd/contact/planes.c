@@ -1,5 +1,6 @@
 // Finds the surfaces that each point may reach in a substep.
 #include "src/base/parallel.h"
+#include "src/base/sort.h"
 #include "src/geometry/distance.h"
 #include "src/geometry/extent.h"
 #include "src/pbd/contact/contact.h"

@@ -1,5 +1,6 @@
 // The liquids' particles, their neighbours and their constraints, at the predicted positions.
 #include "src/base/parallel.h"
+#include "src/base/sort.h"
 #include "src/geometry/neighbours.h"
 #include "src/pbd/liquid/liquid.h"
 
