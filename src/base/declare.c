@@ -4,6 +4,13 @@
 
 const char *const AXIS_LABELS[3] = {"x", "y", "z"};
 
+const char *const *labels_of_numbers(const int *numbers, int count, arena *memory)
+{
+    const char **labels = ARENA_ARRAY(memory, const char *, count);
+    for (int i = 0; labels && i < count; i++) labels[i] = arena_format(memory, "%d", numbers[i]);
+    return labels;
+}
+
 static const char *const *numbers_up_to(declaration *d, size_t count)
 {
     if (count > d->number_count) {

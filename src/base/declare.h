@@ -27,6 +27,9 @@ typedef struct {
 
 extern const char *const AXIS_LABELS[3];
 
+// For a field over some of a mesh's vertices or cells. Check the arena afterwards.
+const char *const *labels_of_numbers(const int *numbers, int count, arena *memory);
+
 // Both return the offset in the role's stretch.
 size_t declare_field(declaration *d, field_plan plan);
 size_t declare_hidden_state(declaration *d, size_t length);

@@ -1,22 +1,19 @@
 #include "src/forces/solver.h"
 
-static declared_field declare(const origin *owner, const force_quantity *quantity,
-                              size_t lengths[ROLE_COUNT], arena *memory)
+#include "src/base/declare.h"
+
+static void declare_quantities(const force_description *written, declaration *d)
 {
-    static const char *const axes[] = {"x", "y", "z"};
-    const pb_role role = quantity->is_input ? PB_INPUT : PB_PARAMETER;
-    const size_t length = (size_t)quantity->length;
-    lengths[role] += length;
-    return (declared_field){{.name = arena_format(memory, "%s.%s", owner->name, quantity->name),
-                             .role = role,
-                             .rank = 1,
-                             .shape = {length},
-                             .length = length,
-                             .unit = quantity->unit,
-                             .lower = quantity->lower,
-                             .upper = quantity->has_upper ? quantity->upper : INFINITY,
-                             .labels = length == 3 ? axes : &owner->name},
-                            lengths[role] - length};
+    d->prefix = written->origin.name;
+    for (int q = 0; q < written->quantity_count; q++) {
+        const force_quantity *own = &written->quantities[q];
+        declare_field(
+            d, (field_plan){own->name, own->unit, own->is_input ? PB_INPUT : PB_PARAMETER,
+                            .shape = {own->length},
+                            .labels = own->length == 3 ? AXIS_LABELS : &written->origin.name,
+                            .lower = own->lower, .upper = own->has_upper ? own->upper : INFINITY,
+                            .start = own->initial});
+    }
 }
 
 static pb_status create(const void *description, double substep, load_report *report,
@@ -25,35 +22,25 @@ static pb_status create(const void *description, double substep, load_report *re
     (void)substep;
     const force_list *list = description;
     arena *memory = report->memory;
-    int count = 0;
-    for (int f = 0; f < list->count; f++) count += list->items[f].quantity_count;
     force_set *set = ARENA_ARRAY(memory, force_set, 1);
     force_field *fields = ARENA_ARRAY(memory, force_field, list->count);
-    declared_field *declared = ARENA_ARRAY(memory, declared_field, count);
-    if (memory->failed) return error_no_memory(report->error);
+    declaration d = {memory, .model = model};
+    for (int f = 0; f < list->count; f++) declare_quantities(&list->items[f], &d);
+    if (!declaration_end(&d)) return error_no_memory(report->error);
     *set = (force_set){.fields = fields, .count = list->count};
-    *model = (solver_model){.data = set, .fields = declared, .field_count = count};
+    model->data = set;
 
-    for (int f = 0; f < list->count; f++) {
+    for (int f = 0, first = 0; f < list->count; first += list->items[f++].quantity_count) {
         const force_description *written = &list->items[f];
         const force_kind *kind = force_kind_of(written->type, written->extension, memory);
         if (!kind) return error_no_memory(report->error);
         fields[f] = (force_field){
             written, kind, kind->draw ? kind->draw(written->seed, memory) : written->extension,
-            declared, set->value_count};
+            model->fields + first, set->value_count};
         set->value_count += kind->value_count;
         set->matters |= written->matters;
-        for (int q = 0; q < written->quantity_count; q++)
-            *declared++ =
-                declare(&written->origin, &written->quantities[q], model->lengths, memory);
     }
-    model->initial = field_values_new(model->lengths, memory);
-    if (memory->failed) return error_no_memory(report->error);
-    for (const force_field *field = fields; field < fields + list->count; field++)
-        for (int q = 0; q < field->written->quantity_count; q++)
-            numbers_copy(field_data(&field->declared[q], &model->initial),
-                         field->written->quantities[q].initial, field->declared[q].info.length);
-    return PB_OK;
+    return memory->failed ? error_no_memory(report->error) : PB_OK;
 }
 
 static void *instance_new(const void *data, double *parameters, arena *memory)

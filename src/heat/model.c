@@ -8,14 +8,6 @@
 #define STEADY_FACTOR 1500
 #define TRANSIENT_FACTOR 1e4
 
-// The numbers in the mesh, of some of its nodes or elements.
-static const char *const *label_numbers(const int *numbers, int count, arena *memory)
-{
-    const char **labels = ARENA_ARRAY(memory, const char *, count);
-    for (int i = 0; labels && i < count; i++) labels[i] = arena_format(memory, "%d", numbers[i]);
-    return labels;
-}
-
 // A field of one number, which its entity's name labels.
 static field_plan single(const char *name, const char *unit, pb_role role, const origin *entity)
 {
@@ -36,12 +28,12 @@ static size_t declare_value(const heat_body *body, const heat_term_description *
     plan.start = own->value.values;
     if (own->value.spread == HEAT_BY_NODE) {
         plan.shape[0] = own->node_count;
-        plan.labels = label_numbers(own->nodes, own->node_count, d->memory);
+        plan.labels = labels_of_numbers(own->nodes, own->node_count, d->memory);
     } else if (own->value.spread == HEAT_BY_ELEMENT) {
         const bool has_facets = own->patch.kind.type != body->elements->kind.type;
         plan.shape[0] = own->patch.count;
         plan.labels =
-            has_facets ? NULL : label_numbers(own->patch.owners, own->patch.count, d->memory);
+            has_facets ? NULL : labels_of_numbers(own->patch.owners, own->patch.count, d->memory);
     }
     return declare_field(d, plan);
 }

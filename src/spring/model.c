@@ -15,17 +15,10 @@ static void declare_fields(network *net, declaration *d)
     const char *const *name = &given->vertices.origin.name;
     const size_t springs = (size_t)given->vertices.mesh.cell_count;
     for (spring_property p = 0; p < SPRING_PROPERTY_COUNT; p++) {
-        const property_info *info = &spring_properties[p];
         const network_values *values = &given->properties[p];
-        const size_t count = p == SPRING_MASS ? (size_t)net->body->count : springs;
-        net->properties[p] = declare_field(d, (field_plan){info->name,
-                                                           info->unit,
-                                                           PB_PARAMETER,
-                                                           {values->is_each ? count : 1},
-                                                           values->is_each ? NULL : name,
-                                                           info->lower,
-                                                           info->upper,
-                                                           values->numbers});
+        const int count = p == SPRING_MASS ? net->body->count : (int)springs;
+        net->properties[p] = declare_property(d, &spring_properties[p], name, values->numbers,
+                                              values->is_each ? count : 0);
     }
     net->energy_field = next_field(d);
     net->energy = declare_field(d, (field_plan){"energy", "J", PB_OUTPUT, {1}, .labels = name});

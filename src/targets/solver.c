@@ -1,28 +1,19 @@
 #include "src/targets/solver.h"
 
+#include "src/base/declare.h"
 #include "src/geometry/cloud_density.h"
 
-static void declare_fields(const target_description *own, declared_field *fields,
-                           size_t lengths[ROLE_COUNT], arena *memory)
+static void declare_fields(const target_description *own, declaration *d)
 {
     static const char *const ways[] = {"to_target", "from_target"};
-    const size_t count = (size_t)own->count, cells = (size_t)own->cell_count;
-    const char *const *numbers =
-        numbered_labels(own->count > own->cell_count ? own->count : own->cell_count, memory);
     const pb_role role = own->is_moving ? PB_INPUT : PB_PARAMETER;
-    const pb_field_info infos[TARGET_FIELD_COUNT] = {
-        {"points", role, 2, {count, 3}, 3 * count, "m", .labels = numbers},
-        {"chamfer", PB_OUTPUT, 1, {2}, 2, "m", .labels = ways},
-        {"surface", PB_OUTPUT, 1, {1}, 1, "m", .labels = ways + 1},
-        {"density", PB_OUTPUT, 1, {cells}, cells, "1", .labels = numbers}};
-    for (int k = 0; k < TARGET_FIELD_COUNT; k++) {
-        pb_field_info info = infos[k];
-        info.name = arena_format(memory, "%s.%s", own->origin.name, info.name);
-        info.lower = -INFINITY;
-        info.upper = INFINITY;
-        fields[k] = (declared_field){info, lengths[info.role]};
-        lengths[info.role] += info.length;
-    }
+    const field_plan plans[TARGET_FIELD_COUNT] = {
+        {"points", "m", role, {own->count, 3}, .start = own->points},
+        {"chamfer", "m", PB_OUTPUT, {2}, .labels = ways},
+        {"surface", "m", PB_OUTPUT, {1}, .labels = ways + 1},
+        {"density", "1", PB_OUTPUT, {own->cell_count}, .labels = NULL}};
+    d->prefix = own->origin.name;
+    for (int k = 0; k < TARGET_FIELD_COUNT; k++) declare_field(d, plans[k]);
 }
 
 static pb_status create(const void *description, double substep, load_report *report,
@@ -30,21 +21,12 @@ static pb_status create(const void *description, double substep, load_report *re
 {
     (void)substep;
     const target_list *list = description;
-    arena *memory = report->memory;
-    target_set *set = ARENA_ARRAY(memory, target_set, 1);
-    declared_field *fields = ARENA_ARRAY(memory, declared_field, TARGET_FIELD_COUNT * list->count);
-    declared_field *positions = ARENA_ARRAY(memory, declared_field, list->count);
-    if (memory->failed) return error_no_memory(report->error);
-    *set = (target_set){list->items, list->count, fields, positions};
-    *declared = (solver_model){set, fields, .field_count = TARGET_FIELD_COUNT * list->count};
-    for (int t = 0; t < list->count; t++)
-        declare_fields(&list->items[t], fields + TARGET_FIELD_COUNT * t, declared->lengths, memory);
-    declared->initial = field_values_new(declared->lengths, memory);
-    if (memory->failed) return error_no_memory(report->error);
-    for (int t = 0; t < list->count; t++)
-        numbers_copy(target_data(set, t, TARGET_POINTS, &declared->initial), list->items[t].points,
-                     3 * (size_t)list->items[t].count);
-    return PB_OK;
+    declaration d = {report->memory, .model = declared};
+    for (int t = 0; t < list->count; t++) declare_fields(&list->items[t], &d);
+    const target_set set = {list->items, list->count, d.fields,
+                            ARENA_ARRAY(d.memory, declared_field, list->count)};
+    declared->data = arena_copy(d.memory, &set, sizeof set);
+    return declaration_end(&d) ? PB_OK : error_no_memory(report->error);
 }
 
 static bool is_position_of(const pb_field_info *info, const char *body)

@@ -36,19 +36,12 @@ static field_plan vectors_plan(const char *name, const char *unit, pb_role role,
     return (field_plan){name, unit, role, {count, 3}, .labels = labels};
 }
 
-static const char *const *vertex_labels(const int *vertices, int count, arena *memory)
-{
-    const char **labels = ARENA_ARRAY(memory, const char *, count);
-    for (int k = 0; labels && k < count; k++) labels[k] = arena_format(memory, "%d", vertices[k]);
-    return labels;
-}
-
 // Gives the pin those axes of its vertices that `owners` says are its own.
 static void declare_pin(vertex_body *body, int p, const int *owners, declaration *d)
 {
     const pin_description *pin = &body->description->pins[p];
     const char *const *labels =
-        pin->is_per_vertex ? vertex_labels(pin->vertices, pin->count, d->memory) : NULL;
+        pin->is_per_vertex ? labels_of_numbers(pin->vertices, pin->count, d->memory) : NULL;
     d->prefix = pin->origin.name;
     field_plan plan = vectors_plan("offset", "m", PB_INPUT, pin->count, labels);
     plan.start = pin->offsets;
@@ -109,7 +102,7 @@ static void declare_loads(vertex_body *body, declaration *d)
         const load_description *load = &given->loads[l];
         field_plan plan = vectors_plan(
             "force", "N", PB_INPUT, load->count,
-            load->shares ? NULL : vertex_labels(load->vertices, load->count, d->memory));
+            load->shares ? NULL : labels_of_numbers(load->vertices, load->count, d->memory));
         plan.start = load->forces;
         d->prefix = load->origin.name;
         body->loads[l] = declare_field(d, plan);
