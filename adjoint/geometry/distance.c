@@ -1,6 +1,6 @@
 #include "adjoint/geometry/distance.h"
 
-#include "adjoint/geometry/touch_solid.h"
+#include "adjoint/geometry/distance_solid.h"
 #include "adjoint/geometry/triangle.h"
 #include "adjoint/math/mat3.h"
 #include "src/geometry/distance_ellipsoid.h"

@@ -1,7 +1,7 @@
 #include "adjoint/rigid/collision.h"
 
-#include "adjoint/geometry/collide.h"
-#include "adjoint/geometry/touch.h"
+#include "adjoint/geometry/contact/collide.h"
+#include "adjoint/geometry/contact/touch.h"
 #include "adjoint/rigid/geoms.h"
 
 void geom_shape_adjoint(const rigid_model *model, const kinematics *placed, int g,

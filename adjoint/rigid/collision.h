@@ -1,7 +1,7 @@
 #ifndef ADJOINT_RIGID_COLLISION_H
 #define ADJOINT_RIGID_COLLISION_H
 
-#include "adjoint/geometry/convex.h"
+#include "adjoint/geometry/contact/convex.h"
 #include "adjoint/rigid/kinematics.h"
 #include "src/rigid/collision.h"
 

@@ -3,7 +3,7 @@
 #define GEOMETRY_DISTANCE_TERRAIN_H
 
 #include "src/geometry/distance.h"
-#include "src/geometry/touch_solid.h"
+#include "src/geometry/distance_solid.h"
 #include "src/geometry/triangle.h"
 
 // Beyond `reach` it may give any greater distance.

@@ -1,6 +1,6 @@
 #include "src/rigid/collision.h"
 
-#include "src/geometry/collide.h"
+#include "src/geometry/contact/collide.h"
 #include "src/geometry/sweep.h"
 #include "src/rigid/material.h"
 

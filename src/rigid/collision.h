@@ -3,7 +3,7 @@
 #ifndef RIGID_COLLISION_H
 #define RIGID_COLLISION_H
 
-#include "src/geometry/touch.h"
+#include "src/geometry/contact/touch.h"
 #include "src/rigid/kinematics.h"
 
 typedef struct {

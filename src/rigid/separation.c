@@ -1,6 +1,6 @@
 #include "src/rigid/separation.h"
 
-#include "src/geometry/collide.h"
+#include "src/geometry/contact/collide.h"
 
 bool separation_find(const rigid_system *system, const kinematics *placed, int a, int b,
                      double cutoff, arena *scratch, found_separation *found)

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "adjoint/geometry/collide.h"
+#include "adjoint/geometry/contact/collide.h"
 #include "src/base/sort.h"
 
 collider pair_side(const shape_pair *pair, int side)

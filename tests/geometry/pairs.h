@@ -2,7 +2,7 @@
 #ifndef TESTS_GEOMETRY_PAIRS_H
 #define TESTS_GEOMETRY_PAIRS_H
 
-#include "src/geometry/collide.h"
+#include "src/geometry/contact/collide.h"
 #include "tests/geometry/shapes.h"
 #include "tests/support/differences.h"
 

@@ -1,7 +1,7 @@
 // The pairs of shapes that have a closed form.
 #include <stdio.h>
 
-#include "adjoint/geometry/touch.h"
+#include "adjoint/geometry/contact/touch.h"
 #include "tests/geometry/shapes.h"
 #include "tests/support/differences.h"
 

@@ -1,7 +1,7 @@
 // <body excludeoverlaps>: robots whose shapes were not drawn to be kept apart by contact.
 #include <stdlib.h>
 
-#include "src/geometry/collide.h"
+#include "src/geometry/contact/collide.h"
 #include "src/geometry/sweep.h"
 #include "src/io/mjcf/standing.h"
 

@@ -1,6 +1,6 @@
 // Hydroelastic contacts: the cells of two parties that may meet, and their polygons.
 #include "src/coupling/sap/contact/search.h"
-#include "src/geometry/convex.h"
+#include "src/geometry/contact/convex.h"
 #include "src/rigid/collision.h"
 
 // Some cells of a party, in the order of a tree.

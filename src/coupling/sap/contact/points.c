@@ -1,6 +1,6 @@
 // Point contacts: soft vertices against rigid shapes, and vertices or probes against soft faces.
 #include "src/coupling/sap/contact/search.h"
-#include "src/geometry/convex.h"
+#include "src/geometry/contact/convex.h"
 
 // A face holds a point that is so far beside it, as at the rims of two blocks that are stacked
 // flush. It is a share of its body's mean edge or of the girth at the point, whichever is less.

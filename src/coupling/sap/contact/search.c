@@ -1,6 +1,6 @@
 #include "src/coupling/sap/contact/search.h"
 
-#include "src/geometry/convex.h"
+#include "src/geometry/contact/convex.h"
 
 // Substeps. Speeds change within one, and a contact that is missed acts late and with a jump.
 static const double HORIZON = 2;

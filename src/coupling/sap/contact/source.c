@@ -1,7 +1,7 @@
 #include "src/coupling/sap/contact/source.h"
 
 #include "src/coupling/sap/contact/foot.h"
-#include "src/geometry/convex.h"
+#include "src/geometry/contact/convex.h"
 #include "src/rigid/collision.h"
 #include "src/rigid/material.h"
 
