@@ -1,4 +1,4 @@
-// Where a pad's markers and samples lie, from the file's shapes.
+// The shapes that a pad tracks, and their samples, from the file's geoms.
 #ifndef SENSORS_PAD_LAYOUT_H
 #define SENSORS_PAD_LAYOUT_H
 
