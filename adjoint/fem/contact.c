@@ -1,6 +1,7 @@
 #include "adjoint/fem/contact.h"
 
 #include "adjoint/geometry/distance.h"
+#include "adjoint/math/ramp.h"
 #include "adjoint/math/spatial.h"
 
 // Returns the point's cotangent.
@@ -9,9 +10,9 @@ static vec3 push_adjoint(const penalty_law *law, const obstacle *target, vec3 po
                          const penalty_bar *bar)
 {
     if (push->depth == 0) return VEC3_ZERO;
-    const double width = target->softness, ramp = smaller(push->depth, width);
-    const double reached = push->depth < width ? push->depth / width : 1;
-    *bar->stiffness += force_bar * reached * (push->depth - ramp / 2);
+    const double width = target->softness;
+    const double reached = soft_ramp_slope(push->depth, width);
+    *bar->stiffness += force_bar * soft_ramp(push->depth, width);
     bar->target->softness -= force_bar * law->stiffness * reached * reached / 2;
     return distance_find_adjoint(&target->collider, point, &push->found, -force_bar * push->slope,
                                  normal_bar, &bar->target->shape, bar->target->field);

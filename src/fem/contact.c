@@ -1,5 +1,8 @@
 #include "src/fem/contact.h"
 
+#include "src/fem/stiction.h"
+#include "src/math/ramp.h"
+
 static penalty_push push_at(const penalty_law *law, const obstacle *target, vec3 point)
 {
     penalty_push push;
@@ -9,7 +12,7 @@ static penalty_push push_at(const penalty_law *law, const obstacle *target, vec3
     if (!(depth > 0)) return (penalty_push){0};
     push.depth = depth;
     push.slope = depth < width ? law->stiffness * depth / width : law->stiffness;
-    push.force = push.slope * (depth - smaller(depth, width) / 2);
+    push.force = law->stiffness * soft_ramp(depth, width);
     return push;
 }
 
@@ -24,18 +27,18 @@ bool penalty_find(const penalty_law *law, const obstacle *target, const carrier 
     touch->grip = target->friction * touch->start.force;
     touch->tangent = vec3_reject(touch->slip, touch->start.found.normal);
     const double y = touch->distance = vec3_norm(touch->tangent), e = law->stiction;
-    touch->drag = y < e ? (2 - y / e) / e : 1 / y;
-    touch->bend = y < TINY * e ? 0 : -1 / (y * larger(y, e) * larger(y, e));
+    const slip_drag rub = slip_drag_at(y, e);
+    touch->drag = rub.drag;
+    touch->bend = y < TINY * e ? 0 : rub.easing / y / y;
     return true;
 }
 
 double penalty_potential(const penalty_law *law, const obstacle *target, const vertex_touch *touch)
 {
     const double d = touch->end.depth, w = target->softness;
-    const double y = touch->distance, e = law->stiction;
     const double normal =
         d < w ? touch->end.force * d / 3 : law->stiffness * (d * (d - w) / 2 + w * w / 6);
-    return normal + touch->grip * (y < e ? y * y * (1 - y / (3 * e)) / e : y - e / 3);
+    return normal + touch->grip * slip_potential(touch->distance, law->stiction);
 }
 
 // [N/m] of the chord from the present push to the expected one.

@@ -4,8 +4,8 @@
 // start. At the depth d = margin - distance(x + s) it is pushed out with
 //   N = k d^2 / (2 w) up to d = w, the softness, and k (d - w / 2) beyond.
 // Friction is lagged (Li and others, 2020): with N0 and the normal of the start, and t the slip
-// across that normal, it is mu N0 f(|t|) against t. Below e = h times the stiction speed
-// f(y) = 2 y / e - y^2 / e^2, and above it 1. Both forces have a potential.
+// across that normal, it is mu N0 f(|t|) against t. The f is that of stiction.h, whose e is h
+// times the stiction speed. Both forces have a potential.
 #ifndef FEM_CONTACT_H
 #define FEM_CONTACT_H
 

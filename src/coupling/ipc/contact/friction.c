@@ -1,5 +1,7 @@
 #include "src/coupling/ipc/contact/friction.h"
 
+#include "src/fem/stiction.h"
+
 // Keeps the pair's vertices, and puts the frame's nodes in the place of the others.
 static void grip_frame(const ipc_nodes *nodes, const ipc_owner *round, const vec3 *places,
                        ipc_pair *pair, ipc_grip *grip)
@@ -51,12 +53,10 @@ pair_slip ipc_pair_slip(const ipc_nodes *nodes, const ipc_pair *pair, const ipc_
     for (int k = 0; k < pair->count; k++)
         travel += grip->weights[k] * (places[pair->nodes[k]] - nodes->starts[pair->nodes[k]]);
     const vec3 slip = vec3_reject(travel, grip->normal);
-    const double length = vec3_norm(slip), stiction = nodes->law->stiction;
+    const double length = vec3_norm(slip);
     const vec3 heading = length > 0 ? slip / length : VEC3_ZERO;
-    if (length >= stiction)
-        return (pair_slip){travel, slip, heading, length, 1 / length, -1 / length};
-    const double easing = -length / (stiction * stiction);
-    return (pair_slip){travel, slip, heading, length, 2 / stiction + easing, easing};
+    const slip_drag rub = slip_drag_at(length, nodes->law->stiction);
+    return (pair_slip){travel, slip, heading, length, rub.drag, rub.easing};
 }
 
 double ipc_friction_potential(const ipc_nodes *nodes, const ipc_lag *lag, const vec3 *places,
@@ -68,9 +68,7 @@ double ipc_friction_potential(const ipc_nodes *nodes, const ipc_lag *lag, const 
         const ipc_pair *pair = &lag->pairs.items[i];
         const ipc_grip *grip = &lag->grips[i];
         const pair_slip s = ipc_pair_slip(nodes, pair, grip, places);
-        const double share = s.length / stiction;
-        sum += grip->limit *
-               (share < 1 ? s.length * share * (1 - share / 3) : s.length - stiction / 3);
+        sum += grip->limit * slip_potential(s.length, stiction);
         const vec3 force = grip->limit * s.drag * s.slip;
         for (int k = 0; gradient && k < pair->count; k++)
             gradient[pair->nodes[k]] += grip->weights[k] * force;

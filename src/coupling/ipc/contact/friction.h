@@ -1,7 +1,6 @@
 // Lagged friction. Two primitives slip by u, the part across their normal of sum of w_k (x_k -
-// start_k). The force against that is mu N f(|u|), with f(y) = 2 y / e - y^2 / e^2 below the
-// stiction e, and 1 above it. N, the normal and the weights are those of other places, so it has a
-// potential.
+// start_k). The force against that is mu N f(|u|), with the f of src/fem/stiction.h. N, the normal
+// and the weights are those of other places, so it has a potential.
 #ifndef COUPLING_IPC_CONTACT_FRICTION_H
 #define COUPLING_IPC_CONTACT_FRICTION_H
 
