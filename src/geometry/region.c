@@ -235,19 +235,3 @@ double region_volume(region whole)
     }
     return volume;
 }
-
-extent region_bounds(region whole)
-{
-    extent all = EXTENT_EMPTY;
-    for (const region_part *part = whole.parts; part < whole.parts + whole.count; part++) {
-        extent own = {VEC3_ZERO, VEC3_ZERO};
-        for (int axis = 0; axis < 3; axis++) {
-            own.lower[axis] = -region_part_reach(part, -vec3_unit(axis));
-            own.upper[axis] = region_part_reach(part, vec3_unit(axis));
-        }
-        if (part->combine == COMBINE_ADD) all = extent_join(all, own);
-        if (part->combine == COMBINE_INTERSECT)
-            all = (extent){wide_larger(all.lower, own.lower), wide_smaller(all.upper, own.upper)};
-    }
-    return all;
-}

@@ -3,7 +3,6 @@
 #define GEOMETRY_REGION_H
 
 #include "src/geometry/distance.h"
-#include "src/geometry/extent.h"
 
 typedef enum { COMBINE_ADD, COMBINE_SUBTRACT, COMBINE_INTERSECT, COMBINE_NOTHING } combination;
 
@@ -31,9 +30,6 @@ bool region_part_holds(const region_part *part, vec3 point);
 
 // The greatest product of a direction with a point of the part.
 double region_part_reach(const region_part *part, vec3 direction);
-
-// A box that holds it. What is subtracted does not shrink that.
-extent region_bounds(region whole);
 
 // The last part that adds the point, or NO_PART if the point is not in the region.
 int region_owner(region whole, vec3 point);

@@ -31,6 +31,22 @@ typedef struct {
     pb_error *error;
 } filling;
 
+static extent bounds_of(region whole)
+{
+    extent all = EXTENT_EMPTY;
+    for (const region_part *part = whole.parts; part < whole.parts + whole.count; part++) {
+        extent own = {VEC3_ZERO, VEC3_ZERO};
+        for (int axis = 0; axis < 3; axis++) {
+            own.lower[axis] = -region_part_reach(part, -vec3_unit(axis));
+            own.upper[axis] = region_part_reach(part, vec3_unit(axis));
+        }
+        if (part->combine == COMBINE_ADD) all = extent_join(all, own);
+        if (part->combine == COMBINE_INTERSECT)
+            all = (extent){wide_larger(all.lower, own.lower), wide_smaller(all.upper, own.upper)};
+    }
+    return all;
+}
+
 static pb_status take_parts(filling *job, region given)
 {
     region_part *parts = ARENA_ARRAY(&job->scratch, region_part, given.count);
@@ -51,7 +67,7 @@ static pb_status take_parts(filling *job, region given)
         return error_set(job->error, PB_ERROR_ARGUMENT,
                          "the shapes leave no solid to mesh: the first must add, and the later "
                          "ones must not take all of it away");
-    const extent bounds = region_bounds(job->surface.whole);
+    const extent bounds = bounds_of(job->surface.whole);
     for (int i = 0; i < count; i++) parts[i].form.shape.position -= bounds.lower;
     job->frame.position += mat3_apply(job->frame.axes, bounds.lower);
     job->frame.size = bounds.upper - bounds.lower;

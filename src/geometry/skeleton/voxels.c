@@ -10,6 +10,17 @@ enum { MOST_IN_A_ROW = 4096 };
 // [sides] about how far beyond the surface the nearest empty cube has its centre.
 #define OVERSHOOT 0.25
 
+static extent bounds_of(region whole)
+{
+    extent box = EXTENT_EMPTY;
+    for (const region_part *part = whole.parts; part < whole.parts + whole.count; part++)
+        for (int i = 0; i < 3 && part->combine == COMBINE_ADD; i++) {
+            box.lower[i] = smaller(box.lower[i], -region_part_reach(part, -vec3_unit(i)));
+            box.upper[i] = larger(box.upper[i], region_part_reach(part, vec3_unit(i)));
+        }
+    return box;
+}
+
 // Odd numbers, so that a symmetric solid has voxels on its axes.
 static vec3 count_places(extent box, double side)
 {
@@ -20,7 +31,7 @@ static vec3 count_places(extent box, double side)
 
 static bool find_voxels(region whole, double volume, arena *memory, voxel_set *voxels)
 {
-    const extent box = region_bounds(whole);
+    const extent box = bounds_of(whole);
     const vec3 span = box.upper - box.lower;
     const double longest = larger(span[0], larger(span[1], span[2]));
     double side = larger(cbrt(volume / USUAL_VOXELS), longest / MOST_IN_A_ROW);
