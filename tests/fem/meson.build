@@ -1,5 +1,6 @@
 core_tests += files(
-  'element_rig.c',
+  'element_checks.c',
+  'specimen.c',
   'test_bars.c',
   'test_cloth.c',
   'test_cloth_steps.c',

@@ -1,6 +1,6 @@
 // Cloth alone, without an integrator.
 #include "src/math/lanes_angle.h"
-#include "tests/fem/element_rig.h"
+#include "tests/fem/element_checks.h"
 
 #define TOLERANCE (100 * REAL_EPSILON)
 
@@ -18,24 +18,36 @@ static int FACES[] = {0, 1, 2, 0, 1, 3, 1, 2, 3, 0, 3, 2};
 static const cell_mesh SHEET = {CELL_TRIANGLE, 12, 12, .vertices = GRID, .cells = GRID_CELLS};
 static const cell_mesh SHELL = {CELL_TRIANGLE, 4, 4, .vertices = TETRAHEDRON, .cells = FACES};
 
-static void start_cloth(element_rig *rig, cell_mesh mesh, double bending, double spread)
+static void start_cloth(specimen *s, cell_mesh mesh, double bending, double spread)
 {
-    rig_start(rig, &cloth_elements, &cloth_adjoint, mesh, NO_PLANE);
-    rig_give(rig, FEM_DENSITY, 3, spread);
-    rig_give(rig, FEM_YOUNG, 5, spread);
-    rig_give(rig, FEM_POISSON, 0.25, spread);
-    rig_give(rig, FEM_THICKNESS, 0.5, spread);
-    rig_give(rig, FEM_DAMPING_BETA, 0.07, spread);
-    rig_give(rig, FEM_FIBRE, 1, spread);
-    rig_give(rig, FEM_STRAIN_LIMITING, 4, spread);
-    if (bending > 0) rig_give(rig, FEM_BENDING_STIFFNESS, bending, spread);
+    specimen_start(s, &cloth_elements, &cloth_adjoint, 1);
+    specimen_take_mesh(s, mesh, NO_PLANE);
+    specimen_give(s, FEM_DENSITY, 3, spread);
+    specimen_give(s, FEM_YOUNG, 5, spread);
+    specimen_give(s, FEM_POISSON, 0.25, spread);
+    specimen_give(s, FEM_THICKNESS, 0.5, spread);
+    specimen_give(s, FEM_DAMPING_BETA, 0.07, spread);
+    specimen_give(s, FEM_FIBRE, 1, spread);
+    specimen_give(s, FEM_STRAIN_LIMITING, 4, spread);
+    if (bending > 0) specimen_give(s, FEM_BENDING_STIFFNESS, bending, spread);
 }
 
-static void crumple_rest(element_rig *rig, double size)
+// Creates the elements, at rest in a shape that is not flat.
+static void crumple(specimen *s, double size, uint64_t seed)
 {
-    rig_disturb(rig, size, 99);
-    memcpy(rig->inputs.rest, rig->inputs.positions, sizeof rig->inputs.rest);
-    rig_disturb(rig, 0, 0);
+    assert_ok(specimen_create(s, &error));
+    s->stream = (random_stream){seed};
+    for (int i = 0; i < 3 * s->vertex_count; i++)
+        s->values.parameters.rest[i] += random_between(&s->stream, -size, size);
+    specimen_deform(s, (double[9]){1, 0, 0, 0, 1, 0, 0, 0, 1});
+}
+
+static double stored_energy(specimen *s)
+{
+    double potential;
+    assert_ok(specimen_prepare(s, &error));
+    specimen_gradient(s, &potential);
+    return potential;
 }
 
 static void angles_match_the_library(void **state)
@@ -55,15 +67,14 @@ static void derivatives_match_differences(void **state)
     (void)state;
     SKIP_IN_SINGLE_PRECISION();
     for (int k = 0; k < 6; k++) {
-        element_rig rig;
-        start_cloth(&rig, k == 4 ? SHELL : SHEET, k < 2 ? 0 : 0.6, k % 2 ? 0.3 : 0);
-        if (k == 5) rig_give(&rig, FEM_DAMPING_BETA, 0, 0);
-        rig.is_damped = k != 0 && k != 2;
-        crumple_rest(&rig, 0.2);
-        rig_disturb(&rig, 0.3, (uint64_t)k);
-        assert_ok(rig_create(&rig, &error));
-        rig_check_derivatives(&rig);
-        arena_free(&rig.memory);
+        specimen s;
+        start_cloth(&s, k == 4 ? SHELL : SHEET, k < 2 ? 0 : 0.6, k % 2 ? 0.3 : 0);
+        if (k == 5) specimen_give(&s, FEM_DAMPING_BETA, 0, 0);
+        s.is_damped = k != 0 && k != 2;
+        crumple(&s, 0.2, (uint64_t)k);
+        specimen_shake(&s, 0.3);
+        check_derivatives(&s, k);
+        specimen_close(&s);
     }
 }
 
@@ -71,14 +82,13 @@ static void clamping_and_frames_hold(void **state)
 {
     (void)state;
     for (int k = 0; k < 6; k++) {
-        element_rig rig;
-        start_cloth(&rig, k == 5 ? SHELL : SHEET, k % 2, 0.3);
-        crumple_rest(&rig, 0.2);
-        rig_disturb(&rig, 0.4, (uint64_t)k);
-        assert_ok(rig_create(&rig, &error));
-        rig_check_clamping(&rig, k % 2 == 0);
-        rig_check_frames(&rig);
-        arena_free(&rig.memory);
+        specimen s;
+        start_cloth(&s, k == 5 ? SHELL : SHEET, k % 2, 0.3);
+        crumple(&s, 0.2, (uint64_t)k);
+        specimen_shake(&s, 0.4);
+        check_squeezed(&s, k % 2 == 0);
+        check_frames(&s, vec3_make(1, 2, 3), 1e4 * REAL_EPSILON, 1e4 * REAL_EPSILON);
+        specimen_close(&s);
     }
 }
 
@@ -88,18 +98,17 @@ static void windings_and_first_corners_do_not_matter(void **state)
     int cells[COUNT(GRID_CELLS)];
     for (int i = 0; i < (int)COUNT(cells); i++)
         cells[i] = GRID_CELLS[i - i % 3 + (i / 3 + (i / 3 % 2 ? i : 2 * i)) % 3];
-    vec3 gradients[2][RIG_VERTICES];
+    vec3 gradients[2][COUNT(GRID) / 3];
     for (int k = 0; k < 2; k++) {
-        element_rig rig;
-        start_cloth(&rig, SHEET, 1, 0.3);
-        if (k) rig.body.vertices.mesh.cells = cells;
-        crumple_rest(&rig, 0.2);
-        rig_disturb(&rig, 0.3, 1);
-        assert_ok(rig_create(&rig, &error));
-        rig_evaluate(&rig, gradients[k]);
-        arena_free(&rig.memory);
+        specimen s;
+        start_cloth(&s, SHEET, 1, 0.3);
+        if (k) s.body.vertices.mesh.cells = cells;
+        crumple(&s, 0.2, 1);
+        specimen_shake(&s, 0.3);
+        memcpy(gradients[k], specimen_gradient(&s, NULL), sizeof gradients[k]);
+        specimen_close(&s);
     }
-    for (int i = 0; i < RIG_VERTICES; i++)
+    for (int i = 0; i < SHEET.vertex_count; i++)
         assert_close(vec3_norm(gradients[0][i] - gradients[1][i]), 0, 10 * TOLERANCE);
 }
 
@@ -107,25 +116,23 @@ static void windings_and_first_corners_do_not_matter(void **state)
 static void a_stretched_sheet_has_its_stresses(void **state)
 {
     (void)state;
-    element_rig rig;
-    start_cloth(&rig, SHEET, 0, 0);
-    vec3_store(rig.inputs.of[FEM_FIBRE], vec3_make(2, 0, 7));
-    assert_ok(rig_create(&rig, &error));
-    for (int i = 0; i < RIG_UNKNOWNS; i += 3)
-        vec3_store(rig.inputs.positions + i, vec3_make(0, 0.9 * GRID[i + 1], 1.2 * GRID[i]));
-    double cauchy[12][9], kirchhoff[12][9], piola[12][9], von_mises[12];
-    const element_state now = rig_state(&rig);
-    cloth_elements.stresses(rig.instance, &now,
-                            &(element_stresses){.of = {*cauchy, *kirchhoff, *piola, von_mises}});
+    specimen s;
+    start_cloth(&s, SHEET, 0, 0);
+    assert_ok(specimen_create(&s, &error));
+    vec3_store(s.values.parameters.of[FEM_FIBRE], vec3_make(2, 0, 7));
+    specimen_deform(&s, (double[9]){[4] = 0.9, [6] = 1.2});
+    const element_stresses found = specimen_stresses(&s);
     const double warp = 5 * (0.2 + 1.5 * 4 * 0.04), weft = 5 * -0.1, a = warp / 0.9, b = weft / 1.2;
     for (int i = 0; i < 12; i++) {
-        assert_all_close("Piola's", piola[i], (double[9]){[4] = weft, [6] = warp}, 9, TOLERANCE);
-        assert_all_close("Kirchhoff's", kirchhoff[i],
+        assert_all_close("Piola's", found.of[STRESS_PIOLA] + 9 * i,
+                         (double[9]){[4] = weft, [6] = warp}, 9, TOLERANCE);
+        assert_all_close("Kirchhoff's", found.of[STRESS_KIRCHHOFF] + 9 * i,
                          (double[9]){[4] = 0.9 * weft, [8] = 1.2 * warp}, 9, TOLERANCE);
-        assert_all_close("Cauchy's", cauchy[i], (double[9]){[4] = b, [8] = a}, 9, TOLERANCE);
-        assert_close(von_mises[i], sqrt(a * a - a * b + b * b), TOLERANCE);
+        assert_all_close("Cauchy's", found.of[STRESS_CAUCHY] + 9 * i, (double[9]){[4] = b, [8] = a},
+                         9, TOLERANCE);
+        assert_close(found.of[STRESS_VON_MISES][i], sqrt(a * a - a * b + b * b), TOLERANCE);
     }
-    arena_free(&rig.memory);
+    specimen_close(&s);
 }
 
 // The hinge's rest angle and its angle are on either side of pi.
@@ -133,63 +140,65 @@ static void a_fold_passes_through_half_a_turn(void **state)
 {
     (void)state;
     double vertices[] = {0, 0, 0, 0, 1, 0, 1, 0, 0, cos(0.1), 0, sin(0.1)};
-    element_rig rig;
-    vec3 gradient[RIG_VERTICES];
+    specimen s;
     start_cloth(
-        &rig,
+        &s,
         (cell_mesh){CELL_TRIANGLE, 4, 2, .vertices = vertices, .cells = (int[]){0, 1, 2, 0, 1, 3}},
         1, 0);
-    assert_ok(rig_create(&rig, &error));
-    vec3_store(rig.inputs.positions + 9, vec3_make(cos(0.3), 0, sin(0.3)));
-    const double opened = rig_evaluate(&rig, gradient);
-    vec3_store(rig.inputs.positions + 9, vec3_make(cos(0.1), 0, -sin(0.1)));
+    assert_ok(specimen_create(&s, &error));
+    vec3_store(s.values.positions + 9, vec3_make(cos(0.3), 0, sin(0.3)));
+    const double opened = stored_energy(&s);
+    vec3_store(s.values.positions + 9, vec3_make(cos(0.1), 0, -sin(0.1)));
     assert_true(opened > 1e-3);
-    assert_close(rig_evaluate(&rig, gradient), opened, TOLERANCE);
-    arena_free(&rig.memory);
+    assert_close(stored_energy(&s), opened, TOLERANCE);
+    specimen_close(&s);
 }
 
 static void rest_and_collapse_are_finite(void **state)
 {
     (void)state;
-    element_rig rig;
-    vec3 gradient[RIG_VERTICES];
-    start_cloth(&rig, SHEET, 1, 0.3);
-    crumple_rest(&rig, 0.3);
-    assert_ok(rig_create(&rig, &error));
-    assert_true(rig_evaluate(&rig, gradient) == 0);
-    for (int i = 0; i < RIG_VERTICES; i++) assert_true(vec3_norm(gradient[i]) == 0);
-    rig_check_finite(&rig);
-    memcpy(rig.inputs.positions + 12, rig.inputs.positions + 21, 3 * sizeof(double));
-    rig_check_finite(&rig);
+    specimen s;
+    start_cloth(&s, SHEET, 1, 0.3);
+    crumple(&s, 0.3, 99);
+    assert_true(stored_energy(&s) == 0);
+    const vec3 *gradient = specimen_gradient(&s, NULL);
+    for (int i = 0; i < s.vertex_count; i++) assert_true(vec3_norm(gradient[i]) == 0);
+    check_moderate(&s);
+    memcpy(s.values.positions + 12, s.values.positions + 21, 3 * sizeof(double));
+    assert_ok(specimen_prepare(&s, &error));
+    check_moderate(&s);
     for (int axis = 0; axis < 3; axis++) { // onto a plane, a line and a point
-        for (int i = axis; i < RIG_UNKNOWNS; i += 3)
-            rig.inputs.positions[i] = rig.inputs.previous[i] = 0;
-        rig_check_finite(&rig);
+        for (int i = axis; i < 3 * s.vertex_count; i += 3)
+            s.values.positions[i] = s.values.previous[i] = 0;
+        assert_ok(specimen_prepare(&s, &error));
+        check_moderate(&s);
     }
-    arena_free(&rig.memory);
+    specimen_close(&s);
 }
 
 static void bad_meshes_name_the_element(void **state)
 {
     (void)state;
-    element_rig rig;
+    specimen s;
     cell_mesh fin = SHEET;
     fin.cell_count = 3, fin.cells = (int[]){0, 1, 3, 4, 1, 3, 1, 3, 11};
-    start_cloth(&rig, fin, 1, 0);
-    assert_fails(rig_create(&rig, &error), PB_ERROR_SCENE,
+    start_cloth(&s, fin, 1, 0);
+    assert_fails(specimen_create(&s, &error), PB_ERROR_SCENE,
                  "scene.xml:7: elements 0, 1 and 2 of 'piece' share the edge between vertices 1 "
                  "and 3");
-    rig.body.properties[FEM_BENDING_STIFFNESS].values = NULL;
-    assert_ok(rig_create(&rig, &error));
-    vec3_store(rig.inputs.of[FEM_FIBRE], vec3_make(0, 0, -2));
-    assert_fails(rig_create(&rig, &error), PB_ERROR_SCENE, "has no direction for its warp");
-    arena_free(&rig.memory);
+    specimen_close(&s);
+
+    start_cloth(&s, fin, 0, 0);
+    assert_ok(specimen_create(&s, &error));
+    vec3_store(s.values.parameters.of[FEM_FIBRE], vec3_make(0, 0, -2));
+    assert_fails(specimen_create(&s, &error), PB_ERROR_SCENE, "has no direction for its warp");
+    specimen_close(&s);
 
     for (int corner = 1; corner < 3; corner++) {
         fin.cells = (int[]){0, 1, 3, 4, 1, 3, 0, 1, corner};
-        start_cloth(&rig, fin, 1, 0);
-        assert_fails(rig_create(&rig, &error), PB_ERROR_SCENE, "element 2 of 'piece' is flat");
-        arena_free(&rig.memory);
+        start_cloth(&s, fin, 1, 0);
+        assert_fails(specimen_create(&s, &error), PB_ERROR_SCENE, "element 2 of 'piece' is flat");
+        specimen_close(&s);
     }
 }
 
@@ -198,15 +207,16 @@ static void the_substep_is_safe_and_not_wasteful(void **state)
 {
     (void)state;
     for (int k = 0; k < 4; k++) {
-        element_rig rig;
-        start_cloth(&rig, SHEET, k == 3 ? 100 : 0, 0);
-        rig_give(&rig, FEM_STRAIN_LIMITING, k == 1 ? 100 : 0, 0);
-        rig_give(&rig, FEM_DAMPING_BETA, k == 2, 0);
-        assert_ok(rig_create(&rig, &error));
-        for (int i = 0; i < RIG_UNKNOWNS; i++) rig.inputs.positions[i] *= k == 3 ? 1 : 1.15;
-        const double share = rig_substep_share(&rig);
+        specimen s;
+        start_cloth(&s, SHEET, k == 3 ? 100 : 0, 0);
+        specimen_give(&s, FEM_STRAIN_LIMITING, k == 1 ? 100 : 0, 0);
+        specimen_give(&s, FEM_DAMPING_BETA, k == 2, 0);
+        assert_ok(specimen_create(&s, &error));
+        for (int i = 0; i < 3 * s.vertex_count; i++) s.values.positions[i] *= k == 3 ? 1 : 1.15;
+        assert_ok(specimen_prepare(&s, &error));
+        const double share = stable_share(&s);
         require(share > 0.4 && share < 0.95, "%g of the stable substep in case %d", share, k);
-        arena_free(&rig.memory);
+        specimen_close(&s);
     }
 }
 

@@ -1,5 +1,5 @@
 core_tests += files(
-  'specimen.c',
+  'recipes.c',
   'test_derivatives.c',
   'test_laws.c',
 )

@@ -1,90 +1,6 @@
 // The derivatives of solids against differences: adjoints, forces and Hessians.
-#include <stdio.h>
-
 #include "src/fem/solid/model.h"
-#include "src/math/dense.h"
-#include "tests/fem/solid/specimen.h"
-
-typedef enum { GRADIENT, POTENTIAL, STRESSES, KERNEL_COUNT } kernel;
-
-typedef struct {
-    specimen *s;
-    kernel which;
-    element_wants wants;
-    int threads;
-} trial;
-
-static void run_kernel(const trial *t, const element_state_bar *bar, loss *l)
-{
-    specimen *s = t->s;
-    if (t->which == GRADIENT) {
-        vec3 *gradient = specimen_gradient(s, NULL);
-        for (int vertex = 0; vertex < s->vertex_count; vertex++)
-            gradient[vertex] = weigh_vec3(l, gradient[vertex]);
-        if (l->needs_adjoint) solid_adjoint.gradient(s->pass, &s->state, gradient, bar);
-    } else if (t->which == POTENTIAL) {
-        double potential;
-        s->state.previous = NULL;
-        solid_elements.evaluate(s->instance, &s->state, NULL, &potential);
-        const double potential_bar = weigh(l, potential);
-        if (l->needs_adjoint) solid_adjoint.potential(s->pass, &s->state, potential_bar, bar);
-    } else {
-        const element_stresses stresses = specimen_stresses(s);
-        for (int which = 0; which < STRESS_COUNT; which++)
-            weigh_all(l, stresses.of[which], stresses.of[which],
-                      (which == STRESS_VON_MISES ? 1 : 9) * (size_t)s->element_count);
-        if (l->needs_adjoint) solid_adjoint.stresses(s->pass, &s->state, &stresses, bar);
-    }
-}
-
-static void kernel_pair(const void *context, const double *x, double *x_bar, loss *l)
-{
-    const trial *t = context;
-    specimen *s = t->s;
-    numbers_copy(s->values.all, x, s->length);
-    assert_ok(specimen_prepare(s, &error));
-    s->state.threads = t->threads;
-    const specimen_values values_bar = specimen_view(s, x_bar);
-    const element_state_bar bar = {specimen_vectors(s), specimen_vectors(s),
-                                   values_bar.activations};
-    solid_adjoint.restart(s->pass, &t->wants);
-    weigh_all(l, s->masses, s->masses, (size_t)s->vertex_count);
-    run_kernel(t, &bar, l);
-    if (!l->needs_adjoint) return;
-    solid_adjoint.prepare(s->pass, &s->values.parameters, s->masses, &values_bar.parameters);
-    for (int vertex = 0; vertex < s->vertex_count; vertex++) {
-        vec3_add_to(values_bar.positions + 3 * vertex, bar.positions[vertex]);
-        vec3_add_to(values_bar.previous + 3 * vertex, bar.previous[vertex]);
-    }
-}
-
-static double *copy_values(specimen *s)
-{
-    double *copy = arena_copy(&s->memory, s->values.all, sizeof(double) * s->length);
-    require(copy, "out of memory");
-    return copy;
-}
-
-static void check_kernel(specimen *s, kernel which, int number)
-{
-    char name[40];
-    (void)snprintf(name, sizeof name, "kernel %d of recipe %d", which, number);
-    const double *x = copy_values(s);
-    const trial t = {s, which, specimen_wants_all(), 1};
-    assert_adjoint(&(adjoint_check){name, kernel_pair, &t, x, .count = s->length});
-    numbers_copy(s->values.all, x, s->length);
-    assert_ok(specimen_prepare(s, &error));
-}
-
-static double *find_cotangents(const trial *t, double *loss_value)
-{
-    double *x_bar = ARENA_ZEROED(&t->s->memory, double, t->s->length);
-    require(x_bar, "out of memory");
-    loss l = {.weights = {1}, .needs_adjoint = true};
-    kernel_pair(t, copy_values(t->s), x_bar, &l);
-    *loss_value = l.value;
-    return x_bar;
-}
+#include "tests/fem/solid/recipes.h"
 
 // The larger shake inverts some elements.
 static void test_adjoints_match_differences(void **state)
@@ -113,34 +29,6 @@ static void test_beta_has_a_gradient_at_zero(void **state)
         check_kernel(&s, GRADIENT, number);
         specimen_close(&s);
     }
-}
-
-// Of the potential against the gradient, and of the gradient against the Hessian.
-static void check_hessian(specimen *s)
-{
-    const int size = 3 * s->vertex_count;
-    enum { MOST = 24 };
-    double hessian[MOST * MOST], gradient[MOST];
-    require(size == MOST, "the specimen has %d coordinates", size);
-    numbers_copy(hessian, specimen_hessian(s, false), COUNT(hessian));
-    const vec3 *vectors = specimen_gradient(s, NULL);
-    for (int i = 0; i < size; i++) gradient[i] = vectors[i / 3][i % 3];
-    for (int j = 0; j < size; j++) {
-        const double step = 1e-6, held = s->values.positions[j];
-        double column[MOST] = {0}, slope = 0;
-        for (int sign = -1; sign <= 1; sign += 2) {
-            s->values.positions[j] = held + sign * step;
-            assert_ok(specimen_prepare(s, &error));
-            double potential;
-            vectors = specimen_gradient(s, &potential);
-            slope += sign * potential / (2 * step);
-            for (int i = 0; i < size; i++) column[i] += sign * vectors[i / 3][i % 3] / (2 * step);
-        }
-        s->values.positions[j] = held;
-        assert_close(gradient[j], slope, 1e-7);
-        assert_all_close("a row of the Hessian", hessian + size * j, column, MOST, 1e-7);
-    }
-    assert_ok(specimen_prepare(s, &error));
 }
 
 static void test_hessians_match_differences(void **state)
@@ -179,13 +67,6 @@ static void test_repeated_stretches_are_smooth(void **state)
     }
 }
 
-static double least_eigenvalue(double *matrix, int size)
-{
-    double eigenvalues[24], work[24 * DENSE_EIGEN_WORK];
-    require(size == 24 && dense_eigenvectors(matrix, size, eigenvalues, work), "no eigenvalues");
-    return eigenvalues[0] / (1 + fabs(eigenvalues[size - 1]));
-}
-
 // Clamping only ever adds stiffness, and none to a body that is a little swollen.
 static void test_clamped_hessians_are_semidefinite(void **state)
 {
@@ -200,21 +81,11 @@ static void test_clamped_hessians_are_semidefinite(void **state)
                          specimen_hessian(&s, false), (size_t)size * size, TOLERANCE);
         for (int turn = 0; turn < 4; turn++) {
             specimen_shake(&s, 0.4);
-            double *added = specimen_hessian(&s, true), *exact = specimen_hessian(&s, false);
-            for (int i = 0; i < size * size; i++) added[i] -= exact[i];
-            assert_true(least_eigenvalue(specimen_hessian(&s, true), size) > -TOLERANCE);
-            assert_true(least_eigenvalue(added, size) > -100 * TOLERANCE);
-            indefinite += least_eigenvalue(exact, size) < -1e-3;
+            indefinite += check_clamping(&s, true) < -1e-3;
         }
         specimen_close(&s);
     }
     assert_true(indefinite > RECIPE_COUNT);
-}
-
-static void assert_moderate(const char *what, const double *numbers, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        require(fabs(numbers[i]) < 1e6, "%s[%zu] is %g", what, i, numbers[i]);
 }
 
 static void test_collapse_and_inversion_stay_finite(void **state)
@@ -231,15 +102,7 @@ static void test_collapse_and_inversion_stay_finite(void **state)
         specimen_open(&s, recipe_numbered(number % RECIPE_COUNT));
         specimen_shake(&s, 0.2);
         specimen_deform(&s, cases[number / RECIPE_COUNT]);
-        for (int is_clamped = 0; is_clamped < 2; is_clamped++)
-            assert_moderate("the Hessian", specimen_hessian(&s, is_clamped),
-                            9 * (size_t)s.vertex_count * s.vertex_count);
-        for (kernel which = 0; which < KERNEL_COUNT; which++) {
-            double value;
-            const trial t = {&s, which, specimen_wants_all(), 1};
-            assert_moderate("the cotangents", find_cotangents(&t, &value), s.length);
-            assert_moderate("the results", &value, 1);
-        }
+        check_moderate(&s);
         specimen_close(&s);
     }
 }

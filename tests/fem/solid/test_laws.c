@@ -1,21 +1,12 @@
 // Solids' elements against closed forms.
 #include "src/math/dense.h"
-#include "tests/fem/solid/specimen.h"
+#include "tests/fem/solid/recipes.h"
 
 enum { MODEL_COUNT = 3 };
 
 static mat3 from_rows(const double *rows)
 {
     return mat3_transpose((mat3){vec3_load(rows), vec3_load(rows + 3), vec3_load(rows + 6)});
-}
-
-// Any rotation in space, or one about the plane's normal.
-static mat3 draw_turn(specimen *s)
-{
-    const int plane = s->body.vertices.plane;
-    return quat_to_mat3(plane == NO_PLANE
-                            ? draw_rotation(&s->stream)
-                            : quat_exp(vec3_unit(plane) * random_between(&s->stream, -3, 3)));
 }
 
 static double stored_energy(specimen *s)
@@ -109,13 +100,6 @@ static void test_patch(void **state)
     }
 }
 
-static void move_rigidly(const specimen *s, double *positions, mat3 turn, vec3 shift)
-{
-    for (int vertex = 0; vertex < s->vertex_count; vertex++)
-        vec3_store(positions + 3 * vertex,
-                   mat3_apply(turn, vec3_load(positions + 3 * vertex)) + shift);
-}
-
 // The two positions turn differently, which the damping must not see.
 static void test_frame_indifference(void **state)
 {
@@ -125,18 +109,7 @@ static void test_frame_indifference(void **state)
         specimen s;
         specimen_open(&s, recipe_numbered(number));
         specimen_shake(&s, 0.2);
-        const mat3 turn = draw_turn(&s);
-        double before, after;
-        vec3 turned[8];
-        const vec3 *gradient = specimen_gradient(&s, &before);
-        for (size_t k = 0; k < COUNT(turned); k++) turned[k] = mat3_apply(turn, gradient[k]);
-        move_rigidly(&s, s.values.positions, turn, vec3_make(300, -200, 100));
-        move_rigidly(&s, s.values.previous, draw_turn(&s), vec3_make(1, 2, 3));
-        assert_ok(specimen_prepare(&s, &error));
-        gradient = specimen_gradient(&s, &after);
-        assert_close(after, before, TOLERANCE);
-        for (size_t k = 0; k < COUNT(turned); k++)
-            assert_close(vec3_norm(gradient[k] - turned[k]), 0, 10 * TOLERANCE);
+        check_frames(&s, vec3_make(300, -200, 100), TOLERANCE, 10 * TOLERANCE);
         specimen_close(&s);
     }
 }
@@ -244,10 +217,10 @@ static void test_bad_rest_shapes_are_named(void **state)
     for (int vertex = 0; vertex < s.vertex_count; vertex++)
         s.values.parameters.rest[3 * vertex] *= -1;
     assert_fails(specimen_prepare(&s, &error), PB_ERROR_ARGUMENT,
-                 "element 0 of 'block' is inverted");
+                 "element 0 of 'piece' is inverted");
     for (int vertex = 0; vertex < s.vertex_count; vertex++)
         s.values.parameters.rest[3 * vertex] = 0;
-    assert_fails(specimen_prepare(&s, &error), PB_ERROR_ARGUMENT, "element 0 of 'block' is flat");
+    assert_fails(specimen_prepare(&s, &error), PB_ERROR_ARGUMENT, "element 0 of 'piece' is flat");
     specimen_close(&s);
 
     specimen_open(&s, (recipe){.plane = 2, .has_muscles = true});
@@ -272,9 +245,8 @@ static void test_triangles_may_all_turn_the_other_way(void **state)
     const double before = stored_energy(&s);
     for (int element = 0; element < s.element_count; element++)
         if (element != 4) rewind_triangle(&s, element);
-    specimen_create(&s);
-    assert_fails(specimen_prepare(&s, &error), PB_ERROR_ARGUMENT,
-                 "element 4 of 'block' is inverted");
+    assert_fails(specimen_create(&s, &error), PB_ERROR_ARGUMENT,
+                 "element 4 of 'piece' is inverted");
     rewind_triangle(&s, 4);
     assert_ok(specimen_prepare(&s, &error));
     assert_close(stored_energy(&s), before, TOLERANCE);
