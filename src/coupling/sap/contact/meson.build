@@ -1,4 +1,5 @@
 sources += files(
+  'facets.c',
   'model.c',
   'patches.c',
   'points.c',
