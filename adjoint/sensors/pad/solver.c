@@ -50,7 +50,7 @@ static bool read_pad_adjoint(const pad_pass *pass, const posed_tree *tree,
     pad_press press;
     if (!pad_stance_compute(pad, tree, scratch, &stance) ||
         !pad_find_dents(&stance, &m, scratch, &press) ||
-        !pad_find_feet(&stance, state, HOLDING_SAMPLES, scratch, &press))
+        !pad_find_feet(&stance, state, scratch, &press))
         return false;
     pad_stance_bar stance_bar = pad_stance_bar_new(&stance, tree_bar, scratch);
     pad_material m_bar = {0};
@@ -102,7 +102,7 @@ static pb_status sense(void *adjoint, const adjoint_context *context, const void
         pad_stance stance;
         pad_press press = {0};
         if (!pad_stance_compute(pass->pad, &tree, context->scratch, &stance) ||
-            !pad_find_feet(&stance, start, ALL_SAMPLES, context->scratch, &press))
+            !pad_find_feet(&stance, start, context->scratch, &press))
             return error_no_memory(context->error);
         pad_stance_bar stance_bar = pad_stance_bar_new(&stance, &tree_bar, context->scratch);
         const pad_press press_bar = pad_press_bar_new(&press, context->scratch);

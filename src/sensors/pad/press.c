@@ -105,8 +105,7 @@ static extent gel_bounds(const pad_stance *stance)
     return extent_grown((extent){half * vec3_make(-1, -1, -3), half}, 2 * PAD_RELEASE_HEIGHT);
 }
 
-bool pad_find_feet(const pad_stance *stance, const double *state, pad_samples tried, arena *memory,
-                   pad_press *press)
+bool pad_find_feet(const pad_stance *stance, const double *state, arena *memory, pad_press *press)
 {
     const pad_model *pad = stance->pad;
     press->foot_count = 0;
@@ -120,7 +119,6 @@ bool pad_find_feet(const pad_stance *stance, const double *state, pad_samples tr
                            mat3_apply_transposed(stance->frame.axes, own.shape.axes.z)};
         for (int k = pad->shapes[s].first_sample;
              stance->is_near[s] && k < pad->shapes[s].sample_end; k++) {
-            if (tried == HOLDING_SAMPLES && state[pad->holds + k] == 0) continue;
             const vec3 place = sample_place(&own, &pad->samples[k]);
             const vec3 position = center + mat3_apply(turn, place);
             if (!extents_meet(bounds, (extent){position, position})) continue;

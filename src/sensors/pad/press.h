@@ -41,14 +41,10 @@ typedef struct {
     int dent_count, foot_count;
 } pad_press;
 
-// A step tries all samples, since any may take hold. Only those that hold can shear a reading.
-typedef enum { ALL_SAMPLES, HOLDING_SAMPLES } pad_samples;
-
 // These return false if there is no memory.
 bool pad_find_dents(const pad_stance *stance, const pad_material *m, arena *memory,
                     pad_press *press);
-bool pad_find_feet(const pad_stance *stance, const double *state, pad_samples tried, arena *memory,
-                   pad_press *press);
+bool pad_find_feet(const pad_stance *stance, const double *state, arena *memory, pad_press *press);
 
 static inline bool foot_holds(const pad_model *pad, const double *state, const pad_foot *foot)
 {

@@ -45,8 +45,7 @@ static bool read_pad(const pad_model *pad, pad_spectra spectra, const posed_tree
         depths[dent->marker] = -dent->found.distance;
     if (!wanted[PAD_DISPLACEMENT]) return true;
 
-    if (!pad_find_feet(&stance, context->values.of[PB_STATE], HOLDING_SAMPLES, context->scratch,
-                       &press))
+    if (!pad_find_feet(&stance, context->values.of[PB_STATE], context->scratch, &press))
         return false;
     double *displacements = values + pad->outputs[PAD_DISPLACEMENT];
     if (pad->grid.plans)
@@ -70,6 +69,7 @@ static pb_status outputs(const void *instance, const solver_context *context, co
     return PB_OK;
 }
 
+// This finds the feet again, though a reading may just have: a step depends on the state alone.
 static pb_status sense(const void *instance, const solver_context *context, void **frame)
 {
     (void)frame;
@@ -80,7 +80,7 @@ static pb_status sense(const void *instance, const solver_context *context, void
         pad_stance stance;
         pad_press press = {0};
         if (!pad_stance_compute(pad, &tree, context->scratch, &stance) ||
-            !pad_find_feet(&stance, context->start, ALL_SAMPLES, context->scratch, &press))
+            !pad_find_feet(&stance, context->start, context->scratch, &press))
             return error_no_memory(context->error);
         pad_move_anchors(pad, &press, context->start, context->values.of[PB_STATE]);
     }
