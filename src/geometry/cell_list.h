@@ -1,5 +1,5 @@
-// Points sorted by the cubic cell that they lie in: the search for neighbours that all solvers of
-// particles share. Its time and memory are linear in the points, however far apart they are, and
+// Points sorted by the cubic cell that they lie in: the search for neighbours within one set of
+// particles. Its time and memory are linear in the points, however far apart they are, and
 // its orders depend on the positions alone.
 #ifndef GEOMETRY_CELL_LIST_H
 #define GEOMETRY_CELL_LIST_H

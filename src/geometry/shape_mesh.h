@@ -1,4 +1,5 @@
-// A shape's surface as triangles, which hold for any size of it.
+// A shape's surface as triangles, which hold for any size of it. They enclose it, so what stays
+// outside them is outside the shape.
 #ifndef GEOMETRY_SHAPE_MESH_H
 #define GEOMETRY_SHAPE_MESH_H
 
