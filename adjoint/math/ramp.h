@@ -9,11 +9,6 @@ static inline double soft_ramp_slope(double x, double width)
     return x < width ? x / width : 1;
 }
 
-INLINED lanes lanes_ramp_adjoint(lanes x, real width, lanes ramp_bar)
-{
-    return lanes_where(x > 0, lanes_select(x < width, x * (1 / width) * ramp_bar, ramp_bar));
-}
-
 static inline double smooth_step_slope(double t)
 {
     return 30 * t * t * (1 - t) * (1 - t);

@@ -2,7 +2,7 @@
 // each sweep's velocities come with the adjoint of its pushes.
 #include "adjoint/sph/sweeps.h"
 
-#include "adjoint/math/ramp.h"
+#include "adjoint/math/lanes_ramp.h"
 #include "adjoint/sph/pairs.h"
 #include "src/sph/sweeps.h"
 

@@ -1,6 +1,6 @@
 #include "adjoint/sph/tait.h"
 
-#include "adjoint/math/ramp.h"
+#include "adjoint/math/lanes_ramp.h"
 #include "adjoint/sph/pairs.h"
 #include "src/sph/tait.h"
 

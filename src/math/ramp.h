@@ -2,18 +2,10 @@
 #ifndef MATH_RAMP_H
 #define MATH_RAMP_H
 
-#include "src/math/lanes.h"
-
 // max(x, 0) with a parabola from 0 to `width`, and a straight line of slope 1 beyond.
 static inline double soft_ramp(double x, double width)
 {
     return !(x > 0) ? 0 : x < width ? x * x / (2 * width) : x - width / 2;
-}
-
-// The same in every lane.
-INLINED lanes lanes_ramp(lanes x, real width)
-{
-    return lanes_where(x > 0, lanes_select(x < width, x * x * (1 / (2 * width)), x - width / 2));
 }
 
 // From 0 to 1 as t goes from 0 to 1, with no slope or curvature at either end.

@@ -12,7 +12,7 @@
 #ifndef SPH_TENSION_SURFACE_H
 #define SPH_TENSION_SURFACE_H
 
-#include "src/math/ramp.h"
+#include "src/math/lanes_ramp.h"
 #include "src/particles/kernel.h"
 #include "src/sph/rows.h"
 #include "src/sph/tension.h"

@@ -13,7 +13,7 @@
 #ifndef SPH_WORK_H
 #define SPH_WORK_H
 
-#include "src/math/ramp.h"
+#include "src/math/lanes_ramp.h"
 #include "src/particles/kernel.h"
 #include "src/sph/frame.h"
 

@@ -1,7 +1,7 @@
 // Each scene switches on one part of the solver, and the last ones all of them.
 #include <stdio.h>
 
-#include "adjoint/math/ramp.h"
+#include "adjoint/math/lanes_ramp.h"
 #include "tests/engine/repeats.h"
 #include "tests/engine/scene_check.h"
 #include "tests/support/lane_numbers.h"
