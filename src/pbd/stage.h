@@ -19,8 +19,6 @@ typedef struct {
     const pbd_body_description *description;
     int first, count;
     const size_t *properties; // offsets among the parameters, for those that it has
-    const int *surface;       // a mesh's vertices that can touch an obstacle; NULL if all can
-    int surface_count;
     int first_new; // from this one of its own on, its points were not out in the substep before
     const size_t *memories; // for each stage, an offset in the state
 } pbd_span;
@@ -72,6 +70,28 @@ static inline const pbd_span *pbd_span_of(const pbd_points *points, int point)
     const pbd_span *body = points->bodies;
     while (point < body->first || point >= body->first + body->count) body++;
     return body;
+}
+
+// Of a body that has one value of it.
+static inline double pbd_span_value(const pbd_span *body, const field_values *values,
+                                    pbd_property property)
+{
+    return values->of[PB_PARAMETER][body->properties[property]];
+}
+
+// Applies a correction J [kg m] to a point.
+static inline void pbd_correct(const pbd_points *points, int point, vec3 correction)
+{
+    if (points->weights[point] > 0)
+        points->positions[point] += points->weights[point] * correction;
+    else
+        points->held[point] += correction;
+}
+
+// Less work takes less time than starting threads does.
+static inline int pbd_stage_threads(size_t work, int threads)
+{
+    return work < 4096 ? 1 : threads;
 }
 
 #endif

@@ -1,6 +1,7 @@
 #ifndef ADJOINT_PBD_CONTACT_LAW_H
 #define ADJOINT_PBD_CONTACT_LAW_H
 
+#include "adjoint/math/ramp.h"
 #include "adjoint/pbd/stage.h"
 #include "src/pbd/contact/law.h"
 
@@ -8,7 +9,7 @@
 static inline double push_ramp_slope(double x, double width)
 {
     x -= PUSH_ONSET * width;
-    return !(x > 0) ? 0 : x < width ? x / width : 1;
+    return x > 0 ? soft_ramp_slope(x, width) : 0;
 }
 
 // Returns the trial's cotangent, and sets the bound's. A grip of 0 has the slope from above.
@@ -23,20 +24,6 @@ static inline vec3 friction_limit_adjoint(friction_bound bound, vec3 trial, vec3
     bound_bar->grip = share_bar * (1 + 3 * excess) * inverse;
     bound_bar->stiction = share_bar * r * r * r * s * (3 * s - 2);
     return r * (1 + excess) * limited_bar - bound_bar->grip * r * inverse * trial;
-}
-
-static inline double *pbd_span_value_bar(const pbd_span *body, const adjoint_context *context,
-                                         pbd_property property)
-{
-    return context->bar.of[PB_PARAMETER] + body->properties[property];
-}
-
-// The correction's cotangent. The weight's is the correction times the position's.
-static inline vec3 pbd_correction_bar(const pbd_points *points, const pbd_points_bar *bar,
-                                      int point)
-{
-    return points->weights[point] > 0 ? points->weights[point] * bar->positions[point]
-                                      : bar->held[point];
 }
 
 // For v = a - (a . n) n. Returns a's cotangent, and adds to n's.

@@ -69,6 +69,7 @@ static pb_status outputs(const void *instance, const solver_context *context, co
     return PB_OK;
 }
 
+// This finds the feet again, though a reading may just have: a step depends on the state alone.
 static pb_status sense(const void *instance, const solver_context *context, void **frame)
 {
     (void)frame;
