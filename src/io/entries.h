@@ -38,11 +38,6 @@ typedef struct {
 pb_status entries_select_by_index(arena *memory, const pb_model *model, label_index *index,
                                   const char *names, entry_list *chosen, pb_error *error);
 
-static inline bool entries_are_same(field_entry a, field_entry b)
-{
-    return a.field == b.field && a.index == b.index;
-}
-
 // A number for some of a model's entries, found in constant time. A zeroed map is empty.
 typedef struct {
     size_t **of_field; // by field and entry: one more than the number, or 0

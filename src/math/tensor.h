@@ -18,6 +18,21 @@ typedef union {
 #define NEXT(axis) (((axis) + 1) % 3)
 #define LAST(axis) (((axis) + 2) % 3)
 
+INLINED triple triple_add(triple a, triple b)
+{
+    return (triple){{a.at[0] + b.at[0], a.at[1] + b.at[1], a.at[2] + b.at[2]}};
+}
+
+INLINED triple triple_subtract(triple a, triple b)
+{
+    return (triple){{a.at[0] - b.at[0], a.at[1] - b.at[1], a.at[2] - b.at[2]}};
+}
+
+INLINED triple triple_negate(triple a)
+{
+    return (triple){{-a.at[0], -a.at[1], -a.at[2]}};
+}
+
 INLINED lanes triple_dot(triple a, triple b)
 {
     return lanes_multiply_add(a.at[2], b.at[2],

@@ -59,7 +59,6 @@ enum { MOST_GRID_CELLS = 1 << 17 };
 
 // Nodes lie at lower + cell * (i, j, k). The walls are at the first and the last of them.
 typedef struct {
-    origin origin;
     double cell; // [m]
     double lower[3];
     int cells[3]; // from 1 to MOST_GRID_CELLS

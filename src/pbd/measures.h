@@ -4,7 +4,7 @@
 #define PBD_MEASURES_H
 
 #include "src/math/lanes_angle.h"
-#include "src/math/triple_sums.h"
+#include "src/math/tensor.h"
 
 typedef enum { PBD_EDGES, PBD_HINGES, PBD_VOLUMES } pbd_kind;
 

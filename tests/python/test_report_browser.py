@@ -232,7 +232,6 @@ def odd_records():
         for is_log in {False, all(number > 0 for number in pair)}:
             yield {"kind": "plot", "xIsLog": is_log, "yIsLog": is_log}
             yield {"kind": "series", "trace": index, "style": "marked"}
-            yield {"kind": "guide", "y": -1}
 
 
 def test_no_number_breaks_a_page(browser, swings, tmp_path):

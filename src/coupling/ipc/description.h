@@ -5,7 +5,6 @@
 #include "src/coupling/ipc/contact_description.h"
 
 typedef struct {
-    origin origin;
     ipc_contact_description contact;
     int friction_passes;
 } ipc_description;

@@ -2,10 +2,9 @@
 #ifndef COUPLING_PAIRS_DESCRIPTION_H
 #define COUPLING_PAIRS_DESCRIPTION_H
 
-#include "src/base/report.h"
-
+// Each solver has a description. This one's settings are all the coupler's.
 typedef struct {
-    origin origin;
+    char nothing;
 } pairs_description;
 
 #endif

@@ -5,7 +5,6 @@
 #include "src/coupling/sap/surfaces_description.h"
 
 typedef struct {
-    origin origin;
     sap_surfaces_description surfaces;
 } sap_description;
 

@@ -4,7 +4,7 @@
 #define FEM_CLOTH_PATCH_H
 
 #include "src/math/lanes_rows.h"
-#include "src/math/triple_sums.h"
+#include "src/math/tensor.h"
 #include "src/math/vec3.h"
 
 // A large step of a kernel. Inlined under the sanitizers, these take minutes to compile.

@@ -81,7 +81,6 @@ static void count_cells(attributes *from, const domain_description *domain,
 static void fit_to_grid(domain_description *domain, mpm_grid_description *grid)
 {
     domain->is_bounded = true;
-    grid->origin = domain->origin;
     for (int i = 0; i < 3; i++) {
         grid->lower[i] = domain->lower[i];
         domain->upper[i] = domain->lower[i] + grid->cell * grid->cells[i];

@@ -13,7 +13,6 @@ static pb_status read_section(mjcf_reader *reader, const xml_element *element)
 {
     attributes from = attributes_of(reader, element);
     ipc_description *ipc = &reader->scene->ipc;
-    ipc->origin = xml_origin(element);
     read_positive(&from, "distance", &ipc->contact.distance);
     read_positive(&from, "stiffness", &ipc->contact.stiffness);
     read_positive(&from, "stiction_speed", &ipc->contact.stiction_speed);
@@ -27,7 +26,7 @@ static pb_status read_section(mjcf_reader *reader, const xml_element *element)
 pb_status read_ipc(mjcf_reader *reader)
 {
     scene_description *scene = reader->scene;
-    scene->ipc = (ipc_description){scene->origin, .friction_passes = 1};
+    scene->ipc = (ipc_description){.friction_passes = 1};
     EACH_SECTION (element, reader, "ipc") TRY(read_section(reader, element));
     if (scene->coupling.kind == COUPLER_IPC && scene->fem.body_count)
         reader->rigid->options.is_damped_within = true;

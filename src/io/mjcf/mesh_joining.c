@@ -1,6 +1,7 @@
 // One mesh from those of a body's children, which share the vertices that coincide.
 #include <stdlib.h>
 
+#include "src/base/disjoint_sets.h"
 #include "src/base/sort.h"
 #include "src/io/mjcf/mesh_pieces.h"
 
@@ -51,12 +52,6 @@ static bool gather_vertices(joining *job)
     return true;
 }
 
-static int first_twin(int *twins, int vertex)
-{
-    while (twins[vertex] != vertex) vertex = twins[vertex] = twins[twins[vertex]];
-    return vertex;
-}
-
 // Points each vertex to one at its place that is no later, by a sweep.
 static bool find_twins(joining *job)
 {
@@ -84,8 +79,7 @@ static bool find_twins(joining *job)
                 continue;
             }
             if (vec3_norm(vertex_at(&job->all, a) - vertex_at(&job->all, b)) > reach) continue;
-            const int one = first_twin(job->numbers, a), other = first_twin(job->numbers, b);
-            job->numbers[one > other ? one : other] = one > other ? other : one;
+            sets_join(job->numbers, a, b);
             break;
         }
     return true;

@@ -24,7 +24,6 @@ static pb_status read_section(mjcf_reader *reader, const xml_element *element)
 {
     attributes from = attributes_of(reader, element);
     double *settings = reader->rigid->options.sap;
-    reader->scene->sap.origin = xml_origin(element);
     read_amount(&from, "stiffness", &settings[SAP_STIFFNESS]);
     read_amount(&from, "dissipation_time", &settings[SAP_DISSIPATION_TIME]);
     read_amount(&from, "beta", &settings[SAP_BETA]);
@@ -40,7 +39,6 @@ pb_status read_sap(mjcf_reader *reader)
     static const double usual[SAP_SETTING_COUNT] = {1e8, 0.1, 1, 1e-3};
     rigid_options *options = &reader->rigid->options;
     memcpy(options->sap, usual, sizeof usual);
-    reader->scene->sap.origin = reader->scene->origin;
     EACH_SECTION (element, reader, "sap") TRY(read_section(reader, element));
     if (reader->scene->coupling.kind != COUPLER_SAP) return PB_OK;
     options->is_sap = options->is_damped_within = options->is_elliptic = true;

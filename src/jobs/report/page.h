@@ -95,7 +95,7 @@ typedef struct {
     bool is_wide;  // it takes a whole row; other plots that follow each other form a grid
 } page_plot;
 
-// Starts a plot, to which the next series and guides belong.
+// Starts a plot, to which the next series belong.
 void page_add_plot(page *p, page_plot plot);
 
 typedef enum {
@@ -119,10 +119,6 @@ typedef struct {
 } page_series;
 
 void page_add_series(page *p, page_series series);
-
-// A thin line across the plot: at a y such as a bound, or upright at an x.
-void page_add_level(page *p, const char *name, double y);
-void page_add_event(page *p, const char *name, double x);
 
 // Timed plots of a field, given as in pb_motion, from one motion or more: a plot for each entry of
 // its first axis. All motions but the last are muted.

@@ -74,24 +74,6 @@ void page_add_series(page *p, page_series series)
     keep_to_budget(p);
 }
 
-static void add_guide(page *p, const char *name, const char *axis, double value)
-{
-    FILE *out = isfinite(value) ? page_record(p, "guide", name, TONE_PLAIN) : NULL;
-    if (!out) return;
-    record_number(out, axis, value);
-    record_close(out);
-}
-
-void page_add_level(page *p, const char *name, double y)
-{
-    add_guide(p, name, "y", y);
-}
-
-void page_add_event(page *p, const char *name, double x)
-{
-    add_guide(p, name, "x", x);
-}
-
 // The entries of a field that share one index of its first axis, and so one plot.
 static size_t entries_per_plot(const pb_field_info *info)
 {

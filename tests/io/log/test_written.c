@@ -59,7 +59,8 @@ static void assert_reads_back(reading *last, const trajectory *t)
             assert_same_bits(column->name, &column->values[row], &t->rows[row][k], 1);
         if (k == 0) continue;
         assert_ok(entries_select(&last->memory, t->model, column->name, &one, &error));
-        assert_true(one.count == 1 && entries_are_same(one.items[0], all.items[k - 1]));
+        assert_true(one.count == 1 && one.items[0].field == all.items[k - 1].field &&
+                    one.items[0].index == all.items[k - 1].index);
     }
     pb_model_free(t->model);
 }

@@ -42,8 +42,6 @@ static page *page_of_everything(const pb_model *model, const char *text)
     page_add_matrix(p, NULL, (const char *const[]){text, NULL}, numbers, 2);
     page_add_plot(p, (page_plot){text, .y = {.unit = text, .is_log = true}});
     page_add_series(p, (page_series){.count = 4, .x = numbers, .y = numbers});
-    page_add_level(p, text, 1);
-    page_add_event(p, NULL, NAN);
     page_add_field_plots(p, model, qpos.field, &motion, 1);
     return p;
 }

@@ -21,7 +21,6 @@ const OWNERS = {
   cell: "table",
   estimate: "estimates",
   series: "plot",
-  guide: "plot",
   motion: "replay",
   frame: "cast",
   prop: "cast",

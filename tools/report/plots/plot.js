@@ -41,7 +41,6 @@ class Plot {
     this.record = record;
     this.grid = grid;
     this.series = readSeries(record);
-    this.guides = partsOf(record, "guide");
     this.svg = drawing("svg", { role: "img", "aria-label": record.title });
     this.cursor = element("div", { class: "cursor", hidden: "" });
     this.area = element("div", "area", this.svg, this.cursor);
@@ -67,9 +66,6 @@ class Plot {
       }
     this.isEmpty = up[0] > up[1];
     const { xIsLog, yIsLog } = this.record;
-    const data = new Scale(up, yIsLog, 0);
-    for (const { y } of this.guides)
-      if (yIsLog ? y > 0 : up[0] === up[1] || Math.abs(data.share(y) - 0.5) < 4) extend(up, y);
     if (this.record.isTimed && !yIsLog && up.every((y) => Math.abs(y) < ROUND_OFF)) up.fill(0); // or noise would look like motion
     const hasDots = this.series.some(({ style }) => style === "marked" || style === "points");
     this.x = new Scale(this.zoom ?? across, xIsLog, hasDots && !this.zoom ? 0.02 : 0);
@@ -112,24 +108,8 @@ class Plot {
     const pixels = (share, length) => Math.round(clamp(share, -1e3, 1e3) * length * 10) / 10;
     const toX = (value) => pixels(this.x.share(value), width);
     const toY = (value) => pixels(1 - this.y.share(value), height);
-    const guides = this.guides.flatMap(({ title, x, y }) => {
-      const isUpright = x !== undefined;
-      const isLeft = isUpright && toX(x) < width / 2;
-      const place = isUpright
-        ? { x: toX(x) + (isLeft ? 4 : -4), y: 10 }
-        : { x: width - 4, y: toY(y) + (toY(y) < 16 ? 12 : -4) };
-      const d = isUpright ? `M${toX(x)} 0V${height}` : `M0 ${toY(y)}H${width}`;
-      return [
-        drawing("path", { class: "guide", d }),
-        drawing(
-          "text",
-          { ...place, class: "halo", "text-anchor": isLeft ? "start" : "end" },
-          title,
-        ),
-      ];
-    });
     const byDepth = this.shownSeries.sort((a, b) => !a.isMuted - !b.isMuted);
-    const lines = byDepth.flatMap((series) => {
+    return byDepth.flatMap((series) => {
       const spacing = width / series.x.length;
       const path = (look, asDots) =>
         drawing("path", {
@@ -140,7 +120,6 @@ class Plot {
       if (series.style === "points") return path(spacing > 4 ? "dots" : "fine dots", true);
       return hasDots ? [path("", false), path("dots", true)] : path("", false);
     });
-    return [...lines, ...guides];
   }
 
   draw() {
