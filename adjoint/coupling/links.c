@@ -45,12 +45,12 @@ bool links_solve_adjoint(const coupled_scene *scene, const adjoint_context *cont
                          const coupler_frame_bar *frame_bar, const coupled_scene_bar *bar)
 {
     const link_set *links = &frame->links;
-    double *motions_bar = ARENA_ZEROED(context->scratch, double, links->matrix.size);
+    double *motions_bar = ARENA_ZEROED(context->scratch, double, LOAD_LENGTH * links->count);
     if (!motions_bar) return false;
     *context->unconverged += !links->has_converged;
     add_applied(scene, context, links, 1, frame_bar->carriers);
     impulses_motions_adjoint(frame, context->substep, frame_bar, motions_bar);
-    lu_solve_transposed(&links->matrix, motions_bar);
+    link_matrix_solve_transposed(&links->matrix, motions_bar);
 
     add_applied(scene, context, links, -1, frame_bar->carriers);
     if (!motions_adjoint(scene, context, frame, rigid, motions_bar, &frame_bar->instant.placed,

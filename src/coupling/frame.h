@@ -2,11 +2,11 @@
 #ifndef COUPLING_FRAME_H
 #define COUPLING_FRAME_H
 
+#include "src/coupling/link_blocks.h"
 #include "src/coupling/model.h"
 #include "src/forces/forces.h"
 #include "src/geometry/distance.h"
 #include "src/geometry/obstacle.h"
-#include "src/math/lu.h"
 #include "src/rigid/kinematics.h"
 
 // The solvers that the coupler joins, with their stretches at the substep's start.
@@ -42,8 +42,8 @@ typedef struct {
 // The links that points touch.
 typedef struct {
     int *bodies, count;
-    int *of_carriers; // each one's place in that list, or -1
-    lu_matrix matrix; // the factor of 1 + W A; see links.h
+    int *of_carriers;   // each one's place in that list, or -1
+    link_matrix matrix; // the factor of 1 + W A; see links.h
     bool has_converged;
 } link_set;
 

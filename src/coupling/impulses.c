@@ -40,9 +40,10 @@ static void add_block(const link_set *links, const contact_view *from, const con
 {
     const mat3 turning = mat3_multiply(slope, mat3_cross(-from->arm));
     const vec3 forces[LOAD_LENGTH] = {slope.x, slope.y, slope.z, turning.x, turning.y, turning.z};
-    const size_t first = LOAD_LENGTH * (size_t)links->of_carriers[from->carrier];
-    spatial *entry = columns + first * (size_t)links->count + links->of_carriers[to->carrier];
-    for (int k = 0; k < LOAD_LENGTH; k++, entry += links->count)
+    const link_blocks *blocks = &links->matrix.blocks;
+    const int moved = links->of_carriers[from->carrier], loaded = links->of_carriers[to->carrier];
+    spatial *entry = columns + block_place(blocks, block_column(blocks, moved, 0), loaded);
+    for (int k = 0; k < LOAD_LENGTH; k++, entry += blocks->of[moved].count)
         *entry = spatial_add(*entry, spatial_force_at(to->arm, forces[k], VEC3_ZERO));
 }
 
@@ -84,7 +85,7 @@ void impulses_add_slopes(const coupler_frame *frame, double substep, spatial *co
 void impulses_add_drag(const coupler_frame *frame, double substep, double share, spatial *columns)
 {
     const point_contact *end = frame->yielding.items + frame->yielding.count;
-    const size_t count = (size_t)frame->links.count;
+    const link_blocks *blocks = &frame->links.matrix.blocks;
     for (const point_contact *c = frame->yielding.items; c < end;) {
         const int owner = contact_carrier(frame, c);
         double sum = 0;
@@ -97,8 +98,8 @@ void impulses_add_drag(const coupler_frame *frame, double substep, double share,
             moment += rate * view.arm;
             turning = mat3_scale_add(rate, mat3_point_inertia(view.arm), turning);
         }
-        const size_t link = (size_t)frame->links.of_carriers[owner];
-        spatial *entry = columns + LOAD_LENGTH * link * count + link;
+        const int link = frame->links.of_carriers[owner], count = blocks->of[link].count;
+        spatial *entry = columns + block_place(blocks, block_column(blocks, link, 0), link);
         for (int axis = 0; axis < 3; axis++, entry += count) {
             const vec3 unit = vec3_unit(axis), lever = vec3_cross(moment, unit);
             spatial_accumulate(entry, 1, (spatial){lever, sum * unit});

@@ -62,43 +62,78 @@ pb_status link_problem_try(link_problem *s)
 
 bool link_problem_linearize(const link_problem *s, bool is_exact, double drag, bool *is_regular)
 {
-    const lu_matrix *matrix = &s->frame->links.matrix;
-    const size_t size = (size_t)matrix->size, count = (size_t)s->count;
-    memset(s->slopes, 0, sizeof *s->slopes * size * count);
+    const link_matrix *matrix = &s->frame->links.matrix;
+    const link_blocks *blocks = &matrix->blocks;
+    memset(s->slopes, 0, sizeof *s->slopes * blocks->length);
     if (is_exact) impulses_add_slopes(s->frame, s->model->substep, s->slopes);
     if (drag > 0) impulses_add_drag(s->frame, s->model->substep, drag, s->slopes);
-    for (size_t j = 0; j < size; j++) {
-        if (!respond(s, s->slopes + j * count, matrix->entries + j * size)) return false;
-        matrix->entries[j * size + j] += 1;
+    for (int j = 0; j < blocks->width; j++) {
+        for (int l = 0; l < s->count; l++)
+            s->column[l] = block_has_column(blocks, l, j) ? s->slopes[block_place(blocks, j, l)]
+                                                          : SPATIAL_ZERO;
+        if (!respond(s, s->column, s->numbers)) return false;
+        blocks_write_column(blocks, j, s->numbers, matrix->entries);
     }
-    *is_regular = lu_factor(matrix);
+    link_matrix_add_diagonal(matrix, 1);
+    *is_regular = link_matrix_factor(matrix);
     if (*is_regular) return true;
-    memset(matrix->entries, 0, sizeof *matrix->entries * size * size);
-    for (size_t j = 0; j < size; j++) {
-        matrix->entries[j * size + j] = 1;
-        matrix->pivots[j] = (int)j;
-    }
+    memset(matrix->entries, 0, sizeof *matrix->entries * LOAD_LENGTH * blocks->length);
+    link_matrix_add_diagonal(matrix, 1);
+    (void)link_matrix_factor(matrix);
     return true;
 }
 
 bool link_problem_find_step(const link_problem *s)
 {
-    const lu_matrix *matrix = &s->frame->links.matrix;
+    const link_matrix *matrix = &s->frame->links.matrix;
     if (!respond(s, s->residual, s->numbers)) return false;
-    lu_solve(matrix, s->numbers);
+    link_matrix_solve(matrix, s->numbers);
     for (int l = 0; l < s->count; l++) {
         s->start[l] = s->loads[l];
         s->step[l] = spatial_scale(-1, s->residual[l]);
         s->motion_step[l] = spatial_scale(-1, load_read_from(s->numbers + LOAD_LENGTH * l));
     }
     const spatial *entry = s->slopes;
-    for (int j = 0; j < matrix->size; j++)
-        for (int l = 0; l < s->count; l++) spatial_accumulate(&s->step[l], s->numbers[j], *entry++);
+    for (int j = 0; j < LOAD_LENGTH * s->count; j++) {
+        const link_block block = matrix->blocks.of[j / LOAD_LENGTH];
+        for (int l = block.first; l < block.first + block.count; l++)
+            spatial_accumulate(&s->step[l], s->numbers[j], *entry++);
+    }
     return true;
 }
 
-static bool list_links(const coupler_model *model, arena *memory, coupler_frame *frame)
+static int tree_of_contact(const coupled_scene *scene, const coupler_frame *frame, int k)
 {
+    const int c = contact_carrier(frame, &frame->yielding.items[k]);
+    return scene->rigid->model->bodies[c - scene->model->tool_count].tree;
+}
+
+// W joins the trees that a constraint row ties, and A those that touch one point. Gives each tree's
+// leader, or NULL if there is no memory.
+static const int *group_trees(const coupled_scene *scene, const constraint_problem *problem,
+                              const coupler_frame *frame, arena *scratch)
+{
+    const rigid_model *model = problem->model;
+    int *leaders =
+        arena_copy(scratch, model->counting, sizeof *leaders * (size_t)model->tree_count);
+    if (!leaders || frame->links.count == 1 || model->tree_count == 1) return leaders;
+    for (const row_block *rows = problem->blocks; rows < problem->blocks + problem->block_count;
+         rows++)
+        for (int k = 1; rows->may_branch && k < rows->count; k++)
+            join_trees(leaders, model->dofs[rows->dofs[0]].tree, model->dofs[rows->dofs[k]].tree);
+    for (int k = 1; k < frame->yielding.count; k++)
+        if (is_same_point(&frame->yielding.items[k - 1], &frame->yielding.items[k]))
+            join_trees(leaders, tree_of_contact(scene, frame, k - 1),
+                       tree_of_contact(scene, frame, k));
+    for (int t = 0; t < model->tree_count; t++) leaders[t] = find_leader(leaders, t);
+    return leaders;
+}
+
+static bool list_links(const coupled_scene *scene, const constraint_problem *problem,
+                       const solver_context *context, coupler_frame *frame)
+{
+    const coupler_model *model = scene->model;
+    arena *memory = context->frame;
     link_set *links = &frame->links;
     links->bodies = ARENA_ARRAY(memory, int, model->carrier_count);
     links->of_carriers = ARENA_ARRAY(memory, int, model->carrier_count);
@@ -110,9 +145,14 @@ static bool list_links(const coupler_model *model, arena *memory, coupler_frame 
         links->of_carriers[c] = links->count;
         links->bodies[links->count++] = c - model->tool_count;
     }
-    const size_t size = LOAD_LENGTH * (size_t)links->count;
-    links->matrix = (lu_matrix){(int)size, ARENA_ARRAY(memory, double, size *size),
-                                ARENA_ARRAY(memory, int, size)};
+    const int *groups = group_trees(scene, problem, frame, context->scratch);
+    link_blocks blocks;
+    if (!groups || !link_blocks_make(problem->model, groups, links->bodies, links->count, memory,
+                                     context->scratch, &blocks))
+        return false;
+    for (int l = 0; l < links->count; l++)
+        links->of_carriers[model->tool_count + links->bodies[l]] = l;
+    links->matrix = link_matrix_new(blocks, memory);
     return !memory->failed;
 }
 
@@ -124,9 +164,9 @@ static bool allocate(link_problem *s, arena *scratch)
     s->numbers = ARENA_ARRAY(scratch, double, LOAD_LENGTH *count);
     s->jacobian = (link_jacobian){s->model, &s->frame->instant.placed, s->frame->links.bodies,
                                   s->count, dof_spatials_new(s->model, scratch)};
-    s->slopes = ARENA_ARRAY(scratch, spatial, LOAD_LENGTH * count * count);
-    spatial **lists[] = {&s->carried, &s->loads, &s->residual,   &s->sizes,
-                         &s->start,   &s->step,  &s->motion_step};
+    s->slopes = ARENA_ARRAY(scratch, spatial, s->frame->links.matrix.blocks.length);
+    spatial **lists[] = {&s->carried, &s->loads, &s->residual,    &s->sizes,
+                         &s->start,   &s->step,  &s->motion_step, &s->column};
     for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
         *lists[i] = ARENA_ARRAY(scratch, spatial, count);
     return !scratch->failed;
@@ -135,8 +175,8 @@ static bool allocate(link_problem *s, arena *scratch)
 bool link_problem_init(link_problem *s, const coupled_scene *scene, const solver_context *context,
                        coupler_frame *frame, rigid_frame *rigid)
 {
-    if (!list_links(scene->model, context->frame, frame)) return false;
     constraint_problem *problem = &rigid->stages[0].problem;
+    if (!list_links(scene, problem, context, frame)) return false;
     *s = (link_problem){.scene = scene,
                         .context = context,
                         .model = scene->rigid->model,

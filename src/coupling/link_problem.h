@@ -16,7 +16,8 @@ typedef struct {
     const double *free_force; // on the joints, without the points
     double *force, *rates, *numbers;
     link_jacobian jacobian;
-    spatial *slopes;  // A, by columns
+    spatial *slopes;  // A, in the blocks of the links' matrix
+    spatial *column;  // room for one of each of those blocks
     spatial *carried; // the motions that mocap bodies give
     spatial *loads, *residual, *sizes;
     spatial *step, *motion_step; // dw and dV

@@ -6,6 +6,7 @@ sources += files(
   'fields.c',
   'impulses.c',
   'instant.c',
+  'link_blocks.c',
   'link_motions.c',
   'link_problem.c',
   'links.c',

@@ -182,9 +182,9 @@ int quartets_add_slopes(const coupler_frame *frame, int k, double substep, spati
         }
         count += WIDE_LANES;
     } while (is_last_quartet_of_its_points(list, k + count, first));
-    const size_t links = (size_t)frame->links.count;
-    const size_t link = (size_t)frame->links.of_carriers[contact_carrier(frame, first)];
-    for (size_t j = 0; j < LOAD_LENGTH; j++)
-        add_total(&columns[(LOAD_LENGTH * link + j) * links + link], &sums[j]);
+    const link_blocks *blocks = &frame->links.matrix.blocks;
+    const int link = frame->links.of_carriers[contact_carrier(frame, first)];
+    for (int j = 0; j < LOAD_LENGTH; j++)
+        add_total(&columns[block_place(blocks, block_column(blocks, link, j), link)], &sums[j]);
     return count;
 }

@@ -2,13 +2,6 @@
 
 #include "src/math/dissection.h"
 
-// Union-find, in which the lowest tree of a set leads it.
-static int find_leader(int *leaders, int tree)
-{
-    while (leaders[tree] != tree) tree = leaders[tree] = leaders[leaders[tree]];
-    return tree;
-}
-
 // The pairs of trees that blocks tie together. A tie that repeats the one before is left out.
 static int find_ties(const rigid_model *model, const row_block *blocks, int block_count,
                      arena *scratch, graph_edge **ties)
@@ -33,11 +26,7 @@ static int number_islands(const rigid_model *model, const graph_edge *ties, int 
                           int *leaders, int *numbers)
 {
     for (int t = 0; t < model->tree_count; t++) leaders[t] = t;
-    for (int k = 0; k < tie_count; k++) {
-        const int first = find_leader(leaders, ties[k].ends[0]),
-                  other = find_leader(leaders, ties[k].ends[1]);
-        leaders[first > other ? first : other] = first > other ? other : first;
-    }
+    for (int k = 0; k < tie_count; k++) join_trees(leaders, ties[k].ends[0], ties[k].ends[1]);
     int count = 0;
     for (int t = 0; t < model->tree_count; t++)
         numbers[t] = leaders[t] == t ? count++ : numbers[find_leader(leaders, t)];

@@ -43,11 +43,13 @@ static void find_outcome(double friction, double softness, bool alternates, outc
     obstacle obstacles[] = {plain, plain, {.friction = 0.4, .carrier = 1}};
     const point_set points = {POINTS, (double *)positions, masses,
                               .results = (double *)out->results};
-    const coupler_frame frame = {.carriers = out->carriers,
-                                 .obstacles = obstacles,
-                                 .sets = &(coupled_points){&points, MATTER_FEM},
-                                 .yielding = list,
-                                 .links = {.count = LINKS, .of_carriers = (int[]){1, 0}}};
+    link_block both[LINKS] = {{.count = LINKS}, {.count = LINKS}};
+    const coupler_frame frame = {
+        .carriers = out->carriers,
+        .obstacles = obstacles,
+        .sets = &(coupled_points){&points, MATTER_FEM},
+        .yielding = list,
+        .links = {.count = LINKS, .of_carriers = (int[]){1, 0}, .matrix.blocks.of = both}};
     assert_true(may_be_quartet(list, 0) != alternates);
     impulses_apply(&frame, list, SUBSTEP, out->sizes);
     impulses_add_slopes(&frame, SUBSTEP, out->columns);

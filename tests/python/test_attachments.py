@@ -199,3 +199,35 @@ EMITTER = '<pbd name="a" material="particles"><emitter size=".01" speed="1" dura
 def test_a_faulty_attachment_is_refused_with_its_line(text, message):
     with pytest.raises(pb.Error, match=rf":\d+: .*{message}"):
         load(link(), text)
+
+
+def hung(i, joints):
+    """A link with a child, each holding a bar. The attachments of all links come in turns."""
+    box = '<geom type="box" size=".03 .03 .02" pos="0 0 .03" mass=".05"/>'
+    child = f'<body name="child{i}" pos="0 .2 0"><joint name="elbow{i}" axis="1 0 0"/>{box}</body>'
+    body = f'<worldbody><body name="link{i}" pos="{i} 0 0">{joints}{box}{child}</body></worldbody>'
+    return body, *(
+        f'<fem name="{name}{i}" young="1e5" integrator="implicit" pos="{i} {y} 0" '
+        f'vel=".1 {i} 0">{BAR}</fem>'
+        f'<attachment matter="{name}{i}" body="{name}{i}" side="+z"/>'
+        for name, y in (("link", 0), ("child", 0.2))
+    )
+
+
+def test_trees_that_are_solved_together_move_and_pull_back_as_each_does_alone():
+    """The first and the last are tied by an equality, and the second has one link that is held."""
+    trees = [hung(0, '<joint axis="0 1 0"/>'), hung(1, "<freejoint/>")[:2], hung(2, "<joint/>")]
+    tie = '<equality><joint joint1="elbow0" joint2="elbow2"/></equality>'
+
+    def results(chosen, more=""):
+        parts = [trees[i][k] for k in range(3) for i in chosen if k < len(trees[i])]
+        model = load(*parts, more, tolerance=1e-13)
+        values = {f"link{i}.vel": model[f"link{i}.vel"] for i in chosen}
+        out, back = pb.vjp(model, 10, values, list(values), threads=1)
+        slopes = back({name: out[name] for name in values})
+        return {name: np.stack([out[name][-1], slopes[name]]) for name in values}
+
+    together, apart = results([0, 1, 2], tie), results([0, 2], tie) | results([1])
+    for name, expected in apart.items():
+        np.testing.assert_allclose(together[name], expected, rtol=0, atol=1e-8)
+        assert np.abs(expected[1]).max() > 0.01

@@ -16,7 +16,7 @@ vec3 mobility_at_adjoint(const link_mobility *mobility, int link, vec3 arm, mat3
         double numbers[LOAD_LENGTH], numbers_bar[LOAD_LENGTH];
         load_store(numbers, load);
         for (int k = 0; k < LOAD_LENGTH; k++) {
-            const size_t place = mobility_place(mobility, link, k, link);
+            const size_t place = mobility_place(mobility, link, k);
             numbers_bar[k] = spatial_dot(motion_bar, load_read_from(mobility->columns + place));
             load_add_to(columns_bar + place, spatial_scale(numbers[k], motion_bar));
         }
@@ -28,9 +28,10 @@ vec3 mobility_at_adjoint(const link_mobility *mobility, int link, vec3 arm, mat3
 
 // A column is J x, where A x = J^T e. With y = A^-T J^T column_bar it has the cotangents of
 // column_bar . J x + e . J y - y . A x. The second solve's adjoint gives those of the last term, if
-// it is told that the first acceleration was zero and its own was x.
+// it is told that the first acceleration was zero and its own was x. No term joins two trees, so
+// this takes the same column of all at once.
 static bool column_adjoint(const meeting_bar *met, const link_mobility *mobility, int column,
-                           const double *column_bar, const dynamics_bar *d_bar)
+                           const double *columns_bar, const dynamics_bar *d_bar)
 {
     const rigid_system *system = met->scene->rigid;
     const rigid_model *model = system->model;
@@ -43,16 +44,18 @@ static bool column_adjoint(const meeting_bar *met, const link_mobility *mobility
     still.solution.acceleration = ARENA_ZEROED(scratch, double, model->dof_count);
     solution.acceleration = ARENA_ARRAY(scratch, double, model->dof_count);
     spatial *loads = ARENA_ARRAY(scratch, spatial, jacobian.count);
-    double *unit = ARENA_ZEROED(scratch, double, LOAD_LENGTH *jacobian.count);
+    double *unit = ARENA_ARRAY(scratch, double, LOAD_LENGTH *jacobian.count);
+    double *column_bar = ARENA_ARRAY(scratch, double, LOAD_LENGTH *jacobian.count);
     double *y = ARENA_ZEROED(scratch, double, model->dof_count);
     if (scratch->failed) return false;
+    blocks_read_column(&mobility->blocks, column, columns_bar, column_bar);
     mobility_column_rates(mobility, &jacobian, column, loads, solution.acceleration);
     if (!link_motions_spread_adjoint(&jacobian, solution.acceleration, column_bar, scratch,
                                      placed_bar, y))
         return false;
     numbers_copy(d_bar->acceleration, y, (size_t)model->dof_count);
     implicit_respond_transposed(model, &solution, y);
-    unit[column] = 1;
+    for (int l = 0; l < jacobian.count; l++) load_store(unit + LOAD_LENGTH * l, loads[l]);
     return link_motions_spread_adjoint(&jacobian, y, unit, scratch, placed_bar, NULL) &&
            implicit_solve_adjoint(system, &still, rigid_inputs_view(model, mobility->inputs).ctrl,
                                   &solution, d_bar, scratch);
@@ -89,11 +92,11 @@ bool mobility_find_adjoint(const meeting_bar *met, const link_mobility *mobility
                                                 &loaded.bar, &met->bar->rigid->bar, scratch);
     if (scratch->failed) return false;
     const arena_mark mark = arena_position(scratch);
-    for (size_t j = 0; j < size; j++) {
-        if (!column_adjoint(met, mobility, (int)j, columns_bar + j * size, &d_bar)) return false;
+    for (int j = 0; j < mobility->blocks.width; j++) {
+        if (!column_adjoint(met, mobility, j, columns_bar, &d_bar)) return false;
         arena_rewind(scratch, mark);
-        motions_bar[j] = model->substep * changes_bar[j];
     }
+    for (size_t j = 0; j < size; j++) motions_bar[j] = model->substep * changes_bar[j];
     memset(d_bar.acceleration, 0, sizeof(double) * (size_t)model->dof_count);
     return link_motions_spread_adjoint(&mobility->jacobian, mobility->rigid->implicit.acceleration,
                                        motions_bar, scratch, &met->coupled_bar->instant.placed,

@@ -29,15 +29,18 @@ static void target_adjoint(const bond_setting *s, int k, const attachments_bar *
 static bool leads_adjoint(const bond_setting *s, const attachments_bar *bar, const links_bar *links)
 {
     const attachments_frame *frame = s->frame;
-    const size_t size = (size_t)frame->lead_matrix.size;
+    const link_blocks *blocks = &frame->mobility.blocks;
+    const size_t size = LOAD_LENGTH * (size_t)blocks->link_count;
     double *loads_bar = ARENA_ZEROED(bar->met->own.context->scratch, double, size);
     double *loads = ARENA_ZEROED(bar->met->own.context->scratch, double, size); // Z x
     if (!loads_bar || !loads) return false;
-    lu_solve_transposed(&frame->lead_matrix, links->leads);
-    for (size_t j = 0; j < size; j++)
-        for (size_t i = 0; i < size; i++)
-            loads_bar[j] +=
-                (LEAD_FLOOR - 1) * links->leads[i] * frame->mobility.columns[j * size + i];
+    link_matrix_solve_transposed(&frame->lead_matrix, links->leads);
+    for (size_t j = 0; j < size; j++) {
+        const column_span span = column_span_of(blocks, j);
+        for (size_t i = 0; i < span.count; i++)
+            loads_bar[j] += (LEAD_FLOOR - 1) * links->leads[span.row + i] *
+                            frame->mobility.columns[span.place + i];
+    }
     for (int k = 0; k < frame->count; k++) {
         const bond_source *source = &frame->sources[k];
         const int link = frame->links[source->carrier];
@@ -55,9 +58,12 @@ static bool leads_adjoint(const bond_setting *s, const attachments_bar *bar, con
                           vec3_cross(force, load_bar.angular) +
                               vec3_cross(velocity_bar, lead.angular));
     }
-    for (size_t j = 0; j < size; j++)
-        for (size_t i = 0; i < size; i++)
-            links->columns[j * size + i] = (LEAD_FLOOR - 1) * links->leads[i] * loads[j];
+    for (size_t j = 0; j < size; j++) {
+        const column_span span = column_span_of(blocks, j);
+        for (size_t i = 0; i < span.count; i++)
+            links->columns[span.place + i] =
+                (LEAD_FLOOR - 1) * links->leads[span.row + i] * loads[j];
+    }
     return true;
 }
 
@@ -134,10 +140,11 @@ bool ties_make_adjoint(const bond_setting *s, const attachments_bar *bar)
     const rigid_model *rigid = s->scene->rigid->model;
     arena *scratch = bar->met->own.context->scratch;
     const size_t size = LOAD_LENGTH * (size_t)frame->mobility.jacobian.count;
-    const links_bar links = {ARENA_ZEROED(scratch, double, size),
-                             ARENA_ARRAY(scratch, double, size *size),
-                             ARENA_ZEROED(scratch, double, rigid->tree_count)};
-    if (scratch->failed) return false;
+    const links_bar links = {
+        ARENA_ZEROED(scratch, double, size),
+        ARENA_ARRAY(scratch, double, LOAD_LENGTH * frame->mobility.blocks.length),
+        ARENA_ZEROED(scratch, double, rigid->tree_count)};
+    if (!links.leads || !links.columns || !links.claims) return false;
     for (int k = 0; k < frame->count; k++) target_adjoint(s, k, bar, links.leads);
     if (size && !leads_adjoint(s, bar, &links)) return false;
     for (int k = 0; k < frame->count; k++)

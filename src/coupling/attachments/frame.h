@@ -37,7 +37,7 @@ typedef struct {
     link_mobility mobility; // of the links that have ties
     int *links;             // for each carrier, its place among those, or -1
     double *claims;         // for each rigid tree, the sum of the weights
-    lu_matrix lead_matrix;
+    link_matrix lead_matrix;
     double *leads; // see ties.h
 } attachments_frame;
 

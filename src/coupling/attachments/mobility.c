@@ -8,8 +8,9 @@ void mobility_column_rates(const link_mobility *mobility, const link_jacobian *j
 {
     double unit[LOAD_LENGTH] = {0};
     unit[column % LOAD_LENGTH] = 1;
-    memset(loads, 0, sizeof *loads * (size_t)jacobian->count);
-    loads[column / LOAD_LENGTH] = load_read_from(unit);
+    for (int l = 0; l < jacobian->count; l++)
+        loads[l] = l - mobility->blocks.of[l].first == column / LOAD_LENGTH ? load_read_from(unit)
+                                                                            : SPATIAL_ZERO;
     memset(rates, 0, sizeof *rates * (size_t)jacobian->model->dof_count);
     link_loads_gather(jacobian, loads, rates);
     implicit_respond(jacobian->model, &mobility->rigid->implicit, rates);
@@ -40,17 +41,19 @@ pb_status mobility_find(const coupled_scene *scene, const coupled_instant *insta
     const size_t size = LOAD_LENGTH * (size_t)jacobian->count;
     mobility->inputs = inputs_with_fields(scene, instant, context->frame);
     mobility->changes = ARENA_ARRAY(context->frame, double, size);
-    mobility->columns = ARENA_ARRAY(context->frame, double, size *size);
+    mobility->columns = ARENA_ARRAY(context->frame, double, LOAD_LENGTH * mobility->blocks.length);
     jacobian->spread = dof_spatials_new(model, context->scratch);
     spatial *loads = ARENA_ARRAY(context->scratch, spatial, jacobian->count);
+    double *motions = ARENA_ARRAY(context->scratch, double, size);
     double *rates = ARENA_ARRAY(context->scratch, double, model->dof_count);
     if (context->frame->failed || context->scratch->failed) return error_no_memory(context->error);
     TRY(solve_alone(scene->rigid, context, mobility));
     link_motions_spread(jacobian, mobility->rigid->implicit.acceleration, mobility->changes);
-    for (size_t j = 0; j < size; j++) {
-        mobility->changes[j] *= model->substep;
-        mobility_column_rates(mobility, jacobian, (int)j, loads, rates);
-        link_motions_spread(jacobian, rates, mobility->columns + j * size);
+    for (size_t j = 0; j < size; j++) mobility->changes[j] *= model->substep;
+    for (int j = 0; j < mobility->blocks.width; j++) {
+        mobility_column_rates(mobility, jacobian, j, loads, rates);
+        link_motions_spread(jacobian, rates, motions);
+        blocks_write_column(&mobility->blocks, j, motions, mobility->columns);
     }
     arena_rewind(context->scratch, mark);
     return PB_OK;

@@ -10,37 +10,39 @@
 
 typedef struct {
     link_jacobian jacobian; // which lists the links; its room is the forward call's
+    link_blocks blocks;     // one for each tree
     double *inputs;         // the rigid solver's, with the force fields
     rigid_frame *rigid;
     double *changes; // h J a: six numbers for each link, the linear ones first
-    double *columns; // W [1/kg], laid out in the same way
+    double *columns; // W [1/kg], in those blocks
 } link_mobility;
 
-// `mobility` has the first four members of its Jacobian. `context` is the rigid solver's.
+// `mobility` has its blocks, and the first four members of its Jacobian. `context` is the rigid
+// solver's.
 pb_status mobility_find(const coupled_scene *scene, const coupled_instant *instant,
                         const solver_context *context, link_mobility *mobility);
 
-// x = A^-1 J^T e, for the unit load of a column. `loads` is room for one on each link.
+// x = A^-1 J^T e, for the unit loads e of that column of every block. `loads` gets those, one for
+// each link.
 void mobility_column_rates(const link_mobility *mobility, const link_jacobian *jacobian, int column,
                            spatial *loads, double *rates);
 
-// Where the motion of a link starts, under entry k of the load on another.
-static inline size_t mobility_place(const link_mobility *mobility, int loaded, int k, int moved)
+// Where the motion of a link starts, under entry k of its own load.
+static inline size_t mobility_place(const link_mobility *mobility, int link, int k)
 {
-    const size_t column = LOAD_LENGTH * (size_t)loaded + (size_t)k;
-    return LOAD_LENGTH * (column * (size_t)mobility->jacobian.count + (size_t)moved);
+    return LOAD_LENGTH *
+           block_place(&mobility->blocks, block_column(&mobility->blocks, link, k), link);
 }
 
-// W's block of one link, times a load.
+// W's entries of one link, times a load.
 static inline spatial mobility_apply(const link_mobility *mobility, int link, spatial load)
 {
     double numbers[LOAD_LENGTH];
     load_store(numbers, load);
     spatial sum = SPATIAL_ZERO;
     for (int k = 0; k < LOAD_LENGTH; k++)
-        spatial_accumulate(
-            &sum, numbers[k],
-            load_read_from(mobility->columns + mobility_place(mobility, link, k, link)));
+        spatial_accumulate(&sum, numbers[k],
+                           load_read_from(mobility->columns + mobility_place(mobility, link, k)));
     return sum;
 }
 

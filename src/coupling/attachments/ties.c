@@ -69,8 +69,10 @@ static void set_stiffness(const bond_setting *s, int k, vertex_tie *tie)
     }
 }
 
-static bool list_links(const bond_setting *s, arena *memory, attachments_frame *frame)
+static bool list_links(const bond_setting *s, const solver_context *context,
+                       attachments_frame *frame)
 {
+    arena *memory = context->frame;
     const coupler_model *coupler = s->scene->model;
     const rigid_model *rigid = s->scene->rigid->model;
     int *bodies = ARENA_ARRAY(memory, int, coupler->carrier_count), count = 0;
@@ -86,6 +88,10 @@ static bool list_links(const bond_setting *s, arena *memory, attachments_frame *
         frame->links[own->carrier] = count;
         bodies[count++] = own->carrier - coupler->tool_count;
     }
+    if (!link_blocks_make(rigid, NULL, bodies, count, memory, context->scratch,
+                          &frame->mobility.blocks))
+        return false;
+    for (int l = 0; l < count; l++) frame->links[coupler->tool_count + bodies[l]] = l;
     frame->mobility.jacobian =
         (link_jacobian){rigid, &s->coupled->instant.placed, bodies, .count = count};
     return true;
@@ -112,38 +118,38 @@ static pb_status find_leads(const bond_setting *s, const solver_context *context
                             attachments_frame *frame)
 {
     const link_mobility *mobility = &frame->mobility;
+    const link_blocks *blocks = &mobility->blocks;
     const size_t size = LOAD_LENGTH * (size_t)mobility->jacobian.count;
     spatial *masses = ARENA_ZEROED(context->scratch, spatial, size);
-    frame->lead_matrix = (lu_matrix){(int)size, ARENA_ZEROED(context->frame, double, size *size),
-                                     ARENA_ARRAY(context->frame, int, size)};
+    frame->lead_matrix = link_matrix_new(*blocks, context->frame);
     frame->leads = arena_copy(context->frame, mobility->changes, sizeof(double) * size);
     if (!masses || context->frame->failed) return error_no_memory(context->error);
     sum_masses(s, masses);
     for (size_t j = 0; j < size; j++) {
-        double load[LOAD_LENGTH], *column = frame->lead_matrix.entries + j * size;
+        const column_span span = column_span_of(blocks, j);
+        double load[LOAD_LENGTH], *column = frame->lead_matrix.entries + span.place;
         load_store(load, spatial_scale(1 - LEAD_FLOOR, masses[j]));
-        for (int k = 0; k < LOAD_LENGTH; k++) {
+        for (size_t k = 0; k < LOAD_LENGTH; k++) {
             const double *moved =
-                mobility->columns + mobility_place(mobility, (int)j / LOAD_LENGTH, k, 0);
-            for (size_t i = 0; i < size; i++) column[i] += load[k] * moved[i];
+                mobility->columns + column_span_of(blocks, j - j % LOAD_LENGTH + k).place;
+            for (size_t i = 0; i < span.count; i++) column[i] += load[k] * moved[i];
         }
-        column[j] += LEAD_FLOOR;
     }
-    if (!lu_factor(&frame->lead_matrix))
+    link_matrix_add_diagonal(&frame->lead_matrix, LEAD_FLOOR);
+    if (!link_matrix_factor(&frame->lead_matrix))
         return error_set(
             context->error, PB_ERROR_DIVERGED,
             "the simulation diverged where body '%s' meets a mesh: check its state "
             "and its mass",
             s->scene->rigid->model->scene->bodies[mobility->jacobian.bodies[0]].origin.name);
-    lu_solve(&frame->lead_matrix, frame->leads);
+    link_matrix_solve(&frame->lead_matrix, frame->leads);
     return PB_OK;
 }
 
 pb_status ties_make(const bond_setting *s, const solver_context *context, attachments_frame *frame)
 {
     frame->ties = ARENA_ZEROED(context->frame, vertex_tie, frame->count);
-    if (!frame->ties || !list_links(s, context->frame, frame))
-        return error_no_memory(context->error);
+    if (!frame->ties || !list_links(s, context, frame)) return error_no_memory(context->error);
     const bool has_links = frame->mobility.jacobian.count > 0;
     if (has_links) TRY(mobility_find(s->scene, &s->coupled->instant, context, &frame->mobility));
     for (int k = 0; k < frame->count; k++)
