@@ -1,4 +1,5 @@
-// Overlapping pairs among many balls, by sorting along one axis and sweeping.
+// Overlapping pairs among many balls, by sorting along one axis and sweeping. Where too many lie
+// abreast for that, a tree of boxes finds the same pairs in O(n log n).
 #ifndef GEOMETRY_SWEEP_H
 #define GEOMETRY_SWEEP_H
 

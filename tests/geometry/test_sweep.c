@@ -41,4 +41,50 @@ static void the_sweep_finds_what_all_pairs_do(void **state)
     arena_free(&scratch);
 }
 
-SUITE(geometry, cmocka_unit_test(the_sweep_finds_what_all_pairs_do))
+enum { CROWD = 3000 };
+
+typedef struct {
+    long count;
+    uint64_t sum; // of a hash of each pair
+} tally;
+
+static void tally_visit(void *context, int a, int b)
+{
+    tally *pairs = context;
+    const uint64_t key = (uint64_t)(a < b ? a * CROWD + b : b * CROWD + a) * 0x9e3779b97f4a7c15;
+    pairs->count++;
+    pairs->sum += key ^ key >> 32;
+}
+
+// Some 300 balls lie abreast of each, so the tree is used. A lattice's balls tie and just touch.
+static void a_crowd_has_the_pairs_that_trying_all_gives(void **state)
+{
+    (void)state;
+    static vec3 centers[CROWD];
+    static double radii[CROWD];
+    static int listed[CROWD];
+    random_stream stream = {2};
+    arena scratch = {0};
+    for (int is_lattice = 0; is_lattice <= 1; is_lattice++) {
+        for (int i = 0; i < CROWD; i++) {
+            centers[i] = draw_vector(&stream, 5);
+            radii[i] = is_lattice ? 0.5 : random_between(&stream, 0, i % 200 ? 1 : 4);
+            for (int k = 0; is_lattice && k < 3; k++) centers[i][k] = round(centers[i][k]);
+            listed[i] = i;
+        }
+        for (int k = 0; k < 3; k++) centers[100 + k][k] = NAN, centers[200 + k][k] = INFINITY;
+        tally found = {0}, expected = {0};
+        assert_true(sweep_overlaps(centers, radii, listed, CROWD, &scratch, tally_visit, &found));
+        for (int a = 0; a < CROWD; a++)
+            for (int b = 0; b < a; b++)
+                if (vec3_norm(centers[a] - centers[b]) <= radii[a] + radii[b])
+                    tally_visit(&expected, a, b);
+        assert_true(expected.count > CROWD);
+        assert_int_equal(found.count, expected.count);
+        assert_int_equal(found.sum, expected.sum);
+    }
+    arena_free(&scratch);
+}
+
+SUITE(geometry, cmocka_unit_test(the_sweep_finds_what_all_pairs_do),
+      cmocka_unit_test(a_crowd_has_the_pairs_that_trying_all_gives))
