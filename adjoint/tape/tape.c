@@ -6,6 +6,7 @@
 
 #include "adjoint/engine/observers.h"
 #include "adjoint/tape/record.h"
+#include "src/engine/shortage.h"
 
 // No step is taken back from a cotangent beyond this. The room that is left keeps the step's own
 // products finite, so the call can fail before it has changed anything.
@@ -24,12 +25,28 @@ struct pb_tape {
     char warning[256];
 };
 
+// The tape gets the blame once it holds more than a substep needs.
+static pb_status explain_shortage(const run_record *record, pb_status status, pb_error *error)
+{
+    const size_t held = checkpoints_reserved(&record->checkpoints) + record->window.memory.reserved;
+    if (status != PB_ERROR_MEMORY || record->length == 0 ||
+        held < 4 * record->largest_frame + record->sim->scratch.reserved + (1 << 20))
+        return shortage_for("the gradient: take fewer steps, or make the scene smaller", status,
+                            error);
+    return error_set(error, status,
+                     NO_MEMORY_MESSAGE
+                     " for the tape, which holds %.3g GB of its budget of %.3g GB: "
+                     "give it less `memory`, and it will recompute more",
+                     1e-9 * (double)held, 1e-9 * (double)record->budget);
+}
+
 static pb_status tape_step(pb_tape *tape, pb_error *error)
 {
     if (tape->is_going_back)
         return error_set(error, PB_ERROR_ORDER, "the tape is going back: rewind or clear it first");
     if (tape->stats.steps == 0) tape->first_step = tape->sim->step_count;
-    TRY(record_step(&tape->record, error));
+    const pb_status status = record_step(&tape->record, error);
+    if (status != PB_OK) return explain_shortage(&tape->record, status, error);
     tape->stats.position = ++tape->stats.steps;
     tape->sim->is_held = true;
     return PB_OK;
@@ -70,7 +87,9 @@ pb_tape *pb_tape_new(pb_sim *sim, const pb_tape_options *options, pb_error *erro
     if (tape) tape->sim = sim;
     const bool has_memory = tape && record_init(&tape->record, sim, &tape->memory) &&
                             sim_adjoint_init(&tape->adjoint, sim, &tape->memory);
-    if ((has_memory ? tape_configure(tape, options, error) : error_no_memory(error)) != PB_OK) {
+    if (!has_memory)
+        (void)shortage_with_limit(shortage_for("a tape", error_no_memory(error), error), error);
+    if (!has_memory || tape_configure(tape, options, error) != PB_OK) {
         pb_tape_free(tape);
         return NULL;
     }
@@ -118,8 +137,10 @@ static pb_status check_usable(const pb_tape *tape, pb_error *error)
 
 static pb_status at_step(const pb_tape *tape, long step, pb_status status, pb_error *error)
 {
-    if (status != PB_OK) error_prefix(error, "step %ld: ", tape->first_step + step);
-    return status;
+    if (status == PB_OK) return PB_OK;
+    (void)explain_shortage(&tape->record, status, error);
+    error_prefix(error, "step %ld: ", tape->first_step + step);
+    return shortage_with_limit(status, error);
 }
 
 // Outputs at the last position go with the last step's inputs.

@@ -10,7 +10,8 @@ void error_write(pb_error *error, pb_status status, const char *format, ...) PRI
 
 // Writes the error and gives `status`. A macro, so that analysers see what is returned.
 #define error_set(error, status, ...) (error_write(error, status, __VA_ARGS__), (status))
-#define error_no_memory(error) error_set(error, PB_ERROR_MEMORY, "out of memory")
+#define NO_MEMORY_MESSAGE "out of memory"
+#define error_no_memory(error) error_set(error, PB_ERROR_MEMORY, NO_MEMORY_MESSAGE)
 
 // Puts context, such as "step 3: ", before the message.
 void error_prefix(pb_error *error, const char *format, ...) PRINTF_LIKE(2);

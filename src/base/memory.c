@@ -90,6 +90,11 @@ memory_room memory_available(void)
     return room;
 }
 
+size_t memory_for_tapes(void)
+{
+    return (size_t)fmin(0x1p31, fmax(memory_available().bytes / 2, 0x1p20));
+}
+
 pb_status memory_refusal(const char *subject, pb_error *error)
 {
     const memory_room room = memory_available();

@@ -117,6 +117,10 @@ pb_status batch_for_each(pb_batch *batch, environment_task task, const void *arg
             continue;
         if (error) *error = *failure;
         if (options->envs > 1) error_prefix(error, "environment %d: ", env);
+        if (error && env > 0 && failure->status == PB_ERROR_MEMORY)
+            error_write(error, PB_ERROR_MEMORY,
+                        "environment %d: %.900s; fewer environments may fit", env,
+                        failure->message);
         return failure->status;
     }
     return PB_OK;

@@ -3,6 +3,7 @@
 #include "src/coupling/advance.h"
 #include "src/coupling/exchange.h"
 #include "src/coupling/part.h"
+#include "src/engine/shortage.h"
 
 coupled_scene sim_coupled_scene(const pb_sim *sim, const field_values *values)
 {
@@ -36,7 +37,9 @@ static pb_status show_solvers(const pb_sim *sim, solver_context *contexts, subst
         contexts[s].around = &coupled->around;
         contexts[s].obstacles = &coupled->shown[type->matter];
         contexts[s].substeps_left = substeps_left(met->scene);
-        TRY(type->before_coupling(sim->instances[s], &contexts[s], &frame->solvers[s]));
+        TRY_SOLVER(&sim->model->slots[s],
+                   type->before_coupling(sim->instances[s], &contexts[s], &frame->solvers[s]),
+                   contexts[s].error);
         if (!type->points) continue;
         met->of[type->matter] =
             (partner){sim->instances[s], &contexts[s], frame->solvers[s], coupled->set_count};
@@ -67,17 +70,27 @@ pb_status sim_couple(pb_sim *sim, const field_values *values, solver_context *co
     coupler_drift(&scene, rigid, met.coupled);
     for (int s = 0; s < count; s++)
         if (model->slots[s].type->lead)
-            TRY(model->slots[s].type->lead(meeting_for(sim, s, contexts, frame, &met)));
+            TRY_SOLVER(&model->slots[s],
+                       model->slots[s].type->lead(meeting_for(sim, s, contexts, frame, &met)),
+                       rigid->error);
     for (int s = 0; s < count; s++) {
         const solver_type *type = model->slots[s].type;
         if (solves_alone(model, s))
-            TRY(type->solve(sim->instances[s], &contexts[s], frame->solvers[s]));
-        if (type->follow) TRY(type->follow(meeting_for(sim, s, contexts, frame, &met)));
+            TRY_SOLVER(&model->slots[s],
+                       type->solve(sim->instances[s], &contexts[s], frame->solvers[s]),
+                       rigid->error);
+        if (type->follow)
+            TRY_SOLVER(&model->slots[s], type->follow(meeting_for(sim, s, contexts, frame, &met)),
+                       rigid->error);
     }
     void **made = &frame->solvers[SOLVER_rigid];
-    TRY(exchanging == NO_SLOT ? coupler_exchange(&scene, rigid, met.coupled, made)
-                              : model->slots[exchanging].type->exchange(
-                                    meeting_for(sim, exchanging, contexts, frame, &met), made));
+    if (exchanging == NO_SLOT)
+        TRY(coupler_exchange(&scene, rigid, met.coupled, made));
+    else
+        TRY_SOLVER(&model->slots[exchanging],
+                   model->slots[exchanging].type->exchange(
+                       meeting_for(sim, exchanging, contexts, frame, &met), made),
+                   rigid->error);
     for (int s = 0; s < count; s++)
         if (model->slots[s].type->review)
             TRY(model->slots[s].type->review(meeting_for(sim, s, contexts, frame, &met)));

@@ -10,6 +10,7 @@ sources += files(
   'passages.c',
   'rollout.c',
   'schedule.c',
+  'shortage.c',
   'sim.c',
   'tangent.c',
   'watch.c',

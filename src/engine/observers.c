@@ -2,6 +2,7 @@
 
 #include "src/coupling/instant.h"
 #include "src/engine/coupling.h"
+#include "src/engine/shortage.h"
 
 observed_solver sim_observed(const pb_sim *sim, int slot, const field_values *values)
 {
@@ -59,7 +60,7 @@ static pb_status compute_outputs(pb_sim *sim, int s, const field_values *values,
     }
     if (status == PB_OK) status = slot->type->outputs(sim->instances[s], &context, wanted);
     arena_rewind(context.frame, mark);
-    return status;
+    return shortage_in(slot, status, error);
 }
 
 static pb_status update_output(pb_sim *sim, pb_field field, const field_values *values,
@@ -76,7 +77,8 @@ static pb_status update_output(pb_sim *sim, pb_field field, const field_values *
 
 pb_status sim_update_output(pb_sim *sim, pb_field field, pb_error *error)
 {
-    TRY(update_output(sim, field, &sim->values, error));
+    TRY(sim_prepare(sim, error));
+    TRY(shortage_with_limit(update_output(sim, field, &sim->values, error), error));
     const declared_field *f = &sim->model->fields[field];
     const size_t bad = first_not_finite(field_data(f, &sim->values), f->info.length);
     if (bad == f->info.length) return PB_OK;
@@ -109,7 +111,7 @@ pb_status sim_sense(pb_sim *sim, const field_values *values, arena *memory, subs
         solver_context context = observer_context(sim, s, values, observed, error);
         context.start = frame->start + slot->offsets[PB_STATE];
         context.frame = memory;
-        TRY(slot->type->sense(sim->instances[s], &context, &frame->solvers[s]));
+        TRY_SOLVER(slot, slot->type->sense(sim->instances[s], &context, &frame->solvers[s]), error);
     }
     return PB_OK;
 }

@@ -3,6 +3,7 @@
 #include "src/engine/coupling.h"
 #include "src/engine/listeners.h"
 #include "src/engine/observers.h"
+#include "src/engine/shortage.h"
 
 // A static cloth that swings far takes some hundreds.
 enum { USUAL_ITERATIONS = 1000 };
@@ -34,7 +35,9 @@ pb_status sim_prepare(pb_sim *sim, pb_error *error)
         if (!sim->model->slots[s].type->prepare) continue;
         arena_clear(&sim->scratch);
         const solver_context context = sim_context(sim, s, &sim->values, error);
-        TRY(sim->model->slots[s].type->prepare(sim->instances[s], &context));
+        const solver_slot *slot = &sim->model->slots[s];
+        const pb_status status = slot->type->prepare(sim->instances[s], &context);
+        TRY(shortage_with_limit(shortage_in(slot, status, error), error));
     }
     memcpy(sim->prepared_parameters, sim->values.of[PB_PARAMETER], bytes);
     sim->is_prepared = true;
@@ -50,7 +53,9 @@ pb_status sim_substep(pb_sim *sim, const field_values *values, arena *memory, un
     const double *start =
         arena_copy(memory, values->of[PB_STATE], sizeof *start * model->copied_length);
     *frame = NULL;
-    if (!made || !start) return error_no_memory(error);
+    if (!made || !start)
+        return shortage_for("a copy of the state: make the scene smaller", error_no_memory(error),
+                            error);
     TRY(sim_check_interruption(sim, error));
     made->start = start;
     *frame = made;
@@ -67,14 +72,19 @@ pb_status sim_substep(pb_sim *sim, const field_values *values, arena *memory, un
         contexts[s].is_recorded = traits & SUBSTEP_IS_RECORDED;
         contexts[s].frame = memory;
     }
-    if (model->coupler >= 0) TRY(sim_couple(sim, values, contexts, made));
+    if (model->coupler >= 0)
+        TRY_SOLVER(&model->slots[model->coupler], sim_couple(sim, values, contexts, made), error);
     for (int s = 0; s < count && model->coupler < 0; s++)
-        TRY(model->slots[s].type->before_coupling(sim->instances[s], &contexts[s],
-                                                  &made->solvers[s]));
+        TRY_SOLVER(&model->slots[s],
+                   model->slots[s].type->before_coupling(sim->instances[s], &contexts[s],
+                                                         &made->solvers[s]),
+                   error);
     for (int s = 0; s < count; s++)
         if (model->slots[s].type->after_coupling)
-            TRY(model->slots[s].type->after_coupling(sim->instances[s], &contexts[s],
-                                                     made->solvers[s]));
+            TRY_SOLVER(&model->slots[s],
+                       model->slots[s].type->after_coupling(sim->instances[s], &contexts[s],
+                                                            made->solvers[s]),
+                       error);
     values->of[PB_STATE][STATE_TIME] += model_substep(model);
     return PB_OK;
 }
@@ -111,7 +121,7 @@ static pb_status take_step(pb_sim *sim, pb_error *error)
     if (status != PB_OK) {
         numbers_copy(sim->values.of[PB_STATE], sim->backup, length);
         error_prefix(error, "step %ld: ", sim->step_count);
-        return status;
+        return shortage_with_limit(status, error);
     }
     sim->step_count++;
     sim->has_outputs = 0;

@@ -6,6 +6,7 @@
 #include "src/base/threads.h"
 #include "src/engine/listeners.h"
 #include "src/engine/observers.h"
+#include "src/engine/shortage.h"
 
 static bool allocate(pb_sim *sim)
 {
@@ -49,7 +50,7 @@ pb_sim *pb_sim_new(const pb_model *model, const pb_sim_options *options, pb_erro
     if (sim) *sim = (pb_sim){.model = model, .threads = chosen.threads, .poll = poll};
     if (sim && allocate(sim)) return sim;
     pb_sim_free(sim);
-    (void)error_no_memory(error);
+    (void)shortage_with_limit(shortage_for("a simulation", error_no_memory(error), error), error);
     return NULL;
 }
 

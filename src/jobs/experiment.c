@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "src/base/memory.h"
 #include "src/base/sort.h"
 #include "src/jobs/clock.h"
 #include "src/jobs/point.h"
@@ -102,8 +103,10 @@ static pb_status measure_gradient(experiment *test)
     }
     if (test->memory.failed) return error_no_memory(test->error);
 
-    const pb_tape_options tape = {
-        .size = sizeof tape, .wanted = test->options.fields, .wanted_count = count};
+    const pb_tape_options tape = {.size = sizeof tape,
+                                  .memory = memory_for_tapes(),
+                                  .wanted = test->options.fields,
+                                  .wanted_count = count};
     pb_rollout_options recorded = test->rollout;
     recorded.tape = &tape;
     test->gradient_seconds = INFINITY;

@@ -97,8 +97,7 @@ static void march_blocks(const surface_grid *grid, block_worker *workers, int th
 
 static pb_status refuse_size(const liquid_surface *surface, pb_error *error)
 {
-    return error_set(error, PB_ERROR_MEMORY,
-                     "the surface is too large to hold: choose a cell larger than %g m",
+    return error_set(error, PB_ERROR_MEMORY, "out of memory: choose a cell larger than %g m",
                      surface->settings.cell);
 }
 

@@ -1,10 +1,9 @@
 #include "src/jobs/identify/gradient.h"
 
+#include "src/base/memory.h"
 #include "src/jobs/identify/cost.h"
 #include "src/jobs/identify/shooting.h"
 #include "src/jobs/identify/unknowns.h"
-
-#define TAPES_MEMORY ((size_t)2 << 30) // [bytes] for all workers
 
 pb_status tapes_new(setting *job)
 {
@@ -15,7 +14,7 @@ pb_status tapes_new(setting *job)
         wanted[i] = i < job->states.count ? job->states.items[i].field
                                           : job->parameters.items[i - job->states.count].field;
     const pb_tape_options options = {.size = sizeof options,
-                                     .memory = TAPES_MEMORY / (size_t)job->worker_count,
+                                     .memory = memory_for_tapes() / (size_t)job->worker_count,
                                      .wanted = wanted,
                                      .wanted_count = count};
     for (worker *w = job->workers; w < job->workers + job->worker_count; w++)

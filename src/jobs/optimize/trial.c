@@ -3,10 +3,9 @@
 #include <omp.h>
 #include <time.h>
 
+#include "src/base/memory.h"
 #include "src/jobs/optimize/search.h"
 #include "src/jobs/states.h"
-
-static const size_t ALL_TAPES_MEMORY = (size_t)2 << 30;
 
 bool course_make(course *run, arena *memory, const search *s)
 {
@@ -26,7 +25,7 @@ static pb_status attach_tape(crew *group, const search *s, worker *hand, pb_erro
     pb_field *wanted = ARENA_ARRAY(&group->memory, pb_field, pb_model_field_count(p->model));
     if (!wanted) return error_no_memory(error);
     pb_tape_options options = {.size = sizeof options,
-                               .memory = ALL_TAPES_MEMORY / group->count,
+                               .memory = memory_for_tapes() / group->count,
                                .steps = (long)p->steps,
                                .wanted = wanted};
     for (pb_field field = 0; field < pb_model_field_count(p->model); field++)
