@@ -61,15 +61,26 @@ static int by_name(const FTSENT **first, const FTSENT **second)
     return strcmp((*first)->fts_name, (*second)->fts_name);
 }
 
-void digest_files(attempt *a)
+file_list remove_files(attempt *a)
 {
+    file_list files = {0};
     FTS *walk = fts_open((char *[]){".", NULL}, FTS_PHYSICAL | FTS_NOCHDIR, by_name);
     for (const FTSENT *entry; (entry = fts_read(walk));) {
         if (entry->fts_level == 0 || entry->fts_info == FTS_D) continue;
-        digest_bytes(a, entry->fts_path, entry->fts_pathlen);
+        attempt own = {0};
+        digest_bytes(&own, entry->fts_path, entry->fts_pathlen);
         a->has_left_drafts |= entry->fts_name[0] == '.';
-        if (entry->fts_info == FTS_F) digest_file(a, entry->fts_path);
+        if (entry->fts_info == FTS_F) digest_file(&own, entry->fts_path);
+        require(files.count < MOST_FILES, "too many files");
+        files.digests[files.count++] = own.digest;
         (void)remove(entry->fts_path);
     }
     fts_close(walk);
+    return files;
+}
+
+void digest_files(attempt *a)
+{
+    const file_list files = remove_files(a);
+    digest_bytes(a, files.digests, sizeof *files.digests * (size_t)files.count);
 }

@@ -6,7 +6,9 @@
 
 #include "pullback/pullback.h"
 
-enum { ROW_LENGTH = 1 << 18 };
+#define TINY_FILES SOURCE_ROOT "/tests/memory/files/"
+
+enum { ROW_LENGTH = 1 << 18, MOST_FILES = 64 };
 
 typedef struct {
     const char *path;      // of a scene
@@ -41,7 +43,13 @@ bool is_abandoned(attempt *a, const void *made);
 void digest_bytes(attempt *a, const void *bytes, size_t count);
 void digest_numbers(attempt *a, const double *numbers, size_t count);
 
-// The files in the working folder, which is then emptied.
+typedef struct {
+    uint64_t digests[MOST_FILES]; // of each one's path and contents
+    int count;
+} file_list;
+
+// Empties the working folder, and notes drafts in it. The second adds its files to the digest.
+file_list remove_files(attempt *a);
 void digest_files(attempt *a);
 
 #endif

@@ -6,11 +6,11 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "tests/memory/commands.h"
 #include "tests/memory/refusals.h"
 #include "tests/support/testing.h"
 
 #define EXAMPLES SOURCE_ROOT "/examples/scenes/"
-#define FILES SOURCE_ROOT "/tests/memory/files/"
 #define HEAVY "{robot,matter,meshes,hybrid,sap,patches,ipc,senses}"
 
 static bool is_slow;
@@ -31,7 +31,7 @@ static int faults_of(const char *name, scenario *run, const char *pattern, refus
 }
 
 #define FAULTS(run, names, choice) \
-    faults_of(#run, run, FILES names, is_slow ? WITH_LIBRARIES : (choice))
+    faults_of(#run, run, TINY_FILES names, is_slow ? WITH_LIBRARIES : (choice))
 #define TINY_FAULTS(run, names) FAULTS(run, names, SAMPLED)
 #define EXAMPLE_FAULTS(run) faults_of(#run, run, EXAMPLES "*.xml", NEW_STACKS)
 
@@ -101,6 +101,58 @@ static void identification_survives(void **state)
                      0);
 }
 
+static int faults_of_commands(const char *const *lines, size_t count, refusal_choice choice)
+{
+    int faults = 0;
+    for (size_t i = 0; i < count; i++) {
+        choose_command(lines[i]);
+        faults += count_faults(lines[i], run_chosen_command, TINY_FILES "swing.scene.xml", choice);
+    }
+    return faults;
+}
+
+static void each_command_survives(void **state)
+{
+    (void)state;
+    static const char *const lines[] = {
+        "info @swing.scene.xml --fields qpos,body_* --set body_mass[1]=2 --option gravity=0+0+-1",
+        "run @swing.scene.xml --steps 2 --output rows.csv --snapshot end.snapshot",
+        "gradcheck @swing.scene.xml --steps 2 --fields qpos --entries --json",
+        "optimize @push.xml --iterations 2 --softening 0.01,0 --json",
+        ("identify @swing.scene.xml --data @swing.csv --holdout @swing.csv --fit dof_damping "
+         "--iterations 2 --map ctrl[drive]=2*ctrl[drive] --json"),
+        "mesh @corner.msh --output corner.vtu"};
+    assert_int_equal(faults_of_commands(lines, COUNT(lines), is_slow ? EVERY : SAMPLED), 0);
+}
+
+static void the_commands_other_ways_survive(void **state)
+{
+    (void)state;
+    if (!is_slow) skip();
+    static const char *const light[] = {
+        "run @swing.scene.xml --steps 2 --keyframe raised --set ctrl=0.1",
+        "run @swing.scene.xml --steps 2 --observe qpos,xpos --json",
+        "run @swing.scene.xml --steps 2 --output rows.npz --report run.html",
+        "run @swing.scene.xml --steps 1 --output rows.pvd",
+        "gradcheck @swing.scene.xml --steps 2 --fields qpos,ctrl --report check.html",
+        "optimize @push.xml --iterations 2 --output best.csv --observe xpos --report best.html",
+        ("identify @swing.scene.xml --data @swing.csv --fit dof_damping body_mass[1] --iterations "
+         "2 "
+         "--bounds dof_damping=0:1 --prior body_mass[1]=10% --weight qpos=100 --output fitted.xml "
+         "--report fit.html"),
+        "mesh --shape box --size 1,1,1 --spacing 1 --output box.msh",
+        "mesh --outline 0,0+1,0+1,1+0,1 --hole circle+0.5+0.5+0.2 --spacing 0.4 --json",
+        "mesh @corner.obj --fill --spacing 0.3",
+        "mesh @cloud0.csv --particles --spacing 0.02 --output liquid.obj"};
+    static const char *const heavy[] = {"info @robot.scene.xml", "info @matter.scene.xml",
+                                        "info @matter.scene.xml --json",
+                                        "run @matter.scene.xml --steps 1 --surface liquid.ply",
+                                        "mesh @matter.scene.xml --body sheet"};
+    assert_int_equal(faults_of_commands(light, COUNT(light), EVERY) +
+                         faults_of_commands(heavy, COUNT(heavy), NEW_STACKS),
+                     0);
+}
+
 static void the_examples_survive(void **state)
 {
     (void)state;
@@ -111,15 +163,21 @@ static void the_examples_survive(void **state)
                      0);
 }
 
-// An argument is a pattern of the tests to run.
-int main(int count, char **arguments)
+// An argument is a pattern of the tests to run. The program starts here, as main() is the
+// command's.
+int __wrap_main(int count, char **arguments) // NOLINT(clang-diagnostic-reserved-identifier)
 {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(loading_survives),        cmocka_unit_test(copying_survives),
-        cmocka_unit_test(steps_and_tapes_survive), cmocka_unit_test(batches_and_jacobians_survive),
-        cmocka_unit_test(writers_survive),         cmocka_unit_test(the_gradient_check_survives),
-        cmocka_unit_test(optimization_survives),   cmocka_unit_test(identification_survives),
-        cmocka_unit_test(the_examples_survive)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(loading_survives),
+                                       cmocka_unit_test(copying_survives),
+                                       cmocka_unit_test(steps_and_tapes_survive),
+                                       cmocka_unit_test(batches_and_jacobians_survive),
+                                       cmocka_unit_test(writers_survive),
+                                       cmocka_unit_test(the_gradient_check_survives),
+                                       cmocka_unit_test(optimization_survives),
+                                       cmocka_unit_test(identification_survives),
+                                       cmocka_unit_test(each_command_survives),
+                                       cmocka_unit_test(the_commands_other_ways_survive),
+                                       cmocka_unit_test(the_examples_survive)};
     is_slow = getenv("PULLBACK_SLOW_TESTS"); // NOLINT(concurrency-mt-unsafe)
     if (count > 1) cmocka_set_test_filter(arguments[1]);
     char folder[] = "/tmp/pullback-memory-XXXXXX";

@@ -102,7 +102,8 @@ static pb_status carry_out(const command *chosen, int count, char **words, scene
     if (!chosen->catches_signals) console_catch_signals(loaded->team != NULL);
     const pb_status status = chosen->run(loaded, error);
     console_end_progress();
-    return status;
+    // A name that could not be made printable has been left out.
+    return status == PB_OK && loaded->memory.failed ? error_no_memory(error) : status;
 }
 
 static int dispatch(const command *chosen, launch place, int count, char **words)

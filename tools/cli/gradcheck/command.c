@@ -35,8 +35,7 @@ static pb_status read_options(scene *loaded, pb_gradcheck_options *options, pb_e
     TRY(argument_steps(flags, pb_model_timestep(loaded->model), 1, &options->steps, error));
     TRY(argument_threads(flags, &options->threads, error));
     TRY(argument_integer(flags, "--settle", 0, LONG_MAX, &options->settle, error));
-    if (options->report && page_check_path(options->report, error) != PB_OK)
-        return error->status = PB_ERROR_ARGUMENT;
+    if (options->report) TRY(as_bad_input(page_check_path(options->report, error)));
     return scene_changed_values(loaded, &options->values, &options->value_count, error);
 }
 
