@@ -39,8 +39,13 @@ def times_at(kind: Kind, factor: int, repeats: int) -> tuple[float, float]:
         loading = least_time(partial(pb.load, "main.xml"), repeats)
         model = pb.load("main.xml")
         simulation = pb.Simulation(model, threads=1)
-        simulation.step()
-        return loading, least_time(simulation.step, repeats) / model.substeps
+
+        def step() -> object:
+            simulation.step()
+            return kind.reading and simulation.get(kind.reading)
+
+        step()
+        return loading, least_time(step, repeats) / model.substeps
 
 
 def growth(_paths: Paths, repeats: int, names: Sequence[str] = tuple(KINDS)) -> None:

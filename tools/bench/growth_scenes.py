@@ -11,6 +11,7 @@ import numpy as np
 class Kind(NamedTuple):
     usual: int
     make: Callable[[int], str]  # gives the text of the main file
+    reading: str = ""  # an output that is read after each step
 
 
 def each(count: int, text: str) -> str:
@@ -131,6 +132,44 @@ def in_solid(text: str) -> Callable[[int], str]:
     return lambda count: scene(SOLID.format("counts='2 2 2'", each(count, text)))
 
 
+def pressed(sensor: Callable[[int], str]) -> Callable[[int], str]:
+    """A warm ball of 1 cm lies a millimetre deep in a block of gel."""
+    world = (
+        "<body name='finger'><geom name='gel' type='box' size='.01 .01 .002'/></body>"
+        "<body name='ball' pos='0 0 .011'><joint type='slide' damping='1e3'/>"
+        "<geom size='.01'/></body>"
+    )
+    warmth = "<thermal><link body='ball' lumped='true' temperature='60'/></thermal>"
+
+    def make(count: int) -> str:
+        text = sensor(count)
+        return scene(f"<sensor>{text}</sensor>" + warmth * ("temperature" in text), world, 1e-3)
+
+    return make
+
+
+def pad(markers: str, samples: int = 500) -> str:
+    return f"<pad name='s' geom='gel' {markers}><track body='ball' samples='{samples}'/></pad>"
+
+
+def square(count: int) -> str:
+    return " ".join([str(round(count**0.5))] * 2)
+
+
+def listed_markers(count: int) -> str:
+    places = np.random.default_rng(0).uniform(-0.01, 0.01, (count, 2))
+    return pad("points='" + " ".join(f"{x} {y} .002" for x, y in places) + "'")
+
+
+def camera(rays: int, balls: int) -> str:
+    """It looks down on a floor with balls, and has all in view."""
+    middle = balls**0.5 / 2
+    eye = f"<site name='eye' pos='{middle} {middle} {3 * middle}'/>"
+    world = f"<geom type='plane' size='1 1 1'/>{eye}" + each(balls, "<geom size='.3' pos='{at}'/>")
+    depth = f"<depth name='s' site='eye' resolution='{square(rays)}' range='0 1000'/>"
+    return scene(f"<sensor>{depth}</sensor>", world)
+
+
 BLOCK = CUBE.format("counts='1 1 1'")
 KINDS = {
     "bodies": Kind(100, in_world(PENDULUM)),
@@ -195,6 +234,18 @@ KINDS = {
             f"<smoke name='s' cells='{cube(n)}'><jet name='j' pos='0 0 .5' radius='.1'/></smoke>"
         ),
     ),
+    "a pad's markers on a grid": Kind(
+        1000, pressed(lambda n: pad(f"markers='{square(n)}'")), "s.displacement"
+    ),
+    "a pad's listed markers": Kind(100, pressed(listed_markers), "s.displacement"),
+    "a pad's samples": Kind(500, pressed(lambda n: pad("markers='32 32'", n)), "s.displacement"),
+    "cells of temperature": Kind(
+        64,
+        pressed(lambda n: f"<temperature name='s' body='finger' cells='{cube(n)}'/>"),
+        "s.reading",
+    ),
+    "a camera's rays, with 25 geoms": Kind(3000, lambda n: camera(n, 25), "s.depth"),
+    "geoms that its 3,000 rays see": Kind(100, lambda n: camera(3000, n), "s.depth"),
     "`<mpm>`": Kind(
         10, entities("<mpm name='e{i}' pos='{at}' sampling='regular'>" + CUBE.format("") + "</mpm>")
     ),

@@ -50,7 +50,7 @@ int read_counts(attributes *from, const char *name, int rank, int most, int *cou
 {
     if (!read_integers(from, name, rank, rank, counts)) return 0;
     double product = 1;
-    for (int k = 0; k < rank; k++) product *= counts[k] > 0 ? counts[k] : INFINITY;
+    for (int k = 0; k < rank; k++) product *= counts[k] > 0 ? (double)counts[k] : INFINITY;
     if (product <= most) return (int)product;
     attributes_fail(from, "%s takes whole numbers from 1 up, whose product is at most %d", name,
                     most);

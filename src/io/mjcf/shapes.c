@@ -157,9 +157,9 @@ pb_status check_particle_memory(mjcf_reader *reader, const xml_element *element,
     const double most = smaller(room.bytes / bytes, MOST_PARTICLES);
     if (total <= most) return PB_OK;
     const double wider = 1.1 * spacing * cbrt(total / larger(most, 1));
-    if (most == MOST_PARTICLES)
+    if (total > MOST_PARTICLES)
         return element_error(reader->report, element,
-                             "it has about %.3g particles, and a scene may have %d in all: widen "
+                             "it has about %.3g particles, and a solver may have %d in all: widen "
                              "the spacing to %.2g m, or make it smaller",
                              own, MOST_PARTICLES, wider);
     return element_error(reader->report, element,
