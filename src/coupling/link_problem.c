@@ -1,5 +1,6 @@
 #include "src/coupling/link_problem.h"
 
+#include "src/base/disjoint_sets.h"
 #include "src/coupling/impulses.h"
 
 // motions = W loads
@@ -120,12 +121,12 @@ static const int *group_trees(const coupled_scene *scene, const constraint_probl
     for (const row_block *rows = problem->blocks; rows < problem->blocks + problem->block_count;
          rows++)
         for (int k = 1; rows->may_branch && k < rows->count; k++)
-            join_trees(leaders, model->dofs[rows->dofs[0]].tree, model->dofs[rows->dofs[k]].tree);
+            sets_join(leaders, model->dofs[rows->dofs[0]].tree, model->dofs[rows->dofs[k]].tree);
     for (int k = 1; k < frame->yielding.count; k++)
         if (is_same_point(&frame->yielding.items[k - 1], &frame->yielding.items[k]))
-            join_trees(leaders, tree_of_contact(scene, frame, k - 1),
-                       tree_of_contact(scene, frame, k));
-    for (int t = 0; t < model->tree_count; t++) leaders[t] = find_leader(leaders, t);
+            sets_join(leaders, tree_of_contact(scene, frame, k - 1),
+                      tree_of_contact(scene, frame, k));
+    for (int t = 0; t < model->tree_count; t++) leaders[t] = set_leader(leaders, t);
     return leaders;
 }
 

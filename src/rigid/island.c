@@ -1,5 +1,6 @@
 #include "src/rigid/island.h"
 
+#include "src/base/disjoint_sets.h"
 #include "src/math/dissection.h"
 
 // The pairs of trees that blocks tie together. A tie that repeats the one before is left out.
@@ -26,10 +27,10 @@ static int number_islands(const rigid_model *model, const graph_edge *ties, int 
                           int *leaders, int *numbers)
 {
     for (int t = 0; t < model->tree_count; t++) leaders[t] = t;
-    for (int k = 0; k < tie_count; k++) join_trees(leaders, ties[k].ends[0], ties[k].ends[1]);
+    for (int k = 0; k < tie_count; k++) sets_join(leaders, ties[k].ends[0], ties[k].ends[1]);
     int count = 0;
     for (int t = 0; t < model->tree_count; t++)
-        numbers[t] = leaders[t] == t ? count++ : numbers[find_leader(leaders, t)];
+        numbers[t] = leaders[t] == t ? count++ : numbers[set_leader(leaders, t)];
     return count;
 }
 

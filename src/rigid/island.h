@@ -16,19 +16,6 @@ typedef struct {
     int count;
 } island_list;
 
-// Union-find, in which the lowest tree of a set leads it. At first each tree leads itself.
-static inline int find_leader(int *leaders, int tree)
-{
-    while (leaders[tree] != tree) tree = leaders[tree] = leaders[leaders[tree]];
-    return tree;
-}
-
-static inline void join_trees(int *leaders, int a, int b)
-{
-    const int first = find_leader(leaders, a), other = find_leader(leaders, b);
-    leaders[first > other ? first : other] = first > other ? other : first;
-}
-
 // The pattern of M + J^T D J: the model's own, unless a block ties two branches together. Trees
 // that are tied are ordered by nested dissection. NULL if there is no memory.
 const tree_pattern *hessian_pattern(const rigid_model *model, const row_block *blocks,
