@@ -2,7 +2,7 @@
 
 #include "src/base/parallel.h"
 
-static void ungather_batch(const backward_view *back, const block_place *block,
+static void ungather_batch(const backward_view *back, const placed_block *block,
                            const mpm_body *body, int first_slot, int count,
                            const scatter_target *nodes_bar)
 {
@@ -36,7 +36,7 @@ static void ungather_blocks(const void *context, int first, int end)
     for (int b = first; b < end; b++) {
         const scatter_target nodes_bar = {back->pass->grid_bar.tiles[b],
                                           back->pass->grid_bar.privates, &back->view.frame->cuts};
-        const block_place block = block_place_of(&model->grid, bins->blocks[b].key);
+        const placed_block block = block_placed(&model->grid, bins->blocks[b].key);
         memset(nodes_bar.tile, 0, sizeof(quad) * TILE_NODES);
         EACH_SEGMENT (s, bins, &bins->blocks[b])
             for (int done = 0; done < s->count; done += BATCH_LANES)

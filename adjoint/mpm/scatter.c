@@ -23,7 +23,7 @@ enum { SUMS_BAR, VELOCITIES, SOURCE_COUNT };
 
 // One block, and its nodes.
 typedef struct {
-    block_place place;
+    placed_block place;
     gather_source sources[SOURCE_COUNT];
 } block_nodes;
 
@@ -200,7 +200,7 @@ static void unscatter_blocks(const void *context, int first, int end)
     block.sources[VELOCITIES].privates = pass->velocities.privates;
     particle_batch batch;
     for (int b = first; b < end; b++) {
-        block.place = block_place_of(&view->system->model->grid, bins->blocks[b].key);
+        block.place = block_placed(&view->system->model->grid, bins->blocks[b].key);
         tile_fetch(&bins->blocks[b], &pass->grid_bar, block.sources[SUMS_BAR].nodes);
         tile_fetch(&bins->blocks[b], &pass->velocities, block.sources[VELOCITIES].nodes);
         EACH_SEGMENT (s, bins, &bins->blocks[b]) {

@@ -24,7 +24,7 @@ INLINED void particle_advance(const body_rows *rows, size_t row, double substep,
 }
 
 // For one batch. Returns whether all are slow enough.
-static bool gather_batch(const substep_view *view, const block_place *block,
+static bool gather_batch(const substep_view *view, const placed_block *block,
                          const body_rows *shared, int first_slot, int count, gather_source *nodes)
 {
     const body_rows rows = *shared;
@@ -79,7 +79,7 @@ static void gather_blocks(const void *context, int first, int end)
     nodes.privates = frame->values.privates;
     for (const particle_block *block = frame->bins.blocks + first; block < frame->bins.blocks + end;
          block++) {
-        const block_place place = block_place_of(&model->grid, block->key);
+        const placed_block place = block_placed(&model->grid, block->key);
         tile_fetch(block, &frame->values, nodes.nodes);
         EACH_SEGMENT (s, &frame->bins, block) {
             const body_rows rows =

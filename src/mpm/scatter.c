@@ -29,8 +29,8 @@ INLINED void scatter_fields(const particle_batch *batch, const body_rows *rows, 
                      GROUP_VECTORS * (size_t)batch->material.count - PIECE * count);
 }
 
-static void scatter_batch(const substep_view *view, const block_place *block, particle_batch *batch,
-                          const scatter_target *nodes)
+static void scatter_batch(const substep_view *view, const placed_block *block,
+                          particle_batch *batch, const scatter_target *nodes)
 {
     const body_rows rows = body_rows_in(batch->body, view->values.of[PB_STATE]);
     const int *particles = batch->particles, count = batch->material.count;
@@ -68,8 +68,8 @@ static void scatter_blocks(const void *context, int first, int end)
     particle_batch batch;
     for (int b = first; b < end; b++) {
         const scatter_target nodes = {frame->values.tiles[b], frame->values.privates, &frame->cuts};
-        const block_place block =
-            block_place_of(&view->system->model->grid, frame->bins.blocks[b].key);
+        const placed_block block =
+            block_placed(&view->system->model->grid, frame->bins.blocks[b].key);
         memset(nodes.tile, 0, sizeof(quad) * TILE_NODES);
         EACH_SEGMENT (s, &frame->bins, &frame->bins.blocks[b]) {
             EACH_BATCH (view, s, &batch) scatter_batch(view, &block, &batch, &nodes);

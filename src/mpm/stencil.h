@@ -61,15 +61,15 @@ INLINED wide whole_part(wide a)
 typedef struct {
     lattice grid;
     double corner; // its first node's place in a tile that would start where the lattice does
-} block_place;
+} placed_block;
 
-INLINED block_place block_place_of(const lattice *grid, uint64_t key)
+INLINED placed_block block_placed(const lattice *grid, uint64_t key)
 {
-    return (block_place){*grid, tile_place(block_first_node(key))};
+    return (placed_block){*grid, tile_place(block_first_node(key))};
 }
 
 // For group k.
-INLINED void stencils_find(const block_place *block, const exact_lanes position[3], int k,
+INLINED void stencils_find(const placed_block *block, const exact_lanes position[3], int k,
                            stencils *s)
 {
     wide first[LANE_PARTS];

@@ -23,8 +23,8 @@ static void bench_set(bench *b, const double position[3], uint32_t beyond)
     exact_lanes coordinates[3];
     exact_lanes_read(position, 3, (lane_rows){{0}}, coordinates);
     *b = (bench){.item = {.beyond = beyond}};
-    const block_place block =
-        block_place_of(&GRID, block_key(lattice_first_node(&GRID, vec3_load(position))));
+    const placed_block block =
+        block_placed(&GRID, block_key(lattice_first_node(&GRID, vec3_load(position))));
     stencils_find(&block, coordinates, 0, &b->s);
     stencils_multiply(0, &b->s);
     b->cuts = (cut_list){1, &b->item, NULL, beyond ? b->of_slot : NULL};
