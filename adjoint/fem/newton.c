@@ -52,10 +52,11 @@ static bool add_touches(const step_problem *problem, arena *scratch, double *mat
         }
         const mat3 curvature = penalty_curvature(
             walk.target, problem->balance.positions[walk.vertex], &walk.touch, unused);
-        add_touch_block(&walk,
-                        mat3_add(curvature, penalty_hessian(&problem->law, walk.target, &walk.touch,
-                                                            present_forces(&walk.touch))),
-                        matrix);
+        add_vertex_block(
+            problem, walk.vertex,
+            mat3_add(curvature, penalty_hessian(&problem->law, walk.target, &walk.touch,
+                                                present_forces(&walk.touch))),
+            matrix);
     }
     return true;
 }
@@ -69,6 +70,7 @@ static bool load_hessian(const step_problem *problem, bool touches, const adjoin
     if (is_constant && space->is_constant) return true;
     space->is_constant = false;
     problem_assemble(problem, problem->balance.steps, false, space->matrix);
+    balance_tie_hessian(&problem->balance, problem->balance.steps, &body->pattern, space->matrix);
     if (context->scratch->failed ||
         (touches && !add_touches(problem, context->scratch, space->matrix)))
         return false;

@@ -7,6 +7,13 @@ static const double LEAST_BLEND = 1.0 / 64, BLEND_FACTOR = 4;
 // Of the mean diagonal entry over the mean mass.
 static const double LEAST_SHIFT = 1e-12;
 
+// The elements' part of the matrix is kept while each iteration leaves at most this share of the
+// residual, and no vertex has moved by more than this share of the mean edge.
+static const double KEPT_FALL = 0.03, KEPT_WITHIN = 1e-3;
+
+// The share of a direction's slope that the ties' corrections must leave, so that Phi still falls.
+static const double LEAST_DESCENT = 0.1;
+
 enum { MOST_TRIES = 20 };
 
 double direction_measure_noise(direction_finder *finder, const double *matrix)
@@ -42,23 +49,72 @@ static expected_forces *expectation_of(direction_finder *finder, const touch_wal
     return *link ? &(*link)->forces : NULL;
 }
 
-static void assemble(direction_finder *finder, const iterate *at, bool is_clamped, double *matrix)
+static double *own_block(const step_problem *problem, int vertex)
+{
+    return problem->system->space->matrix +
+           9 * (size_t)sparse_diagonal_entry(&problem->system->body->pattern, vertex);
+}
+
+// Keeps the exact matrix's block as it is without contact.
+static void note_touch(direction_finder *finder, int vertex)
+{
+    if (finder->is_touched[vertex]) return;
+    finder->is_touched[vertex] = true;
+    numbers_copy(finder->bare_blocks + 9 * (size_t)vertex, own_block(finder->problem, vertex), 9);
+}
+
+static void add_contact(direction_finder *finder, const iterate *at, bool is_clamped,
+                        double *matrix)
 {
     const step_problem *problem = finder->problem;
-    problem_assemble(problem, at->steps, is_clamped, matrix);
+    const vertex_balance *balance = &problem->balance;
+    for (int k = 0; k < balance->ties.count; k++)
+        note_touch(finder, balance->ties.items[k].point - balance->body->first);
+    balance_tie_hessian(balance, at->steps, &problem->system->body->pattern, matrix);
     for (touch_walk walk = {problem, .steps = at->steps};
          at->touches && walk_to_next_touch(&walk);) {
         const expected_forces *expected = expectation_of(finder, &walk);
         if (!expected) return;
-        add_touch_block(&walk, penalty_hessian(&problem->law, walk.target, &walk.touch, *expected),
-                        matrix);
+        mat3 block = penalty_hessian(&problem->law, walk.target, &walk.touch, *expected);
         if (!is_clamped)
-            add_touch_block(&walk,
-                            penalty_curvature_estimate(walk.target,
-                                                       problem->balance.positions[walk.vertex],
-                                                       &walk.touch, problem->balance.body->edge),
-                            matrix);
+            block = mat3_add(block, penalty_curvature_estimate(walk.target,
+                                                               balance->positions[walk.vertex],
+                                                               &walk.touch, balance->body->edge));
+        note_touch(finder, walk.vertex);
+        add_vertex_block(problem, walk.vertex, block, matrix);
     }
+}
+
+static bool may_keep_elements(const direction_finder *finder, const iterate *at)
+{
+    const fem_body *body = finder->problem->system->body;
+    if (!finder->holds_elements) return false;
+    if (body->kind->is_linear(body->layout)) return true;
+    if (!(at->norm <= KEPT_FALL * finder->last_norm)) return false;
+    const double most = KEPT_WITHIN * body->vertices->edge;
+    for (int i = 0; i < body->vertices->count; i++)
+        if (wide_any(wide_absolute(at->steps[i] - finder->assembled_at[i]) > most)) return false;
+    return true;
+}
+
+// Writes the exact matrix. Returns whether only the touched vertices' own blocks have changed.
+static bool assemble(direction_finder *finder, const iterate *at)
+{
+    const step_problem *problem = finder->problem;
+    const int count = problem->balance.body->count;
+    const bool keeps = may_keep_elements(finder, at);
+    if (keeps) {
+        problem_place(problem, at->steps);
+        for (int i = 0; i < count; i++)
+            if (finder->is_touched[i])
+                numbers_copy(own_block(problem, i), finder->bare_blocks + 9 * (size_t)i, 9);
+    } else {
+        problem_assemble(problem, at->steps, false, problem->system->space->matrix);
+        memcpy(finder->assembled_at, at->steps, sizeof(vec3) * (size_t)count);
+        memset(finder->is_touched, 0, sizeof(bool) * (size_t)count);
+    }
+    add_contact(finder, at, false, problem->system->space->matrix);
+    return keeps;
 }
 
 // Writes the matrix that is tried, from the exact one. False if there is no memory.
@@ -76,7 +132,8 @@ static bool blend_matrices(direction_finder *finder, const iterate *at, bool is_
     if (scratch->failed) return false;
     if (is_first) {
         numbers_copy(finder->exact, matrix, length);
-        assemble(finder, at, true, finder->clamped);
+        problem_assemble(problem, at->steps, true, finder->clamped);
+        add_contact(finder, at, true, finder->clamped);
     }
     for (size_t k = 0; k < length; k++)
         matrix[k] = finder->exact[k] + finder->blend * (finder->clamped[k] - finder->exact[k]);
@@ -122,10 +179,9 @@ sparse_outcome direction_find(direction_finder *finder, const iterate *at, doubl
     const bool is_constant = body->kind->is_linear(body->layout) && !at->touches;
     const bool is_loaded = is_constant && space->is_constant;
     space->is_constant = is_loaded;
-    if (is_loaded)
-        problem_place(problem, at->steps);
-    else
-        assemble(finder, at, false, space->matrix);
+    if (is_loaded) problem_place(problem, at->steps);
+    const bool is_amended = !is_loaded && assemble(finder, at);
+    finder->last_norm = at->norm;
     if (problem->elements.scratch->failed) return SPARSE_NO_MEMORY;
     const double least_shift = LEAST_SHIFT * direction_measure_noise(finder, space->matrix);
     bool has_clamped = false;
@@ -135,8 +191,13 @@ sparse_outcome direction_find(direction_finder *finder, const iterate *at, doubl
             has_clamped = true;
         }
         if (finder->shift > 0) shift_matrix(problem, finder->shift);
-        space->is_constant = is_constant && finder->blend == 0 && finder->shift == 0;
-        if (!is_loaded || !space->is_constant)
+        const bool is_exact = finder->blend == 0 && finder->shift == 0;
+        space->is_constant = is_constant && is_exact;
+        finder->holds_elements = is_exact && !is_loaded;
+        if (is_amended && is_exact)
+            sparse_solver_amend(space->solver, space->matrix, finder->is_touched,
+                                problem->elements.threads);
+        else if (!is_loaded || !is_exact)
             sparse_solver_load(space->solver, space->matrix, problem->elements.threads);
         const sparse_outcome outcome = solve(finder, tolerance, carried, right_side, direction);
         if (outcome != SPARSE_INDEFINITE) return outcome;
@@ -147,6 +208,25 @@ sparse_outcome direction_find(direction_finder *finder, const iterate *at, doubl
     return SPARSE_INDEFINITE;
 }
 
+void direction_settle_ties(const step_problem *problem, const iterate *at, vec3 *direction)
+{
+    const vertex_body *body = problem->balance.body;
+    const tie_list ties = problem->balance.ties;
+    if (!ties.count) return;
+    double spare = (LEAST_DESCENT - 1) * slope_along(at->residuals, direction, body->count);
+    for (const vertex_tie *tie = ties.items; tie < ties.items + ties.count; tie++) {
+        const int i = tie->point - body->first;
+        const double *rows = own_block(problem, i);
+        const mat3 block = {vec3_load(rows), vec3_load(rows + 3), vec3_load(rows + 6)};
+        const vec3 correction =
+            free_part(body, i, tie_correction(tie, at->steps[i], direction[i], block));
+        const double rise = vec3_dot(at->residuals[i], correction);
+        if (!(rise < spare)) continue;
+        spare -= rise;
+        direction[i] += correction;
+    }
+}
+
 void direction_trust(direction_finder *finder)
 {
     finder->blend = finder->blend > LEAST_BLEND ? finder->blend / BLEND_FACTOR : 0;
@@ -154,10 +234,16 @@ void direction_trust(direction_finder *finder)
 
 bool direction_begin(direction_finder *finder, const step_problem *problem)
 {
-    const int count = problem->obstacles->count ? problem->balance.body->count : 0;
+    arena *scratch = problem->elements.scratch;
+    const int count = problem->balance.body->count;
+    const int touchable = problem->obstacles->count ? count : 0;
     *finder = (direction_finder){
-        problem, .expectations = ARENA_ZEROED(problem->elements.scratch, expectation *, count)};
-    return finder->expectations != NULL;
+        problem, .expectations = ARENA_ZEROED(scratch, expectation *, touchable),
+        .assembled_at = ARENA_ARRAY(scratch, vec3, count),
+        .is_touched = ARENA_ARRAY(scratch, bool, count),
+        .bare_blocks = ARENA_ARRAY(scratch, double,
+                                   9 * (size_t)(problem->balance.ties.count ? count : touchable))};
+    return !scratch->failed;
 }
 
 void direction_follow(direction_finder *finder, const iterate *at, const vec3 *direction)

@@ -20,6 +20,7 @@ typedef struct {
     double value;     // [J]
     double size;      // [J] the sum of its terms' sizes
     double potential; // [J] Psi
+    double contact;   // [J] of the ties and the touches
     double norm;      // [N] of the residuals along the free axes
     double forces;    // [N] the norm of the greater of the two sides that must balance
     bool touches;

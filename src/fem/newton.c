@@ -7,6 +7,9 @@
 // The loosest relative tolerance of a linear solve.
 static const double LOOSEST_SOLVE = 1e-2;
 
+// Contact stops no body whose motion it resists with less than this share of the kinetic energy.
+static const double STOPPING_SHARE = 1e-2;
+
 // A guess in which the pins jump would turn the elements beside them inside out.
 static sparse_outcome follow_pins(descent *d)
 {
@@ -34,6 +37,14 @@ static void guess_no_motion(descent *d)
     problem_evaluate(d->problem, d->momenta, &d->at);
 }
 
+static double kinetic_energy(const vertex_balance *balance)
+{
+    vec3 sum = VEC3_ZERO;
+    for (int i = 0; i < balance->body->count; i++)
+        sum += balance->masses[i] * balance->velocities[i] * balance->velocities[i];
+    return wide_sum(sum) / 2;
+}
+
 // The body goes on as it moves. One that touches may rather stop, and one that nothing holds fall
 // freely.
 static bool guess(descent *d)
@@ -46,6 +57,7 @@ static bool guess(descent *d)
     problem_evaluate(d->problem, d->momenta, &d->at);
     if (d->problem->system->body->law.material && !isfinite(d->at.value)) guess_no_motion(d);
     if (d->body->is_static || (d->body->hold_count && !d->at.touches)) return true;
+    if (d->at.touches && d->at.contact < STOPPING_SHARE * kinetic_energy(balance)) return true;
     for (int i = 0; i < d->body->count; i++)
         d->trial.steps[i] = d->at.touches ? VEC3_ZERO : -d->momenta[i] / balance->diagonal[i];
     balance_hold(balance, d->trial.steps);

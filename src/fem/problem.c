@@ -71,6 +71,7 @@ void problem_evaluate(const step_problem *problem, const vec3 *momenta, iterate 
         outer_squares += free_outer * free_outer;
     }
     at->value = wide_sum(value) + at->potential + contact;
+    at->contact = contact;
     at->size = wide_sum(size) + fabs(at->potential) + contact;
     if (system->body->kind->cancelled_energy)
         at->size += system->body->kind->cancelled_energy(system->elements);
@@ -88,7 +89,6 @@ void problem_assemble(const step_problem *problem, const vec3 *steps, bool is_cl
     body->kind->add_hessian(problem->system->elements, &problem->elements, is_clamped, matrix);
     for (int i = 0; i < body->vertices->count; i++)
         sparse_add_diagonal(&body->pattern, i, problem->balance.diagonal[i], matrix);
-    balance_tie_hessian(&problem->balance, steps, &body->pattern, matrix);
 }
 
 void problem_load_carriers(const step_problem *problem, const vec3 *steps)

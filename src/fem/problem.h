@@ -40,16 +40,16 @@ bool walk_to_next_touch(touch_walk *walk);
 // Fills all but the steps. `momenta` are -b, from balance_begin.
 void problem_evaluate(const step_problem *problem, const vec3 *momenta, iterate *at);
 
-// Writes d2Phi/du2 without contact: exactly, or with the elements' parts made positive
+// Writes d2Phi/du2 without ties and contact: exactly, or with the elements' parts made positive
 // semidefinite.
 void problem_assemble(const step_problem *problem, const vec3 *steps, bool is_clamped,
                       double *matrix);
 
-static inline void add_touch_block(const touch_walk *walk, mat3 block, double *matrix)
+static inline void add_vertex_block(const step_problem *problem, int vertex, mat3 block,
+                                    double *matrix)
 {
-    const sparse_pattern *pattern = &walk->problem->system->body->pattern;
-    sparse_add_rows(matrix, sparse_diagonal_entry(pattern, walk->vertex), block.x, block.y,
-                    block.z);
+    const int entry = sparse_diagonal_entry(&problem->system->body->pattern, vertex);
+    sparse_add_rows(matrix, entry, block.x, block.y, block.z);
 }
 
 // Adds the forces of contact to the carriers' loads.

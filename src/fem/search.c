@@ -69,7 +69,10 @@ static void try_whole_step(descent *d, bool has_direction)
 
 bool descent_advance(descent *d, bool has_direction)
 {
-    if (has_direction) direction_follow(&d->finder, &d->at, d->direction);
+    if (has_direction) {
+        direction_settle_ties(d->problem, &d->at, d->direction);
+        direction_follow(&d->finder, &d->at, d->direction);
+    }
     if (d->strikes) {
         try_whole_step(d, has_direction);
     } else {

@@ -107,16 +107,15 @@ sparse_solver *sparse_solver_new(const sparse_plan *plan, arena *memory)
     return memory->failed ? NULL : solver;
 }
 
-static void measure_diagonal(const sparse_pattern *pattern, const double *values, double *sizes)
+static void measure_diagonal(const sparse_pattern *pattern, const double *values, int node,
+                             double *sizes)
 {
-    for (int node = 0; node < pattern->node_count; node++) {
-        const size_t entry = (size_t)sparse_diagonal_entry(pattern, node);
-        if (pattern->width == 1)
-            sizes[node] = fabs(values[entry]);
-        else
-            for (size_t i = 0; i < 3; i++)
-                sizes[WIDE_LANES * (size_t)node + i] = fabs(values[9 * entry + 4 * i]);
-    }
+    const size_t entry = (size_t)sparse_diagonal_entry(pattern, node);
+    if (pattern->width == 1)
+        sizes[node] = fabs(values[entry]);
+    else
+        for (size_t i = 0; i < 3; i++)
+            sizes[WIDE_LANES * (size_t)node + i] = fabs(values[9 * entry + 4 * i]);
 }
 
 void sparse_solver_load(sparse_solver *solver, const double *values, int threads)
@@ -130,10 +129,32 @@ void sparse_solver_load(sparse_solver *solver, const double *values, int threads
         solver->is_loaded = true;
         if (HAS_CHOLMOD && solver->direct) direct_solver_load(solver->direct, solver->values);
     }
-    measure_diagonal(pattern, values, solver->sizes);
+    for (int node = 0; node < pattern->node_count; node++)
+        measure_diagonal(pattern, values, node, solver->sizes);
     solver->is_scaled = !solver->values;
-    if (solver->is_scaled) scaled_matrix_load(&solver->symmetric.matrix, values, threads);
+    if (solver->is_scaled) scaled_matrix_load(&solver->symmetric.matrix, values, NULL, threads);
     if (!pattern->is_symmetric) unsymmetric_solver_load(&solver->unsymmetric, values);
+}
+
+void sparse_solver_amend(sparse_solver *solver, const double *values, const bool *is_changed,
+                         int threads)
+{
+    const sparse_pattern *pattern = &solver->plan->pattern;
+    const size_t area = (size_t)pattern->width * (size_t)pattern->width;
+    bool differs = false;
+    for (int node = 0; node < pattern->node_count; node++) {
+        if (!is_changed[node]) continue;
+        measure_diagonal(pattern, values, node, solver->sizes);
+        if (!solver->values) continue;
+        const size_t first = area * (size_t)sparse_diagonal_entry(pattern, node);
+        void *kept = solver->values + first;
+        differs |= memcmp(kept, values + first, area * sizeof *values) != 0;
+        numbers_copy(kept, values + first, area);
+    }
+    if (HAS_CHOLMOD && solver->direct && differs)
+        direct_solver_load(solver->direct, solver->values);
+    if (solver->is_scaled)
+        scaled_matrix_load(&solver->symmetric.matrix, values, is_changed, threads);
 }
 
 // A symmetric matrix that is found indefinite goes on to the later ones.
@@ -145,7 +166,7 @@ static sparse_outcome run_round(sparse_solver *solver, approach way, const spars
     if (!plan->pattern.is_symmetric) return biconjugate_gradients(&solver->unsymmetric, round);
     if (way == TRIAL_ITERATIONS || way == MINIMAL_RESIDUALS) {
         if (!solver->is_scaled)
-            scaled_matrix_load(&solver->symmetric.matrix, solver->values, round->threads);
+            scaled_matrix_load(&solver->symmetric.matrix, solver->values, NULL, round->threads);
         solver->is_scaled = true;
         return (way == TRIAL_ITERATIONS ? conjugate_gradients
                                         : minimal_residuals)(&solver->symmetric, round);

@@ -34,6 +34,11 @@ sparse_solver *sparse_solver_new(const sparse_plan *plan, arena *memory);
 // same bits as the last one.
 void sparse_solver_load(sparse_solver *solver, const double *values, int threads);
 
+// The same at less cost, for a symmetric matrix that differs from the last one only in the diagonal
+// blocks of the nodes that are marked.
+void sparse_solver_amend(sparse_solver *solver, const double *values, const bool *is_changed,
+                         int threads);
+
 typedef struct {
     double tolerance;       // of the residual, relative to the right-hand side; or round-off
     bool may_be_indefinite; // otherwise a symmetric matrix that is found so ends the solve

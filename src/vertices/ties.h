@@ -43,4 +43,12 @@ tie_state tie_state_at(const vertex_tie *tie, vec3 step);
 // [N/m] minus the force's derivative by the step. It is positive semidefinite.
 mat3 tie_hessian(const vertex_tie *tie, vec3 step);
 
+// The symmetric matrix with one eigenvalue along a unit normal, and another across it.
+mat3 tie_matrix(vec3 normal, double along, double across);
+
+// [m] A solve has changed the step as if the tie's force were linear in it. This is how much
+// farther the true force moves the vertex if all other vertices stay. `block` [N/m] is the vertex's
+// own in that solve's matrix. The tie and the rest of it are springs in series: a softer tie.
+vec3 tie_correction(const vertex_tie *tie, vec3 step, vec3 change, mat3 block);
+
 #endif

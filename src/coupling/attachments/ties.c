@@ -47,8 +47,7 @@ static void set_touch(const tie_terms *t, const point_bond *bond, double rate, v
     tie->friction = bond->friction;
     tie->along = rate / ((2 * own + TOUCH_GIVE * trace) / t->share + t->floor);
     tie->across = rate / ((2 * (trace - own) + TOUCH_GIVE * trace) / t->share + t->floor);
-    tie->stiffness =
-        mat3_scale_add(tie->across, MAT3_IDENTITY, mat3_outer((tie->along - tie->across) * n, n));
+    tie->stiffness = tie_matrix(n, tie->along, tie->across);
 }
 
 static void set_stiffness(const bond_setting *s, int k, vertex_tie *tie)

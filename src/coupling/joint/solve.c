@@ -76,7 +76,7 @@ static sparse_outcome solve_iteratively(joint_matrix *matrix, double tolerance, 
                           .threads = problem->body_count ? problem->bodies->elements.threads : 1,
                           .work = &work,
                           .most_iterations = UNPLANNED_ITERATIONS};
-    scaled_matrix_load(&solver->matrix, matrix->values, round.threads);
+    scaled_matrix_load(&solver->matrix, matrix->values, NULL, round.threads);
     sparse_outcome outcome =
         matrix->plan.nodes ? SPARSE_UNCONVERGED : conjugate_gradients(solver, &round);
     if (outcome == SPARSE_UNCONVERGED) {

@@ -23,7 +23,8 @@ scaled_matrix scaled_matrix_new(const sparse_layout *layout, double relaxation, 
 typedef struct {
     const scaled_matrix *matrix;
     const double *values;
-    bool *is_plain; // for each slice
+    const bool *is_changed; // for each node; NULL if all are
+    bool *is_plain;         // for each slice
 } loading;
 
 // What stands in for the diagonal of a row where that is not positive: the root of its size.
@@ -128,15 +129,31 @@ static void load_row_blocks(const loading *job, int row)
     }
 }
 
+static bool has_changed(const loading *job, int row)
+{
+    return !job->is_changed || job->is_changed[job->matrix->layout->nodes[row]];
+}
+
+static bool meets_a_change(const loading *job, int row)
+{
+    const sparse_layout *layout = job->matrix->layout;
+    if (has_changed(job, row)) return true;
+    for (int k = layout->starts[row]; k < layout->starts[row + 1]; k++)
+        if (has_changed(job, layout->columns[k])) return true;
+    return false;
+}
+
 // A row needs the scales of earlier rows only.
 static bool load_group(const loading *job, int group)
 {
     const sparse_layout *layout = job->matrix->layout;
     bool is_plain = true;
     for (int row = layout->group_starts[group]; row < layout->group_starts[group + 1]; row++)
-        is_plain &=
-            layout->width == 1 ? load_diagonal_number(job, row) : load_diagonal_block(job, row);
+        if (has_changed(job, row))
+            is_plain &=
+                layout->width == 1 ? load_diagonal_number(job, row) : load_diagonal_block(job, row);
     for (int row = layout->group_starts[group]; row < layout->group_starts[group + 1]; row++) {
+        if (!meets_a_change(job, row)) continue;
         if (layout->width == 1)
             load_row_numbers(job, row);
         else
@@ -158,10 +175,11 @@ static void load_borders(const void *context, int first, int end)
         job->is_plain[slice] &= load_group(job, job->matrix->layout->slice_count + slice);
 }
 
-void scaled_matrix_load(scaled_matrix *matrix, const double *values, int threads)
+void scaled_matrix_load(scaled_matrix *matrix, const double *values, const bool *is_changed,
+                        int threads)
 {
     bool is_plain[MOST_SLICES];
-    const loading job = {matrix, values, is_plain};
+    const loading job = {matrix, values, matrix->has_plain_diagonal ? is_changed : NULL, is_plain};
     const int slices = matrix->layout->slice_count;
     parallel_for(threads, slices, load_insides, &job);
     parallel_for(threads, slices, load_borders, &job);

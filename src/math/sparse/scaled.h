@@ -22,7 +22,10 @@ static inline size_t scaled_length(const scaled_matrix *matrix)
 
 // Check the arena afterwards.
 scaled_matrix scaled_matrix_new(const sparse_layout *layout, double relaxation, arena *memory);
-void scaled_matrix_load(scaled_matrix *matrix, const double *values, int threads);
+
+// `is_changed` is NULL, or marks the only nodes whose diagonal blocks differ from the last matrix.
+void scaled_matrix_load(scaled_matrix *matrix, const double *values, const bool *is_changed,
+                        int threads);
 
 // Between the caller's vectors and scaled ones. Those that give the caller's leave out the nodes
 // that have no row.
