@@ -20,10 +20,12 @@ static vec3 law_adjoint(const coupler_frame *frame, const point_contact *c,
         c->side || c->bounces ? 0
                               : contact_weight_adjoint(c->gap, target->softness, law_bar->weight,
                                                        &target_bar->softness);
+    const point_set *points = frame->sets[c->set].points;
     return distance_find_adjoint(
-        &target->collider, point_vector(frame->sets[c->set].points->positions, c->point),
-        &(surface_distance){c->distance, c->normal, c->triangle}, distance_bar,
-        c->side < 0 ? -law_bar->normal : law_bar->normal, &target_bar->shape, target_bar->field);
+        &target->collider, point_vector(points->positions, c->point),
+        &(surface_distance){c->gap + point_margin(points, c->point), c->normal, c->triangle},
+        distance_bar, c->side < 0 ? -law_bar->normal : law_bar->normal, &target_bar->shape,
+        target_bar->field);
 }
 
 // Returns u's cotangent.

@@ -13,7 +13,7 @@ static void list_bonds(const coupler_frame *frame, point_contact *listed)
     for (const bond_group *group = frame->bonds.last; group; group = group->earlier) {
         const int set = set_of(frame, group->points);
         for (int k = 0; k < group->count; k++)
-            listed[group->first + k] = (point_contact){.set = set,
+            listed[group->first + k] = (point_contact){.set = (uint8_t)set,
                                                        .point = group->items[k].point,
                                                        .obstacle = group->first + k,
                                                        .bond = &group->items[k]};

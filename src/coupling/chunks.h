@@ -34,4 +34,10 @@ static inline vec3 point_vector(const double *vectors, int point)
     return ((const vec3 *)vectors)[point];
 }
 
+// [m]
+static inline double point_margin(const point_set *points, int point)
+{
+    return points->margins ? points->margins[point] : 0;
+}
+
 #endif

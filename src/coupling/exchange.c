@@ -70,9 +70,9 @@ pb_status coupler_exchange(const coupled_scene *scene, const solver_context *con
                            coupler_frame *frame, void **rigid_frame_made)
 {
     if ((scene->model->obstacle_count && !contacts_find(context, frame)) ||
-        (frame->bonds.count && !bonds_merge(scene->model, context, frame)))
+        (frame->bonds.count && !bonds_merge(scene->model, context, frame)) ||
+        !impulses_apply(frame, frame->prescribed, context->substep, context->scratch))
         return error_no_memory(context->error);
-    impulses_apply(frame, frame->prescribed, context->substep, NULL);
     rigid_frame *rigid = NULL;
     TRY(accelerate_bodies(scene, context, frame, &rigid));
     *rigid_frame_made = rigid;

@@ -22,15 +22,14 @@ typedef struct {
 
 // A point that is within an obstacle's softness, is pressed against it, or has a bond.
 typedef struct {
-    vec3 normal;     // the obstacle's outward one
-    vec3 before;     // the point's velocity before this contact [m/s]
-    double distance; // [m]
-    double gap;      // [m] that, less the point's margin
-    int triangle;
-    int set, point, obstacle;
-    int side;     // that of a pressed point; otherwise 0
-    bool bounces; // it comes fast and will cross the surface, so the softness does not count
+    vec3 normal;            // the obstacle's outward one
+    vec3 before;            // the point's velocity before this contact [m/s]
+    double gap;             // [m] the distance, less the point's margin
     const point_bond *bond; // or NULL. With one, `obstacle` is its place among the bonds.
+    int triangle, point, obstacle;
+    uint8_t set;
+    int8_t side;  // that of a pressed point; otherwise 0
+    bool bounces; // it comes fast and will cross the surface, so the softness does not count
 } point_contact;
 
 // By set and point, and then by obstacle, with the bonds last.

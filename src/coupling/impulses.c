@@ -1,17 +1,38 @@
 #include "src/coupling/impulses.h"
 
-#include "src/coupling/quartets.h"
-
 static vec3 *result_of(const coupler_frame *frame, const point_contact *c)
 {
     return (vec3 *)frame->sets[c->set].points->results + c->point;
 }
 
-void impulses_apply(const coupler_frame *frame, point_contacts list, double substep, spatial *sizes)
+bool impulses_gather(const coupler_frame *frame, point_contacts list, double substep,
+                     arena *scratch, contact_runs *runs)
+{
+    const int most = list.count / WIDE_LANES;
+    quartet *room = ARENA_ARRAY(scratch, quartet, most);
+    *runs = (contact_runs){ARENA_ARRAY(scratch, contact_run, 2 * most + 1), 0};
+    if (scratch->failed) return false;
+    for (int k = 0; k < list.count;) {
+        const contact_run run = quartets_gather(frame, list, k, substep, room);
+        if (run.contacts.count) {
+            runs->items[runs->count++] = run;
+            room += run.contacts.count / WIDE_LANES;
+            k += run.contacts.count;
+            continue;
+        }
+        if (k == 0 || runs->items[runs->count - 1].quartets)
+            runs->items[runs->count++] = (contact_run){run.contacts, NULL};
+        runs->items[runs->count - 1].contacts.count++;
+        k++;
+    }
+    return true;
+}
+
+// Each passes its change on through the point's result.
+static void apply_singly(const coupler_frame *frame, point_contacts list, double substep,
+                         spatial *sizes)
 {
     for (int k = 0; k < list.count; k++) {
-        if (may_be_quartet(list, k)) k += quartets_apply(frame, list, k, substep, sizes);
-        if (k == list.count) break;
         point_contact *c = &list.items[k];
         const contact_view view = contact_view_of(frame, c, substep);
         c->before = *result_of(frame, c);
@@ -28,10 +49,38 @@ void impulses_apply(const coupler_frame *frame, point_contacts list, double subs
     }
 }
 
-void impulses_undo(const coupler_frame *frame, point_contacts list)
+void impulses_try(const coupler_frame *frame, contact_runs runs, double substep, spatial *sizes)
 {
-    for (int k = list.count - 1; k >= 0; k--)
-        *result_of(frame, &list.items[k]) = list.items[k].before;
+    for (const contact_run *run = runs.items; run < runs.items + runs.count; run++)
+        if (run->quartets)
+            quartets_try(frame, *run, sizes);
+        else
+            apply_singly(frame, run->contacts, substep, sizes);
+}
+
+void impulses_undo(const coupler_frame *frame, contact_runs runs)
+{
+    for (const contact_run *run = runs.items; run < runs.items + runs.count; run++)
+        for (int k = run->quartets ? -1 : run->contacts.count - 1; k >= 0; k--)
+            *result_of(frame, &run->contacts.items[k]) = run->contacts.items[k].before;
+}
+
+void impulses_keep(const coupler_frame *frame, contact_runs runs)
+{
+    for (const contact_run *run = runs.items; run < runs.items + runs.count; run++)
+        if (run->quartets) quartets_keep(frame, *run);
+}
+
+bool impulses_apply(const coupler_frame *frame, point_contacts list, double substep, arena *scratch)
+{
+    if (!list.count) return true;
+    const arena_mark mark = arena_position(scratch);
+    contact_runs runs;
+    if (!impulses_gather(frame, list, substep, scratch, &runs)) return false;
+    impulses_try(frame, runs, substep, NULL);
+    impulses_keep(frame, runs);
+    arena_rewind(scratch, mark);
+    return true;
 }
 
 // `slope` is minus the derivative of the force at `to` by the surface's velocity at `from`.
@@ -54,14 +103,11 @@ static bool view_slope(const contact_view *view, vec3 u, mat3 *slope)
 }
 
 // One surface's velocity changes the point's, and so what the point's later contacts do.
-void impulses_add_slopes(const coupler_frame *frame, double substep, spatial *columns)
+static void add_slopes_singly(const coupler_frame *frame, point_contacts list, double substep,
+                              spatial *columns)
 {
-    const point_contact *end = frame->yielding.items + frame->yielding.count;
-    for (const point_contact *c = frame->yielding.items; c < end; c++) {
-        const int k = (int)(c - frame->yielding.items);
-        if (may_be_quartet(frame->yielding, k))
-            c += quartets_add_slopes(frame, k, substep, columns);
-        if (c == end) break;
+    const point_contact *end = list.items + list.count;
+    for (const point_contact *c = list.items; c < end; c++) {
         const contact_view from = contact_view_of(frame, c, substep);
         mat3 slope;
         if (!view_slope(&from, c->before - from.surface, &slope)) continue;
@@ -78,6 +124,16 @@ void impulses_add_slopes(const coupler_frame *frame, double substep, spatial *co
             moved = mat3_add(moved, change);
         }
     }
+}
+
+void impulses_add_slopes(const coupler_frame *frame, contact_runs runs, double substep,
+                         spatial *columns)
+{
+    for (const contact_run *run = runs.items; run < runs.items + runs.count; run++)
+        if (run->quartets)
+            quartets_add_slopes(frame, *run, columns);
+        else
+            add_slopes_singly(frame, run->contacts, substep, columns);
 }
 
 // Points that stick are an inertia, which is summed over each run of contacts with one link.

@@ -5,6 +5,7 @@
 #include "src/coupling/chunks.h"
 #include "src/coupling/frame.h"
 #include "src/coupling/law.h"
+#include "src/coupling/quartets.h"
 
 // All that the law needs of one contact, but the point's velocity.
 typedef struct {
@@ -70,18 +71,35 @@ static inline vec3 view_follow(const contact_view *view, vec3 v)
     return v - view->recall * vec3_dot(v, view->law.normal) * view->law.normal;
 }
 
-// Changes the points' results, one contact after the other, and adds to the carriers' loads.
-// `sizes` is NULL, or gains for each link the size of the loads that would stop its points.
-void impulses_apply(const coupler_frame *frame, point_contacts list, double substep,
-                    spatial *sizes);
+// Changes the points' results, one contact after the other, and adds to the carriers' loads. False
+// if there is no memory.
+bool impulses_apply(const coupler_frame *frame, point_contacts list, double substep,
+                    arena *scratch);
 
-// Gives the points back the results that they had before.
-void impulses_undo(const coupler_frame *frame, point_contacts list);
+// The same in parts, for trials of the carriers' motions. Between them nothing else may read or
+// write the results.
+typedef struct {
+    contact_run *items;
+    int count;
+} contact_runs;
+
+// False if there is no memory.
+bool impulses_gather(const coupler_frame *frame, point_contacts list, double substep,
+                     arena *scratch, contact_runs *runs);
+
+// Adds to the loads. `sizes` is NULL, or gains for each link the size of the loads that would stop
+// its points.
+void impulses_try(const coupler_frame *frame, contact_runs runs, double substep, spatial *sizes);
+
+// One of these follows each trial: the points get back the results that they had, or get its.
+void impulses_undo(const coupler_frame *frame, contact_runs runs);
+void impulses_keep(const coupler_frame *frame, contact_runs runs);
 
 // Adds A, minus the derivative of the links' loads by their motions, at the velocities of the last
-// impulses_apply. Its columns have a load for each link. Column 6 l + k is for entry k of link l's
+// impulses_try. Its columns have a load for each link. Column 6 l + k is for entry k of link l's
 // motion, whose linear part comes first.
-void impulses_add_slopes(const coupler_frame *frame, double substep, spatial *columns);
+void impulses_add_slopes(const coupler_frame *frame, contact_runs runs, double substep,
+                         spatial *columns);
 
 // Adds `share` of what A would be if every point stuck.
 void impulses_add_drag(const coupler_frame *frame, double substep, double share, spatial *columns);

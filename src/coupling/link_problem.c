@@ -1,7 +1,5 @@
 #include "src/coupling/link_problem.h"
 
-#include "src/coupling/impulses.h"
-
 // motions = W loads
 static bool respond(const link_problem *s, const spatial *loads, double *motions)
 {
@@ -53,7 +51,7 @@ pb_status link_problem_try(link_problem *s)
         link_carrier(s, l)->load = SPATIAL_ZERO;
         s->sizes[l] = spatial_absolute(s->loads[l]);
     }
-    impulses_apply(s->frame, s->frame->yielding, s->model->substep, s->sizes);
+    impulses_try(s->frame, s->runs, s->model->substep, s->sizes);
     for (int l = 0; l < s->count; l++)
         s->residual[l] = spatial_scale_add(-1, link_carrier(s, l)->load, s->loads[l]);
     s->error = measure_error(s);
@@ -65,7 +63,7 @@ bool link_problem_linearize(const link_problem *s, bool is_exact, double drag, b
     const lu_matrix *matrix = &s->frame->links.matrix;
     const size_t size = (size_t)matrix->size, count = (size_t)s->count;
     memset(s->slopes, 0, sizeof *s->slopes * size * count);
-    if (is_exact) impulses_add_slopes(s->frame, s->model->substep, s->slopes);
+    if (is_exact) impulses_add_slopes(s->frame, s->runs, s->model->substep, s->slopes);
     if (drag > 0) impulses_add_drag(s->frame, s->model->substep, drag, s->slopes);
     for (size_t j = 0; j < size; j++) {
         if (!respond(s, s->slopes + j * count, matrix->entries + j * size)) return false;
@@ -97,19 +95,21 @@ bool link_problem_find_step(const link_problem *s)
     return true;
 }
 
-static bool list_links(const coupler_model *model, arena *memory, coupler_frame *frame)
+static bool list_links(const coupler_model *model, contact_runs runs, arena *memory,
+                       coupler_frame *frame)
 {
     link_set *links = &frame->links;
     links->bodies = ARENA_ARRAY(memory, int, model->carrier_count);
     links->of_carriers = ARENA_ARRAY(memory, int, model->carrier_count);
     if (memory->failed) return false;
     for (int c = 0; c < model->carrier_count; c++) links->of_carriers[c] = -1;
-    for (int k = 0; k < frame->yielding.count; k++) {
-        const int c = contact_carrier(frame, &frame->yielding.items[k]);
-        if (links->of_carriers[c] >= 0) continue;
-        links->of_carriers[c] = links->count;
-        links->bodies[links->count++] = c - model->tool_count;
-    }
+    for (const contact_run *run = runs.items; run < runs.items + runs.count; run++)
+        for (int k = 0; k < (run->quartets ? 1 : run->contacts.count); k++) {
+            const int c = contact_carrier(frame, &run->contacts.items[k]);
+            if (links->of_carriers[c] >= 0) continue;
+            links->of_carriers[c] = links->count;
+            links->bodies[links->count++] = c - model->tool_count;
+        }
     const size_t size = LOAD_LENGTH * (size_t)links->count;
     links->matrix = (lu_matrix){(int)size, ARENA_ARRAY(memory, double, size *size),
                                 ARENA_ARRAY(memory, int, size)};
@@ -135,7 +135,10 @@ static bool allocate(link_problem *s, arena *scratch)
 bool link_problem_init(link_problem *s, const coupled_scene *scene, const solver_context *context,
                        coupler_frame *frame, rigid_frame *rigid)
 {
-    if (!list_links(scene->model, context->frame, frame)) return false;
+    contact_runs runs;
+    if (!impulses_gather(frame, frame->yielding, coupled_substep(scene), context->scratch, &runs) ||
+        !list_links(scene->model, runs, context->frame, frame))
+        return false;
     constraint_problem *problem = &rigid->stages[0].problem;
     *s = (link_problem){.scene = scene,
                         .context = context,
@@ -143,6 +146,7 @@ bool link_problem_init(link_problem *s, const coupled_scene *scene, const solver
                         .frame = frame,
                         .rigid = rigid,
                         .count = frame->links.count,
+                        .runs = runs,
                         .free_force = problem->force};
     if (!allocate(s, context->scratch)) return false;
     problem->force = s->force;

@@ -2,6 +2,7 @@
 #ifndef COUPLING_LINK_PROBLEM_H
 #define COUPLING_LINK_PROBLEM_H
 
+#include "src/coupling/impulses.h"
 #include "src/coupling/link_motions.h"
 #include "src/rigid/substep.h"
 
@@ -13,6 +14,7 @@ typedef struct {
     coupler_frame *frame;
     rigid_frame *rigid;
     int count;
+    contact_runs runs;        // the yielding contacts
     const double *free_force; // on the joints, without the points
     double *force, *rates, *numbers;
     link_jacobian jacobian;
@@ -38,7 +40,7 @@ bool link_problem_init(link_problem *s, const coupled_scene *scene, const solver
 // Gives back the memory of the last trial, and puts `loads` into the rigid problem.
 void link_problem_load(const link_problem *s);
 
-// Finds the residual and the error at `loads`, and applies the contacts at the motions there.
+// Finds the residual and the error at `loads`, and tries the contacts at the motions there.
 pb_status link_problem_try(link_problem *s);
 
 // Factors 1 + W A at the last trial. A has the law's slopes if `is_exact`, plus `drag` times what

@@ -1,6 +1,5 @@
 #include "src/coupling/links.h"
 
-#include "src/coupling/impulses.h"
 #include "src/coupling/link_problem.h"
 
 // True loads are about this share of those that the error is measured against, so the tolerance is
@@ -53,7 +52,7 @@ static pb_status try_length(link_problem *s, double length)
 {
     for (int l = 0; l < s->count; l++)
         s->loads[l] = spatial_scale_add(length, s->step[l], s->start[l]);
-    impulses_undo(s->frame, s->frame->yielding);
+    impulses_undo(s->frame, s->runs);
     return link_problem_try(s);
 }
 
@@ -124,6 +123,7 @@ pb_status links_solve(const coupled_scene *scene, const solver_context *context,
         return error_no_memory(context->error);
     bool has_converged, is_regular = true;
     TRY(iterate(&s, &has_converged));
+    impulses_keep(frame, s.runs);
     if (!share_residual(&s) ||
         (context->is_recorded && !link_problem_linearize(&s, true, 0, &is_regular)))
         return error_no_memory(context->error);

@@ -3,6 +3,7 @@ sources += files(
   'bonds.c',
   'drift.c',
   'exchange.c',
+  'faces.c',
   'fields.c',
   'impulses.c',
   'instant.c',

@@ -23,6 +23,16 @@ static inline wide wide_larger(wide a, wide b)
 #endif
 }
 
+// A bit for each lane in which a comparison held.
+static inline unsigned wide_bits(wide_mask holds)
+{
+#ifdef __AVX__
+    return (unsigned)__builtin_ia32_movmskpd256((wide)holds);
+#else
+    return (unsigned)((holds[0] & 1) | (holds[1] & 2) | (holds[2] & 4) | (holds[3] & 8));
+#endif
+}
+
 static inline vec3 vec3_divide(vec3 a, vec3 b)
 {
     return a / (b + (wide){0, 0, 0, 1});

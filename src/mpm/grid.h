@@ -5,6 +5,7 @@
 #ifndef MPM_GRID_H
 #define MPM_GRID_H
 
+#include "src/math/bits.h"
 #include "src/mpm/bins.h"
 #include "src/mpm/stencil.h"
 
@@ -39,10 +40,5 @@ bool grid_values_new(const particle_bins *bins, const sparse_grid *grid, int cut
 // These two are each other's transposes. The first sums tiles into one block of nodes.
 void tiles_merge(const node_block *block, const grid_values *values, quad nodes[BLOCK_NODES]);
 void tile_fetch(const particle_block *block, const grid_values *values, quad tile[TILE_NODES]);
-
-// Loops over the numbers of the set bits, from the lowest.
-#define EACH_BIT(n, mask)                                                                    \
-    for (uint64_t rest_##n = (mask), n; rest_##n && ((n) = __builtin_ctzll(rest_##n), true); \
-         rest_##n &= rest_##n - 1)
 
 #endif

@@ -1,6 +1,5 @@
 // Four contacts at a time, against the same contacts one by one.
 #include "src/coupling/impulses.h"
-#include "src/coupling/quartets.h"
 #include "tests/support/differences.h"
 
 enum { POINTS = 61, SHARED_POINT = 23, BOUNCING_POINT = 42, LINKS = 2 };
@@ -48,9 +47,17 @@ static void find_outcome(double friction, double softness, bool alternates, outc
                                  .sets = &(coupled_points){&points, MATTER_FEM},
                                  .yielding = list,
                                  .links = {.count = LINKS, .of_carriers = (int[]){1, 0}}};
-    assert_true(may_be_quartet(list, 0) != alternates);
-    impulses_apply(&frame, list, SUBSTEP, out->sizes);
-    impulses_add_slopes(&frame, SUBSTEP, out->columns);
+    arena scratch = {0};
+    contact_runs runs;
+    assert_true(impulses_gather(&frame, list, SUBSTEP, &scratch, &runs));
+    assert_int_equal(runs.count, alternates ? 1 : 6);
+    impulses_try(&frame, runs, SUBSTEP, NULL);
+    impulses_undo(&frame, runs);
+    out->carriers[0].motion.linear *= 0.5;
+    impulses_try(&frame, runs, SUBSTEP, out->sizes);
+    impulses_keep(&frame, runs);
+    impulses_add_slopes(&frame, runs, SUBSTEP, out->columns);
+    arena_free(&scratch);
 }
 
 static void quartets_give_what_single_contacts_do(void **state)
