@@ -15,14 +15,23 @@ typedef struct {
 // `free` has a one for each axis along which it can move.
 static int node_enter(const site_binding *binding, matter kind, int point, vec3 free)
 {
-    const point_set *points = points_of(binding->met, kind);
     pairs_frame *frame = binding->frame;
     const int node = frame->problem.node_count++;
     frame->nodes[node] = (pair_node){binding->met->of[kind].set, point};
-    frame->velocities[node] = ((const vec3 *)points->results)[point];
-    frame->problem.mobilities[node] =
-        wide_any(free > 0) ? free * (1 / points->masses[point]) : free;
+    frame->problem.mobilities[node] = free;
     return node;
+}
+
+// The reads are scattered. In a loop of their own, they wait for memory together.
+static void read_nodes(const coupled_points *sets, const pairs_frame *frame)
+{
+    vec3 *velocities = frame->velocities, *mobilities = frame->problem.mobilities;
+    for (int i = 1, count = frame->problem.node_count; i < count; i++) {
+        const pair_node node = frame->nodes[i];
+        const point_set *points = sets[node.set].points;
+        velocities[i] = ((const vec3 *)points->results)[node.point];
+        if (wide_any(mobilities[i] > 0)) mobilities[i] *= 1 / points->masses[node.point];
+    }
 }
 
 static int grid_point_enter(const site_binding *binding, int point)
@@ -128,5 +137,6 @@ bool sites_bind(const meeting *met, arena *memory, pairs_frame *frame)
         else if (!bind_material_point(&binding, site, terms))
             return false;
     }
+    read_nodes(met->coupled->sets, frame);
     return true;
 }

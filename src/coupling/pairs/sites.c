@@ -7,14 +7,14 @@
 #define HAS_ROOM(memory, list, count) \
     (((count) & ((count)-1)) || ((list) = arena_extend(memory, list, count, sizeof *(list))))
 
-static vec3 start_velocity(const meeting *met, const pair_body *body, const member_point *point)
+static vec3 start_velocity(const meeting *met, const pair_body *body, int point, int number)
 {
     if (body->matter != MATTER_MPM)
-        return ((const vec3 *)points_of(met, body->matter)->velocities)[point->point];
+        return ((const vec3 *)points_of(met, body->matter)->velocities)[point];
     const partner *mpm = &met->of[MATTER_MPM];
     const mpm_body *own = &((const mpm_system *)mpm->instance)->model->bodies[body->number];
     return vec3_load(mpm->context->values.of[PB_STATE] + own->loose.velocity +
-                     3 * (size_t)point->number);
+                     3 * (size_t)number);
 }
 
 // -1 if there is no memory.
@@ -33,13 +33,11 @@ static int site_number(contact_builder *builder, const pair_body *body, const me
     int *number = &(*numbers)[point->point], *count = &builder->frame->problem.sites.count;
     if (*number) return *number - 1;
     if (!HAS_ROOM(scratch, builder->frame->sites, *count)) return -1;
-    builder->frame->sites[*count] = (pair_site){point->position,
-                                                start_velocity(met, body, point),
-                                                body,
-                                                point->point,
-                                                point->number,
-                                                point->block,
-                                                -1};
+    pair_site *site = &builder->frame->sites[*count];
+    site->position = point->position;
+    site->body = body;
+    site->point = point->point, site->number = point->number, site->block = point->block;
+    site->deepest = -1;
     *number = ++*count;
     return *number - 1;
 }
@@ -80,7 +78,7 @@ static bool contact_begin(contact_builder *builder, const pair_search *search,
 static vec3 likely_velocity(const meeting *met, const pair_body *body, const member_point *point)
 {
     return body->matter == MATTER_MPM
-               ? start_velocity(met, body, point)
+               ? start_velocity(met, body, point->point, point->number)
                : ((const vec3 *)points_of(met, body->matter)->results)[point->point];
 }
 
@@ -107,4 +105,10 @@ bool contact_enter(contact_builder *builder, const pair_search *search, const me
     for (int k = 0; k < foot.count; k++)
         if (!contact_add(builder, search->target, &foot.points[k], foot.weights[k])) return false;
     return true;
+}
+
+void sites_read_velocities(const meeting *met, const pairs_frame *frame)
+{
+    for (pair_site *site = frame->sites; site < frame->sites + frame->problem.sites.count; site++)
+        site->velocity = start_velocity(met, site->body, site->point, site->number);
 }

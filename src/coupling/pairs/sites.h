@@ -26,4 +26,8 @@ typedef struct {
 bool contact_enter(contact_builder *builder, const pair_search *search, const member_point *seeker,
                    pair_touch found, contact_foot foot);
 
+// Completes the sites once all are entered. In a loop of their own, the reads wait for memory
+// together.
+void sites_read_velocities(const meeting *met, const pairs_frame *frame);
+
 #endif

@@ -5,6 +5,7 @@
 #include "src/coupling/pairs/aim.h"
 #include "src/coupling/pairs/nodes.h"
 #include "src/coupling/pairs/search.h"
+#include "src/coupling/pairs/sites.h"
 
 static pb_status join(const void *description, const coupler_model *coupler, load_report *report,
                       solver_model *declared)
@@ -62,6 +63,7 @@ static bool solve_contacts(const meeting *met, pairs_frame *frame)
     const solver_context *context = met->own.context;
     const pair_problem *problem = &frame->problem;
     if (!sites_bind(met, context->frame, frame)) return false;
+    sites_read_velocities(met, frame);
     contacts_aim(frame, &met->scene->own, context->start, context->substep,
                  context->values.of[PB_STATE]);
     vec3 *velocities = frame->velocities;
