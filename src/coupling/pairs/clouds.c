@@ -24,7 +24,7 @@ bool seek_cloud(pair_finder *f)
     for (int j = 0; j < f->particle_count; j++) {
         const extent box = {f->particles[j].position, f->particles[j].position};
         if (!extents_meet(box, f->bins.reached)) continue;
-        const int hits = point_bins_near(&f->bins, box, f->hits);
+        const int hits = point_bins_near(&f->bins, &box, f->hits);
         if (!has_candidate_room(f, hits)) return false;
         const candidate_list list = f->candidates;
         for (int k = 0; k < hits; k++) {

@@ -17,7 +17,7 @@ static double crease_reach(const pair_search *search)
     return search->distance + OPEN_MARGIN * search->band;
 }
 
-static bool list_patch(pair_finder *f, int number, extent box)
+static bool list_patch(pair_finder *f, int number, const extent *box)
 {
     const pair_body *body = f->search->target;
     const int count = point_bins_near(&f->bins, box, f->hits), first = PATCH_FACETS * number;
@@ -27,7 +27,7 @@ static bool list_patch(pair_finder *f, int number, extent box)
                                body->facets + first,
                                first,
                                body->facet_count - first,
-                               box,
+                               *box,
                                (float)crease_reach(f->search)};
     patch_candidates(&query, f->seekers, f->hits, count, f->bounds, &f->candidates);
     return true;
@@ -157,7 +157,7 @@ bool seek_facets(pair_finder *f, const extent *patches)
     for (int p = 0; p < f->seeker_count; p++) f->bounds[p] = (float)f->reach;
     for (int number = 0; number < patch_count(f->search->target); number++)
         if (extents_meet(patches[number], f->bins.reached) &&
-            !list_patch(f, number, patches[number]))
+            !list_patch(f, number, &patches[number]))
             return false;
     link_candidates(f);
     if (f->candidates.count && seeker->is_solid)

@@ -2,6 +2,9 @@
 
 #include "src/math/octet.h"
 
+// In spacings. A row of smaller bins would not fill an octet.
+static const double LEAST_BIN = 1.7;
+
 enum { MOST_BINS_FOR_A_POINT = 8, SPARE_BINS = 512 };
 
 typedef int32_t bin_place __attribute__((vector_size(4 * sizeof(int32_t))));
@@ -12,11 +15,11 @@ static bin_place bin_at(const point_bins *bins, vec3 offset)
     return __builtin_convertvector(wide_smaller(place, bins->last), bin_place);
 }
 
-// Bins are as large as the reach, unless the points are so thin that most would be empty.
-static int choose_bins(point_bins *bins, vec3 span, int count)
+// Bins have this size [m], unless the points are so thin that most would be empty.
+static int choose_bins(point_bins *bins, vec3 span, int count, double size)
 {
     const double most = fmin((double)MOST_BINS_FOR_A_POINT * count + SPARE_BINS, 1 << 28);
-    for (bins->inverse_size = 1 / bins->reach;; bins->inverse_size *= 0.8) {
+    for (bins->inverse_size = 1 / size;; bins->inverse_size *= 0.8) {
         const vec3 place = bins->inverse_size * span;
         const vec3 last = bins->last = vec3_make(floor(place[0]), floor(place[1]), floor(place[2]));
         if ((last[0] + 1) * (last[1] + 1) * (last[2] + 1) <= most) break;
@@ -26,14 +29,14 @@ static int choose_bins(point_bins *bins, vec3 span, int count)
     return bins->layer * ((int)bins->last[2] + 1);
 }
 
-bool point_bins_make(const member_point *points, int count, double reach, arena *memory,
+bool point_bins_make(const member_point *points, int count, double reach, double spacing, arena *memory,
                      point_bins *bins)
 {
     const extent box = extent_of_points(points, count);
     const vec3 span = wide_smaller(box.upper - box.lower, wide_splat(1e30));
     reach += 1e-6 * (reach + wide_sum(span)); // for the offsets' rounding
     *bins = (point_bins){extent_grown(box, reach), box.lower, .reach = reach};
-    const int bin_count = choose_bins(bins, span, count);
+    const int bin_count = choose_bins(bins, span, count, larger(reach, LEAST_BIN * spacing));
     int *starts = bins->starts = ARENA_ZEROED(memory, int, bin_count + 1);
     int *homes = ARENA_ARRAY(memory, int, count);
     const size_t room = (size_t)count + OCTET;
@@ -57,9 +60,9 @@ bool point_bins_make(const member_point *points, int count, double reach, arena 
     return true;
 }
 
-int point_bins_near(const point_bins *bins, extent box, int *found)
+int point_bins_near(const point_bins *bins, const extent *box, int *found)
 {
-    const vec3 lower = box.lower - bins->origin, upper = box.upper - bins->origin;
+    const vec3 lower = box->lower - bins->origin, upper = box->upper - bins->origin;
     const bin_place low = bin_at(bins, lower - bins->reach),
                     high = bin_at(bins, upper + bins->reach);
     const float most = (float)(bins->reach * bins->reach);

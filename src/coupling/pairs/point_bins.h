@@ -14,12 +14,12 @@ typedef struct {
     float *offsets[3]; // from the origin, by place
 } point_bins;
 
-// There is at least one point. False if there is no memory.
-bool point_bins_make(const member_point *points, int count, double reach, arena *memory,
+// There is at least one point, and they are about `spacing` [m] apart. False if there is no memory.
+bool point_bins_make(const member_point *points, int count, double reach, double spacing, arena *memory,
                      point_bins *bins);
 
 // Lists the points within the reach of a box, and perhaps some just beyond it. Returns their count.
 // There must be room for all, and for eight more.
-int point_bins_near(const point_bins *bins, extent box, int *found);
+int point_bins_near(const point_bins *bins, const extent *box, int *found);
 
 #endif

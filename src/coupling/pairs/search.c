@@ -44,7 +44,7 @@ static bool run_search(pair_finder *f, const pair_search *search, const body_box
     }
     f->seeker_count = member_points_in(f->builder.met, search->seeker, box, f->seekers);
     if (f->seeker_count == 0) return true;
-    if (!point_bins_make(f->seekers, f->seeker_count, f->reach, f->scratch, &f->bins)) return false;
+    if (!point_bins_make(f->seekers, f->seeker_count, f->reach, search->seeker->spacing, f->scratch, &f->bins)) return false;
     memset(f->firsts, 0xff, sizeof *f->firsts * (size_t)f->seeker_count);
     f->candidates.count = 0;
     return is_mesh ? seek_facets(f, target->patches) : seek_cloud(f);
