@@ -17,19 +17,33 @@ static double crease_reach(const pair_search *search)
     return search->distance + OPEN_MARGIN * search->band;
 }
 
-static bool list_patch(pair_finder *f, int number, const extent *box)
+static bool list_patch(pair_finder *f, int number, extent box)
 {
     const pair_body *body = f->search->target;
-    const int count = point_bins_near(&f->bins, box, f->hits), first = PATCH_FACETS * number;
+    const int count = point_bins_near(&f->bins, &box, f->hits), first = PATCH_FACETS * number;
     if (count == 0) return true;
     if (!has_candidate_room(f, PATCH_FACETS * count)) return false;
     const patch_query query = {mesh_positions(f->builder.met, body),
                                body->facets + first,
                                first,
                                body->facet_count - first,
-                               *box,
+                               box,
                                (float)crease_reach(f->search)};
     patch_candidates(&query, f->seekers, f->hits, count, f->bounds, &f->candidates);
+    return true;
+}
+
+static bool list_patches(pair_finder *f)
+{
+    const pair_body *body = f->search->target;
+    const vec3 *x = mesh_positions(f->builder.met, body);
+    const int *own = body->patch_vertices;
+    for (int p = 0; p < patch_count(body); p++) {
+        extent box = EXTENT_EMPTY;
+        for (const int *end = body->patch_vertices + body->patch_starts[p + 1]; own < end; own += 3)
+            box = extent_join(box, triangle_extent(&(triangle){{x[own[0]], x[own[1]], x[own[2]]}}));
+        if (extents_meet(box, f->bins.reached) && !list_patch(f, p, box)) return false;
+    }
     return true;
 }
 
@@ -151,14 +165,11 @@ static void sum_areas(const pair_body *body, const vec3 *positions, vec3 *sums)
     }
 }
 
-bool seek_facets(pair_finder *f, const extent *patches)
+bool seek_facets(pair_finder *f)
 {
     const pair_body *seeker = f->search->seeker;
     for (int p = 0; p < f->seeker_count; p++) f->bounds[p] = (float)f->reach;
-    for (int number = 0; number < patch_count(f->search->target); number++)
-        if (extents_meet(patches[number], f->bins.reached) &&
-            !list_patch(f, number, &patches[number]))
-            return false;
+    if (!list_patches(f)) return false;
     link_candidates(f);
     if (f->candidates.count && seeker->is_solid)
         sum_areas(seeker, mesh_positions(f->builder.met, seeker), f->vectors);

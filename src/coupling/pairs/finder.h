@@ -37,7 +37,7 @@ typedef struct {
 
 // All three return false if there is no memory.
 bool candidates_make_room(pair_finder *f, int more);
-bool seek_facets(pair_finder *f, const extent *patches);
+bool seek_facets(pair_finder *f);
 bool seek_cloud(pair_finder *f);
 
 static inline bool has_candidate_room(pair_finder *f, int more)

@@ -31,35 +31,27 @@ static extent block_extent(const lattice *grid, const particle_block *block)
     return (extent){corner + 0.499 * cell, corner + (BLOCK_SIDE + 0.501) * cell};
 }
 
-static extent mesh_extents(const vec3 *positions, const pair_body *body, extent *patches)
+static vec3 stretch_position(const member_stretch *own, int k)
 {
-    extent whole = EXTENT_EMPTY;
-    const int *own = body->patch_vertices;
-    for (int p = 0; p < patch_count(body); p++) {
-        extent box = EXTENT_EMPTY;
-        for (const int *end = body->patch_vertices + body->patch_starts[p + 1]; own < end;
-             own += 3) {
-            const triangle t = {{positions[own[0]], positions[own[1]], positions[own[2]]}};
-            box = extent_join(box, triangle_extent(&t));
-        }
-        whole = extent_join(whole, patches[p] = box);
-    }
-    return whole;
+    return own->positions[own->first + (own->list ? own->list[k] : k)];
 }
 
-extent member_extent(const meeting *met, const pair_body *body, extent *patches)
+static extent stretch_extent(member_stretch own)
 {
-    if (has_facets(body)) return mesh_extents(mesh_positions(met, body), body, patches);
     extent box = EXTENT_EMPTY;
-    if (body->matter != MATTER_MPM) {
-        const member_stretch own = stretch_of(met, body);
-        const vec3 *x = own.positions + own.first;
-        int k = 0;
-        for (; k + 3 <= own.count; k += 3)
-            box = extent_join(box, triangle_extent(&(triangle){{x[k], x[k + 1], x[k + 2]}}));
-        for (; k < own.count; k++) box = extent_add(box, x[k]);
-        return box;
+    int k = 0;
+    for (; k + 3 <= own.count; k += 3) {
+        const triangle t = {{stretch_position(&own, k), stretch_position(&own, k + 1), stretch_position(&own, k + 2)}};
+        box = extent_join(box, triangle_extent(&t));
     }
+    for (; k < own.count; k++) box = extent_add(box, stretch_position(&own, k));
+    return box;
+}
+
+extent member_extent(const meeting *met, const pair_body *body)
+{
+    if (body->matter != MATTER_MPM) return stretch_extent(stretch_of(met, body));
+    extent box = EXTENT_EMPTY;
     const lattice *grid = &((const mpm_system *)met->of[MATTER_MPM].instance)->model->grid;
     const particle_bins *bins = &((const mpm_frame *)met->of[MATTER_MPM].frame)->bins;
     for (int b = 0; b < bins->block_count; b++)

@@ -23,8 +23,8 @@ static inline const vec3 *mesh_positions(const meeting *met, const pair_body *bo
     return (const vec3 *)points_of(met, body->matter)->positions + body->vertices->first;
 }
 
-// A box that holds all that are out. For a mesh it writes that of each patch too.
-extent member_extent(const meeting *met, const pair_body *body, extent *patches);
+// A box that holds all that are out.
+extent member_extent(const meeting *met, const pair_body *body);
 
 // Lists those in a box, and returns their count. There must be room for all, and one more.
 int member_points_in(const meeting *met, const pair_body *body, extent box, member_point *found);

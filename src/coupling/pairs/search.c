@@ -3,10 +3,6 @@
 #include "src/coupling/pairs/finder.h"
 #include "src/math/octet.h"
 
-typedef struct {
-    extent whole, *patches;
-} body_boxes;
-
 // One of the candidates' arrays, with their room.
 static void *moved_numbers(const pair_finder *f, const void *numbers)
 {
@@ -28,17 +24,17 @@ bool candidates_make_room(pair_finder *f, int more)
     return !f->scratch->failed;
 }
 
-static bool run_search(pair_finder *f, const pair_search *search, const body_boxes *seeker,
-                       const body_boxes *target)
+static bool run_search(pair_finder *f, const pair_search *search, extent seeker,
+                       extent target)
 {
     const bool is_mesh = has_facets(search->target);
     f->search = search;
     f->reach = search->distance + (is_mesh ? search->band : cloud_width(search->target));
-    extent box = extent_grown(target->whole, f->reach);
-    if (!extents_meet(box, seeker->whole)) return true;
+    extent box = extent_grown(target, f->reach);
+    if (!extents_meet(box, seeker)) return true;
     if (!is_mesh) {
         f->particle_count = member_points_in(f->builder.met, search->target,
-                                             extent_grown(seeker->whole, f->reach), f->particles);
+                                             extent_grown(seeker, f->reach), f->particles);
         if (f->particle_count == 0) return true;
         box = extent_grown(extent_of_points(f->particles, f->particle_count), f->reach);
     }
@@ -47,7 +43,7 @@ static bool run_search(pair_finder *f, const pair_search *search, const body_box
     if (!point_bins_make(f->seekers, f->seeker_count, f->reach, search->seeker->spacing, f->scratch, &f->bins)) return false;
     memset(f->firsts, 0xff, sizeof *f->firsts * (size_t)f->seeker_count);
     f->candidates.count = 0;
-    return is_mesh ? seek_facets(f, target->patches) : seek_cloud(f);
+    return is_mesh ? seek_facets(f) : seek_cloud(f);
 }
 
 bool pair_contacts_find(const meeting *met, pairs_frame *frame)
@@ -65,16 +61,12 @@ bool pair_contacts_find(const meeting *met, pairs_frame *frame)
                      .vectors = ARENA_ARRAY(scratch, vec3, room),
                      .bounds = ARENA_ARRAY(scratch, float, room),
                      .numbers = ARENA_ARRAY(scratch, double, room)};
-    body_boxes *boxes = ARENA_ARRAY(scratch, body_boxes, model->body_count);
+    extent *boxes = ARENA_ARRAY(scratch, extent, model->body_count);
     if (scratch->failed) return false;
-    for (int b = 0; b < model->body_count; b++) {
-        boxes[b].patches = ARENA_ARRAY(scratch, extent, patch_count(&model->bodies[b]));
-        if (!boxes[b].patches) return false;
-        boxes[b].whole = member_extent(met, &model->bodies[b], boxes[b].patches);
-    }
+    for (int b = 0; b < model->body_count; b++) boxes[b] = member_extent(met, &model->bodies[b]);
     for (const pair_search *s = model->searches; s < model->searches + model->search_count; s++)
-        if (!run_search(&f, s, &boxes[s->seeker - model->bodies],
-                        &boxes[s->target - model->bodies]))
+        if (!run_search(&f, s, boxes[s->seeker - model->bodies],
+                        boxes[s->target - model->bodies]))
             return false;
     return true;
 }
