@@ -54,8 +54,12 @@ static uint64_t pressed_on(const set_search *search, int first, int end, int o)
 
 static extent extent_of_points(const point_set *points, int first, int end)
 {
-    extent box = {point_vector(points->positions, first), point_vector(points->positions, first)};
-    for (int i = first + 1; i < end; i++) box = extent_add(box, point_vector(points->positions, i));
+    const vec3 *x = (const vec3 *)points->positions;
+    extent box = {x[first], x[first]};
+    int i = first + 1;
+    for (; i + 3 <= end; i += 3)
+        box = extent_join(box, triangle_extent(&(triangle){{x[i], x[i + 1], x[i + 2]}}));
+    for (; i < end; i++) box = extent_add(box, x[i]);
     return box;
 }
 
@@ -124,19 +128,25 @@ static void find_bounces(const set_search *search, int first, const obstacle *ta
     }
 }
 
+// Whether some point of a run does not meet this sort of obstacle.
+static bool may_pass(const uint8_t *meets, int first, int end, unsigned sort)
+{
+    uint8_t all = MEETS_ALL;
+    for (int i = first; meets && i < end; i++) all &= meets[i];
+    return !(all & sort);
+}
+
 // Those of a chunk's points that are never tried against the obstacle.
-static uint64_t passing_points(const set_search *search, int first, uint64_t points,
-                               const obstacle *target)
+static uint64_t passing_points(const set_search *search, int first, int end, uint64_t points, const obstacle *target)
 {
     const uint8_t *meets = search->points->meets;
     const unsigned sort = target->yields ? MEETS_LINKS : MEETS_PRESCRIBED;
     uint64_t bits = 0;
-    if (meets)
+    if (may_pass(meets, first, end, sort))
         EACH_BIT (k, points) bits |= (uint64_t) !(meets[first + k] & sort) << k;
     if (search->frame->hybrids.of_nodes)
         EACH_BIT (k, points)
-            bits |= (uint64_t)is_skin_of(search->frame, search->set, first + k, target->carrier)
-                    << k;
+            bits |= (uint64_t)is_skin_of(search->frame, search->set, first + (int)k, target->carrier) << k;
     return bits;
 }
 
@@ -152,9 +162,9 @@ static void search_obstacle(const set_search *search, int first, int end, int o,
             : (face_points){.open = cull_groups(search, first, end, target)};
     const uint64_t pressed = pressed_on(search, first, end, o),
                    all = near.found | near.open | pressed;
-    const uint64_t tried = all & ~passing_points(search, first, all, target);
+    const uint64_t tried = all & ~passing_points(search, first, end, all, target);
     uint64_t missed = 0;
-    if (points->margins)
+    if (points->most_margin > 0)
         EACH_BIT (k, near.found & ~pressed)
             missed |= (uint64_t)(hits->distances[k] > target->softness + points->margins[first + k])
                       << k;
