@@ -137,7 +137,8 @@ static bool may_pass(const uint8_t *meets, int first, int end, unsigned sort)
 }
 
 // Those of a chunk's points that are never tried against the obstacle.
-static uint64_t passing_points(const set_search *search, int first, int end, uint64_t points, const obstacle *target)
+static uint64_t passing_points(const set_search *search, int first, int end, uint64_t points,
+                               const obstacle *target)
 {
     const uint8_t *meets = search->points->meets;
     const unsigned sort = target->yields ? MEETS_LINKS : MEETS_PRESCRIBED;
@@ -146,7 +147,9 @@ static uint64_t passing_points(const set_search *search, int first, int end, uin
         EACH_BIT (k, points) bits |= (uint64_t) !(meets[first + k] & sort) << k;
     if (search->frame->hybrids.of_nodes)
         EACH_BIT (k, points)
-            bits |= (uint64_t)is_skin_of(search->frame, search->set, first + (int)k, target->carrier) << k;
+            bits |=
+                (uint64_t)is_skin_of(search->frame, search->set, first + (int)k, target->carrier)
+                << k;
     return bits;
 }
 

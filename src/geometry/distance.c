@@ -105,22 +105,6 @@ static vec3 local_spread(mat3 axes, vec3 half)
     return mat3_apply_transposed(sizes, half);
 }
 
-bool distance_is_flat(const collider *target, vec3 lower, vec3 upper, surface_distance *face)
-{
-    const shape *s = &target->shape;
-    *face = (surface_distance){0, s->axes.z, -1};
-    if (target->type != SHAPE_BOX) return target->type == SHAPE_PLANE;
-    const vec3 center = mat3_apply_transposed(s->axes, (lower + upper) / 2 - s->position);
-    const vec3 spread = local_spread(s->axes, (upper - lower) / 2);
-    const vec3 excess = wide_absolute(center) - s->size;
-    const vec3 least = excess - spread, most = excess + spread;
-    const int planar = least[1] > least[0], axis = least[2] > least[planar] ? 2 : planar;
-    const vec3 along = axis == 0 ? s->axes.x : axis == 1 ? s->axes.y : s->axes.z;
-    *face = (surface_distance){-s->size[axis], center[axis] > 0 ? along : -along, -1};
-    return least[axis] > -s->size[axis] &&
-           larger(most[(axis + 1) % 3], most[(axis + 2) % 3]) < smaller(least[axis], 0);
-}
-
 bool distance_may_reach(const collider *target, vec3 lower, vec3 upper, double reach)
 {
     const mat3 axes = target->shape.axes;

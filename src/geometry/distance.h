@@ -22,15 +22,6 @@ bool distance_find(const collider *target, vec3 point, double reach, surface_dis
 // It costs at most one distance.
 bool distance_may_reach(const collider *target, vec3 lower, vec3 upper, double reach);
 
-// Whether one face of a plane or a box is the nearest part to all of a box along the world's axes.
-// Then `face` is the distance at the shape's own position, from which it grows along the normal.
-bool distance_is_flat(const collider *target, vec3 lower, vec3 upper, surface_distance *face);
-
-static inline double flat_distance(const collider *target, const surface_distance *face, vec3 point)
-{
-    return face->distance + vec3_dot(face->normal, point - target->shape.position);
-}
-
 // To a point in its axes from a sphere's centre, or from the nearest place of a capsule's segment.
 static inline vec3 round_offset(const collider *target, vec3 point)
 {

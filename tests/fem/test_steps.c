@@ -131,6 +131,25 @@ static void a_substep_goes_backward_by_one_solve(void **state)
     assert_true(assert_work_backward(IMPLICIT("pos='1 0 0'"), 0) >= 1);
 }
 
+static void a_link_costs_a_short_substep_no_second_assembly(void **state)
+{
+    (void)state;
+    pb_model *model = load_scene(
+        "<pullback version='1'><option timestep='1e-4'/>"
+        "<fem name='cube' material='neohookean' young='1e5' integrator='implicit'>"
+        "<shape type='box' size='0.02 0.02 0.02' counts='3 3 3'/><pin side='-z'/></fem>"
+        "<worldbody><body pos='0 0 0.04'><freejoint/><geom type='box' size='0.02 0.02 0.02'/>"
+        "</body></worldbody><set field='qvel' value='0.05 0 -0.1 0 0 0'/></pullback>",
+        "substeps=1");
+    pb_sim *sim = pb_sim_new(model, NULL, NULL);
+    for (int step = 0; step < 20; step++) assert_ok(pb_step(sim, &error));
+    const step_work work = work_since(sim, (step_work){0});
+    assert_in_range(work.assemblies, 20, 22);
+    assert_in_range(work.solves, 40, 50);
+    pb_sim_free(sim);
+    pb_model_free(model);
+}
+
 static bool stops(void *context)
 {
     (void)context;
@@ -149,7 +168,8 @@ static void a_caller_can_stop_a_solve(void **state)
     pb_model_free(model);
 }
 
-SUITE(fem, cmocka_unit_test(a_caller_can_stop_a_solve),
+SUITE(fem, cmocka_unit_test(a_link_costs_a_short_substep_no_second_assembly),
+      cmocka_unit_test(a_caller_can_stop_a_solve),
       cmocka_unit_test(a_substep_goes_backward_by_one_solve),
       cmocka_unit_test(explicit_steps_have_their_adjoint),
       cmocka_unit_test(implicit_steps_have_their_adjoint),

@@ -152,10 +152,6 @@ static void check_reach(const collider *target, const double *x, const triangle_
         const bool may_reach = distance_may_reach(target, lower, upper, reach);
         if (all.distance <= reach) assert_true(may_reach);
         if (all.distance > reach + vec3_norm(upper - lower)) assert_false(may_reach);
-        surface_distance face;
-        if (!distance_is_flat(target, lower, upper, &face)) continue;
-        assert_close(flat_distance(target, &face, point), all.distance, 1e-14);
-        assert_close(vec3_norm(face.normal - all.normal), 0, 1e-14);
     }
 }
 

@@ -271,7 +271,33 @@ static void it_factors_once_its_patience_is_spent(void **state)
     arena_free(&p.memory);
 }
 
-SUITE(math, cmocka_unit_test(it_factors_once_its_patience_is_spent),
+static void an_amended_matrix_gives_the_bits_of_a_loaded_one(void **state)
+{
+    (void)state;
+    for (int k = 0; k < 6; k++) {
+        problem p;
+        make_lattice(&p, small, k % 2 ? 3 : 1, true);
+        assemble(&p, 1, 0);
+        const sparse_method method = k < 2 ? SPARSE_PCG : SPARSE_CHOLMOD;
+        const sparse_request request = {1e-10, .patience = k < 4 ? 1000 : 0};
+        sparse_solver *solver = solver_for(&p, method);
+        assert_solves(&p, solver, request);
+        bool is_changed[60] = {0};
+        for (int node = 4; node < 60; node += 9) {
+            is_changed[node] = true;
+            add_number(&p, node * p.pattern.width, node * p.pattern.width, 50);
+        }
+        sparse_solver_amend(solver, p.values, is_changed, 1);
+        assert_solves(&p, solver, request);
+        const double *amended = arena_copy(&p.memory, p.x, p.length * sizeof *p.x);
+        assert_solves(&p, solver_for(&p, method), request);
+        assert_memory_equal(amended, p.x, p.length * sizeof *p.x);
+        arena_free(&p.memory);
+    }
+}
+
+SUITE(math, cmocka_unit_test(an_amended_matrix_gives_the_bits_of_a_loaded_one),
+      cmocka_unit_test(it_factors_once_its_patience_is_spent),
       cmocka_unit_test(products_agree_in_either_storage),
       cmocka_unit_test(every_method_solves_definite_and_indefinite_systems),
       cmocka_unit_test(unsymmetric_systems_are_solved_both_ways),

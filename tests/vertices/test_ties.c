@@ -12,9 +12,15 @@ static vertex_tie contact_of(const double *x)
                       .along = x[9],
                       .across = x[10],
                       .friction = x[11]};
-    tie.stiffness = mat3_scale_add(tie.across, MAT3_IDENTITY,
-                                   mat3_outer((tie.along - tie.across) * tie.normal, tie.normal));
+    tie.stiffness = tie_matrix(tie.normal, tie.along, tie.across);
     return tie;
+}
+
+static void draw_contact(random_stream *stream, double *x)
+{
+    draw_numbers(stream, 1, x, 6);
+    vec3_store(x + 6, vec3_normalize(draw_vector(stream, 1)));
+    for (int k = 9; k < TIE_NUMBERS; k++) x[k] = random_between(stream, 0.2, 2);
 }
 
 static void force_pair(const void *context, const double *x, double *x_bar, loss *l)
@@ -47,9 +53,7 @@ static void a_contact_stays_in_the_cone_and_has_its_derivatives(void **state)
     int seen[3] = {0};
     for (int trial = 0; trial < 60; trial++) {
         double x[TIE_NUMBERS];
-        draw_numbers(&stream, 1, x, 6);
-        vec3_store(x + 6, vec3_normalize(draw_vector(&stream, 1)));
-        for (int k = 9; k < TIE_NUMBERS; k++) x[k] = random_between(&stream, 0.2, 2);
+        draw_contact(&stream, x);
         const vertex_tie tie = contact_of(x);
         const vec3 step = vec3_load(x), nudge = draw_vector(&stream, 1e-6);
         const tie_state at = tie_state_at(&tie, step);
@@ -68,4 +72,28 @@ static void a_contact_stays_in_the_cone_and_has_its_derivatives(void **state)
     assert_true(seen[TIE_OPEN] && seen[TIE_HOLDS] && seen[TIE_SLIDES]);
 }
 
-SUITE(vertices, cmocka_unit_test(a_contact_stays_in_the_cone_and_has_its_derivatives))
+// The vertex hangs on a spring, under the load that the linear solve has balanced.
+static void a_correction_balances_a_lone_vertex(void **state)
+{
+    (void)state;
+    random_stream stream = {4};
+    int moved = 0;
+    for (int trial = 0; trial < 100; trial++) {
+        double x[TIE_NUMBERS];
+        draw_contact(&stream, x);
+        const vertex_tie tie = contact_of(x);
+        const vec3 step = vec3_load(x), change = draw_vector(&stream, 1);
+        const mat3 spring = tie_matrix(tie.normal, 0.7, 0.3);
+        const mat3 block = mat3_add(spring, tie_hessian(&tie, step));
+        const vec3 load = mat3_apply(block, change) - tie_state_at(&tie, step).force;
+        const vec3 correction = tie_correction(&tie, step, change, block),
+                   way = change + correction;
+        const vec3 force = load + tie_state_at(&tie, step + way).force - mat3_apply(spring, way);
+        assert_close(vec3_norm(force), 0, 1e-12);
+        moved += vec3_norm(correction) > 0.01;
+    }
+    assert_true(moved > 30);
+}
+
+SUITE(vertices, cmocka_unit_test(a_correction_balances_a_lone_vertex),
+      cmocka_unit_test(a_contact_stays_in_the_cone_and_has_its_derivatives))

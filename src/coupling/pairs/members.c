@@ -41,7 +41,8 @@ static extent stretch_extent(member_stretch own)
     extent box = EXTENT_EMPTY;
     int k = 0;
     for (; k + 3 <= own.count; k += 3) {
-        const triangle t = {{stretch_position(&own, k), stretch_position(&own, k + 1), stretch_position(&own, k + 2)}};
+        const triangle t = {{stretch_position(&own, k), stretch_position(&own, k + 1),
+                             stretch_position(&own, k + 2)}};
         box = extent_join(box, triangle_extent(&t));
     }
     for (; k < own.count; k++) box = extent_add(box, stretch_position(&own, k));

@@ -29,8 +29,8 @@ static int choose_bins(point_bins *bins, vec3 span, int count, double size)
     return bins->layer * ((int)bins->last[2] + 1);
 }
 
-bool point_bins_make(const member_point *points, int count, double reach, double spacing, arena *memory,
-                     point_bins *bins)
+bool point_bins_make(const member_point *points, int count, double reach, double spacing,
+                     arena *memory, point_bins *bins)
 {
     const extent box = extent_of_points(points, count);
     const vec3 span = wide_smaller(box.upper - box.lower, wide_splat(1e30));

@@ -15,8 +15,8 @@ typedef struct {
 } point_bins;
 
 // There is at least one point, and they are about `spacing` [m] apart. False if there is no memory.
-bool point_bins_make(const member_point *points, int count, double reach, double spacing, arena *memory,
-                     point_bins *bins);
+bool point_bins_make(const member_point *points, int count, double reach, double spacing,
+                     arena *memory, point_bins *bins);
 
 // Lists the points within the reach of a box, and perhaps some just beyond it. Returns their count.
 // There must be room for all, and for eight more.

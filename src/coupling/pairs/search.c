@@ -24,8 +24,7 @@ bool candidates_make_room(pair_finder *f, int more)
     return !f->scratch->failed;
 }
 
-static bool run_search(pair_finder *f, const pair_search *search, extent seeker,
-                       extent target)
+static bool run_search(pair_finder *f, const pair_search *search, extent seeker, extent target)
 {
     const bool is_mesh = has_facets(search->target);
     f->search = search;
@@ -40,7 +39,9 @@ static bool run_search(pair_finder *f, const pair_search *search, extent seeker,
     }
     f->seeker_count = member_points_in(f->builder.met, search->seeker, box, f->seekers);
     if (f->seeker_count == 0) return true;
-    if (!point_bins_make(f->seekers, f->seeker_count, f->reach, search->seeker->spacing, f->scratch, &f->bins)) return false;
+    if (!point_bins_make(f->seekers, f->seeker_count, f->reach, search->seeker->spacing, f->scratch,
+                         &f->bins))
+        return false;
     memset(f->firsts, 0xff, sizeof *f->firsts * (size_t)f->seeker_count);
     f->candidates.count = 0;
     return is_mesh ? seek_facets(f) : seek_cloud(f);
@@ -65,8 +66,7 @@ bool pair_contacts_find(const meeting *met, pairs_frame *frame)
     if (scratch->failed) return false;
     for (int b = 0; b < model->body_count; b++) boxes[b] = member_extent(met, &model->bodies[b]);
     for (const pair_search *s = model->searches; s < model->searches + model->search_count; s++)
-        if (!run_search(&f, s, boxes[s->seeker - model->bodies],
-                        boxes[s->target - model->bodies]))
+        if (!run_search(&f, s, boxes[s->seeker - model->bodies], boxes[s->target - model->bodies]))
             return false;
     return true;
 }

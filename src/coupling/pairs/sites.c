@@ -13,8 +13,7 @@ static vec3 start_velocity(const meeting *met, const pair_body *body, int point,
         return ((const vec3 *)points_of(met, body->matter)->velocities)[point];
     const partner *mpm = &met->of[MATTER_MPM];
     const mpm_body *own = &((const mpm_system *)mpm->instance)->model->bodies[body->number];
-    return vec3_load(mpm->context->values.of[PB_STATE] + own->loose.velocity +
-                     3 * (size_t)number);
+    return vec3_load(mpm->context->values.of[PB_STATE] + own->loose.velocity + 3 * (size_t)number);
 }
 
 // -1 if there is no memory.

@@ -106,11 +106,11 @@ static void bins_miss_no_point_that_is_near_a_box(void **state)
         for (int p = 0; p < POINTS; p++)
             points[p].position = draw_vector(&stream, p || trial % 2 ? 1 : 1e3);
         point_bins bins;
-        require(point_bins_make(points, POINTS, reach, &memory, &bins), "no memory");
+        require(point_bins_make(points, POINTS, reach, 0.02, &memory, &bins), "no memory");
         const vec3 corner = draw_vector(&stream, 1.2);
         const extent box = extent_add((extent){corner, corner}, corner + draw_vector(&stream, 0.5));
         int found[POINTS + OCTET], times[POINTS] = {0};
-        for (int k = point_bins_near(&bins, box, found) - 1; k >= 0; k--) times[found[k]]++;
+        for (int k = point_bins_near(&bins, &box, found) - 1; k >= 0; k--) times[found[k]]++;
         for (int p = 0; p < POINTS; p++) {
             const double distance = sqrt(extent_square(box, points[p].position));
             require(times[p] == (distance <= reach) || (times[p] == 1 && distance < reach + 0.01),
