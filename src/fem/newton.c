@@ -7,7 +7,7 @@
 // The loosest relative tolerance of a linear solve.
 static const double LOOSEST_SOLVE = 1e-2;
 
-// Contact stops no body whose motion it resists with less than this share of the kinetic energy.
+// A stop is not tried as a guess where contact has less than this share of the kinetic energy.
 static const double STOPPING_SHARE = 1e-2;
 
 // A guess in which the pins jump would turn the elements beside them inside out.

@@ -122,7 +122,7 @@ bool sites_bind(const meeting *met, arena *memory, pairs_frame *frame)
     frame->nodes = ARENA_ARRAY(scratch, pair_node, most);
     frame->velocities = ARENA_ARRAY(scratch, vec3, most);
     frame->problem.mobilities = ARENA_ARRAY(scratch, vec3, most);
-    if (memory->failed || scratch->failed) return false;
+    if (!binding.tiles || memory->failed || scratch->failed) return false;
     frame->nodes[0] = (pair_node){0};
     frame->velocities[0] = frame->problem.mobilities[0] = VEC3_ZERO;
     frame->problem.node_count = 1;
