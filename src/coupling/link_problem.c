@@ -1,7 +1,6 @@
 #include "src/coupling/link_problem.h"
 
 #include "src/base/disjoint_sets.h"
-#include "src/coupling/impulses.h"
 
 // motions = W loads
 static bool respond(const link_problem *s, const spatial *loads, double *motions)
@@ -54,7 +53,7 @@ pb_status link_problem_try(link_problem *s)
         link_carrier(s, l)->load = SPATIAL_ZERO;
         s->sizes[l] = spatial_absolute(s->loads[l]);
     }
-    impulses_apply(s->frame, s->frame->yielding, s->model->substep, s->sizes);
+    impulses_try(s->frame, s->runs, s->model->substep, s->sizes);
     for (int l = 0; l < s->count; l++)
         s->residual[l] = spatial_scale_add(-1, link_carrier(s, l)->load, s->loads[l]);
     s->error = measure_error(s);
@@ -66,7 +65,7 @@ bool link_problem_linearize(const link_problem *s, bool is_exact, double drag, b
     const link_matrix *matrix = &s->frame->links.matrix;
     const link_blocks *blocks = &matrix->blocks;
     memset(s->slopes, 0, sizeof *s->slopes * blocks->length);
-    if (is_exact) impulses_add_slopes(s->frame, s->model->substep, s->slopes);
+    if (is_exact) impulses_add_slopes(s->frame, s->runs, s->model->substep, s->slopes);
     if (drag > 0) impulses_add_drag(s->frame, s->model->substep, drag, s->slopes);
     for (int j = 0; j < blocks->width; j++) {
         for (int l = 0; l < s->count; l++)
@@ -131,7 +130,7 @@ static const int *group_trees(const coupled_scene *scene, const constraint_probl
 }
 
 static bool list_links(const coupled_scene *scene, const constraint_problem *problem,
-                       const solver_context *context, coupler_frame *frame)
+                       contact_runs runs, const solver_context *context, coupler_frame *frame)
 {
     const coupler_model *model = scene->model;
     arena *memory = context->frame;
@@ -140,12 +139,13 @@ static bool list_links(const coupled_scene *scene, const constraint_problem *pro
     links->of_carriers = ARENA_ARRAY(memory, int, model->carrier_count);
     if (memory->failed) return false;
     for (int c = 0; c < model->carrier_count; c++) links->of_carriers[c] = -1;
-    for (int k = 0; k < frame->yielding.count; k++) {
-        const int c = contact_carrier(frame, &frame->yielding.items[k]);
-        if (links->of_carriers[c] >= 0) continue;
-        links->of_carriers[c] = links->count;
-        links->bodies[links->count++] = c - model->tool_count;
-    }
+    for (const contact_run *run = runs.items; run < runs.items + runs.count; run++)
+        for (int k = 0; k < (run->quartets ? 1 : run->contacts.count); k++) {
+            const int c = contact_carrier(frame, &run->contacts.items[k]);
+            if (links->of_carriers[c] >= 0) continue;
+            links->of_carriers[c] = links->count;
+            links->bodies[links->count++] = c - model->tool_count;
+        }
     const int *groups = group_trees(scene, problem, frame, context->scratch);
     link_blocks blocks;
     if (!groups || !link_blocks_make(problem->model, groups, links->bodies, links->count, memory,
@@ -176,14 +176,18 @@ static bool allocate(link_problem *s, arena *scratch)
 bool link_problem_init(link_problem *s, const coupled_scene *scene, const solver_context *context,
                        coupler_frame *frame, rigid_frame *rigid)
 {
+    contact_runs runs;
+    if (!impulses_gather(frame, frame->yielding, coupled_substep(scene), context->scratch, &runs))
+        return false;
     constraint_problem *problem = &rigid->stages[0].problem;
-    if (!list_links(scene, problem, context, frame)) return false;
+    if (!list_links(scene, problem, runs, context, frame)) return false;
     *s = (link_problem){.scene = scene,
                         .context = context,
                         .model = scene->rigid->model,
                         .frame = frame,
                         .rigid = rigid,
                         .count = frame->links.count,
+                        .runs = runs,
                         .free_force = problem->force};
     if (!allocate(s, context->scratch)) return false;
     problem->force = s->force;

@@ -97,7 +97,14 @@ static pb_status find_times(setting *job, recording *log, bool *used)
     const log_table *table = &log->table;
     double seconds = 1;
     const log_column *column = log->times ? NULL : log_time_column(table, &seconds);
-    if (column && used[column - table->columns]) column = NULL;
+    const bool is_mapped = column && used[column - table->columns];
+    if (is_mapped && job->options.rate == 0)
+        return error_set(
+            job->error, PB_ERROR_ARGUMENT,
+            "%s: a mapping reads the column '%.100s', so it is not taken for the time; "
+            "map it to time as well, or give the sample rate",
+            log_header_place(table).text, column->name);
+    if (is_mapped) column = NULL;
     if (column) used[column - table->columns] = true;
     const double *given = column ? column->values : log->times;
     if (!given && job->options.rate == 0)
