@@ -139,7 +139,7 @@ static void a_link_costs_a_short_substep_no_second_assembly(void **state)
         "<fem name='cube' material='neohookean' young='1e5' integrator='implicit'>"
         "<shape type='box' size='0.02 0.02 0.02' counts='3 3 3'/><pin side='-z'/></fem>"
         "<worldbody><body pos='0 0 0.04'><freejoint/><geom type='box' size='0.02 0.02 0.02'/>"
-        "</body></worldbody><set field='qvel' value='0.05 0 -0.1 0 0 0'/></pullback>",
+        "</body></worldbody><set entries='qvel' value='0.05 0 -0.1 0 0 0'/></pullback>",
         "substeps=1");
     pb_sim *sim = pb_sim_new(model, NULL, NULL);
     for (int step = 0; step < 20; step++) assert_ok(pb_step(sim, &error));

@@ -115,7 +115,7 @@ static void each_command_survives(void **state)
 {
     (void)state;
     static const char *const lines[] = {
-        "info @swing.scene.xml --wrt qpos,body_* --set body_mass[1]=2 --option gravity=0+0+-1",
+        "info @swing.scene.xml --fields qpos,body_* --set body_mass[1]=2 --option gravity=0+0+-1",
         "run @swing.scene.xml --steps 2 --output rows.csv --snapshot end.snapshot",
         "gradcheck @swing.scene.xml --steps 2 --wrt qpos --each-entry --json",
         "optimize @push.xml --iterations 2 --softening 0.01,0 --json",

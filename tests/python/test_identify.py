@@ -274,6 +274,10 @@ def test_thousands_of_unknowns_go_by_the_adjoint():
         ({"mappings": {"qpos": "1, 2"}}, "one formula for each entry"),
         ({"mappings": {"qpos": "1 / time"}}, "row 0: qpos.hinge. is inf"),
         ({"mappings": {"time": "time * 1e9"}}, "not in seconds"),
+        (
+            {"data": {"t": [0, 1], "qpos": [0, 1]}, "mappings": {"ctrl": "2 * t"}},
+            "a mapping reads the column 't', so it is not taken for the time",
+        ),
         ({"data": {"qpos": np.zeros((5, 1))}}, "no column is called time"),
         ({"data": {"t": [0, 1], "qpos": np.zeros((2, 3))}}, r"expected shape \(2, 1\)"),
         ({"data": {"t": [0, 1], "qpos": [0, 1], "ctrl": [np.nan] * 2}}, "empty in every row"),

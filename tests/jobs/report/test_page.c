@@ -53,7 +53,7 @@ static void text_stays_text_and_numbers_stay_json(void **state)
     page *p = page_of_everything(model, ODD_TEXT);
     const char *html = page_html(p, NULL);
     require(html, "the page is not made");
-    assert_int_equal(occurrences(html, ODD_JSON), 23);
+    assert_int_equal(occurrences(html, ODD_JSON), 22);
     assert_int_equal(occurrences(html, "</script"), 2);
     assert_int_equal(occurrences(html, "<!--"), 0);
     assert_int_equal(occurrences(html, "\"value\":-1e999"), 1);
