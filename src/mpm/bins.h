@@ -19,7 +19,7 @@ typedef struct {
 } particle_block;
 
 // Kernels prefetch the particles so many slots ahead, and the slots go on that far past their end.
-enum { LOOKAHEAD = 24 };
+enum { LOOKAHEAD = 32 };
 
 typedef struct {
     int *particles; // of each slot, by their numbers in their bodies

@@ -87,9 +87,10 @@ INLINED row_lookahead lookahead_of(const body_rows *rows, const int *particles)
                            rows->memory};
 }
 
+// A short row seldom starts on a line that has not come with its neighbour.
 INLINED void row_prefetch(const double *rows, size_t width, size_t row)
 {
-    __builtin_prefetch(rows + width * row);
+    if (width > 3) __builtin_prefetch(rows + width * row);
     __builtin_prefetch(rows + width * row + width - 1);
 }
 

@@ -42,7 +42,7 @@ void optimize_by_lbfgs(attempt *a)
     const pb_variable drive = {sizeof drive, "ctrl", .knots = 4, .spline = PB_SPLINE_CUBIC};
     optimize(a, (pb_optimize_options){.variables = (pb_variable[]){drive, mass},
                                       .variable_count = 2,
-                                      .softening = {(double[]){0.01}, 1},
+                                      .softening = {(double[]){0.01}, .length = 1},
                                       .output = "best.npz",
                                       .report = "best.html"});
 }
