@@ -11,7 +11,7 @@ static void ungather_batch(const backward_view *back, const placed_block *block,
     const particle_group *groups = frame->groups + first_slot / LANES;
     const int *particles = frame->bins.particles + first_slot;
     stencils s;
-    for (int k = 0; k < groups_of(count); k++) {
+    for (int k = 0; LANES * k < count; k++) {
         record_prefetch(&groups[k + GROUPS_AHEAD], sizeof groups->position + sizeof(lanes));
         stencils_find(block, groups[k].position, k, &s);
         stencils_multiply(k, &s);

@@ -32,6 +32,7 @@ INLINED void scatter_fields(const particle_batch *batch, const body_rows *rows, 
 static void scatter_batch(const substep_view *view, const placed_block *block,
                           particle_batch *batch, const scatter_target *nodes)
 {
+    if (batch->material.count < 1) __builtin_unreachable(); // a batch is never empty
     const body_rows rows = body_rows_in(batch->body, view->values.of[PB_STATE]);
     const int *particles = batch->particles, count = batch->material.count;
     material_batch *material = &batch->material;
