@@ -31,6 +31,8 @@ static void bad_scenes_are_refused(void **state)
          "inlet at -x has no way out"},
         {"cells='4' wind='1 0 0'>", "no wind comes in"},
         {"cells='4' control='6'>", "control has 6 nodes along x"},
+        {"cells='2147483647' control='4'>", "a scene may have"},
+        {"cells='4' control='-2147483648'>", "1 or more along each axis"},
         {"cells='4' density='-1'>", "density is -1"},
         {"cells='4'><dye name='air'/>", "has the same name"},
         {"cells='4'><dye name='d' decay='-1'/>", "decay is -1"},

@@ -108,7 +108,7 @@ static void read_control(attributes *from, smoke_box_description *box)
     if (!read_counts(from, "control", box->control)) return;
     for (int axis = 0; axis < 3; axis++) {
         if (box->cells[axis] == 1) box->control[axis] = 1;
-        if (box->control[axis] > box->cells[axis] + 1)
+        if (box->control[axis] > (int64_t)box->cells[axis] + 1)
             attributes_fail(from, "control has %d nodes along %c, where the grid has only %d",
                             box->control[axis], 'x' + axis, box->cells[axis] + 1);
     }
